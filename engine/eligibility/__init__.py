@@ -1,0 +1,1 @@
+"""Screening a chart against criteria: summarize, then decide."""

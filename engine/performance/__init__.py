@@ -1,0 +1,1 @@
+"""ECOG and Karnofsky performance status."""

@@ -1,0 +1,121 @@
+"""Notes, charts, evidence and answers: the nouns that every floor shares."""
+
+import datetime
+from enum import StrEnum
+from typing import Literal
+
+from msgspec import Struct
+
+MET = "met"
+NOT_MET = "not met"
+UNKNOWN = "unknown"
+FAILED = "failed"
+NOT_REPORTED = "not reported"
+ECOG_GRADES = ("0", "1", "2", "3", "4", "5")
+
+Sex = Literal["female", "male"]
+
+
+class Note(Struct, frozen=True, gc=False):
+    patient_id: str
+    note_id: str
+    date: datetime.date | None
+    text: str
+    revision: int = 0
+    """How many earlier texts of this note have been superseded."""
+
+
+class Chart(Struct, frozen=True):
+    """A patient's notes, oldest first."""
+
+    patient_id: str
+    notes: tuple[Note, ...]
+    index_date: datetime.date | None = None
+    birth_date: datetime.date | None = None
+    sex: Sex | None = None
+
+    @property
+    def now(self) -> datetime.date | None:
+        """The index date, else the latest note's. Never the wall clock: research dates are shifted."""
+        return self.index_date or max((note.date for note in self.notes if note.date), default=None)
+
+    def notes_until_now(self) -> list[Note]:
+        now = self.index_date
+        return [note for note in self.notes if not (now and note.date and note.date > now)]
+
+
+class Assertion(StrEnum):
+    """What a sentence says of the term in it. Each value is the word that a reviewer sees."""
+
+    AFFIRMED = "affirmed"
+    NEGATED = "negated"
+    FAMILY = "family"
+    UNCERTAIN = "uncertain"
+    PLANNED = "planned"
+    STOPPED = "stopped"
+    ALLERGY = "allergy"
+    SET_ASIDE = "set aside"
+
+
+class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A span of a note, in code points with the end excluded, and what was seen there."""
+
+    note_id: str
+    start: int
+    end: int
+    cited: bool = False
+    """Whether it decided the answer."""
+    concept: str = ""
+    term: tuple[int, int] | None = None
+    """Where in the note the concept is named."""
+    assertion: Assertion = Assertion.AFFIRMED
+    cue: str = ""
+    """The entry in the cue lists that gave the assertion."""
+    section: str = ""
+    date: datetime.date | None = None
+    """When it happened, which may be long before the note."""
+    out_of_window: bool = False
+    value: str = ""
+    """A measurement in the concept's own unit, or an ECOG grade."""
+    written: str = ""
+    """The value before it was converted, such as a Karnofsky score."""
+    revision: int = 0
+
+    @property
+    def mark(self) -> str:
+        """Why this does not count as it stands, or nothing if it does."""
+        if self.assertion is not Assertion.AFFIRMED:
+            return self.assertion.value
+        return "out of window" if self.out_of_window else ""
+
+    def quote(self, note: Note) -> str:
+        return note.text[self.start : self.end]
+
+
+class Basis(StrEnum):
+    RULES = "rules"
+    MODEL = "model"
+    SILENCE = "silence"
+    REVIEWER = "reviewer"
+
+
+class Trace(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What was left out on the way to a prediction, and where its model call is kept."""
+
+    dropped_sentences: int = 0
+    later_notes: int = 0
+    cut_characters: int = 0
+    exchange: str = ""
+
+
+class Answer(Struct, frozen=True, gc=False):
+    """A prediction or a label. `note_id` is None for a criterion, which is answered for the patient."""
+
+    question: str
+    patient_id: str
+    note_id: str | None
+    value: str
+    basis: Basis
+    reason: str = ""
+    evidence: tuple[Evidence, ...] = ()
+    trace: Trace = Trace()

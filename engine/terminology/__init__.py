@@ -1,0 +1,1 @@
+"""Concepts, their descendants, and finding them in text."""

@@ -1,0 +1,1 @@
+"""Reading around a term: its sentence, section, assertion, date and value."""

@@ -1,0 +1,1 @@
+"""Synthetic charts and labels for the demo."""

@@ -1,0 +1,1 @@
+"""Files in: each row becomes a record or a rejection with its line and cause."""
