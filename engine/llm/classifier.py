@@ -9,16 +9,18 @@ from msgspec.structs import replace
 
 from chartsift.engine.eligibility.rules import decide
 from chartsift.engine.eligibility.summarizer import Summary
-from chartsift.engine.llm.endpoint import Endpoint, require_consent
+from chartsift.engine.llm.endpoint import require_consent
 from chartsift.engine.llm.prompts import INSTRUCTIONS, prompt_for
 from chartsift.engine.llm.replies import parse_reply
+from chartsift.engine.llm.settings import ModelSettings
 from chartsift.engine.records import FAILED, Answer, Basis
 
 
 class Classifier:
-    def __init__(self, endpoint: Endpoint, allowed_hosts: Collection[str] = (), full_text: bool = False) -> None:
+    def __init__(self, settings: ModelSettings, allowed_hosts: Collection[str] = ()) -> None:
+        endpoint = settings.endpoint
         require_consent(endpoint.host, allowed_hosts)
-        self._endpoint, self._full_text = endpoint, full_text
+        self._endpoint, self._full_text = endpoint, settings.full_text
         self._client = openai.AsyncOpenAI(
             base_url=endpoint.base_url,
             api_key=os.environ.get(endpoint.key_variable or "") or "none",

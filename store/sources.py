@@ -1,0 +1,115 @@
+"""Who answered: runs, reviewers, the reference labels, and gold. All share one namespace."""
+
+import datetime
+from enum import StrEnum
+from typing import Any
+
+import msgspec
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.llm.settings import ModelSettings
+from chartsift.store.project import Project
+
+GOLD = "gold"
+REFERENCE = "reference"
+ADJUDICATED = "adjudicated"
+
+_NOW = "strftime('%Y-%m-%d %H:%M:%f')"
+_SELECT = "select id, name, kind, settings, chartsift_version, started_at, finished_at, seconds from sources"
+
+
+class SourceKind(StrEnum):
+    GOLD = "gold"
+    ADJUDICATION = "adjudication"
+    REFERENCE = "reference"
+    REVIEWER = "reviewer"
+    RUN = "run"
+
+
+class RunSettings(msgspec.Struct, frozen=True, omit_defaults=True):
+    """All that decides a run's answers, besides the charts and the questions."""
+
+    as_of: datetime.date | None = None
+    model: ModelSettings | None = None
+    terminology: str = ""
+
+    @property
+    def method(self) -> str:
+        return self.model.title if self.model else "rules"
+
+
+class Source(msgspec.Struct, frozen=True):
+    id: int
+    name: str
+    kind: SourceKind
+    settings: RunSettings
+    chartsift_version: str | None
+    started_at: str | None
+    """In UTC, when a run was last started or continued."""
+    finished_at: str | None
+    seconds: float
+
+    @property
+    def is_run(self) -> bool:
+        return self.kind is SourceKind.RUN
+
+
+def _source_from(row: tuple[Any, ...]) -> Source:
+    return Source(row[0], row[1], SourceKind(row[2]), msgspec.json.decode(row[3], type=RunSettings), *row[4:])
+
+
+def list_runs(project: Project) -> list[Source]:
+    """Latest first."""
+    return [_source_from(row) for row in project.execute(f"{_SELECT} where kind = 'run' order by started_at desc")]
+
+
+def list_sources(project: Project) -> list[Source]:
+    """Runs, then gold, then everyone who has given a label."""
+    sql = f"{_SELECT} where kind = 'gold' or rank and exists (select 1 from standing where source = sources.id)"
+    return list_runs(project) + [_source_from(row) for row in project.execute(sql)]
+
+
+def latest_run(project: Project) -> Source | None:
+    return next(iter(list_runs(project)), None)
+
+
+def find_source(project: Project, name: str) -> Source | None:
+    row = project.execute(f"{_SELECT} where name = ?", [name.strip()]).fetchone()
+    return _source_from(row) if row else None
+
+
+def get_source(project: Project, name: str) -> Source:
+    if source := find_source(project, name):
+        return source
+    known = ", ".join(source.name for source in list_sources(project))
+    raise ChartsiftError(f"There is no run or reviewer named {name!r}. The project has: {known}")
+
+
+def claim_source(project: Project, name: str, kind: SourceKind) -> Source:
+    """The source of that name, made if it is new."""
+    if not name.strip():
+        raise ChartsiftError(f"A {kind} needs a name")
+    if not find_source(project, name):
+        with project.transaction():
+            project.execute("insert or ignore into sources (name, kind) values (?, ?)", (name.strip(), kind))
+    source = get_source(project, name)
+    if source.kind is not kind:
+        raise ChartsiftError(f"A {kind} cannot be named {name!r}: that is the name of a {source.kind} source")
+    return source
+
+
+def start_run(project: Project, name: str, settings: RunSettings, chartsift_version: str) -> Source:
+    with project.transaction():
+        run = claim_source(project, name, SourceKind.RUN)
+        project.execute(
+            f"update sources set settings = ?, chartsift_version = ?, started_at = {_NOW}, finished_at = null"
+            " where id = ?",
+            (msgspec.json.encode(settings).decode(), chartsift_version, run.id),
+        )
+    return get_source(project, name)
+
+
+def stop_run(project: Project, run: Source, seconds: float, *, finished: bool) -> None:
+    with project.transaction():
+        sql = f"update sources set seconds = seconds + ?, finished_at = case when ? then {_NOW} end where id = ?"
+        project.execute(sql, (seconds, finished, run.id))

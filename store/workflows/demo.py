@@ -1,0 +1,37 @@
+"""The demo project."""
+
+from importlib.resources import as_file, files
+from pathlib import Path
+
+import platformdirs
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.store.notes import corpus_size
+from chartsift.store.project import Project
+from chartsift.store.properties import get_property, set_property
+from chartsift.store.workflows.add_questions import add_questions
+from chartsift.store.workflows.import_labels import import_labels
+from chartsift.store.workflows.import_notes import import_notes
+from chartsift.store.workflows.run import RunRequest, run
+from chartsift.store.workflows.status import NOTICE
+
+DEMO_NOTICE = (
+    "Demo: these charts are synthetic and model-labelled, and the rules were developed on them."
+    " Expect lower scores on your own notes."
+)
+
+
+def build_demo(path: Path | None = None) -> Path:
+    """Make the demo, or bring it up to date. Labels given in it are kept."""
+    path = path or platformdirs.user_data_path("chartsift", ensure_exists=True) / "demo.db"
+    with Project(path, create=True) as project, as_file(files("chartsift.store.demo") / "data") as data:
+        if corpus_size(project)[1] and not get_property(project, NOTICE):
+            raise ChartsiftError(f"{path} is a project with notes of its own. Give the demo another path")
+        set_property(project, NOTICE, DEMO_NOTICE)
+        import_notes(project, sorted(data.glob("*-notes.jsonl")))
+        add_questions(project, "n2c2")
+        add_questions(project, "ps")
+        for labels in sorted(data.glob("*-labels.csv")):
+            import_labels(project, labels)
+        run(project, RunRequest(workers=1))
+    return path

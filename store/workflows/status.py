@@ -1,0 +1,87 @@
+"""Where a project stands, and what to do next."""
+
+from collections import Counter
+from dataclasses import dataclass
+from enum import StrEnum
+
+from chartsift.store.answers import value_counts
+from chartsift.store.notes import corpus_size
+from chartsift.store.pending import count_pending
+from chartsift.store.project import Project
+from chartsift.store.properties import get_property
+from chartsift.store.questions import Question, current_questions
+from chartsift.store.sources import GOLD, Source, get_source, latest_run, list_runs
+
+NOTICE = "notice"
+
+
+class Step(StrEnum):
+    IMPORT = "import"
+    ASK = "ask"
+    RUN = "run"
+    REVIEW = "review"
+    EVALUATE = "evaluate"
+
+
+@dataclass(frozen=True)
+class QuestionStatus:
+    question: Question
+    cases: int
+    predicted: Counter[str]
+    gold: int
+
+
+@dataclass(frozen=True)
+class Status:
+    patients: int
+    notes: int
+    run: Source | None
+    pending: int
+    questions: list[QuestionStatus]
+    notice: str | None
+
+    @property
+    def next_step(self) -> Step:
+        if not self.notes:
+            return Step.IMPORT
+        if not self.questions:
+            return Step.ASK
+        if not self.run or self.pending:
+            return Step.RUN
+        return Step.EVALUATE if all(status.gold for status in self.questions) else Step.REVIEW
+
+
+@dataclass(frozen=True)
+class RunStatus:
+    run: Source
+    values: Counter[str]
+    pending: int
+
+
+def status(project: Project, *, blind: bool = False) -> Status:
+    patients, notes = corpus_size(project)
+    run, questions = latest_run(project), current_questions(project)
+    shown, gold = (None, None) if blind else (run, get_source(project, GOLD))
+    rows = [
+        QuestionStatus(
+            question,
+            notes if question.per_note else patients,
+            value_counts(project, shown, question),
+            value_counts(project, gold, question).total(),
+        )
+        for question in questions
+    ]
+    pending = sum(count_pending(project, run, question) for question in questions) if run else 0
+    return Status(patients, notes, run, pending, rows, get_property(project, NOTICE))
+
+
+def run_statuses(project: Project) -> list[RunStatus]:
+    questions = current_questions(project)
+    return [
+        RunStatus(
+            run,
+            sum((value_counts(project, run, question) for question in questions), Counter()),
+            sum(count_pending(project, run, question) for question in questions),
+        )
+        for run in list_runs(project)
+    ]
