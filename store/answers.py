@@ -120,9 +120,18 @@ def _stored_from(row: tuple[Any, ...]) -> StoredAnswer:
     question, patient_id, note_id, value, basis, reason, evidence, trace = row[:8]
     id_, version, stale, reviewer, saw, comment, made_at = row[8:]
     answer = Answer(
-        question, patient_id, note_id or None, value, Basis(basis), reason, _decode_evidence(evidence), _decode_trace(trace)
+        question,
+        patient_id,
+        note_id or None,
+        value,
+        Basis(basis),
+        reason,
+        _decode_evidence(evidence),
+        _decode_trace(trace),
     )
-    return StoredAnswer(answer, id_, version, bool(stale), reviewer, None if saw is None else bool(saw), comment, made_at)
+    return StoredAnswer(
+        answer, id_, version, bool(stale), reviewer, None if saw is None else bool(saw), comment, made_at
+    )
 
 
 def get_answer(

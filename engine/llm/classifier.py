@@ -38,7 +38,14 @@ class Classifier:
         if not sentences and not self._full_text:
             return decide(summary)
         failed = Answer(
-            summary.criterion.id, summary.chart.patient_id, None, FAILED, Basis.MODEL, "", tuple(sentences), summary.trace
+            summary.criterion.id,
+            summary.chart.patient_id,
+            None,
+            FAILED,
+            Basis.MODEL,
+            "",
+            tuple(sentences),
+            summary.trace,
         )
         try:
             completion = await self._client.chat.completions.create(

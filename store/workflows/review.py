@@ -34,6 +34,9 @@ class OpenCase(NamedTuple):
     def evidence(self) -> tuple[Evidence, ...]:
         return self.answers.prediction.answer.evidence if self.answers.prediction else ()
 
+    def quote(self, evidence: Evidence) -> str:
+        return next(evidence.quote(note) for note in self.notes if note.note_id == evidence.note_id)
+
 
 class Review:
     def __init__(self, project: Project, reviewer: str, request: ReviewRequest, *, blind: bool = False) -> None:

@@ -134,6 +134,4 @@ def _open(project: Project, name: str | None, settings: RunSettings) -> Source:
 def _default_name(project: Project, settings: RunSettings) -> str:
     """Named for its method, so that the same command given again continues the same run."""
     names = (settings.method + (f"-{number}" if number > 1 else "") for number in count(1))
-    return next(
-        name for name in names if not (known := find_source(project, name)) or known.settings == settings
-    )
+    return next(name for name in names if not (known := find_source(project, name)) or known.settings == settings)

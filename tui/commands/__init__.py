@@ -1,0 +1,57 @@
+"""The command line. Each module here is one command, named for it and imported only when it is given."""
+
+import difflib
+import pkgutil
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from chartsift.tui.failures import explain
+
+INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name.rstrip("_").replace("_", "-") for module in pkgutil.iter_modules(__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        module = "import_" if cmd_name == "import" else cmd_name.replace("-", "_")
+        command: click.Command = import_module(f"{__name__}.{module}").command
+        command.name = cmd_name
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """`chartsift` and `chartsift PROJECT` are short for `chartsift open`."""
+        names = self.list_commands(ctx)
+        if args and (args[0] in names or args[0].startswith("-")):
+            return super().parse_args(ctx, args)
+        if args and not Path(args[0]).exists() and (close := difflib.get_close_matches(args[0], names, 1, 0.7)):
+            ctx.fail(f"There is no command or project {args[0]!r}. Did you mean {close[0]}?")
+        return super().parse_args(ctx, ["open", *args])
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except KeyboardInterrupt:
+            click.echo("Stopped. The same command continues from here", err=True)
+            sys.exit(INTERRUPTED)
+        except Exception as error:
+            from chartsift.tui.display import printable
+
+            raise click.ClickException(printable(explain(error))) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="chartsift", prog_name="chartsift")
+def main() -> None:
+    """A terminal workbench for clinical chart review.
+
+    `chartsift PROJECT` opens the app, and `chartsift demo` opens it on synthetic charts.
+    """

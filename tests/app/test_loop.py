@@ -1,0 +1,88 @@
+from pathlib import Path
+
+from driving import sitting
+from studies import exported, note, read_jsonl, write_jsonl
+
+
+async def test_the_whole_loop_by_keyboard(files, cli):
+    async with sitting() as user:
+        await user.press("n", "enter")
+        assert "Next: import some notes" in user.screen
+
+        await user.press("enter")
+        await user.type("notes.jsonl")
+        await user.press("enter")
+        assert "4 patients, 5 notes" in user.screen
+
+        await user.press("enter", "enter", "a")
+        await user.type("ps")
+        await user.press("enter", "l")
+        await user.type("labels.csv")
+        await user.press("enter")
+        assert "Next: run" in user.screen
+
+        await user.press("n")
+        await user.type("pilot")
+        await user.press("enter", "u")
+        assert user.line_with("pilot").split()[-4:] == ["57", "0", "0", "0"]
+
+        await user.press("m", "r", "q", "end", "up", "enter", "end")
+        assert "4 of 4" in user.screen
+        await user.press("n", "m", "e")
+        assert "on 4 cases" in user.screen
+        assert user.line_with("MI-6MOS").split()[1:3] == ["1.00", "0.50"]
+
+        await user.press("m", "x")
+        await user.type("gold.jsonl")
+        await user.press("enter")
+
+    gold = {row["patient_id"]: row["value"] for row in read_jsonl("gold.jsonl") if row["question"] == "MI-6MOS"}
+    assert gold == {"p1": "met", "p2": "not met", "p3": "met", "p4": "not met"}
+    assert list(exported(cli, "ana")) == [("MI-6MOS", "p4")]
+
+
+async def test_the_palette_reaches_a_screen(study):
+    async with sitting(study) as user:
+        await user.press("ctrl+p", *"runs")
+        await user.until("See and continue")
+        await user.press("enter")
+        await user.until("To do")
+        assert "pilot" in user.screen
+
+
+async def test_the_demo_says_what_it_is():
+    async with sitting() as user:
+        await user.press("d")
+        await user.until("MI-6MOS")
+        assert "synthetic" in user.screen
+    async with sitting() as user:
+        assert "demo.db" in user.screen
+
+
+async def test_a_dialog_keeps_its_fields_after_an_error(study):
+    Path("gold.csv").write_text("mine")
+    async with sitting(study) as user:
+        await user.press("x")
+        await user.type("gold.csv")
+        await user.press("enter")
+        assert "gold.csv exists" in user.screen
+        await user.press("tab", "tab", "tab", "space", "tab", "enter")
+    assert Path("gold.csv").read_text(encoding="utf-8-sig").startswith("patient_id")
+
+
+async def test_a_run_goes_on_behind_review_and_can_be_cancelled(cli):
+    text = "Aspirin daily. No myocardial infarction. Creatinine 1.1. " * 40
+    write_jsonl("many.jsonl", [note(f"p{number:05}", 1, "2020-01-01", text) for number in range(6000)])
+    cli("import", "study.db", "many.jsonl")
+    cli("add-questions", "study.db", "n2c2")
+    async with sitting(Path("study.db")) as user:
+        await user.pilot.press("n", "enter")
+        await user.until("left")
+        assert "of 78,000" in user.screen
+        await user.pilot.press("r")
+        await user.until("1 of 6,000")
+        await user.pilot.press("y")
+        await user.press("ctrl+x")
+        assert "cancel" not in user.screen
+    assert exported(cli, "ana")["ABDOMINAL", "p00000"]["value"] == "met"
+    assert 0 < len(exported(cli, "rules")) < 78_000

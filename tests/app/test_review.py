@@ -1,0 +1,105 @@
+from pathlib import Path
+
+import pytest
+from driving import sitting
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.cells import cell_len
+from studies import exported, note, write_jsonl
+
+from chartsift.store.workflows.review import ReviewRequest
+from chartsift.tui.display import printable
+from chartsift.tui.widgets.wrapping import wrap
+
+MI = ReviewRequest("MI-6MOS")
+WIDE = (160, 48)
+
+
+@pytest.mark.parametrize("size", [(80, 24), WIDE])
+async def test_it_opens_on_the_deciding_evidence(study, size):
+    async with sitting(study, size, review=MI) as user:
+        assert "note 1 of 2" in user.screen
+        assert user.styled("deciding") == "Admitted with NSTEMI."
+        assert user.styled("family").startswith("Father had a")
+        assert user.line_with("p3").split()[:5] == ["p3", "not", "met", "met", "✗"]
+
+
+async def test_each_kind_of_evidence_has_a_sign_and_a_word(study):
+    async with sitting(study, WIDE, review=MI) as user:
+        assert "⌂ family" in user.screen
+        await user.press("j")
+        assert "× negated" in user.screen
+        await user.press("j")
+        assert "« out of window" in user.screen
+
+
+async def test_a_label_saves_and_advances_and_undo_brings_back_the_earlier_one(study, cli):
+    async with sitting(study, review=MI) as user:
+        await user.press("a", "y", "k", "u")
+        assert exported(cli, "ana")["MI-6MOS", "p2"]["value"] == "unknown"
+        await user.press("z")
+        assert "2 of 4" in user.screen
+        assert [row["value"] for row in exported(cli, "ana").values()] == ["met", "met"]
+        await user.press("z")
+        assert list(exported(cli, "ana")) == [("MI-6MOS", "p1")]
+
+
+async def test_ecog_has_its_own_keys(study, cli):
+    async with sitting(study, review=ReviewRequest("ECOG")) as user:
+        await user.press("y", "3", "minus")
+    assert [row["value"] for row in exported(cli, "ana").values()] == ["3", "not reported"]
+
+
+@pytest.mark.parametrize(("down", "patients"), [(1, ["p3"]), (2, ["p4"]), (4, ["p1"])])
+async def test_filters(study, down, patients):
+    async with sitting(study, WIDE, review=MI) as user:
+        await user.press("f", *["down"] * down, "enter")
+        listed = [line[1:3] for line in user.screen.splitlines() if line[1:2] == "p"]
+        assert listed == patients
+
+
+async def test_blind_review_shows_no_answer_but_ones_own(study):
+    async with sitting(study, WIDE, review=MI, blind=True) as user:
+        body = "\n".join(user.screen.splitlines()[:-1])
+        assert not any(word in body for word in ("Predicted", "Gold", " met", "pilot", "✓", "✗"))
+        assert user.styled("deciding") == ""
+
+
+async def test_search_in_a_chart(study):
+    async with sitting(study, review=MI) as user:
+        await user.press("slash", *"feels", "enter")
+        assert "note 2 of 2  hit 1 of 1" in user.screen
+
+
+async def test_enter_on_a_cell_of_the_matrix_opens_its_cases(study):
+    async with sitting(study) as user:
+        await user.press("e", "t")
+        assert "Accuracy 0.750" in user.screen
+        await user.press("down", "right", "enter")
+        assert "1 of 1" in user.screen
+        assert "▸p3-1" in user.screen
+        await user.press("escape")
+        assert "Accuracy 0.750" in user.screen
+
+
+@pytest.mark.parametrize("keys", [(), ("ctrl+t",)], ids=["dark", "light"])
+async def test_a_note_is_only_ever_text(cli, keys):
+    text = "[x] done [/] [Na=140]\r\n\x1b[31mred\x1b[0m 😀👩‍⚕️ [@click=app.quit]go\r\n"
+    text += "İ 😀. Admitted with NSTEMI [b].\r\nEnd"
+    write_jsonl("odd.jsonl", [note("[/]", 1, "2020-01-01", text)])
+    cli("import", "[b].db", "odd.jsonl")
+    cli("add-questions", "[b].db", "n2c2")
+    cli("run", "[b].db", "--name", "[/run]")
+    async with sitting(Path("[b].db"), WIDE, review=MI) as user:
+        await user.press(*keys)
+        for shown in ("[x] done [/] [Na=140]", "␛[31mred␛[0m 😀", "[@click=app.quit]go", "▸[/]", "[b].db", "[/run]"):
+            assert shown in user.screen
+        assert "\x1b" not in user.screen
+        assert user.styled("deciding") == "Admitted with NSTEMI [b]."
+
+
+@given(st.text("ab 語😀\n\r\t\x1b\u0301", max_size=80), st.integers(2, 12))
+def test_wrapping_loses_only_space_and_fits_the_width(text, width):
+    rows = [text[start:end] for start, end in wrap(text, width)]
+    assert "".join("".join(rows).split()) == "".join(text.split())
+    assert all(cell_len(printable(row)) <= width for row in rows)

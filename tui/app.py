@@ -1,0 +1,180 @@
+"""The app: one open project, the screens over it, and the jobs that work on it."""
+
+import getpass
+import os
+from collections.abc import Callable, Iterable
+from functools import partial
+from multiprocessing import resource_tracker
+from pathlib import Path
+from typing import Any
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding
+from textual.notifications import SeverityLevel
+from textual.screen import ModalScreen, Screen
+from textual.signal import Signal
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.store.project import Project
+from chartsift.store.workflows.review import ReviewRequest
+from chartsift.tui.display import printable
+from chartsift.tui.jobs import Cancelled, Job, Workflow
+from chartsift.tui.menu import DESTINATIONS, Destination
+from chartsift.tui.preferences import Preferences
+from chartsift.tui.screens.choose import Choice, Choose
+from chartsift.tui.screens.help import Help
+from chartsift.tui.screens.home import HomeScreen
+from chartsift.tui.screens.review import ReviewScreen
+from chartsift.tui.theme import DARK, LIGHT, text_styles
+
+WIDE = 120
+
+
+class Chartsift(App[None]):
+    TITLE = "chartsift"
+    CSS_PATH = "app.tcss"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]
+    BINDINGS = [
+        Binding("m", "menu", "menu", id="menu", tooltip="Go to any screen"),
+        Binding("question_mark", "help", "help", id="help", tooltip="Show this screen's keys"),
+        Binding("ctrl+t", "toggle_dark", "theme", show=False, id="theme", tooltip="Switch between light and dark"),
+        Binding("ctrl+x", "cancel_job", "cancel", show=False, id="cancel", tooltip="Stop the work in the background"),
+    ]
+
+    project: Project
+
+    def __init__(
+        self,
+        path: Path | None = None,
+        *,
+        reviewer: str | None = None,
+        blind: bool = False,
+        review: ReviewRequest | None = None,
+    ) -> None:
+        super().__init__()
+        self.reviewer = reviewer or getpass.getuser()
+        self.blind = blind
+        self.jobs: list[Job] = []
+        self.jobs_moved = Signal[None](self, "jobs moved")
+        self.project_changed = Signal[None](self, "project changed")
+        self.preferences = Preferences.load()
+        self._path, self._review = path, review
+        if os.name == "posix":
+            # Once the app has taken over stderr, the first process cannot be spawned without this.
+            resource_tracker.ensure_running()
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self._wear_theme()
+
+    def on_mount(self) -> None:
+        if self._path:
+            self.open_project(self._path)
+        else:
+            self.push_screen(Destination("welcome", "", "", "", "welcome.WelcomeScreen").build())
+
+    def on_unmount(self) -> None:
+        for job in self.jobs:
+            job.cancel()
+        if self._path:
+            self.project.close()
+
+    def open_project(self, path: Path, *, create: bool = False) -> None:
+        self.project, self._path = Project(path, create=create), path
+        self.preferences.opened(path)
+        self._pop_to(1)
+        self.push_screen(HomeScreen())
+        if self._review:
+            self.push_screen(ReviewScreen(self._review))
+
+    @property
+    def destinations(self) -> list[Destination]:
+        return [place for place in DESTINATIONS if self._path and (place.while_blind or not self.blind)]
+
+    def action_go(self, id_: str) -> None:
+        """A dialog opens over the screen at hand. Any other screen opens over home."""
+        if id_ == "home":
+            self._pop_to(2)
+        for place in self.destinations:
+            if place.id == id_:
+                try:
+                    screen = place.build()
+                except ChartsiftError as error:
+                    self.tell(error, "warning")
+                    return
+                if not isinstance(screen, ModalScreen):
+                    self._pop_to(2)
+                self.push_screen(screen)
+
+    def action_menu(self) -> None:
+        places = [Choice(place.id, place.title, place.purpose, place.key) for place in self.destinations]
+        self.push_screen(Choose("Go to", [Choice("home", "Home", "The project", "h"), *places], self.action_go))
+
+    def action_help(self) -> None:
+        self.push_screen(Help(self.screen))
+
+    def action_toggle_dark(self) -> None:
+        self.preferences.dark = not self.preferences.dark
+        self.preferences.save()
+        self._wear_theme()
+
+    def action_cancel_job(self) -> None:
+        self.jobs[-1].cancel()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return {"cancel_job": bool(self.jobs), "menu": bool(self._path)}.get(action, True)
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for place in self.destinations:
+            yield SystemCommand(place.title, place.purpose, partial(self.action_go, place.id))
+        for binding in Help.keys_of(screen):
+            if binding.description:
+                run = partial(self.simulate_key, binding.key)
+                yield SystemCommand(binding.tooltip, f"Key: {self.get_key_display(binding)}", run)
+        yield SystemCommand("Quit", "Labels are already saved", self.action_quit)
+
+    def tell(self, message: object, severity: SeverityLevel = "information") -> None:
+        self.notify(printable(str(message)), severity=severity, markup=False, timeout=12 if severity == "error" else 5)
+
+    def start_job(
+        self,
+        title: str,
+        workflow: Workflow,
+        *,
+        on_start: Callable[[], object] | None = None,
+        on_done: Callable[[Any], object] | None = None,
+        on_error: Callable[[ChartsiftError], object] | None = None,
+    ) -> None:
+        """Run a workflow in the background. Unless told otherwise, its result or error becomes a notification."""
+        if any(job.title == title for job in self.jobs):
+            raise ChartsiftError(f"{title} is already under way")
+        job = Job(title, self.project.path, workflow)
+        self.jobs.append(job)
+        starting = [on_start] if on_start else []
+
+        def moved() -> None:
+            while starting:
+                starting.pop()()
+            self.jobs_moved.publish(None)
+
+        async def follow() -> None:
+            try:
+                (on_done or self.tell)(await job.result(moved))
+            except Cancelled as error:
+                self.tell(error)
+            except ChartsiftError as error:
+                (on_error or partial(self.tell, severity="error"))(error)
+            self.jobs.remove(job)
+            self.jobs_moved.publish(None)
+            self.project_changed.publish(None)
+
+        self.jobs_moved.publish(None)
+        self.run_worker(follow(), title)
+
+    def _wear_theme(self) -> None:
+        theme = DARK if self.preferences.dark else LIGHT
+        self.console.push_theme(text_styles(theme))
+        self.theme = theme.name
+
+    def _pop_to(self, depth: int) -> None:
+        while len(self.screen_stack) > depth:
+            self.pop_screen()

@@ -1,0 +1,75 @@
+"""What commands share: results on stdout, messages and progress on stderr."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from chartsift.store.workflows.progress import Listener, Progress
+from chartsift.tui.display import plain, printable
+
+if TYPE_CHECKING:
+    from chartsift.store.workflows.import_report import ImportReport
+    from chartsift.tui.reports.grid import Grid
+
+SECONDS_BETWEEN_LOG_LINES = 10
+REJECTIONS_SHOWN = 50
+
+project_argument = click.argument("path", metavar="PROJECT", type=click.Path(dir_okay=False, path_type=Path))
+
+
+def say(message: object) -> None:
+    click.echo(printable(str(message)), err=True)
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def print_grids(grids: Iterable["Grid"]) -> None:
+    from rich.console import Console
+
+    from chartsift.tui.theme import TERMINAL_STYLES
+
+    # Wider than any table: a figure is never cut to fit.
+    console = Console(theme=TERMINAL_STYLES, width=400)
+    for grid in grids:
+        console.print(plain(grid.title, "heading"), grid, plain(f"{grid.caption}\n" if grid.caption else ""), sep="")
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Listener]:
+    """A bar on a terminal, and an occasional line in a log."""
+    if not sys.stderr.isatty():
+        last_line = time.monotonic()
+
+        def log(progress: Progress) -> None:
+            nonlocal last_line
+            if time.monotonic() - last_line > SECONDS_BETWEEN_LOG_LINES:
+                last_line = time.monotonic()
+                say(f"{title}: {progress.done:,}{f' of {progress.total:,}' if progress.total else ''} {progress.unit}")
+
+        yield log
+        return
+
+    from rich import progress as bars
+    from rich.console import Console
+
+    count = bars.TextColumn("{task.completed:,} {task.fields[unit]}")
+    with bars.Progress(
+        *bars.Progress.get_default_columns(), count, console=Console(stderr=True), transient=True
+    ) as bar:
+        task = bar.add_task(title, total=None, unit="")
+        yield lambda progress: bar.update(task, completed=progress.done, total=progress.total, unit=progress.unit)
+
+
+def finish_import(reports: list["ImportReport"]) -> None:
+    rejected = [row for report in reports for row in report.rejected]
+    for line in (*rejected[:REJECTIONS_SHOWN], *reports):
+        say(line)
+    if rejected:
+        sys.exit(1)

@@ -1,0 +1,40 @@
+"""Users' text on a terminal. Whatever came from a file or a keyboard is shown through here, never as markup."""
+
+from rich.text import Text
+
+_CONTROL_PICTURES = 0x2400
+_INVISIBLE = (*range(0x7F, 0xA0), 0x2028, 0x2029, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
+_STAND_INS: dict[int, int | str] = {
+    **{code: _CONTROL_PICTURES + code for code in range(0x20) if chr(code) != "\n"},
+    **dict.fromkeys(map(ord, "\t\r"), " "),
+    **dict.fromkeys(_INVISIBLE, "�"),
+}
+
+
+def printable(text: str) -> str:
+    """Swaps control characters one for one, so that offsets into the text still hold."""
+    return text.translate(_STAND_INS)
+
+
+def plain(text: object, style: str = "") -> Text:
+    return Text(printable(str(text)), style=style)
+
+
+def one_line(text: object, style: str = "") -> Text:
+    return Text(printable(" ".join(str(text).split())), style=style, no_wrap=True, overflow="ellipsis")
+
+
+def value_text(value: str | None, *, short: bool = False) -> Text:
+    if value is None:
+        return Text("")
+    style = "grade" if value.isdigit() else value.replace(" ", "_")
+    return Text("not rep." if short and value == "not reported" else value, style=style)
+
+
+def bar(share: float, width: int) -> Text:
+    filled = round(min(share, 1) * width)
+    return Text.assemble(("━" * filled, "accent"), ("─" * (width - filled), "faint"))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

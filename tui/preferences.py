@@ -1,0 +1,35 @@
+"""What is remembered between sittings: the theme and the recent projects."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+import platformdirs
+
+RECENT_PROJECTS = 8
+
+
+class Preferences(msgspec.Struct):
+    dark: bool = True
+    recent: list[str] = []
+
+    @classmethod
+    def load(cls) -> "Preferences":
+        try:
+            return msgspec.json.decode(_path().read_bytes(), type=cls)
+        except (OSError, msgspec.DecodeError):
+            return cls()
+
+    def opened(self, project: Path) -> None:
+        self.recent = list(dict.fromkeys([str(project.resolve()), *self.recent]))[:RECENT_PROJECTS]
+        self.save()
+
+    def save(self) -> None:
+        # A read-only home folder is no reason to stop a review.
+        with suppress(OSError):
+            _path().parent.mkdir(parents=True, exist_ok=True)
+            _path().write_bytes(msgspec.json.encode(self))
+
+
+def _path() -> Path:
+    return platformdirs.user_state_path("chartsift") / "preferences.json"

@@ -1,0 +1,1 @@
+"""Figures laid out once, for a screen and its command alike."""

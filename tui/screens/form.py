@@ -1,0 +1,137 @@
+"""A dialog of labelled fields. Enter submits it, and an error is shown in place, with what was typed kept."""
+
+import glob
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, VerticalScroll
+from textual.screen import ModalScreen
+from textual.suggester import Suggester
+from textual.widget import Widget
+from textual.widgets import Button, Checkbox, Input, Label, Select, Static
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.tui.display import one_line, plain
+from chartsift.tui.failures import explain
+from chartsift.tui.jobs import Workflow
+
+if TYPE_CHECKING:
+    from chartsift.tui.app import Chartsift
+
+
+class _PathSuggester(Suggester):
+    async def get_suggestion(self, value: str) -> str | None:
+        folder, _, start = value.rpartition("/")
+        parent = Path(f"{folder}/" if "/" in value else ".").expanduser()
+        match = min(parent.glob(f"{glob.escape(start)}*"), default=None) if start else None
+        return value + match.name[len(start) :] + ("/" if match.is_dir() else "") if match else None
+
+
+def _labelled(label: str, field: Widget) -> Widget:
+    return Horizontal(Label(label), field, classes="field")
+
+
+def text_field(id_: str, label: str, value: str = "", hint: str = "") -> Widget:
+    return _labelled(label, Input(value, placeholder=hint, id=id_, compact=True))
+
+
+def path_field(id_: str, label: str, value: str = "", hint: str = "") -> Widget:
+    """The right arrow completes a name."""
+    suggester = _PathSuggester(use_cache=False, case_sensitive=True)
+    return _labelled(label, Input(value, placeholder=hint, id=id_, compact=True, suggester=suggester))
+
+
+def choice_field(id_: str, label: str, names: Iterable[str]) -> Widget:
+    return _labelled(label, Select([(one_line(n), n) for n in names], id=id_, allow_blank=False, compact=True))
+
+
+def tick_field(id_: str, label: str, value: bool = False) -> Widget:
+    return _labelled("", Checkbox(label, value, id=id_, compact=True))
+
+
+class Form(ModalScreen[None]):
+    if TYPE_CHECKING:
+        app: Chartsift
+
+    VERB = "OK"
+    AUTO_FOCUS = "Input, Select"
+    DEFAULT_CSS = """
+    Form {
+        #about { margin-bottom: 1; color: $text-muted; }
+        .field { height: auto; }
+        .field > Label { width: 13; }
+        .field > Input, .field > Select { width: 1fr; background: $panel; }
+        .field > Input:focus { background: $primary 25%; }
+        .field > Checkbox { background: transparent; }
+        #outcome { margin-top: 1; }
+        #submit { margin-left: 13; }
+    }
+    """
+    BINDINGS = [
+        Binding("escape", "dismiss", show=False),
+        Binding("down", "app.focus_next", show=False),
+        Binding("up", "app.focus_previous", show=False),
+    ]
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(classes="dialog", can_focus=False) as dialog:
+            dialog.border_title, dialog.border_subtitle = self.TITLE, f"enter {self.VERB.lower()}  tab next  esc close"
+            yield Static(self.HELP or "", id="about", markup=False)
+            yield from self.fields()
+            yield Static(id="outcome")
+            yield Button(self.VERB, "primary", id="submit", compact=True)
+
+    def fields(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def submit(self) -> None:
+        """May raise an error for the user."""
+        raise NotImplementedError
+
+    def text(self, id_: str) -> str:
+        field = self.query_one(f"#{id_}")
+        return str(field.value).strip() if isinstance(field, Input | Select) else ""
+
+    def ticked(self, id_: str) -> bool:
+        return self.query_one(f"#{id_}", Checkbox).value
+
+    def path(self, id_: str) -> Path:
+        # A path dragged into a terminal, or copied from a file manager, comes in quotes.
+        typed = self.text(id_).strip("'\"")
+        if not typed:
+            raise ChartsiftError("Type a path")
+        return Path(typed).expanduser()
+
+    def start(
+        self, title: str, workflow: Workflow, on_done: Callable[[Any], object] | None = None, *, wait: bool = True
+    ) -> None:
+        """Start a job. The dialog closes when the job ends or, without `wait`, once it is under way."""
+
+        def done(result: object) -> None:
+            self.close()
+            (on_done or self.app.tell)(result)
+
+        self.app.start_job(title, workflow, on_start=None if wait else self.close, on_done=done, on_error=self.fail)
+        self.query_one("#outcome", Static).update(plain("Working. Escape leaves it in the background.", "muted"))
+
+    def close(self) -> None:
+        if self.is_attached and self.is_active:
+            self.dismiss()
+
+    def fail(self, error: Exception) -> None:
+        if self.is_attached and self.is_active:
+            self.query_one("#outcome", Static).update(plain(explain(error), "bad"))
+        else:
+            self.app.tell(explain(error), "error")
+
+    def on_input_submitted(self) -> None:
+        self.on_button_pressed()
+
+    def on_button_pressed(self) -> None:
+        try:
+            self.submit()
+        except (ChartsiftError, OSError) as error:
+            self.fail(error)

@@ -1,0 +1,79 @@
+"""Home: the project at a glance, and the next step."""
+
+from functools import partial
+
+from rich.text import Text
+from textual import getters
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.widgets import DataTable, Static
+
+from chartsift.store.workflows.review import ReviewRequest
+from chartsift.store.workflows.status import Status, status
+from chartsift.tui.display import plain
+from chartsift.tui.reports.status import NEXT_STEPS, corpus_line, question_table
+from chartsift.tui.screens.choose import Choice, ChoiceList
+from chartsift.tui.screens.page import Page
+from chartsift.tui.screens.review import ReviewScreen
+from chartsift.tui.widgets.grid_view import GridView
+
+
+class HomeScreen(Page):
+    HELP = "Press a letter to go somewhere. Tab moves to the questions, and Enter there reviews one."
+    DEFAULT_CSS = """
+    HomeScreen {
+        #body { layout: horizontal; }
+        ChoiceList, ChoiceList:focus { width: 24; height: 100%; padding: 1; background: $surface; }
+        #project { padding: 1 1 0 2; }
+        #project > Static { margin-bottom: 1; }
+        #notice { color: $text-warning; }
+        #next { padding-left: 1; border-left: outer $primary; }
+        GridView { height: 1fr; }
+        &.-wide ChoiceList { width: 58; }
+    }
+    """
+    BINDINGS = [Binding("q", "app.quit", "quit", id="quit", tooltip="Leave chartsift")]
+
+    menu = getters.query_one(ChoiceList)
+    questions = getters.query_one(GridView)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._status: Status | None = None
+
+    def compose_body(self) -> ComposeResult:
+        wide = self.app.size.width >= self.app.HORIZONTAL_BREAKPOINTS[-1][0]
+        choices = [Choice(to.id, to.title, to.purpose if wide else "", to.key) for to in self.app.destinations]
+        yield ChoiceList(choices, self.app.action_go)
+        with Vertical(id="project"):
+            yield Static(id="notice")
+            yield Static(id="next")
+            yield GridView(cursor_type="row")
+
+    def reload(self) -> None:
+        self.set_title("Home", reviewer=self.app.reviewer)
+        self.load(partial(status, blind=self.app.blind), self._show)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "back"
+
+    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+        if self._status:
+            self.app.push_screen(ReviewScreen(ReviewRequest(self._status.questions[event.cursor_row].question.id)))
+
+    def _show(self, now: Status) -> None:
+        step = "review" if self.app.blind else now.next_step
+        if not self._status or self._status.next_step != now.next_step:
+            self.menu.point_at(step)
+        self._status = now
+        self.corner.update(Text(corpus_line(now), "muted"))
+        notice = self.query_one("#notice", Static)
+        notice.update(plain(now.notice or ""))
+        notice.display = bool(now.notice)
+        key = next(place.key for place in self.app.destinations if place.id == step)
+        self.query_one("#next", Static).update(
+            Text.assemble(("Next: ", "bold"), NEXT_STEPS[step], " Press ", (key, "key"), ".")
+        )
+        self.questions.display = bool(now.questions)
+        self.questions.show(question_table(now, wide=self.has_class("-wide")))

@@ -1,0 +1,21 @@
+"""Something to read."""
+
+from rich.console import RenderableType
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+
+class Message(ModalScreen[None]):
+    BINDINGS = [Binding("escape,enter,question_mark", "dismiss", show=False)]
+
+    def __init__(self, title: str, *parts: RenderableType) -> None:
+        super().__init__()
+        self._title, self._parts = title, parts
+
+    def compose(self) -> ComposeResult:
+        page = VerticalScroll(*map(Static, self._parts), classes="dialog")
+        page.border_title, page.border_subtitle = self._title, "↑↓ scroll  esc close"
+        yield page

@@ -1,0 +1,29 @@
+"""How each kind of evidence looks. Every kind has a sign and a word, so none relies on colour."""
+
+from typing import NamedTuple
+
+from chartsift.engine.records import Assertion, Evidence
+
+
+class Look(NamedTuple):
+    sign: str
+    style: str
+    meaning: str
+
+
+DECIDING = Look("▌", "deciding", "decided the answer")
+SUPPORTING = Look("│", "supporting", "bears on the question")
+NEGATED = Look("×", "negated", "negated")
+FAMILY = Look("⌂", "family", "about someone else")
+OUT_OF_WINDOW = Look("«", "out_of_window", "out of the window")
+SET_ASIDE = Look("~", "set_aside", "planned, stopped, uncertain or otherwise set aside")
+LOOKS = (DECIDING, SUPPORTING, NEGATED, FAMILY, OUT_OF_WINDOW, SET_ASIDE)
+
+
+def look_of(evidence: Evidence) -> Look:
+    """Why a sentence does not count is shown even when that is what decided the answer."""
+    if evidence.assertion is not Assertion.AFFIRMED:
+        return {Assertion.NEGATED: NEGATED, Assertion.FAMILY: FAMILY}.get(evidence.assertion, SET_ASIDE)
+    if evidence.out_of_window:
+        return OUT_OF_WINDOW
+    return DECIDING if evidence.cited else SUPPORTING
