@@ -1,7 +1,7 @@
 """Answers, which are only ever added."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -27,34 +27,6 @@ class StoredAnswer(msgspec.Struct, frozen=True):
     saw_prediction: bool | None
     comment: str
     made_at: str
-
-
-def add_predictions(
-    project: Project, run: Source, versions: Mapping[str, int], answers: Iterable[tuple[Answer, str]]
-) -> None:
-    """Store a batch, each answer with the fingerprint of the chart or note as the run read it."""
-    rows = [
-        (
-            run.id,
-            answer.question,
-            versions[answer.question],
-            answer.patient_id,
-            answer.note_id or "",
-            read,
-            answer.value,
-            answer.basis.value,
-            answer.reason,
-            _encode(answer.evidence).decode(),
-            _encode(answer.trace).decode(),
-        )
-        for answer, read in answers
-    ]
-    with project.transaction():
-        project.connection.executemany(
-            "insert into answers (source, question, version, patient_id, note_id, fingerprint, value, basis, reason,"
-            " evidence, trace) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            rows,
-        )
 
 
 def add_label(

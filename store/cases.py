@@ -1,5 +1,6 @@
 """A review queue: the cases of one question that pass a filter, in an order that never varies."""
 
+import json
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -22,19 +23,22 @@ class Show(StrEnum):
     SCORED = "scored cases"
 
 
+class Case(NamedTuple):
+    patient_id: str
+    note_id: str | None
+
+
 class CaseFilter(Struct, frozen=True):
     show: Show = Show.ALL
     predicted: str | None = None
     gold: str | None = None
+    only: tuple[Case, ...] | None = None
+    """The cases behind some figure, worked out elsewhere."""
+    title: str = ""
 
     def __str__(self) -> str:
         parts = [f"{side} {value}" for side, value in (("predicted", self.predicted), ("gold", self.gold)) if value]
-        return ", ".join(parts) or self.show.value
-
-
-class Case(NamedTuple):
-    patient_id: str
-    note_id: str | None
+        return self.title or ", ".join(parts) or self.show.value
 
 
 class CaseValues(NamedTuple):
@@ -68,6 +72,7 @@ class Queue:
         # A blind queue cannot leak, in its values, its order or its size: its queries name no one else's answers.
         self.source, self.against = (None, reviewer) if blind else (source, against)
         self._parameters = {"question": question.id, "predicted": case_filter.predicted, "gold": case_filter.gold}
+        self._parameters["only"] = json.dumps(case_filter.only)
         self._cases: list[Case] = []
         self._length = project.count(f"select count(*) from {self._passing()[0]}", self._parameters)
 
@@ -124,6 +129,11 @@ class Queue:
             conditions.append("said.value = :predicted")
         if self.case_filter.gold:
             conditions.append("truth.value = :gold")
+        if self.case_filter.only is not None:
+            listed = (
+                "select json_extract(value, '$[0]'), coalesce(json_extract(value, '$[1]'), '') from json_each(:only)"
+            )
+            conditions.append(f"(subject.patient_id, subject.note_id) in ({listed})")
         where = " and ".join(conditions)
         subjects = f"{subjects_of(self.question)} subject"
         sources = {"said": self.source, "truth": self.against, "mine": self.reviewer}

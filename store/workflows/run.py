@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.llm.endpoint import require_consent
 from chartsift.engine.records import FAILED
-from chartsift.store.answers import add_predictions
 from chartsift.store.notes import corpus_size
 from chartsift.store.pending import count_pending, pending_charts, pending_notes
+from chartsift.store.predictions import add_predictions
 from chartsift.store.project import Project
 from chartsift.store.questions import Question, current_questions, get_question
 from chartsift.store.sources import RunSettings, Source, find_source, start_run, stop_run

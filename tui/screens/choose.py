@@ -25,7 +25,16 @@ class Choice(NamedTuple):
 class ChoiceList(OptionList):
     """A choice is made with Enter, a click or its own key."""
 
-    DEFAULT_CSS = "ChoiceList { text-wrap: nowrap; text-overflow: ellipsis; }"
+    DEFAULT_CSS = """
+    ChoiceList, ChoiceList:focus {
+        border: none;
+        padding: 0;
+        background: transparent;
+        background-tint: transparent;
+        text-wrap: nowrap;
+        text-overflow: ellipsis;
+    }
+    """
     BINDINGS = [Binding("j", "cursor_down", show=False), Binding("k", "cursor_up", show=False)]
 
     def __init__(self, choices: Sequence[Choice], on_choice: Callable[[Any], object], classes: str = "") -> None:
@@ -53,7 +62,6 @@ def _row(choice: Choice, width: int) -> Text:
 
 
 class Choose(ModalScreen[None]):
-    DEFAULT_CSS = "Choose > ChoiceList.dialog { padding: 1; background: $surface; border: round $primary; }"
     BINDINGS = [Binding("escape", "dismiss", show=False)]
 
     def __init__(

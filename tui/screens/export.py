@@ -16,7 +16,7 @@ class Export(Form):
     def fields(self) -> ComposeResult:
         yield path_field("path", "File", hint="gold.csv")
         yield choice_field("source", "Source", dict.fromkeys([GOLD, *(s.name for s in list_sources(self.app.project))]))
-        yield tick_field("with-text", "Include quotes from the notes, reasons and comments")
+        yield tick_field("with-text", "Include quotes, reasons and comments")
         yield tick_field("force", "Replace the file if it exists")
 
     def submit(self) -> None:

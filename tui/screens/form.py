@@ -48,8 +48,16 @@ def choice_field(id_: str, label: str, names: Iterable[str]) -> Widget:
     return _labelled(label, Select([(one_line(n), n) for n in names], id=id_, allow_blank=False, compact=True))
 
 
+class _Tick(Checkbox):
+    """Empty when off. The stock box always holds an X, and differs by colour alone."""
+
+    @property
+    def BUTTON_INNER(self) -> str:  # type: ignore[override]
+        return "✓" if self.value else " "
+
+
 def tick_field(id_: str, label: str, value: bool = False) -> Widget:
-    return _labelled("", Checkbox(label, value, id=id_, compact=True))
+    return _labelled("", _Tick(label, value, id=id_, compact=True))
 
 
 class Form(ModalScreen[None]):

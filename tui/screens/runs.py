@@ -1,6 +1,5 @@
 """Runs: what each has answered, and what it has left."""
 
-
 from textual import getters
 from textual.app import ComposeResult
 from textual.binding import Binding

@@ -41,6 +41,7 @@ class Verdict(Vertical):
 
     def show(self, queue: Queue, case: OpenCase | None) -> None:
         self._case = case
+        self.rows.display = bool(case and case.evidence)
         self.question.update(plain(queue.question.wording))
         self.values.update(_values(queue, case) if case else "")
         self.reason.update(_reason(queue, case) if case else Text("No case passes this filter. Press f.", "muted"))
