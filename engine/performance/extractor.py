@@ -11,6 +11,10 @@ from chartsift.engine.text.sentences import sentence_around
 QUESTION_ID = "ECOG"
 QUESTION = "What is the patient's ECOG performance status in this note?"
 
+UNMARKED_SCALE = "a scale with nothing marked"
+NO_SCORE = "no score read"
+PASSAGE_REACH = 400
+
 _NAME = r"\b(?:(?P<karnofsky>karnofsky|kps)|ecog|zubrod|performance status|(?-i:PS))"
 _LINK = r"(?:[\s:=()-]|\b(?:performance|status|score|scale|index|ps|kps|ecog|is|was|of|now|today)\b)*"
 _NUMBER = r"\d{1,3}(?:\.\d)?"
@@ -59,3 +63,12 @@ def performance_status(note: Note) -> Answer:
     evidence = tuple(replace(score, cited=score is latest) for score in scores)
     reason = f"{latest.concept} {latest.written}"
     return Answer(QUESTION_ID, note.patient_id, note.note_id, latest.value, Basis.RULES, reason, evidence)
+
+
+def passages(note: Note) -> list[Evidence]:
+    """The text around keywords, for a model to read."""
+    spans: list[tuple[int, int]] = []
+    for match in re.finditer(_NAME, note.text, re.IGNORECASE):
+        start, end = max(0, match.start() - PASSAGE_REACH), min(len(note.text), match.end() + PASSAGE_REACH)
+        spans.append((spans.pop()[0] if spans and start <= spans[-1][1] else start, end))
+    return [Evidence(note.note_id, start, end, date=note.date, revision=note.revision) for start, end in spans]
