@@ -72,3 +72,11 @@ def passages(note: Note) -> list[Evidence]:
         start, end = max(0, match.start() - PASSAGE_REACH), min(len(note.text), match.end() + PASSAGE_REACH)
         spans.append((spans.pop()[0] if spans and start <= spans[-1][1] else start, end))
     return [Evidence(note.note_id, start, end, date=note.date, revision=note.revision) for start, end in spans]
+
+
+def has_keyword(text: str) -> bool:
+    return bool(re.search(_NAME, text, re.IGNORECASE))
+
+
+def silence(note: Note) -> Answer:
+    return Answer(QUESTION_ID, note.patient_id, note.note_id, NOT_REPORTED, Basis.SILENCE)

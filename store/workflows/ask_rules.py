@@ -1,18 +1,70 @@
-"""What a worker does with a batch when the rules answer. These are pure: only the parent writes."""
+"""Having the rules answer. Workers call pure functions, and only the parent writes."""
 
-from chartsift.engine.performance.extractor import performance_status
-from chartsift.engine.records import Answer, Chart, Note
+import traceback
+from collections import deque
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+from chartsift.engine.performance.extractor import has_keyword, performance_status, silence
+from chartsift.engine.records import FAILED, Answer, Basis, Chart, Note
 from chartsift.store.pending import Task
+from chartsift.store.workflows.pool import Pool
 from chartsift.store.workflows.screening import ScreeningPlan
 
 Answered = list[tuple[Answer, str]]
 """Answers, each with the fingerprint of what was read."""
 
 
+def answer_charts(pool: Pool, plan: ScreeningPlan, batches: Iterable[list[Task[Chart]]]) -> Iterator[Answered]:
+    return pool.map(partial(screen_charts, plan), batches)
+
+
+def answer_notes(pool: Pool, batches: Iterable[list[Task[Note]]]) -> Iterator[Answered]:
+    """Most notes hold no keyword, and finding that out takes less time than sending them to a worker."""
+    silent: deque[Answered] = deque()
+
+    def with_keywords(batch: list[Task[Note]]) -> list[Task[Note]]:
+        sent = []
+        silent.append(kept := [])
+        for task in batch:
+            if has_keyword(task.subject.text):
+                sent.append(task)
+            else:
+                kept.append((silence(task.subject), task.fingerprint))
+        return sent
+
+    for answered in pool.map(extract_from_notes, map(with_keywords, batches)):
+        yield silent.popleft() + answered
+
+
 def screen_charts(plan: ScreeningPlan, batch: list[Task[Chart]]) -> Answered:
     screener = plan.screener()
-    return [(answer, task.fingerprint) for task in batch for answer in screener.screen(task.subject, task.questions)]
+
+    def screen(chart: Chart, questions: tuple[str, ...]) -> list[Answer]:
+        try:
+            return list(screener.screen(chart, questions))
+        except Exception as error:
+            if len(questions) == 1:
+                return [_failure(questions[0], chart.patient_id, None, error)]
+        return [answer for question in questions for answer in screen(chart, (question,))]
+
+    return [(answer, task.fingerprint) for task in batch for answer in screen(task.subject, task.questions)]
 
 
 def extract_from_notes(batch: list[Task[Note]]) -> Answered:
-    return [(performance_status(task.subject), task.fingerprint) for task in batch]
+    answered = []
+    for task in batch:
+        try:
+            answer = performance_status(task.subject)
+        except Exception as error:
+            answer = _failure(task.questions[0], task.subject.patient_id, task.subject.note_id, error)
+        answered.append((answer, task.fingerprint))
+    return answered
+
+
+def _failure(question: str, patient_id: str, note_id: str | None, error: Exception) -> Answer:
+    """The reason says where the rules broke. It leaves out the error's message, which may quote the note."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    reason = f"The rules broke: {type(error).__name__} in {Path(place.filename).name}, line {place.lineno}"
+    return Answer(question, patient_id, note_id, FAILED, Basis.RULES, reason)

@@ -1,0 +1,107 @@
+"""A Dask cluster as a run's workers. Notes go only to hosts that the user agreed to."""
+
+import logging
+from collections.abc import Callable, Collection
+from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
+from importlib.metadata import version
+from typing import Any
+from urllib.parse import urlsplit
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.llm.endpoint import require_consent
+from chartsift.store.workflows.pool import Batch, Result
+
+SECONDS_TO_CONNECT = 10
+SECONDS_WITHOUT_WORKERS = 30
+"""How long a run waits when no worker is left. Dask's nanny restarts one well within this."""
+
+
+class Cluster:
+    fewest_batches: float = 0
+
+    def __init__(self, address: str, allowed_hosts: Collection[str]) -> None:
+        require_consent(_host_of(address), allowed_hosts)
+        self._address = address
+        self._client = _connect(address)
+        try:
+            workers = self._client.nthreads()
+            self._hosts = {_host_of(worker) for worker in workers}
+            self._check(workers, allowed_hosts)
+        except BaseException:
+            self.close()
+            raise
+        self.count = len(workers)
+        # Naming the hosts keeps notes from a machine that joins the cluster later.
+        self._executor = self._client.get_executor(workers=sorted(self._hosts), allow_other_workers=False, pure=False)
+
+    def submit(self, function: Callable[[Batch], Result], batch: Batch) -> Future[Result]:
+        if self._client.status != "running":
+            raise self._lost("its scheduler")
+        future: Future[Result] = self._executor.submit(_Job(function, batch).do)
+        return future
+
+    def result(self, future: Future[Result]) -> Result:
+        from distributed import KilledWorker
+
+        try:
+            while not wait([future], SECONDS_WITHOUT_WORKERS).done:
+                if not self._hosts & {_host_of(worker) for worker in self._client.nthreads()}:
+                    raise self._lost("all its workers")
+            return future.result()
+        except KilledWorker:
+            raise BrokenExecutor from None
+        except (CancelledError, OSError):
+            raise self._lost("its scheduler") from None
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _check(self, workers: Collection[str], allowed_hosts: Collection[str]) -> None:
+        if not workers:
+            raise ChartsiftError(f"The cluster at {self._address} has no workers")
+        for host in sorted(self._hosts):
+            require_consent(host, allowed_hosts)
+        ours = version("chartsift")
+        for worker, theirs in self._client.run(version, "chartsift", workers=list(workers), on_error="return").items():
+            if theirs != ours:
+                found = f"chartsift {theirs}" if isinstance(theirs, str) else "no chartsift"
+                raise ChartsiftError(f"The worker at {worker} has {found}. Install chartsift {ours} there")
+
+    def _lost(self, what: str) -> ChartsiftError:
+        return ChartsiftError(
+            f"The cluster at {self._address} lost {what}. The answers so far are kept, and running again continues"
+        )
+
+
+class _Job:
+    """Hides a batch from Dask, which would walk through its notes and print them in the log of a failed task."""
+
+    def __init__(self, function: Callable[[Any], Any], batch: object) -> None:
+        self._function = function
+        self._batch = batch
+
+    def do(self) -> Any:
+        return self._function(self._batch)
+
+
+def _host_of(address: str) -> str:
+    try:
+        parts = urlsplit(address if "://" in address else f"tcp://{address}")
+        if parts.scheme in ("tcp", "tls") and parts.hostname and parts.port and "@" not in parts.netloc:
+            return parts.hostname
+    except ValueError:
+        pass
+    raise ChartsiftError(f"{address!r} is not a cluster address such as tls://10.0.0.5:8786 or tcp://127.0.0.1:8786")
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ChartsiftError("A cluster needs Dask: pip install 'chartsift[cluster]'") from None
+    # Each failure is reported once, by us.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        return Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, TypeError, RuntimeError) as error:
+        raise ChartsiftError(f"Could not connect to the cluster at {address}: {error.__cause__ or error}") from None
