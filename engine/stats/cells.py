@@ -1,0 +1,40 @@
+"""The cells of a patient table, which are text: when two are the same, and when one is a number."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+_PLAIN = re.compile(r"[-+]?(?:\d{1,15}(?:\.\d*)?|\.\d+)")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3}){1,4}(?:\.\d+)?")
+_DECIMAL_COMMA = re.compile(r"[-+]?\d{1,15},\d+")
+
+
+def column_name(heading: str) -> str:
+    """`Race/Ethnicity` is `race_ethnicity`, however it is typed."""
+    return "_".join(re.findall(r"[^\W_]+", heading.casefold()))
+
+
+def as_number(cell: str) -> float | None:
+    if _PLAIN.fullmatch(cell):
+        return float(cell)
+    if _THOUSANDS.fullmatch(cell):
+        return float(cell.replace(",", ""))
+    return float(cell.replace(",", ".")) if _DECIMAL_COMMA.fullmatch(cell) else None
+
+
+def level_key(cell: str) -> str:
+    """Case, spacing and a spreadsheet's `.0` make no new level. A leading zero does: it marks a code."""
+    key = " ".join(cell.casefold().split())
+    return key.removesuffix(".0") if key.removesuffix(".0").isdigit() else key
+
+
+def spellings(cells: Iterable[str]) -> dict[str, str]:
+    """For each cell, the commonest spelling of its level."""
+    commonest: dict[str, str] = {}
+    return {cell: commonest.setdefault(level_key(cell), cell) for cell, _ in Counter(cells).most_common()}
+
+
+def level_counts(cells: Iterable[str]) -> Counter[str]:
+    """Missing cells count under the empty string."""
+    cells = list(cells)
+    return Counter(map(spellings(cells).__getitem__, cells))
