@@ -11,6 +11,7 @@ from chartsift.store.cases import Case, CaseAnswers, CaseFilter, Queue
 from chartsift.store.notes import get_chart, get_note
 from chartsift.store.project import Project
 from chartsift.store.questions import current_questions, get_question
+from chartsift.store.scope import Scope
 from chartsift.store.sources import GOLD, SourceKind, claim_source, get_source, latest_run
 
 
@@ -22,6 +23,7 @@ class ReviewRequest:
     source: str | None = None
     against: str = GOLD
     case_filter: CaseFilter = field(default_factory=CaseFilter)
+    scope: Scope = field(default_factory=Scope)
 
 
 class OpenCase(NamedTuple):
