@@ -8,13 +8,18 @@ from chartsift.engine.eligibility.summarizer import Summary, read_hit, summarize
 from chartsift.engine.eligibility.wording import read_wording
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Answer, Chart
-from chartsift.engine.terminology.annotator import Annotator
+from chartsift.engine.terminology.annotator import DictionaryAnnotator, MakeAnnotator
 from chartsift.engine.terminology.builtin import builtin_terminology
 from chartsift.engine.terminology.concepts import Concept, Terminology
 
 
 class Screener:
-    def __init__(self, criteria: Iterable[Criterion], terminology: Terminology | None = None) -> None:
+    def __init__(
+        self,
+        criteria: Iterable[Criterion],
+        terminology: Terminology | None = None,
+        make_annotator: MakeAnnotator = DictionaryAnnotator,
+    ) -> None:
         self._terminology = terminology or builtin_terminology()
         self.criteria = [read_wording(criterion, self._terminology) for criterion in criteria]
         sought: set[Concept] = set()
@@ -24,7 +29,7 @@ class Screener:
                 wanted, unwanted = self._expand(criterion, leaf.concepts), self._expand(criterion, leaf.leave_out)
                 sought |= wanted | unwanted
                 self._concepts[leaf] = {concept.name for concept in wanted - unwanted}
-        self._annotator = Annotator(sought)
+        self._annotator = make_annotator(self._terminology, sought, {}, ())
 
     def summarize(self, chart: Chart, only: Collection[str] | None = None) -> list[Summary]:
         """A summary for each criterion, or for those whose ids are in `only`."""

@@ -1,11 +1,29 @@
 """Finding concepts in text, in one pass however many there are."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from typing import NamedTuple, Protocol
 
-from ahocorasick_rs import AhoCorasick, MatchKind
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-from chartsift.engine.terminology.concepts import Concept
+from chartsift.engine.terminology.concepts import Concept, Terminology
+from chartsift.engine.terminology.guards import Guard, guard_for
+from chartsift.engine.terminology.spelling import flatten, fold, variants
+
+# What lies between two words that are not one term.
+_BREAK = re.compile(
+    r"""[;:!?|\t•]
+      | ,(?!\s*(?i:type|stage|grade|serum|total|unspecified)\b)
+      | (?<=\w{3})\.(?!\d)          # a full stop, but not that of "E. coli" or "St. John's wort"
+      | \n\s*[\n*-]                 # a new paragraph or list item
+      | \n\s*[A-Z][a-z]             # the next line of a list
+    """,
+    re.VERBOSE,
+)
+# The table of a DFA is the fastest to scan with, but it takes about 2 KB and 20 µs for each pattern.
+_MOST_FOR_A_DFA = 12_000
+_SPACE = ord(" ")
 
 
 class Hit(NamedTuple):
@@ -14,17 +32,107 @@ class Hit(NamedTuple):
     end: int
 
 
-class Annotator:
-    def __init__(self, concepts: Iterable[Concept]) -> None:
-        terms = {term.lower(): concept for concept in concepts for term in (concept.name, *concept.synonyms)}
-        self._concepts = list(terms.values())
-        self._scanner = AhoCorasick(terms, matchkind=MatchKind.LeftmostLongest)
+class Annotator(Protocol):
+    def annotate(self, text: str) -> list[Hit]:
+        """The sought concepts in a text, in order and not overlapping. Offsets count code points."""
+        ...
+
+
+MakeAnnotator = Callable[[Terminology, Collection[Concept], Mapping[str, Concept], Collection[str]], Annotator]
+"""Called with the arguments of `DictionaryAnnotator`."""
+
+
+class Meaning(NamedTuple):
+    concept: Concept | None
+    """None for what is not sought, but hides a shorter term that is."""
+    guard: Guard | None
+
+
+class DictionaryAnnotator:
+    """Finds the terms of `concepts`, and `extra_terms`, but not `without_terms` or anything inside them."""
+
+    def __init__(
+        self,
+        terminology: Terminology,
+        concepts: Iterable[Concept],
+        extra_terms: Mapping[str, Concept] = {},
+        without_terms: Iterable[str] = (),
+    ) -> None:
+        meanings = _meanings(terminology, concepts, extra_terms, without_terms)
+        self._meanings = list(meanings.values())
+        self._is_phrase = [" " in form for form in meanings]
+        kind = Implementation.DFA if len(meanings) <= _MOST_FOR_A_DFA else Implementation.ContiguousNFA
+        self._scanner = BytesAhoCorasick(map(_padded, meanings), implementation=kind)
 
     def annotate(self, text: str) -> list[Hit]:
-        # "İ" is the one character whose lower case is longer, which would shift every later offset.
-        lowered = text.replace("İ", "I").lower().replace("\n", " ")
-        return [
-            Hit(self._concepts[index], start, end)
-            for index, start, end in self._scanner.find_matches_as_indexes(lowered)
-            if not (lowered[start - 1 : start].isalnum() or lowered[end : end + 1].isalnum())
-        ]
+        import numpy
+
+        # Each run of spaces and punctuation becomes one space, so a pattern padded with spaces matches whole words.
+        flat = numpy.frombuffer(flatten(f"  {text} "), numpy.uint8)
+        is_word = flat != _SPACE
+        is_kept = is_word[1:] | is_word[:-1]
+        is_kept[0] = True
+        kept = is_kept.nonzero()[0]
+        matches = self._scanner.find_matches_as_indexes(flat[1:].take(kept).tobytes(), overlapping=True)
+        if not matches:
+            return []
+        matches.sort(key=lambda match: (match[1], -match[2]))
+        hits: list[Hit] = []
+        taken = 0
+        place = kept.item
+        for pattern, first, last in matches:
+            if last <= taken:
+                continue
+            start, end = place(first + 1) - 1, place(last - 2)
+            if self._is_phrase[pattern] and _BREAK.search(text, start, end):
+                continue
+            for concept, guard in self._meanings[pattern]:
+                if guard is None or guard.allows(text, start, end):
+                    if concept is None:
+                        taken = last
+                    elif not hits or hits[-1].end <= start:
+                        hits.append(Hit(concept, start, end))
+                        taken = last
+                    break
+        return hits
+
+
+def _meanings(
+    terminology: Terminology, concepts: Iterable[Concept], extra: Mapping[str, Concept], without: Iterable[str]
+) -> dict[str, list[Meaning]]:
+    """Each form to scan for, with its meanings in the order in which to try them."""
+    sought = {concept.id: concept for concept in concepts}
+    keys = sorted({key for concept in sought.values() for key in terminology.keys(concept)})
+    forms = {key: variants(key) for key in keys}
+    wanted = {form for key in [*keys, *map(fold, extra)] for form in forms.get(key) or variants(key)}
+    forms |= {key: variants(key) for key in _holding(wanted, terminology.senses) if key not in forms}
+
+    meanings: defaultdict[str, list[Meaning]] = defaultdict(list)
+    for key, spellings in forms.items():
+        senses = [Meaning(sought.get(sense.concept_id), sense.guard) for sense in terminology.senses[key]]
+        for form in spellings:
+            # A form that is a term in its own right is no variant of another.
+            if form == key or form not in forms:
+                meanings[form] += senses
+    for senses in meanings.values():
+        if len(senses) > 1:
+            senses.sort(key=lambda meaning: (not (meaning.guard and meaning.guard.clauses), meaning.concept is None))
+    for term, concept in extra.items():
+        for form in variants(fold(term)):
+            meanings[form].insert(0, Meaning(concept, guard_for(term) if term.isupper() else None))
+    for term in without:
+        for form in variants(fold(term)):
+            meanings[form] = [Meaning(None, None)]
+    meanings.pop("", None)
+    return meanings
+
+
+def _holding(forms: Collection[str], keys: Iterable[str]) -> Iterator[str]:
+    """The keys that have one of the forms among their words."""
+    lines = " \n ".join(["", *keys, ""]).encode()
+    for _, start, end in BytesAhoCorasick(map(_padded, forms)).find_matches_as_indexes(lines):
+        yield lines[lines.rfind(b"\n", 0, start) + 2 : lines.find(b"\n", end) - 1].decode()
+
+
+def _padded(form: str) -> bytes:
+    return f" {form} ".encode()

@@ -1,13 +1,37 @@
-"""The terminology that ships with chartsift."""
+"""The terminology that ships with chartsift: MeSH, with the curated files laid over it."""
 
 from functools import cache
 from importlib.resources import files
 
-from chartsift.engine.terminology.concepts import Concept, Terminology
+from chartsift.engine.terminology.concepts import Concept, Draft, Kind, Sense, Terminology
+from chartsift.engine.terminology.curated import curate, read_entries
+
+BUILT_IN = "built-in"
 
 
 @cache
 def builtin_terminology() -> Terminology:
-    lines = (files(__package__) / "data/concepts.txt").read_text("utf-8").splitlines()
-    rows = ([cell.split(", ") if cell else [] for cell in map(str.strip, line.split("|"))] for line in lines[1:])
-    return Terminology("built-in", (Concept(name[0], tuple(terms), tuple(parents)) for name, parents, terms in rows))
+    return Terminology(BUILT_IN, builtin_draft())
+
+
+def builtin_draft() -> Draft:
+    data = files(__package__) / "data"
+    draft = _read_mesh((data / "mesh.tsv").read_text("utf-8"))
+    curated = sorted((file for file in data.iterdir() if file.name.endswith(".txt")), key=lambda file: file.name)
+    curate(draft, (entry for file in curated for entry in read_entries(file.name, file.read_text("utf-8-sig"))))
+    return draft
+
+
+def _read_mesh(table: str) -> Draft:
+    draft = Draft()
+    kinds = {kind.value: kind for kind in Kind}
+    for line in table.splitlines():
+        if line.startswith("#"):
+            continue
+        concept_id, kind, name, parents, keys = line.split("\t")
+        draft.concepts[concept_id] = Concept(concept_id, name, kinds[kind])
+        for parent in parents.split():
+            draft.links.add((concept_id, parent))
+        for key in keys.split("|"):
+            draft.senses[key] = [Sense(concept_id, key)]
+    return draft

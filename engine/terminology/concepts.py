@@ -1,30 +1,137 @@
-"""A terminology: concepts with synonyms, joined by is-a links."""
+"""A terminology: concepts with their terms and codes, joined by is-a links."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from difflib import get_close_matches
+from enum import StrEnum
 
 from msgspec import Struct
 
+from chartsift.engine.terminology.guards import Guard
+from chartsift.engine.terminology.labs import Lab, parse_lab
+from chartsift.engine.terminology.spelling import fold, readings
 
-class Concept(Struct, frozen=True):
+_SUGGESTIONS = 5
+
+
+class Kind(StrEnum):
+    CONDITION = "condition"
+    PROCEDURE = "procedure"
+    DRUG = "drug"
+    MEASUREMENT = "measurement"
+    BIOMARKER = "biomarker"
+    OTHER = "other"
+
+
+class Concept(Struct, frozen=True, cache_hash=True, gc=False):
+    id: str
     name: str
-    synonyms: tuple[str, ...] = ()
-    parents: tuple[str, ...] = ()
+    kind: Kind
+
+
+class Sense(Struct, frozen=True, gc=False):
+    """One meaning of a term."""
+
+    concept_id: str
+    term: str
+    guard: Guard | None = None
+
+
+class Draft:
+    """A terminology while it is put together. Concepts are named by id, and terms by their folded form."""
+
+    def __init__(self) -> None:
+        self.concepts: dict[str, Concept] = {}
+        self.senses: dict[str, list[Sense]] = {}
+        self.links: set[tuple[str, str]] = set()
+        """Pairs of a child and its parent."""
+        self.codes: dict[str, str] = {}
+        """The concept for each code that is not an id."""
+        self.labs: dict[str, str] = {}
 
 
 class Terminology:
-    def __init__(self, name: str, concepts: Iterable[Concept]) -> None:
+    def __init__(self, name: str, draft: Draft) -> None:
         self.name = name
-        self._by_term: dict[str, Concept] = {}
-        self._children: defaultdict[str, list[Concept]] = defaultdict(list)
-        for concept in concepts:
-            for term in (concept.name, *concept.synonyms):
-                self._by_term[term.lower()] = concept
-            for parent in concept.parents:
-                self._children[parent].append(concept)
+        self._concepts, self._codes, self._labs = draft.concepts, draft.codes, draft.labs
+        self._parsed_labs: dict[str, Lab] = {}
+        self.senses: Mapping[str, Sequence[Sense]] = draft.senses
+        """The meanings of each folded term."""
+        self._keys: defaultdict[str, list[str]] = defaultdict(list)
+        self._children: defaultdict[str, list[str]] = defaultdict(list)
+        self._parents: defaultdict[str, list[str]] = defaultdict(list)
+        for key, senses in draft.senses.items():
+            for sense in senses:
+                self._keys[sense.concept_id].append(key)
+        for child, parent in draft.links:
+            self._children[parent].append(child)
+            self._parents[child].append(parent)
 
-    def find(self, term: str) -> Concept | None:
-        return self._by_term.get(term.lower())
+    @property
+    def concepts(self) -> Collection[Concept]:
+        return self._concepts.values()
+
+    def find(self, name_or_code: str) -> Concept | None:
+        """The concept with this term, however it is spelt, or with this MeSH id, SNOMED CT code or CUI."""
+        written = name_or_code.strip()
+        if concept := self.with_code(written.upper()):
+            return concept
+        for key in readings(written):
+            if senses := self.senses.get(key):
+                return self._concepts[max(senses, key=lambda sense: _fit(sense, written)).concept_id]
+        return None
+
+    def with_code(self, code: str) -> Concept | None:
+        return self._concepts.get(self._codes.get(code, code))
+
+    def suggest(self, text: str) -> list[str]:
+        """The names of the concepts that are spelt most like `text`, or whose terms hold all its words."""
+        if not (key := fold(text)):
+            return []
+        alike = [other for other in self.senses if other[0] == key[0] and abs(len(other) - len(key)) <= 3]
+        longer: Iterable[str] = self.senses
+        for word in key.split():
+            longer = [other for other in longer if word in other and f" {word}" in f" {other}"]
+        keys = [*get_close_matches(key, alike, 3, 0.8), *sorted(longer, key=len)]
+        names = (self._concepts[self.senses[other][0].concept_id].name for other in keys)
+        return list(dict.fromkeys(names))[:_SUGGESTIONS]
+
+    def children(self, concept: Concept) -> list[Concept]:
+        return self._by_name(self._children.get(concept.id, ()))
+
+    def parents(self, concept: Concept) -> list[Concept]:
+        return self._by_name(self._parents.get(concept.id, ()))
 
     def with_descendants(self, concept: Concept) -> set[Concept]:
-        return {concept}.union(*map(self.with_descendants, self._children[concept.name]))
+        found, waiting = {concept.id}, [concept.id]
+        while waiting:
+            new = set(self._children.get(waiting.pop(), ())) - found
+            found |= new
+            waiting += new
+        return {concept, *(self._concepts[below] for below in found - {concept.id})}
+
+    def keys(self, concept: Concept) -> Sequence[str]:
+        """The folded terms of a concept."""
+        return self._keys.get(concept.id, ())
+
+    def terms(self, concept: Concept) -> list[str]:
+        senses = (sense for key in self.keys(concept) for sense in self.senses[key])
+        return list(dict.fromkeys(sense.term for sense in senses if sense.concept_id == concept.id))
+
+    def codes(self, concept: Concept) -> list[str]:
+        """Its MeSH id, SNOMED CT codes and CUIs."""
+        own = [concept.id] if concept.id[0].isupper() or concept.id.isdigit() else []
+        return own + [code for code, owner in self._codes.items() if owner == concept.id]
+
+    def lab(self, concept: Concept) -> Lab | None:
+        if concept.id in self._labs and concept.id not in self._parsed_labs:
+            self._parsed_labs[concept.id] = parse_lab(self._labs[concept.id])
+        return self._parsed_labs.get(concept.id)
+
+    def _by_name(self, ids: Iterable[str]) -> list[Concept]:
+        return sorted((self._concepts[one] for one in ids), key=lambda concept: concept.name.lower())
+
+
+def _fit(sense: Sense, written: str) -> tuple[bool, bool]:
+    """Out of context, a term means what is written in the same case, then what needs no context."""
+    return sense.term == written, not (sense.guard and any(not clause.forbids for clause in sense.guard.clauses))

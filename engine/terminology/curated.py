@@ -1,0 +1,159 @@
+"""The curated files, which add to MeSH and correct it. docs/terminology.md describes their format."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from msgspec import Struct
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.terminology.concepts import Concept, Draft, Kind, Sense
+from chartsift.engine.terminology.guards import guard_for
+from chartsift.engine.terminology.spelling import fold
+
+_CHOICE = re.compile(r"\{([^{}]*)\}")
+_LIST = re.compile(r"\$[a-z_]+")
+
+
+class Entry(Struct):
+    place: str
+    kind: Kind
+    name: str
+    same_as: str
+    above: "Entry | None"
+    parents: list[str]
+    terms: list[str]
+    lab: str
+    cuts: bool
+    id: str = ""
+
+
+def read_entries(file_name: str, text: str) -> Iterator[Entry]:
+    kind = Kind.OTHER
+    lists: dict[str, str] = {}
+    outline: list[tuple[int, Entry]] = []
+    for number, line in enumerate(text.splitlines(), 1):
+        place, content = f"{file_name}, line {number}", line.strip()
+        if not content or content.startswith("#"):
+            continue
+        try:
+            if content.startswith("["):
+                kind = Kind(content.strip("[]"))
+                continue
+            if content.startswith("$"):
+                name, words = content.split(" = ")
+                lists[name] = words
+                continue
+            content = _LIST.sub(lambda name: lists[name[0]], content)
+        except (ValueError, KeyError) as error:
+            raise ChartsiftError(f"{place}: not a known kind or word list: {error}") from error
+        depth = len(line) - len(line.lstrip())
+        while outline and outline[-1][0] >= depth:
+            outline.pop()
+        entries = list(_entries_on(content, place, kind, outline[-1][1] if outline else None))
+        outline.append((depth, entries[-1]))
+        yield from entries
+
+
+def _entries_on(line: str, place: str, kind: Kind, above: Entry | None) -> Iterator[Entry]:
+    line, _, lab = line.partition(" | ")
+    head, _, terms = line.partition(":")
+    names, _, parents = head.partition(" < ")
+    for written in _items(names):
+        name, _, same_as = written.removeprefix("-").partition(" = ")
+        yield Entry(place, kind, name, same_as, above, _items(parents), _items(terms), lab, cuts=written[0] == "-")
+
+
+def _items(written: str) -> list[str]:
+    return [item.strip() for item in written.split(", ") if item.strip()]
+
+
+def curate(draft: Draft, entries: Iterable[Entry]) -> None:
+    """Apply the entries. All concepts are named before any term or link is read, so their order does not matter."""
+    entries = sorted(entries, key=lambda entry: not entry.same_as)
+    named: dict[str, str] = {}
+    for entry in entries:
+        if not entry.cuts:
+            entry.id = _identify(draft, entry, named)
+    given: set[str] = set()
+    for entry in entries:
+        try:
+            for written in entry.terms:
+                _add_terms(draft, entry.id, written, named, given)
+        except ValueError as error:
+            raise ChartsiftError(f"{entry.place}: {error}") from error
+    for entry in entries:
+        parents = [_existing(draft, entry, name, named) for name in entry.parents]
+        parents += [entry.above.id] if entry.above else []
+        if not entry.cuts:
+            draft.links.update((entry.id, parent) for parent in parents if parent != entry.id)
+        if entry.lab:
+            draft.labs[entry.id] = entry.lab
+    draft.links -= {(_existing(draft, e, e.name, named), e.above.id) for e in entries if e.cuts and e.above}
+    for entry in entries:
+        for term in entry.terms:
+            if term.startswith("-"):
+                _drop_term(draft, entry.id, fold(term))
+
+
+def _identify(draft: Draft, entry: Entry, named: dict[str, str]) -> str:
+    key = fold(entry.name)
+    if key in named and not entry.same_as:
+        return named[key]
+    if entry.same_as:
+        known = None if entry.same_as == "new" else _existing(draft, entry, entry.same_as, named)
+    else:
+        known = _meaning(draft, key)
+    concept_id = named[key] = known or key.replace(" ", "-")
+    if known and not entry.same_as and fold(draft.concepts[known].name) not in (key, f"{key}s"):
+        return known
+    kind = draft.concepts[known].kind if known and not (entry.terms or entry.lab) else entry.kind
+    draft.concepts[concept_id] = Concept(concept_id, entry.name, kind)
+    draft.senses[key] = [Sense(concept_id, entry.name, guard_for(entry.name))]
+    return concept_id
+
+
+def _meaning(draft: Draft, key: str) -> str | None:
+    """MeSH names many things in the plural."""
+    senses = draft.senses.get(key) or draft.senses.get(f"{key}s")
+    return senses[0].concept_id if senses else None
+
+
+def _existing(draft: Draft, entry: Entry, name: str, named: Mapping[str, str]) -> str:
+    if known := name if name in draft.concepts else named.get(fold(name)) or _meaning(draft, fold(name)):
+        return known
+    raise ChartsiftError(f"{entry.place}: there is no concept {name!r}")
+
+
+def _add_terms(draft: Draft, concept_id: str, written: str, named: Mapping[str, str], given: set[str]) -> None:
+    if written.startswith("-"):
+        return
+    pattern, _, context = written.removesuffix(")").partition(" (")
+    for term in _choices(pattern):
+        key = fold(term)
+        sense = Sense(concept_id, term, guard_for(term, context))
+        owner = named.get(key) or _meaning(draft, key)
+        if owner and owner != concept_id and not context and (key in named or key not in given):
+            # The term is another concept's. Taking that concept as a child loses no mention of either.
+            draft.links.add((owner, concept_id))
+        elif key in given:
+            draft.senses[key].append(sense)
+        else:
+            others = [other for other in draft.senses.get(key, ()) if other.concept_id != concept_id]
+            draft.senses[key] = [sense, *others]
+            given.add(key)
+
+
+def _drop_term(draft: Draft, concept_id: str, key: str) -> None:
+    for form in (key, f"{key}s"):
+        if kept := [sense for sense in draft.senses.get(form, ()) if sense.concept_id != concept_id]:
+            draft.senses[form] = kept
+        else:
+            draft.senses.pop(form, None)
+
+
+def _choices(pattern: str) -> list[str]:
+    """Every term that "{acute/} {MI/heart attack}" stands for."""
+    if not (choice := _CHOICE.search(pattern)):
+        return [" ".join(pattern.split())]
+    before, endings = pattern[: choice.start()], pattern[choice.end() :]
+    return [term for word in choice[1].split("/") for term in _choices(before + word + endings)]

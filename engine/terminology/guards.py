@@ -1,0 +1,71 @@
+"""What an ambiguous term needs around it, and what rules it out."""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct
+
+_CLAUSE = re.compile(r"(not )?(?:(after|before|near) (.+)|in capitals)")
+_REACH = {"after": 40, "before": 40, "near": 120, "capitals": 20}
+_GAP = r"(?:[^\w\n.;]|\.(?=\d)){0,12}"
+
+
+class Clause(Struct, frozen=True):
+    place: str
+    words: str
+    forbids: bool
+
+    def holds(self, text: str, start: int, end: int) -> bool:
+        reach = _REACH[self.place]
+        left = max(0, start - reach)
+        if self.place == "capitals":
+            return (text[left:start] + text[end : end + reach]).isupper()
+        pattern = _pattern(self.place, self.words)
+        if self.place == "before":
+            return bool(pattern.match(text, end, end + reach))
+        if pattern.search(text, left, start):
+            return True
+        return self.place == "near" and bool(pattern.search(text, end, end + reach))
+
+
+class Guard(Struct, frozen=True):
+    """A term counts where no clause forbids it and, if any clauses call for it, one of them holds."""
+
+    exact: str = ""
+    """The term as it must be written, if its case matters."""
+    clauses: tuple[Clause, ...] = ()
+
+    def allows(self, text: str, start: int, end: int) -> bool:
+        if self.exact and text[start:end] not in (self.exact, self.exact + "s"):
+            return False
+        wanted = None
+        for clause in self.clauses:
+            if clause.forbids:
+                if clause.holds(text, start, end):
+                    return False
+            elif not wanted:
+                wanted = clause.holds(text, start, end)
+        return wanted is not False
+
+
+def guard_for(term: str, context: str = "") -> Guard | None:
+    """The guard for a term and its context, such as "near cardi*/stent; not before #"."""
+    exact = term if len(term) <= 4 and term != term.lower() and term.isalnum() else ""
+    clauses = []
+    for written in filter(None, map(str.strip, context.split(";"))):
+        if not (clause := _CLAUSE.fullmatch(written)):
+            raise ValueError(f"{written!r} is not a context: write after, before or near, then words")
+        clauses.append(Clause(clause[2] or "capitals", clause[3] or "", forbids=bool(clause[1])))
+    return Guard(exact, tuple(clauses)) if exact or clauses else None
+
+
+@lru_cache(maxsize=4096)
+def _pattern(place: str, words: str) -> re.Pattern[str]:
+    either = "|".join(map(_word, words.split("/")))
+    shape = {"after": rf"(?:{either}){_GAP}\Z", "before": rf"{_GAP}(?:{either})", "near": either}
+    return re.compile(shape[place], re.IGNORECASE)
+
+
+def _word(word: str) -> str:
+    body = re.escape(word).replace(r"\*", r"\w*").replace(r"\#", r"\d+(?:\.\d+)?").replace(r"\ ", r"[\s/-]*")
+    return (r"\b" if word[0].isalnum() else "") + body + (r"\b" if word[-1].isalnum() else "")

@@ -1,0 +1,97 @@
+"""The ways in which one term is written."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+
+def _plain(byte: int) -> int:
+    letter = unicodedata.normalize("NFD", chr(byte).lower())[0]
+    return ord(letter if letter.isascii() and letter.isalnum() else " ")
+
+
+_PLAIN = bytes(map(_plain, range(256)))
+
+# Parts of words, American and British. A leading space marks the start of a word.
+_BRITISH = {
+    "emia": "aemia", "emic": "aemic", " hem": " haem", " edema": " oedema", "phedema": "phoedema",
+    "ioedema": "io oedema", " esoph": " oesoph", "roesoph": "ro oesoph", "nsesoph": "nsoesoph", " estr": " oestr",
+    "tumor": "tumour", "rrhea": "rrhoea", "pnea": "pnoea", " ped": " paed", "thoped": "thopaed", "gynec": "gynaec",
+    "esthe": "aesthe", " celiac": " coeliac", " cesar": " caesar", " fec": " faec", " fet": " foet", " cec": " caec",
+    "leukoc": "leucoc", "leukop": "leucop", "sulf": "sulph", "ization": "isation", "ized": "ised", "goiter": "goitre",
+    "behavior": "behaviour", "fiber": "fibre", "cele ": "coele ", "labor ": "labour ", "ameb": "amoeb",
+}  # fmt: skip
+_AMERICAN = {british: american for american, british in _BRITISH.items()}
+_HAS_BRITISH, _HAS_AMERICAN = re.compile("|".join(_BRITISH)), re.compile("|".join(_AMERICAN))
+
+_PREFIX = r"\b(non|anti|post|pre|peri|intra|extra|hyper|hypo|multi|micro|chemo|radio|immuno|neuro|cardio|gastro|hemi)"
+_EPONYMOUS = "disease|syndrome|lymphoma|sarcoma|palsy|esophagus|oesophagus|thyroiditis|dementia|tumor|phenomenon"
+_REWRITES = [
+    (re.compile(pattern), replacements)
+    for pattern, replacements in [
+        (r" s\b", ["", "s"]),
+        (rf"^([a-z]+[^s ])(?<!ic)(?<!al)(?<!ry) ({_EPONYMOUS})$", [r"\1 s \2", r"\1s \2"]),
+        (rf"{_PREFIX} ", [r"\1"]),
+        (rf"{_PREFIX}(?=[a-z]{{4}})", [r"\1 "]),
+        (r"\b([a-z]{1,5}) (\d+)\b", [r"\1\2"]),
+        (r"\b([a-z]{1,5})(\d+)\b", [r"\1 \2"]),
+        (r"\btype 1\b", ["type i", "type one"]),
+        (r"\btype 2\b", ["type ii", "type two"]),
+    ]
+]
+_OF_A_SITE = (
+    "cancer|[a-z]*carcinoma|malignancy|neoplasm|tumor|melanoma|sarcoma|lymphoma|fracture|amputation|resection"
+    "|replacement|transplant|cirrhosis|abscess|ulcer|stenosis|aneurysm|osteoarthritis|biopsy|obstruction|perforation"
+)
+_SITE_FIRST = re.compile(rf"([a-z]+(?: [a-z]+){{0,2}}?) ((?:(?:squamous|small|basal) cell )?(?:{_OF_A_SITE}))")
+_SITE_LAST = re.compile(r"(.+) of (?:the )?(?:left |right )?(.+)")
+_PLURALS = [("sis", "ses"), ("us", "i"), ("um", "a"), ("ix", "ices"), ("y", "ies"), ("ss", "sses"), ("ch", "ches")]
+
+
+def flatten(text: str) -> bytes:
+    """One byte for each code point: a small letter without its accent, a digit, or a space."""
+    return text.encode("latin-1", "replace").translate(_PLAIN)
+
+
+def fold(term: str) -> str:
+    """A term without its case, accents and punctuation."""
+    return " ".join(flatten(term).decode().split())
+
+
+def variants(key: str) -> list[str]:
+    """The ways to write a folded term, itself first."""
+    forms = [key]
+    if site := _SITE_FIRST.fullmatch(key):
+        forms += [f"{site[2]} of {article}{site[1]}" for article in ("", "the ", "the left ", "the right ")]
+    for pattern, replacements in _REWRITES:
+        if pattern.search(key):
+            forms += [pattern.sub(replacement, key) for replacement in replacements]
+    if _HAS_BRITISH.search(f" {key} "):
+        forms += [_HAS_BRITISH.sub(lambda part: _BRITISH[part[0]], f" {form} ").strip() for form in forms]
+    return list(dict.fromkeys([*forms, *(other for form in forms for other in _other_numbers(form))]))
+
+
+def readings(text: str) -> list[str]:
+    """The folded terms that a person who types `text` may mean, likeliest first."""
+    forms = [fold(text), fold(" ".join(reversed(text.split(", "))))]
+    forms += [_HAS_AMERICAN.sub(lambda part: _AMERICAN[part[0]], f" {form} ").strip() for form in forms]
+    forms += [f"{site[2]} {site[1]}" for form in forms if (site := _SITE_LAST.fullmatch(form))]
+    forms += [re.sub(r"s (?=[a-z])", " ", form, count=1) for form in forms]
+    return list(dict.fromkeys(variant for form in dict.fromkeys(forms) for variant in variants(form)))
+
+
+def _other_numbers(key: str) -> Iterator[str]:
+    """The plural of a singular, or the singular of a plural."""
+    word = key.rpartition(" ")[2]
+    if len(word) < 3 or word[-1].isdigit():
+        return
+    for singular, plural in _PLURALS:
+        if len(word) > 4 and word.endswith(singular):
+            yield key.removesuffix(singular) + plural
+        elif len(plural) > 2 and word.endswith(plural):
+            yield key.removesuffix(plural) + singular
+    if not word.endswith("s"):
+        yield key + "s"
+    # A short word without its "s" is another word: AIDS, SARS, mumps.
+    elif len(word) > 5 and not word.endswith(("ss", "is", "us")):
+        yield key[:-1]
