@@ -1,0 +1,57 @@
+"""What went where: each run's hosts, models, times, patients and tokens."""
+
+from msgspec import Struct
+
+from chartsift.store.project import Project
+from chartsift.store.sources import Source
+
+
+class Transfer(Struct, frozen=True):
+    """All that was sent from one start of a run to its stop. Times are in UTC."""
+
+    id: int
+    run: str
+    host: str
+    proxy: str | None
+    model: str
+    started_at: str
+    ended_at: str
+    patients: int
+    calls: int
+    prompt_tokens: int
+    reply_tokens: int
+    estimated: bool
+    """Whether some tokens were counted here, as the server gave no count."""
+
+
+class Usage(Struct, frozen=True):
+    calls: int
+    prompt_tokens: int
+    reply_tokens: int
+    host: str
+    """Several are joined by commas."""
+    estimated: bool
+
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.reply_tokens
+
+
+def list_transfers(project: Project) -> list[Transfer]:
+    """Oldest first."""
+    sql = """
+        select t.id, sources.name, host, proxy, model, t.started_at, ended_at, patients, calls, prompt_tokens,
+               reply_tokens, estimated
+        from transfers t join sources on sources.id = t.source order by t.id
+    """
+    return [Transfer(*row[:-1], estimated=bool(row[-1])) for row in project.execute(sql)]  # type: ignore[misc]
+
+
+def usage_of(project: Project, run: Source) -> Usage | None:
+    """What a run has sent in all, or None if it has sent nothing."""
+    sql = """
+        select sum(calls), sum(prompt_tokens), sum(reply_tokens), group_concat(distinct host), max(estimated)
+        from transfers where source = ?
+    """
+    calls, prompt_tokens, reply_tokens, host, estimated = project.execute(sql, [run.id]).fetchone()
+    return Usage(calls, prompt_tokens, reply_tokens, host, bool(estimated)) if calls else None
