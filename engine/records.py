@@ -106,6 +106,8 @@ class Trace(Struct, frozen=True, omit_defaults=True, gc=False):
     later_notes: int = 0
     cut_characters: int = 0
     exchange: str = ""
+    assumed: bool = False
+    """The value rests, at least in part, on what the chart does not say."""
 
 
 class Answer(Struct, frozen=True, gc=False):
