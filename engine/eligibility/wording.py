@@ -27,5 +27,5 @@ def read_wording(criterion: Criterion, terminology: Terminology) -> Criterion:
         criterion,
         concepts=(concept.name,),
         when="now" if _NOW.search(question) else criterion.when,
-        within=criterion.within or (str(Period.from_match(window)) if window else None),
+        within=criterion.within or (str(Period.parse(" ".join(filter(None, window.groups())))) if window else None),
     )

@@ -1,16 +1,18 @@
-"""Calendar periods, and the date that a sentence gives to its event."""
+"""Calendar periods, and dates as notes write them, read against the day of writing."""
 
 import calendar
 import datetime
 import re
 from typing import NamedTuple, Self
 
-_NUMBER_WORDS = ("a", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_COUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(_NUMBER_WORDS)})"
-PERIOD = rf"\b(?:{_COUNT}\s+)?(?P<unit>day|week|month|year)s?\b"
+from chartsift.engine.text.numbers import COUNT, VAGUE_COUNTS, count_of
 
-_AGO = re.compile(rf"{PERIOD}\s+ago", re.IGNORECASE)
-_CALENDAR = re.compile(r"\b(?:(?P<month>1[0-2]|0?[1-9])/(?:(?P<day>[12]\d|0?[1-9])/)?)?(?P<year>(?:19|20|21)\d\d)\b")
+Date = datetime.date
+Span = tuple[Date, Date]
+
+_UNITS = {"h": "hour", "d": "day", "w": "week", "m": "month", "y": "year"}
+_UNIT = r"(?:hours?|hrs?|days?|weeks?|wks?|months?|mos?|years?|yrs?)\b"
+PERIOD = rf"(?:(?P<count>{COUNT})[\s-]*)?(?P<unit>{_UNIT})"
 
 
 class Period(NamedTuple):
@@ -19,32 +21,229 @@ class Period(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        match = re.fullmatch(PERIOD, text.strip(), re.IGNORECASE)
-        if not match:
+        match = re.fullmatch(PERIOD, text.strip().lower())
+        if not match or (count := count_of(match["count"] or "1")) != int(count) or not 0 < count < 1000:
             raise ValueError(f"{text!r} is not a period such as '6 months'")
-        return cls.from_match(match)
+        return cls(int(count), _UNITS[match["unit"][0]])
 
-    @classmethod
-    def from_match(cls, match: re.Match[str]) -> Self:
-        count = (match["count"] or "1").lower()
-        return cls(int(count) if count.isdigit() else max(1, _NUMBER_WORDS.index(count)), match["unit"].lower())
-
-    def before(self, date: datetime.date) -> datetime.date:
+    def before(self, date: Date) -> Date:
         """Months and years are the calendar's: six months before 31 August is the last day of February."""
-        if self.unit in ("day", "week"):
-            return date - datetime.timedelta(self.length * (7 if self.unit == "week" else 1))
-        year, month = divmod(date.year * 12 + date.month - 1 - self.length * (12 if self.unit == "year" else 1), 12)
-        return datetime.date(year, month + 1, min(date.day, calendar.monthrange(year, month + 1)[1]))
+        if self.unit in ("month", "year"):
+            year, month = divmod(date.year * 12 + date.month - 1 - self.length * (12 if self.unit == "year" else 1), 12)
+            year = max(1, year)
+            return Date(year, month + 1, min(date.day, calendar.monthrange(year, month + 1)[1]))
+        days = {"hour": self.length // 24, "day": self.length, "week": self.length * 7}[self.unit]
+        return Date.fromordinal(max(1, date.toordinal() - days))
 
     def __str__(self) -> str:
         return f"{self.length} {self.unit}{'' if self.length == 1 else 's'}"
 
 
-def event_date(sentence: str, written_on: datetime.date | None) -> datetime.date | None:
-    """The date that a sentence states, if any. A bare month or year stands for its middle."""
-    if written_on and (ago := _AGO.search(sentence)):
-        return Period.from_match(ago).before(written_on)
-    if stated := _CALENDAR.search(sentence):
-        date = datetime.date(int(stated["year"]), int(stated["month"] or 7), min(int(stated["day"] or 15), 28))
-        return min(date, written_on or date)
+class Dated(NamedTuple):
+    """A date in a text. "March 2019" is all of that month, and `date` is its middle."""
+
+    start: int
+    end: int
+    date: Date
+    earliest: Date
+    latest: Date
+    relative: bool = False
+    """Read against the day of writing, so wrong if the sentence was copied into a later note."""
+    since: bool = False
+    """The start of something that goes on: "since May", "for three weeks"."""
+
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
+)
+# First month and day, and length in days.
+_SEASONS = {
+    **{"spring": (3, 1, 92), "summer": (6, 1, 92), "fall": (9, 1, 91), "autumn": (9, 1, 91), "winter": (12, 1, 90)},
+    **{"christmas": (12, 20, 10), "thanksgiving": (11, 22, 7), "easter": (3, 22, 34), "new year": (1, 1, 1)},
+}
+_YEAR = r"(?:19|20|21|22)\d\d"
+_NO_QUANTITY = (
+    r"(?![\d/%:]|[.,]\d|\s*(?:mg|mcg|g|ml|cc|iu|u|units?|k?cal\w*|hours|hrs|ppd|packs?|tabs?|tablets?|cores|nodes|pain"
+    r"|murmur|systolic|sem|strength|bottles|bid|tid|daily|ng|pg|cgy)\b)"
+)
+_DAY = r"(?:3[01]|[12]\d|0?[1-9])"
+_TH = r"(?:st|nd|rd|th)?"
+_LEAD = r"(?:in|since|last|this|past|until|early|late|mid|of|from|around|on|the)"
+_FORMS = {
+    "iso": rf"(?P<iso_year>{_YEAR})[-/](?P<iso_month>\d\d?)[-/](?P<iso_day>\d\d?)(?!\d)",
+    "numeric": rf"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?P<numeric_year>{_YEAR}|\d\d){_NO_QUANTITY}",
+    "pair": rf"(?P<pair_month>1[0-2]|0?[1-9])/(?P<pair_rest>{_YEAR}|\d\d?){_NO_QUANTITY}",
+    "named": (
+        rf"(?:(?P<day_first>{_DAY}){_TH}[\s-]+(?:of\s+)?)?(?P<month>{_MONTH})\.?"
+        rf"(?:\s+(?P<day_last>{_DAY}){_TH}\b{_NO_QUANTITY})?"
+        rf"(?:(?:,?\s+(?:of\s+)?|-)(?P<named_year>{_YEAR}|'\d\d|(?<=-)\d\d|(?:last|this)\s+year)\b)?"
+    ),
+    "season": rf"(?P<season_name>{'|'.join(_SEASONS)})\b(?:\s+(?:of\s+)?(?P<season_year>{_YEAR}))?",
+    "counted": (
+        rf"(?P<lasting>(?:for|x)\s*(?:the\s+(?:past|last)\s+|about\s+|over\s+|almost\s+|nearly\s+)?)?"
+        rf"(?:(?P<low>{COUNT})\s*(?:-|to|or)\s*)?(?P<count>{COUNT})\+?[\s-]*(?P<unit>{_UNIT})"
+        r"(?P<back>\s+(?:ago|back|earlier|previously|prior|before|s/p|status\s+post|post|out|after|sober|clean)\b)?"
+    ),
+    "years_ago": r"(?P<plural>days|weeks|months|years|yrs|decades)\s+ago",
+    "postoperative": r"(?:pod|post-?\s?op(?:erative)?\s+day|hospital\s+day)\s*(?:#|no\.)?\s*(?P<days>\d\d?)\b",
+    "last": r"(?P<which>last|this)\s+(?P<last_unit>week|weekend|month|year)\b",
+    "day": r"today|tonight|this\s+(?:morning|afternoon|evening|am|admission)\b|(?P<yesterday>yesterday|last\s+night)",
+    "year": rf"(?P<bare_year>{_YEAR})(?P<decade>'?s)?(?:\s?-\s?(?P<end_year>{_YEAR}))?\b{_NO_QUANTITY}",
+    "short_year": r"(?<=')(?P<two_digits>\d\d)\b",
+}
+_DATE = re.compile(r"(?<![\w/.])(?:" + "|".join(f"(?P<{name}>{form})" for name, form in _FORMS.items()) + ")")
+_ANCHORS = "|".join(
+    [*_MONTHS, *_SEASONS, "ago", "day", "week", "wk", "month", " mo", "year", "yr", "night", "this", "pod"]
+)
+_MAY_HOLD_DATE = re.compile(rf"\d(?:[-/]\d|\d\d\d|\.\d\d?\.)|'\d|{_ANCHORS}|hour")
+_LEAD_BEFORE = re.compile(rf"\b({_LEAD})[\s-]+(?:the\s+)?$")
+_SINCE_BEFORE = re.compile(r"\bsince\s+(?:(?:about|around|early|late|mid|last|the)\s+)*'?$")
+_FRACTIONS = {"1/2", "1/3", "1/4", "2/2", "2/3", "3/4", "4/4", "5/5"}
+_DAYS_IN = {"hour": 1 / 24, "day": 1, "week": 7, "month": 30.44, "year": 365.25}
+# "6/15" this long before the note is more likely June 2015 than 15 June.
+LONGEST_DAYS_WITHOUT_YEAR = 150
+
+
+def dates_in(text: str, start: int, end: int, written_on: Date | None) -> list[Dated]:
+    """The dates in `text[start:end]`. With no day of writing, only those that stand by themselves."""
+    lowered = text[start:end].replace("İ", "I").lower()
+    if not _MAY_HOLD_DATE.search(lowered):
+        return []
+    dates = []
+    for match in _DATE.finditer(lowered):
+        before = lowered[max(0, match.start() - 24) : match.start()]
+        lead = _LEAD_BEFORE.search(before)
+        try:
+            span = _absolute(match, written_on)
+            relative = not span
+            if not span and written_on:
+                span = _relative(match, lead[1] if lead else "", written_on)
+        except (ValueError, OverflowError):
+            continue
+        if span:
+            earliest, latest = span
+            if written_on and earliest <= written_on:
+                latest = min(latest, written_on)
+            since = bool(_SINCE_BEFORE.search(before) or (match["lasting"] and not match["back"]))
+            middle = earliest + (latest - earliest) / 2
+            dates.append(Dated(start + match.start(), start + match.end(), middle, earliest, latest, relative, since))
+    return dates
+
+
+def _absolute(match: re.Match[str], today: Date | None) -> Span | None:
+    if match["iso"]:
+        return _span(int(match["iso_year"]), int(match["iso_month"]), int(match["iso_day"]))
+    if match["numeric"] and (match["mark"] != "." or len(match["numeric_year"]) == 4):
+        first, second, year = int(match["first"]), int(match["second"]), _year(match["numeric_year"], today)
+        # Month first, unless that is impossible or still to come.
+        day_first = (
+            first > 12
+            or match["mark"] == "."
+            or (second <= 12 and today and Date(year, first, second) > today >= Date(year, second, first))
+        )
+        return _span(year, second, first) if day_first else _span(year, first, second)
+    if match["pair"] and len(rest := match["pair_rest"]) > 1 and (not 0 < int(rest) < 32 or _is_year(match, today)):
+        return _span(_year(rest, today), int(match["pair_month"]))
+    if match["named"] and match["named_year"] and match["named_year"][-1].isdigit():
+        day = match["day_first"] or match["day_last"]
+        return _span(_year(match["named_year"], today), _MONTHS.index(match["month"][:3]) + 1, day and int(day))
+    if match["season_year"]:
+        return _season(match["season_name"], int(match["season_year"]))
+    if match["year"] or match["short_year"]:
+        year = _year(match["end_year"] or match["bare_year"] or match["two_digits"], today)
+        # A four-digit number far from the note's year is a time of day or a quantity.
+        if not today or today.year - 110 < year <= today.year + 1:
+            return Date(year, 1, 1), Date(year + (9 if match["decade"] else 0), 12, 31)
     return None
+
+
+def _is_year(pair: re.Match[str], today: Date | None) -> bool:
+    """Whether the second number of "3/04" is a year, where it could also be a day."""
+    month, rest = pair["pair_month"], pair["pair_rest"]
+    if (
+        not today
+        or int(rest) > today.year % 100
+        or (rest == "10" and not _LEAD_BEFORE.search(pair.string[: pair.start()]))
+    ):
+        return False
+    days_ago = (today - _most_recent(today, int(month), min(int(rest), 28))[0]).days
+    return days_ago > (31 if rest[0] == "0" and month[0] != "0" else LONGEST_DAYS_WITHOUT_YEAR)
+
+
+def _relative(match: re.Match[str], lead: str, today: Date) -> Span | None:
+    if match["pair"]:
+        is_score = match["pair"] in _FRACTIONS or match["pair_rest"] in ("5", "6", "10")
+        if is_score and lead not in ("on", "since"):
+            return None
+        return _most_recent(today, int(match["pair_month"]), int(match["pair_rest"]))
+    if match["named"]:
+        month, day = _MONTHS.index(match["month"][:3]) + 1, match["day_first"] or match["day_last"]
+        if match["named_year"]:
+            return _span(today.year - match["named_year"].startswith("last"), month, day and int(day))
+        if not (day or lead) and (match["month"] in ("may", "march") or len(match["month"]) <= 4):
+            return None
+        return _most_recent(today - datetime.timedelta(today.day if lead == "last" else 0), month, day and int(day))
+    if match["season"]:
+        if not lead or (match["season_name"] == "fall" and lead not in ("last", "this", "past", "in")):
+            return None
+        seasons = (_season(match["season_name"], today.year - back) for back in range(3))
+        return next(span for span in seasons if span[lead == "last"] <= today)
+    if match["counted"]:
+        return _counted_back(match, today) if match["back"] or match["lasting"] else None
+    if match["years_ago"]:
+        days = _DAYS_IN[_UNITS[match["plural"][0]]] if match["plural"] != "decades" else 3650
+        return _days_back(today, 10 * days, 2 * days)
+    if match["last"]:
+        back = match["which"] == "last"
+        if match["last_unit"] == "year":
+            return _span(today.year - back)
+        if match["last_unit"] == "month":
+            month_of = Period(back, "month").before(today)
+            return _span(month_of.year, month_of.month)
+        return _days_back(today, today.weekday() + 7 * back, (today.weekday() + 1) * back)
+    if match["postoperative"] or match["day"]:
+        days = int(match["days"] or bool(match["yesterday"]))
+        return _days_back(today, days, days)
+    return None
+
+
+def _counted_back(match: re.Match[str], today: Date) -> Span:
+    unit, written = _UNITS[match["unit"][0]], " ".join(match["count"].split())
+    fewest, most = VAGUE_COUNTS.get(written) or (count_of(match["low"] or written), count_of(written))
+    if fewest == most == int(most):
+        day = Period(int(most), unit).before(today)
+        return day, day
+    return _days_back(today, max(fewest, most) * _DAYS_IN[unit], min(fewest, most) * _DAYS_IN[unit])
+
+
+def _days_back(today: Date, most: float, fewest: float) -> Span:
+    return today - datetime.timedelta(round(most)), today - datetime.timedelta(round(fewest))
+
+
+def _span(year: int, month: int | None = None, day: int | None = None) -> Span:
+    last_month = month or 12
+    return Date(year, month or 1, day or 1), Date(year, last_month, day or calendar.monthrange(year, last_month)[1])
+
+
+def _season(name: str, year: int) -> Span:
+    month, day, length = _SEASONS[name]
+    return Date(year, month, day), Date(year, month, day) + datetime.timedelta(length - 1)
+
+
+def _most_recent(today: Date, month: int, day: int | None) -> Span:
+    return _span(today.year - ((month, day or 1) > (today.month, today.day)), month, day)
+
+
+def _year(written: str, today: Date | None) -> int:
+    """Two digits name the latest such year, up to the one after the note's."""
+    digits = written.lstrip("'")
+    if len(digits) == 4:
+        return int(digits)
+    limit = today.year + 1 if today else 2049
+    return limit - (limit - int(digits)) % 100
+
+
+def event_date(sentence: str, written_on: Date | None) -> Date | None:
+    return next((found.date for found in dates_in(sentence, 0, len(sentence), written_on)), None)
