@@ -1,5 +1,6 @@
 """Questions and their versions."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,8 @@ from chartsift.store.project import Project
 
 if TYPE_CHECKING:
     from chartsift.engine.eligibility.criteria import Criterion
+
+MOST_IDS_LISTED = 20
 
 
 class QuestionKind(StrEnum):
@@ -60,21 +63,31 @@ def get_question(project: Project, id_: str) -> Question:
     for question in questions:
         if question.id.casefold() == id_.casefold():
             return question
-    known = ", ".join(question.id for question in questions) or "none yet; add-questions adds them"
+    known = ", ".join(question.id for question in questions[:MOST_IDS_LISTED]) or "none yet; add-questions adds them"
+    if len(questions) > MOST_IDS_LISTED:
+        known += f" and {len(questions) - MOST_IDS_LISTED:,} more"
     raise ChartsiftError(f"There is no question {id_!r}. The project has: {known}")
 
 
-def add_question(project: Project, question: Question) -> int | None:
-    """The new version's number, or None if the question is there already and the same."""
+def add_versions(project: Project, questions: Iterable[Question]) -> list[int | None]:
+    """For each, the new version's number, or None if the question is there already and the same."""
     with project.transaction():
-        known = next((q for q in current_questions(project) if q.id.casefold() == question.id.casefold()), None)
-        if known and (known.id, known.kind) != (question.id, question.kind):
-            raise ChartsiftError(f"The id {question.id} is taken by the {known.kind} question {known.id}")
-        if known and (known.wording, known.definition) == (question.wording, question.definition):
-            return None
-        version = known.version + 1 if known else 1
-        project.execute(
-            "insert into questions (id, version, kind, wording, definition) values (?, ?, ?, ?, ?)",
-            (question.id, version, question.kind, question.wording, question.definition),
-        )
+        current = {question.id.casefold(): question for question in current_questions(project)}
+        return [_add(project, question, current.get(question.id.casefold())) for question in questions]
+
+
+def add_question(project: Project, question: Question) -> int | None:
+    return add_versions(project, [question])[0]
+
+
+def _add(project: Project, question: Question, known: Question | None) -> int | None:
+    if known and (known.id, known.kind) != (question.id, question.kind):
+        raise ChartsiftError(f"The id {question.id} is taken by the {known.kind} question {known.id}")
+    if known and (known.wording, known.definition) == (question.wording, question.definition):
+        return None
+    version = known.version + 1 if known else 1
+    project.execute(
+        "insert into questions (id, version, kind, wording, definition) values (?, ?, ?, ?, ?)",
+        (question.id, version, question.kind, question.wording, question.definition),
+    )
     return version
