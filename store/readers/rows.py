@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 class Place(NamedTuple):
     file: str
-    line: int
+    line: int = 0
+    """0 for the whole file."""
+    unit: str = "line"
 
     def __str__(self) -> str:
-        return f"{self.file}, line {self.line}"
+        return f"{self.file}, {self.unit} {self.line}" if self.line else self.file
 
 
 class Rejection(NamedTuple):
@@ -17,6 +19,20 @@ class Rejection(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.place}: {self.cause}"
+
+
+class Skipped(NamedTuple):
+    """Rows that rightly give nothing, such as an earlier draft. They are counted, and are no error."""
+
+    what: str
+    rows: int = 1
+
+
+Header = tuple[str, ...]
+RawRow = tuple[Place, Header, list[str]]
+"""Cells under their headings, as the file spells both."""
+
+Row = tuple[Place, dict[str, str]]
 
 
 class Label(NamedTuple):

@@ -55,12 +55,12 @@ def store_labels(
         with project.transaction():
             for row in batch:
                 if isinstance(row, Rejection):
-                    report.rejected.append(row)
+                    report.reject(row)
                     continue
                 try:
                     store(*row)
                 except ChartsiftError as error:
-                    report.rejected.append(Rejection(row[0], str(error)))
+                    report.reject(Rejection(row[0], str(error)))
         progress(Progress(report.read, None, "labels"))
     return report
 

@@ -26,14 +26,14 @@ def import_notes(project: Project, paths: Sequence[Path], *, progress: Listener 
         with project.transaction():
             for row in batch:
                 if isinstance(row, Rejection):
-                    report.rejected.append(row)
+                    report.reject(row)
                     continue
                 place, record = row
                 if isinstance(record, Label):
                     labels.append((place, record))
                 elif (outcome := add_note(project, record)) is Outcome.CLASH:
                     cause = f"patient {record.patient_id} already has a note {record.note_id} with another text or date"
-                    report.rejected.append(Rejection(place, cause))
+                    report.reject(Rejection(place, cause))
                 else:
                     report.added += outcome is Outcome.ADDED
                     report.already_there += outcome is Outcome.ALREADY_THERE

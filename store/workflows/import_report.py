@@ -1,23 +1,64 @@
 """The account of an import: every row read is added, already there or rejected."""
 
+import csv
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 
+from chartsift.store.project import Project
 from chartsift.store.readers.rows import Rejection
+from chartsift.store.writers.cells import guarded
+from chartsift.store.writers.whole_file import whole_file
+
+REJECTIONS_KEPT = 500
+
+RejectionLog = Callable[[Rejection], object]
 
 
 @dataclass
 class ImportReport:
     noun: str
     added: int = 0
+    updated: int = 0
     already_there: int = 0
+    rejected_count: int = 0
     rejected: list[Rejection] = field(default_factory=list)
+    """The first of them, since a file may hold a million."""
+    skipped: Counter[str] = field(default_factory=Counter)
+    """Rows that rightly gave nothing of their own, by what they were."""
+    remarks: list[str] = field(default_factory=list)
+
+    def reject(self, rejection: Rejection, log: RejectionLog | None = None) -> None:
+        self.rejected_count += 1
+        if len(self.rejected) < REJECTIONS_KEPT:
+            self.rejected.append(rejection)
+        if log:
+            log(rejection)
 
     @property
     def read(self) -> int:
-        return self.added + self.already_there + len(self.rejected)
+        return self.added + self.updated + self.already_there + self.rejected_count + self.skipped.total()
 
     def __str__(self) -> str:
-        return (
-            f"{self.noun}: {self.read:,} read, {self.added:,} added, {self.already_there:,} already there,"
-            f" {len(self.rejected):,} rejected"
-        )
+        counts = [f"{self.read:,} read", f"{self.added:,} added"]
+        counts += [f"{self.updated:,} updated"] if self.updated else []
+        counts += [f"{self.already_there:,} already there", f"{self.rejected_count:,} rejected"]
+        others = [f"  {what}: {rows:,}" for what, rows in self.skipped.items() if rows]
+        return "\n".join([f"{self.noun}: {', '.join(counts)}", *others, *(f"  {line}" for line in self.remarks)])
+
+
+@contextmanager
+def rejection_log(project: Project, out: Path | None, inputs: Sequence[Path]) -> Iterator[RejectionLog | None]:
+    """Lists every rejected row in a CSV file, if one is named. It holds places and causes, and no note text."""
+    if not out:
+        yield None
+        return
+    with (
+        whole_file(project, out, force=False, inputs=inputs) as scratch,
+        scratch.open("w", encoding="utf-8-sig", newline="") as file,
+    ):
+        writer = csv.writer(file)
+        writer.writerow(("file", "line", "cause"))
+        yield lambda row: writer.writerow((guarded(row.place.file), row.place.line or "", guarded(row.cause)))

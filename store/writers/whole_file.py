@@ -1,30 +1,44 @@
-"""A file is written whole or not at all."""
+"""A file is written whole or not at all, and never over the project or an input."""
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.store.imported_files import was_imported
 from chartsift.store.project import Project
 
 
 @contextmanager
-def whole_file(project: Project, out: Path, *, force: bool) -> Iterator[Path]:
+def whole_file(project: Project, out: Path, *, force: bool, inputs: Sequence[Path] = ()) -> Iterator[Path]:
     """A scratch path, readable by its owner alone, that becomes `out` if the block ends well."""
-    own = project.path.resolve()
-    if out.resolve() in {own.with_name(own.name + suffix) for suffix in ("", "-wal", "-shm")}:
-        raise ChartsiftError(f"{out} is the project itself")
-    if out.exists() and not force:
-        raise ChartsiftError(f"{out} exists. Choose another name, or replace it with --force")
-    if not out.parent.is_dir():
-        raise ChartsiftError(f"There is no folder {out.parent}")
-    handle, name = tempfile.mkstemp(dir=out.parent, prefix=f".{out.name}.", suffix=".part")
-    os.close(handle)
+    check_target(project, out, force=force, inputs=inputs)
+    handle, name = tempfile.mkstemp(dir=out.parent, prefix=".chartsift-", suffix=".part")
     scratch = Path(name)
     try:
+        os.close(handle)
         yield scratch
+        with scratch.open("r+b") as written:
+            os.fsync(written.fileno())
         scratch.replace(out)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def check_target(project: Project, out: Path, *, force: bool, inputs: Sequence[Path] = ()) -> None:
+    own = project.path.resolve()
+    own_files = {own.with_name(own.name + suffix) for suffix in ("", "-wal", "-shm", "-journal")}
+    if out.resolve() in own_files or (out.exists() and out.samefile(own)):
+        raise ChartsiftError(f"{out} is the project itself")
+    if not out.parent.is_dir():
+        raise ChartsiftError(f"There is no folder {out.parent}")
+    if not out.exists():
+        return
+    if not out.is_file():
+        raise ChartsiftError(f"{out} is {'a folder' if out.is_dir() else 'not an ordinary file'}. Name a file")
+    if was_imported(project, out) or any(map(out.samefile, inputs)):
+        raise ChartsiftError(f"{out} is a file that this project imports from. Choose another name")
+    if not force:
+        raise ChartsiftError(f"{out} exists. Choose another name, or replace it with --force")

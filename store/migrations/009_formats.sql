@@ -1,0 +1,25 @@
+-- The warehouse's own number for the text that a note holds, such as Clarity's NOTE_CSN_ID.
+create table note_versions (
+    patient_id text not null,
+    note_id text not null,
+    version text not null,
+    primary key (patient_id, note_id)
+) without rowid;
+
+-- Texts that a later version replaced, for the evidence that points into them.
+create table superseded_notes (
+    patient_id text not null,
+    note_id text not null,
+    revision integer not null,
+    date text,
+    text text not null,
+    unique (patient_id, note_id, revision)
+);
+
+create trigger note_leaves_chart after delete on notes begin
+    update patients set note_count = note_count - 1, digest = (digest - old.digest + (1 << 56)) % (1 << 56)
+    where patient_id = old.patient_id;
+end;
+
+-- The files that were imported, so that no export replaces one. A file's name may be a patient's id, hence digests.
+create table imported_files (path_digest blob primary key) without rowid;

@@ -1,0 +1,70 @@
+"""CSV, with any usual separator."""
+
+import csv
+import io
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.store.readers.columns import ROWS_ABOVE_HEADER, Columns
+from chartsift.store.readers.limits import LONGEST_CELL, TOO_LONG
+from chartsift.store.readers.rows import Place, RawRow, Rejection
+from chartsift.store.readers.text import TextFile
+
+SEPARATORS = ",\t;|"
+
+
+class Delimited:
+    def __init__(self, file: TextFile, columns: Columns) -> None:
+        csv.field_size_limit(LONGEST_CELL)
+        self._file = file
+        head = file.head()
+        readings = {
+            separator: list(islice(csv.reader(io.StringIO(head, newline=""), delimiter=separator), ROWS_ABOVE_HEADER))
+            for separator in SEPARATORS
+        }
+        headers = {separator: columns.best_header(rows) for separator, rows in readings.items()}
+        self._separator = max(headers, key=lambda separator: headers[separator][0])
+        self._above = headers[self._separator][1]
+        written = readings[self._separator][self._above] if head else []
+        self._padded = len(written) > 1 and written[1].startswith(" ")
+        self.header = tuple(heading.strip().strip('"') for heading in written)
+
+    def __iter__(self) -> Iterator[RawRow | Rejection]:
+        name, lines = str(self._file.path), self._file.lines()
+        above = csv.reader(lines, delimiter=self._separator)
+        line = 1 + max((above.line_num for _ in islice(above, self._above + 1)), default=0)
+        record: list[str] = []
+
+        def remembered() -> Iterator[str]:
+            for text in lines:
+                record.append(text)
+                yield text
+
+        rows = self._parse(remembered())
+        while True:
+            place = Place(name, line)
+            try:
+                yield place, self.header, next(rows)
+            except StopIteration:
+                return
+            except csv.Error as error:
+                if "field limit" in str(error):
+                    raise ChartsiftError(f"{place}: a cell is {TOO_LONG}, or its quote is never closed") from None
+                yield self._loosely_quoted(place, record)
+            line += len(record)
+            record.clear()
+
+    def _parse(self, lines: Iterator[str]) -> Iterator[list[str]]:
+        # Unless it is strict, one stray quote silently swallows the rows after it.
+        return csv.reader(lines, delimiter=self._separator, skipinitialspace=self._padded, strict=True)
+
+    def _loosely_quoted(self, place: Place, record: list[str]) -> RawRow | Rejection:
+        """Spaces may follow the last quote, and a database that writes tabs quotes nothing."""
+        with suppress(csv.Error):
+            return place, self.header, next(self._parse(iter([*record[:-1], record[-1].rstrip()])))
+        if self._separator == "\t" and len(record) == 1:
+            return place, self.header, record[0].rstrip("\r\n").split("\t")
+        extent = f", so nothing up to line {place.line + len(record) - 1} could be read" if record[1:] else ""
+        return Rejection(place, f"a quote is not closed, or one inside a cell is not doubled{extent}")
