@@ -73,6 +73,10 @@ def latest_run(project: Project) -> Source | None:
     return next(iter(list_runs(project)), None)
 
 
+def latest_model_run(project: Project) -> Source | None:
+    return next((run for run in list_runs(project) if run.settings.model), None)
+
+
 def find_source(project: Project, name: str) -> Source | None:
     row = project.execute(f"{_SELECT} where name = ?", [name.strip()]).fetchone()
     return _source_from(row) if row else None

@@ -1,15 +1,15 @@
 """What went where: each run's hosts, models, times, patients and tokens."""
 
+import msgspec
 from msgspec import Struct
 
 from chartsift.store.project import Project
 from chartsift.store.sources import Source
 
 
-class Transfer(Struct, frozen=True):
+class Transfer(Struct, frozen=True, array_like=True):
     """All that was sent from one start of a run to its stop. Times are in UTC."""
 
-    id: int
     run: str
     host: str
     proxy: str | None
@@ -22,6 +22,15 @@ class Transfer(Struct, frozen=True):
     reply_tokens: int
     estimated: bool
     """Whether some tokens were counted here, as the server gave no count."""
+
+
+class PatientSent(Struct, frozen=True):
+    patient_id: str
+    host: str
+    model: str
+    first_at: str
+    last_at: str
+    calls: int
 
 
 class Usage(Struct, frozen=True):
@@ -40,11 +49,11 @@ class Usage(Struct, frozen=True):
 def list_transfers(project: Project) -> list[Transfer]:
     """Oldest first."""
     sql = """
-        select t.id, sources.name, host, proxy, model, t.started_at, ended_at, patients, calls, prompt_tokens,
+        select sources.name, host, proxy, model, t.started_at, ended_at, patients, calls, prompt_tokens,
                reply_tokens, estimated
         from transfers t join sources on sources.id = t.source order by t.id
     """
-    return [Transfer(*row[:-1], estimated=bool(row[-1])) for row in project.execute(sql)]  # type: ignore[misc]
+    return msgspec.convert(project.execute(sql).fetchall(), list[Transfer], strict=False)
 
 
 def usage_of(project: Project, run: Source) -> Usage | None:
@@ -55,3 +64,11 @@ def usage_of(project: Project, run: Source) -> Usage | None:
     """
     calls, prompt_tokens, reply_tokens, host, estimated = project.execute(sql, [run.id]).fetchone()
     return Usage(calls, prompt_tokens, reply_tokens, host, bool(estimated)) if calls else None
+
+
+def list_patients_sent(project: Project) -> list[PatientSent]:
+    sql = """
+        select patient_id, host, model, min(made_at), max(made_at), count(*)
+        from exchanges join transfers on transfers.id = transfer group by patient_id, host, model
+    """
+    return [PatientSent(*row) for row in project.execute(sql)]

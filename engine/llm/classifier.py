@@ -1,31 +1,58 @@
-"""Asking an OpenAI-compatible model about a summary."""
+"""Asking an OpenAI-compatible model, and trusting only a whole reply to a whole prompt."""
 
-import os
 from collections.abc import Collection
-from typing import Self
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
 
+import httpx2
+import msgspec
 import openai
-from msgspec.structs import replace
 
-from chartsift.engine.eligibility.rules import decide
-from chartsift.engine.eligibility.summarizer import Summary
-from chartsift.engine.llm.endpoint import require_consent
-from chartsift.engine.llm.prompts import INSTRUCTIONS, prompt_for
-from chartsift.engine.llm.replies import parse_reply
-from chartsift.engine.llm.settings import ModelSettings
-from chartsift.engine.records import FAILED, Answer, Basis
+from chartsift.engine.llm.completions import Completion, Usage
+from chartsift.engine.llm.connection import CANNOT_CONNECT, connect
+from chartsift.engine.llm.endpoint import Endpoint
+from chartsift.engine.llm.faults import SHORTENED, EndpointError, fault_of, rejected_parameters
+from chartsift.engine.llm.prompts import Prompt
+from chartsift.engine.llm.route import agreed_route
+from chartsift.engine.llm.settings import TIMEOUT_SECONDS
+from chartsift.engine.llm.tokens import Tokens, estimate_tokens, fewest_tokens, is_at_a_limit
+from chartsift.engine.records import Answer
+
+# A web page at the wrong address answers every call with a 200.
+MOST_STRAY_REPLIES = 25
+_PADDING = " ." * 16
+
+
+class Exchange(NamedTuple):
+    answer: Answer
+    request: dict[str, Any]
+    reply: str
+    tokens: Tokens
+
+
+class _CallFailed(Exception):
+    pass
+
+
+@dataclass
+class _Call:
+    prompt: Prompt
+    request: dict[str, Any]
+    reply: str = ""
+    tokens: Tokens = Tokens()  # noqa: RUF009  (frozen)
 
 
 class Classifier:
-    def __init__(self, settings: ModelSettings, allowed_hosts: Collection[str] = ()) -> None:
-        endpoint = settings.endpoint
-        require_consent(endpoint.host, allowed_hosts)
-        self._endpoint, self._full_text = endpoint, settings.full_text
-        self._client = openai.AsyncOpenAI(
-            base_url=endpoint.base_url,
-            api_key=os.environ.get(endpoint.key_variable or "") or "none",
-            http_client=openai.DefaultAsyncHttpx2Client(trust_env=False, follow_redirects=False),
-        )
+    def __init__(
+        self, endpoint: Endpoint, allowed_hosts: Collection[str] = (), timeout: float = TIMEOUT_SECONDS
+    ) -> None:
+        self.route = agreed_route(endpoint, allowed_hosts)
+        self.left_out: set[str] = set()
+        """The parameters that this model has turned out not to take."""
+        self.endpoint, self._timeout = endpoint, timeout
+        self._key = endpoint.key()
+        self._client = connect(endpoint, self.route, timeout)
+        self._has_completed, self._stray_replies = False, 0
 
     async def __aenter__(self) -> Self:
         return self
@@ -33,33 +60,72 @@ class Classifier:
     async def __aexit__(self, *_: object) -> None:
         await self._client.close()
 
-    async def classify(self, summary: Summary) -> Answer:
-        sentences = [] if self._full_text else summary.sentences
-        if not sentences and not self._full_text:
-            return decide(summary)
-        failed = Answer(
-            summary.criterion.id,
-            summary.chart.patient_id,
-            None,
-            FAILED,
-            Basis.MODEL,
-            "",
-            tuple(sentences),
-            summary.trace,
-        )
+    async def ask(self, prompt: Prompt) -> Exchange:
+        """A fault of this call gives a failed answer. A wrong key, model or address raises EndpointError."""
+        call = _Call(prompt, prompt.request(self.endpoint.model))
         try:
-            completion = await self._client.chat.completions.create(
-                model=self._endpoint.model,
-                temperature=0,
-                messages=[
-                    {"role": "system", "content": INSTRUCTIONS},
-                    {"role": "user", "content": prompt_for(summary, self._full_text)},
-                ],
-            )
-            reply = parse_reply(completion.choices[0].message.content or "", len(sentences))
-        except openai.OpenAIError as error:
-            return replace(failed, reason=f"the request failed ({type(error).__name__})")
-        except ValueError as error:
-            return replace(failed, reason=str(error))
-        evidence = tuple(replace(e, cited=number in reply.cited) for number, e in enumerate(sentences, 1))
-        return replace(failed, value=reply.value, reason=reply.reason, evidence=evidence)
+            completion = await self._complete(call)
+            call.reply = completion.text
+            fault = SHORTENED if await self._was_shortened(call, completion) else completion.fault
+        except _CallFailed as failure:
+            fault = str(failure)
+        # The key is never stored, even if a server sends it back.
+        reply = call.reply.replace(self._key, "[key]") if self._key and len(self._key) > 7 else call.reply
+        return Exchange(prompt.failure(fault) if fault else prompt.answer(reply), call.request, reply, call.tokens)
+
+    async def _complete(self, call: _Call) -> Completion:
+        """Asks again without whichever parameter is in the way, and leaves it out from then on."""
+        while True:
+            call.request = {name: value for name, value in call.request.items() if name not in self.left_out}
+            try:
+                completion = await self._post(call)
+            except openai.APIStatusError as error:
+                status, message = error.status_code, str(error.body).lower()
+                if not (rejected := rejected_parameters(status, message) & set(call.request)):
+                    raise _CallFailed(fault_of(status, message, self.endpoint)) from None
+                self.left_out |= rejected
+                continue
+            if not (completion.ran_out_while_thinking and "max_tokens" in call.request):
+                return completion
+            self.left_out.add("max_tokens")
+
+    async def _post(self, call: _Call) -> Completion:
+        try:
+            response = await self._client.post("/chat/completions", body=call.request, cast_to=httpx2.Response)
+        except openai.APIConnectionError as error:
+            if isinstance(error.__cause__, CANNOT_CONNECT):
+                raise EndpointError(f"{self.route} has stopped answering. Running again continues from here") from None
+            if isinstance(error, openai.APITimeoutError):
+                raise _CallFailed(f"no reply came in {self._timeout:g} s; try fewer --workers") from None
+            raise _CallFailed("the connection broke") from None
+        try:
+            completion = msgspec.json.decode(response.content, type=Completion, strict=False)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            self._stray_replies += 1
+            if self._stray_replies > MOST_STRAY_REPLIES and not self._has_completed:
+                raise EndpointError(f"{self.endpoint.root} is not a model server. Check the base URL") from None
+            raise _CallFailed("the server's reply was not a chat completion") from None
+        self._has_completed = True
+        usage = completion.usage or Usage()
+        call.tokens += Tokens(
+            usage.prompt_tokens or call.prompt.expected_tokens.prompt,
+            usage.completion_tokens or estimate_tokens(len(completion.text)),
+            estimated=not usage.prompt_tokens,
+        )
+        return completion
+
+    async def _was_shortened(self, call: _Call, completion: Completion) -> bool:
+        """Ollama cuts a long prompt and still answers. Only its count of tokens shows it."""
+        counted = completion.usage.prompt_tokens if completion.usage else None
+        if not counted:
+            return False
+        if counted < fewest_tokens(call.prompt.text):
+            return True
+        if not is_at_a_limit(counted):
+            return False
+        # The count may be at a limit by chance. If so, a longer prompt counts for more.
+        system, user = call.request["messages"]
+        longer = _Call(call.prompt, call.request | {"messages": [system, user | {"content": user["content"] + _PADDING}]})
+        recounted = (await self._complete(longer)).usage or Usage()
+        call.tokens += longer.tokens
+        return (recounted.prompt_tokens or 0) <= counted

@@ -1,6 +1,8 @@
-"""Where a model is, and whether text may go there."""
+"""Where a model is, whether text may go there, and with which key."""
 
 import ipaddress
+import os
+import re
 from collections.abc import Collection
 from urllib.parse import urlsplit
 
@@ -8,22 +10,73 @@ from msgspec import Struct
 
 from chartsift.engine.errors import ChartsiftError
 
+OPENAI_KEY = "OPENAI_API_KEY"
+
+# Narrower than a URL, so that the host which the user agrees to is the one that any parser would find.
+_HOST = r"(?:[a-z0-9_][a-z0-9_.-]*|\[[0-9a-f:.]+\])"
+_PORT = r"(?::(?P<port>\d{1,5}))?"
+_PATH = r"(?:/[\w.~%:/-]*)?"
+_BASE_URL = re.compile(rf"https?://{_HOST}{_PORT}{_PATH}", re.IGNORECASE | re.ASCII)
+_OPENAI = re.compile(r"https://(?:\w+\.)?api\.openai\.com(?::443)?(?:/.*)?", re.IGNORECASE)
+_LIKE_A_VARIABLE = re.compile(r"[A-Z]+(?:_[A-Z0-9]{1,12})+")
+
 
 class Endpoint(Struct, frozen=True, omit_defaults=True):
     model: str
+    """On Azure, the deployment."""
     base_url: str
     key_variable: str | None = None
     """The environment variable that holds the key. The key itself is never stored."""
+    azure_version: str | None = None
+    """The API version, which also says that this is Azure OpenAI."""
+    entra: bool = False
+    """Whether the variable holds a Microsoft Entra token in place of a key."""
+
+    def __post_init__(self) -> None:
+        if not self.model.strip():
+            raise ChartsiftError("Name the model")
+        address = _BASE_URL.fullmatch(self.base_url)
+        if not address or int(address["port"] or 0) > 65535:
+            # It is not quoted, as a password or a query may hold a key.
+            raise ChartsiftError("The base URL should look like http://127.0.0.1:8080/v1, with no password or query")
+        if self.entra and not self.azure_version:
+            raise ChartsiftError("An Entra token is for Azure OpenAI, which needs an API version")
+        if self.azure_version and not self.key_variable:
+            raise ChartsiftError("Azure OpenAI needs the name of the variable that holds its key or token")
 
     @property
     def host(self) -> str:
         try:
-            address = urlsplit(self.base_url)
+            return urlsplit(self.base_url).hostname or ""
         except ValueError:
-            address = urlsplit("")
-        if address.scheme not in ("http", "https") or not address.hostname:
-            raise ChartsiftError("The base URL should look like http://127.0.0.1:8080/v1")
-        return address.hostname
+            raise ChartsiftError("The base URL's brackets do not hold an IPv6 address") from None
+
+    @property
+    def is_encrypted(self) -> bool:
+        return self.base_url.lower().startswith("https:")
+
+    @property
+    def root(self) -> str:
+        """The base URL, less the end of it that the SDK adds: consoles show the whole, and people paste that."""
+        added = r"(?:/openai(?:/.*)?)?" if self.azure_version else r"(?:/chat/completions)?"
+        address = urlsplit(self.base_url)
+        return address._replace(path=re.sub(rf"{added}/*$", "", address.path, count=1)).geturl()
+
+    def key(self) -> str | None:
+        is_openai = bool(_OPENAI.fullmatch(self.base_url))
+        variable = self.key_variable or (OPENAI_KEY if is_openai else None)
+        if not variable:
+            return None
+        if variable.upper() == OPENAI_KEY and not is_openai:
+            raise ChartsiftError(f"{OPENAI_KEY} goes to OpenAI alone. Put the key for {self.host} in another variable")
+        key = os.environ.get(variable, "").strip()
+        # What was given as a variable's name may be the key itself.
+        name = variable if _LIKE_A_VARIABLE.fullmatch(variable) else "that you named"
+        if not key:
+            raise ChartsiftError(f"The environment variable {name} is not set. Set it to the key, and give its name")
+        if not (key.isascii() and key.isprintable()):
+            raise ChartsiftError(f"The environment variable {name} holds characters that no key has")
+        return key
 
 
 def is_this_machine(host: str) -> bool:
@@ -33,6 +86,7 @@ def is_this_machine(host: str) -> bool:
         return host == "localhost"
 
 
-def require_consent(host: str, allowed: Collection[str]) -> None:
-    if not is_this_machine(host) and host not in {name.lower() for name in allowed}:
-        raise ChartsiftError(f"Note text would leave this machine for {host}. To agree, pass --allow-host {host}")
+def require_consent(host: str, allowed: Collection[str], advice: str = "") -> None:
+    if not is_this_machine(host) and host not in {name.strip("[]").lower() for name in allowed}:
+        refusal = f"Note text would leave this machine for {host}. To agree, pass --allow-host {host}"
+        raise ChartsiftError(refusal + advice)

@@ -1,25 +1,56 @@
-"""What a model answers."""
+"""What a model answers: the shape that it is asked for, and the reading of what it sends."""
 
-from typing import Literal
+import re
+from collections.abc import Mapping
+from typing import Any
 
 import msgspec
 
+from chartsift.engine.records import ECOG_GRADES, MET, NOT_MET, NOT_REPORTED, UNKNOWN
+
+VERDICTS = {"yes": MET, "no": NOT_MET, UNKNOWN: UNKNOWN}
+GRADES = {value: value for value in (*ECOG_GRADES, NOT_REPORTED)}
+
+_THINKING = re.compile(r"\A.*</think>", re.DOTALL)
+_DECORATION = " \t\r\n.!*_`\"'"
+
+
+class UnusableReply(Exception):
+    """Its message gives the cause, and never quotes the reply."""
+
 
 class Reply(msgspec.Struct):
-    reason: str
-    value: Literal["met", "not met", "unknown"]
-    cited: list[int] = []
+    value: str | int
+    reason: str = ""
+    cited: list[int] | None = None
 
 
-def parse_reply(content: str, sentences: int) -> Reply:
-    """Raises ValueError, with the cause, for a reply that cannot be trusted."""
-    word = content.strip(" \n.").lower()
-    if word in ("yes", "no"):
-        return Reply("", "met" if word == "yes" else "not met")
-    try:
-        reply = msgspec.json.decode(content, type=Reply)
-    except msgspec.DecodeError:
-        raise ValueError("the reply could not be read") from None
-    if not all(1 <= number <= sentences for number in reply.cited):
-        raise ValueError("the reply cites a sentence that is not in the summary")
-    return reply
+def reply_schema(words: Mapping[str, str], lines: int) -> dict[str, Any]:
+    """The reason comes first, so that the model has reasoned by the time that it gives the value."""
+    fields: dict[str, Any] = {"reason": {"type": "string"}, "value": {"type": "string", "enum": list(words)}}
+    if lines:
+        fields["cited"] = {"type": "array", "items": {"type": "integer", "minimum": 1, "maximum": lines}}
+    schema = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+    return {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}}
+
+
+def read_reply(text: str, words: Mapping[str, str]) -> tuple[str, str, set[int]]:
+    """The value, reason and cited lines of a JSON object or a bare word. Prose is never searched for a verdict."""
+    text = _THINKING.sub("", text).strip()
+    if not text:
+        raise UnusableReply("the reply was empty")
+    if text.startswith("<think>"):
+        raise UnusableReply("the reply ended before the model had finished thinking")
+    if "{" in text:
+        # A server may drop the schema unannounced, and the model then wraps the object in a fence or a preamble.
+        try:
+            reply = msgspec.json.decode(text[text.index("{") : text.rfind("}") + 1], type=Reply, strict=False)
+        except (msgspec.DecodeError, RecursionError):
+            raise UnusableReply("the reply could not be read") from None
+    else:
+        reply = Reply(text)
+    word = str(reply.value).strip(_DECORATION).lower().replace("_", " ")
+    value = words.get(word, word)
+    if value not in words.values():
+        raise UnusableReply(f"the reply could not be read as one of: {', '.join(words)}")
+    return value, " ".join(reply.reason.split()), set(reply.cited or ())

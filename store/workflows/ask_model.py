@@ -1,39 +1,115 @@
-"""Answering batches of charts with a model."""
+"""Having a model answer: a bounded number of calls at once, each stored as it returns."""
 
 import asyncio
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Iterable
 
-from chartsift.engine.eligibility.summarizer import Summary
 from chartsift.engine.llm.classifier import Classifier
-from chartsift.engine.llm.settings import ModelSettings
-from chartsift.engine.records import Chart
-from chartsift.store.pending import Task
+from chartsift.engine.llm.faults import EndpointError
+from chartsift.engine.llm.prompts import LONGEST_REPLY_TOKENS, Prompt
+from chartsift.engine.llm.settings import CALLS_AT_ONCE
+from chartsift.engine.llm.tokens import FEWEST_CHARACTERS_A_TOKEN, Tokens
+from chartsift.engine.records import FAILED
+from chartsift.store.exchanges import Ledger
+from chartsift.store.project import Project
 from chartsift.store.workflows.ask_rules import Answered
-from chartsift.store.workflows.screening import ScreeningPlan
+from chartsift.store.workflows.model_cases import ModelCase, from_exchange, model_cases
+from chartsift.store.workflows.run_report import ModelAccount, Recorder
+from chartsift.store.workflows.run_request import RunRequest
 
-CONCURRENCY = 8
+SECONDS_BETWEEN_REPORTS = 0.1
+SETTLED_IN_BATCH = 200
+MOST_FAILURES_IN_A_ROW = 500
 
 
-def ask_model(
-    settings: ModelSettings,
-    allowed_hosts: Collection[str],
-    plan: ScreeningPlan,
-    batches: Iterable[list[Task[Chart]]],
-    store: Callable[[Answered], None],
-) -> None:
-    summaries = (
-        (summary, task.fingerprint)
-        for batch in batches
-        for task in batch
-        for summary in plan.screener().summarize(task.subject, task.questions)
-    )
+def ask_model(project: Project, request: RunRequest, classifier: Classifier, recorder: Recorder) -> None:
+    assert request.settings.model
+    cases = model_cases(project, recorder.plan, request.settings.model, request.spending.patients)
+    try:
+        asyncio.run(_Asking(project, request, classifier, recorder).answer(cases))
+    except BaseExceptionGroup as errors:
+        raise errors.exceptions[0] from None
 
-    async def take_turns(classifier: Classifier, work: Iterable[tuple[Summary, str]]) -> None:
-        for summary, fingerprint in work:
-            store([(await classifier.classify(summary), fingerprint)])
 
-    async def ask_all() -> None:
-        async with Classifier(settings, allowed_hosts) as classifier:
-            await asyncio.gather(*(take_turns(classifier, summaries) for _ in range(CONCURRENCY)))
+class _Asking:
+    def __init__(self, project: Project, request: RunRequest, classifier: Classifier, recorder: Recorder) -> None:
+        self._project, self._classifier, self._recorder = project, classifier, recorder
+        self._at_once, self._cap = request.workers or CALLS_AT_ONCE, request.spending.token_cap
+        self._ledger = Ledger(project, recorder.plan.run, classifier.endpoint, classifier.route)
+        self._account = recorder.report.model = ModelAccount(request.spending.price)
+        self._under_way: dict[asyncio.Task[None], int] = {}
+        """Each call, with the most tokens that it should take."""
+        self._longest_reply = LONGEST_REPLY_TOKENS
+        self._settled: Answered = []
+        self._failures_in_a_row = 0
 
-    asyncio.run(ask_all())
+    async def answer(self, cases: Iterable[ModelCase]) -> None:
+        async with self._classifier, asyncio.TaskGroup() as tasks:
+            reporting = tasks.create_task(self._keep_reporting())
+            for step, fingerprint in cases:
+                if not isinstance(step, Prompt):
+                    self._account.cached += bool(step.trace.exchange)
+                    self._settled.append((step, fingerprint))
+                    if len(self._settled) >= SETTLED_IN_BATCH:
+                        self._store_settled()
+                        await asyncio.sleep(0)
+                    continue
+                most_tokens = step.characters // FEWEST_CHARACTERS_A_TOKEN + self._longest_reply
+                while self._under_way and (len(self._under_way) >= self._at_once or self._past_cap(most_tokens)):
+                    await self._a_call_to_end()
+                if self._must_stop(most_tokens):
+                    break
+                self._under_way[tasks.create_task(self._ask(step, fingerprint))] = most_tokens
+                # Lets the call leave before the next chart is summarized.
+                await asyncio.sleep(0)
+            self._store_settled()
+            while self._under_way:
+                await self._a_call_to_end()
+            reporting.cancel()
+        self._account.left_out = sorted(self._classifier.left_out)
+
+    async def _ask(self, prompt: Prompt, fingerprint: str) -> None:
+        request = prompt.request(self._classifier.endpoint.model)
+        id_ = self._ledger.sending(prompt.unanswered.patient_id, request)
+        try:
+            answer, request, reply, tokens = await self._classifier.ask(prompt)
+        except EndpointError as error:
+            self._ledger.received(id_, request, "", str(error), Tokens())
+            raise
+        failed = answer.value == FAILED
+        with self._project.transaction():
+            self._ledger.received(id_, request, reply, answer.reason if failed else "", tokens)
+            self._recorder.store([(from_exchange(answer, id_), fingerprint)])
+        self._account.calls += 1
+        self._account.tokens += tokens
+        self._account.cut += bool(answer.trace.cut_characters)
+        self._longest_reply = max(self._longest_reply, tokens.reply)
+        self._failures_in_a_row = self._failures_in_a_row + 1 if failed else 0
+
+    async def _a_call_to_end(self) -> None:
+        ended, _ = await asyncio.wait(self._under_way, return_when=asyncio.FIRST_COMPLETED)
+        for call in ended:
+            del self._under_way[call]
+
+    def _past_cap(self, more_tokens: int) -> bool:
+        committed = self._account.tokens.total + sum(self._under_way.values())
+        return self._cap is not None and committed + more_tokens > self._cap
+
+    def _must_stop(self, next_tokens: int) -> bool:
+        report = self._recorder.report
+        if self._past_cap(next_tokens):
+            report.stopped = f"Stopped short of the cap of {self._cap:,} tokens. Running again continues from there"
+        elif self._failures_in_a_row >= MOST_FAILURES_IN_A_ROW:
+            report.stopped = f"Stopped after {MOST_FAILURES_IN_A_ROW} failures in a row, with cases left unasked"
+        return bool(report.stopped)
+
+    def _store_settled(self) -> None:
+        if self._settled:
+            self._recorder.store(self._settled)
+            self._settled = []
+
+    async def _keep_reporting(self) -> None:
+        """The listener is also how a run is cancelled, so it is called even while no reply comes."""
+        while True:
+            await asyncio.sleep(SECONDS_BETWEEN_REPORTS)
+            self._store_settled()
+            self._recorder.tell()

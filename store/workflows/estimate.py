@@ -1,0 +1,65 @@
+"""What a model run would send, worked out without sending anything."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+from chartsift.engine.llm.prompts import Prompt
+from chartsift.engine.llm.tokens import Price, Tokens
+from chartsift.store.pending import count_pending
+from chartsift.store.project import Project
+from chartsift.store.workflows.model_cases import model_cases
+from chartsift.store.workflows.progress import Listener, Progress, unheard
+from chartsift.store.workflows.run_request import RunPlan, RunRequest, plan_run
+
+
+@dataclass
+class Estimate:
+    name: str
+    price: Price | None
+    cases: int = 0
+    examined: int = 0
+    """How many of the cases the figures are scaled from."""
+    calls: int = 0
+    cached: int = 0
+    tokens: Tokens = Tokens()  # noqa: RUF009  (frozen)
+
+    def __str__(self) -> str:
+        if not self.cases:
+            return f"Run {self.name} has nothing left to answer"
+        is_scaled = self.examined < self.cases
+        account = f"{self.cases:,} answers need {'about ' * is_scaled}{self.calls:,} call{'s' * (self.calls != 1)}"
+        if self.calls:
+            account += f": {self.tokens.describe(self.price)}"
+        if self.cached:
+            account += f"; {self.cached:,} more are in the cache"
+        return account + (f" (scaled from the first {self.examined:,} answers)" if is_scaled else "")
+
+
+def estimate(
+    project: Project, request: RunRequest, sample: int | None = None, *, progress: Listener = unheard
+) -> Estimate:
+    """With a sample, that many cases of the criteria and as many notes stand for the rest."""
+    settings, patients = request.settings.model, request.spending.patients
+    assert settings
+    plan = plan_run(project, request)
+    total = Estimate(plan.run.name, request.spending.price)
+    for questions in (plan.criteria, plan.per_note):
+        pending = sum(count_pending(project, plan.run, question) for question in questions)
+        cases = model_cases(project, RunPlan(plan.run, questions, plan.screening), settings, patients)
+        examined = calls = cached = 0
+        tokens = Tokens()
+        for step, _ in islice(cases, None if patients else sample):
+            progress(Progress(examined, min(pending, sample or pending), "prompts"))
+            examined += 1
+            if isinstance(step, Prompt):
+                calls += 1
+                tokens += step.expected_tokens
+            else:
+                cached += bool(step.trace.exchange)
+        scale = pending / examined if examined and not patients else 1
+        total.cases += round(examined * scale)
+        total.examined += examined
+        total.calls += round(calls * scale)
+        total.cached += round(cached * scale)
+        total.tokens += Tokens(round(tokens.prompt * scale), round(tokens.reply * scale), estimated=True)
+    return total
