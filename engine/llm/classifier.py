@@ -125,7 +125,9 @@ class Classifier:
             return False
         # The count may be at a limit by chance. If so, a longer prompt counts for more.
         system, user = call.request["messages"]
-        longer = _Call(call.prompt, call.request | {"messages": [system, user | {"content": user["content"] + _PADDING}]})
+        longer = _Call(
+            call.prompt, call.request | {"messages": [system, user | {"content": user["content"] + _PADDING}]}
+        )
         recounted = (await self._complete(longer)).usage or Usage()
         call.tokens += longer.tokens
         return (recounted.prompt_tokens or 0) <= counted

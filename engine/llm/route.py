@@ -43,7 +43,7 @@ def agreed_route(endpoint: Endpoint, allowed_hosts: Collection[str]) -> Route:
     """Refuses a remote host that is not allowed, and leaves out a proxy that is not."""
     route = offered_route(endpoint)
     require_consent(route.host, allowed_hosts, proxy_advice(route))
-    return route if route.proxy in map(str.lower, allowed_hosts) else Route(route.host)
+    return route if route.proxy in {host.lower() for host in allowed_hosts} else Route(route.host)
 
 
 def proxy_advice(offered: Route) -> str:

@@ -126,7 +126,9 @@ def test_a_redirect_is_not_followed(study, cli, server, bystander):
 
 
 @pytest.mark.parametrize("path", ["", "/openai/deployments/gpt/chat/completions"])
-@pytest.mark.parametrize(("entra", "sent"), [((), {"api-key": KEY}), (("--entra",), {"authorization": f"Bearer {KEY}"})])
+@pytest.mark.parametrize(
+    ("entra", "sent"), [((), {"api-key": KEY}), (("--entra",), {"authorization": f"Bearer {KEY}"})]
+)
 def test_azure_gets_its_deployment_version_and_secret(cli, server, monkeypatch, path, entra, sent):
     monkeypatch.setenv("AZURE_OPENAI_SECRET", KEY)
     for name in ("AZURE_OPENAI_API_KEY", "AZURE_OPENAI_AD_TOKEN", "OPENAI_API_KEY", "OPENAI_API_VERSION"):
