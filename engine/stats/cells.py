@@ -32,9 +32,3 @@ def spellings(cells: Iterable[str]) -> dict[str, str]:
     """For each cell, the commonest spelling of its level."""
     commonest: dict[str, str] = {}
     return {cell: commonest.setdefault(level_key(cell), cell) for cell, _ in Counter(cells).most_common()}
-
-
-def level_counts(cells: Iterable[str]) -> Counter[str]:
-    """Missing cells count under the empty string."""
-    cells = list(cells)
-    return Counter(map(spellings(cells).__getitem__, cells))

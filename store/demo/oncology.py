@@ -1,0 +1,106 @@
+"""A made-up cancer registry and its patients' notes, the same every time.
+
+One disparity is planted: a score is documented less often for patients who speak Spanish.
+"""
+
+import datetime
+import math
+from collections.abc import Iterator
+from random import Random
+
+from chartsift.engine.records import Note
+from chartsift.store.patients import Patient
+
+SEED = 4
+PATIENTS = 260
+FIRST_DIAGNOSIS = datetime.date(2022, 1, 10)
+LAST_NOTE = datetime.date(2024, 6, 28)
+ODDS_OF_A_SCORE = 7
+ODDS_RATIO_FOR_SPANISH = 0.3
+
+_LEVELS = {
+    "cancer": {"NSCLC": 86, "small cell lung": 6, "colorectal": 8},
+    "stage": {"IVA": 40, "IVB": 46, "IIIB": 9, "II": 3, "": 2},
+    "race": {"White": 30, "Black": 36, "Hispanic": 24, "Asian": 9, "": 2},
+    "marital_status": {"married": 40, "unmarried": 60},
+    "insurance": {"Medicaid": 30, "Medicare": 20, "private": 14, "uninsured": 36},
+    "smoking": {"current": 32, "former": 42, "never": 26},
+}
+_SCORES = {
+    "ECOG {ecog}.": 26,
+    "ECOG PS: {ecog}": 18,
+    "ECOG performance status is {ecog}.": 12,
+    "Performance status: ECOG {ecog}": 9,
+    "PS {ecog}.": 8,
+    "KPS {karnofsky}%.": 8,
+    "Karnofsky performance status of {karnofsky}.": 4,
+    "ECOG {better}-{ecog}.": 5,
+    "Zubrod score {ecog}.": 3,
+    "ECOG was {better}, now {ecog}.": 3,
+}
+_NO_SCORES = {
+    "Walks to clinic without help.": 10,
+    "Weight is stable.": 10,
+    "Performance status not assessed today.": 3,
+    "Performance status is adequate for treatment.": 2,
+    "Trial inclusion requires ECOG 0-1.": 2,
+    "ECOG performance status:\n[ ] 0 - Fully active\n[ ] 1 - Restricted in strenuous activity\n"
+    "[ ] 2 - Ambulatory, unable to work\n[ ] 3 - Limited self-care\n[ ] 4 - Completely disabled": 5,
+}
+_SYMPTOMS = ("Cough is unchanged.", "Tires by the afternoon.", "Appetite is fair.", "Back pain is controlled.")
+_PLANS = ("Continue treatment.", "Repeat CT in eight weeks.", "Discussed options with family.", "Labs in three weeks.")
+
+
+def oncology_cohort() -> Iterator[tuple[Patient, list[Note]]]:
+    for number in range(1, PATIENTS + 1):
+        chance = Random(SEED * PATIENTS + number)
+        patient = _patient(f"onc{number:03}", chance)
+        yield patient, list(_notes(patient, chance))
+
+
+def _pick(chance: Random, weights: dict[str, int]) -> str:
+    return chance.choices(list(weights), list(weights.values()))[0]
+
+
+def _patient(patient_id: str, chance: Random) -> Patient:
+    diagnosed = FIRST_DIAGNOSIS + datetime.timedelta(chance.randrange((LAST_NOTE - FIRST_DIAGNOSIS).days))
+    born = diagnosed - datetime.timedelta(round(365.25 * chance.triangular(35, 88, 62)))
+    cells = {column: _pick(chance, levels) for column, levels in _LEVELS.items()}
+    spanish = 300 if cells["race"] == "Hispanic" else 8
+    cells["language"] = _pick(chance, {"English": 100, "Spanish": spanish, "Vietnamese": 3})
+    cells["bmi"] = f"{chance.triangular(16, 36, 23):.1f}" if chance.random() > 0.05 else ""
+    cells["comorbidity_index"] = f"{chance.expovariate(1.2):.1f}"
+    return Patient(
+        patient_id,
+        diagnosis_date=diagnosed if chance.random() > 0.02 else None,
+        birth_date=born,
+        sex="female" if chance.random() < 0.45 else "male",
+        attributes={column: cell for column, cell in cells.items() if cell},
+    )
+
+
+def _notes(patient: Patient, chance: Random) -> Iterator[Note]:
+    if chance.random() < 0.015:
+        return
+    odds = ODDS_OF_A_SCORE * (ODDS_RATIO_FOR_SPANISH if patient.cell("language") == "Spanish" else 1)
+    is_documented = chance.random() < odds / (1 + odds)
+    day, health = chance.randint(2, 30), chance.uniform(0.3, 2.4)
+    for visit in range(1, chance.randint(2, 5) + 1):
+        date = (patient.diagnosis_date or FIRST_DIAGNOSIS) + datetime.timedelta(day)
+        if date > LAST_NOTE:
+            return
+        ecog = min(4, max(0, math.floor(health)))
+        has_score = (is_documented and visit == 1) or ((is_documented or day > 60) and chance.random() < 0.7)
+        status = _score(ecog, chance) if has_score else _pick(chance, _NO_SCORES)
+        text = (
+            f"MEDICAL ONCOLOGY {'CONSULT' if visit == 1 else 'FOLLOW-UP'}\n\n"
+            f"HPI: Seen for {patient.cell('cancer')} cancer, stage {patient.cell('stage') or 'pending'}."
+            f" {chance.choice(_SYMPTOMS)}\n\nExam: Alert, in no distress.\n{status}\n\nPlan: {chance.choice(_PLANS)}"
+        )
+        yield Note(patient.patient_id, f"{patient.patient_id}-{visit}", date, text.replace("NSCLC cancer", "NSCLC"))
+        day, health = day + chance.randint(21, 70), health + chance.uniform(-0.5, 1.1)
+
+
+def _score(ecog: int, chance: Random) -> str:
+    forms = {form: weight for form, weight in _SCORES.items() if ecog or "better" not in form}
+    return _pick(chance, forms).format(ecog=ecog, better=ecog - 1, karnofsky=chance.choice((90, 100)) - 20 * ecog)

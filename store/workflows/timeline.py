@@ -1,0 +1,42 @@
+"""A patient's scores over time, and the patients who have any."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.performance.timeline import Point, timeline
+from chartsift.engine.stats.quality import Window
+from chartsift.store.cohorts import get_cohort
+from chartsift.store.patients import Patient, find_patient, iter_patients
+from chartsift.store.project import Project
+from chartsift.store.workflows.scoring import Group, Scoring
+from chartsift.store.workflows.study_plan import StudyPlan
+
+
+@dataclass(frozen=True)
+class Timeline:
+    patient: Patient
+    window: Window | None
+    points: list[Point]
+
+    def as_json(self) -> dict[str, Any]:
+        scores = [point for point in self.points if point.grade is not None]
+        said = {"patient_id": self.patient.patient_id, "diagnosis_date": self.patient.diagnosis_date, "scores": scores}
+        return dict(msgspec.to_builtins(said))
+
+
+def patient_timeline(project: Project, plan: StudyPlan, patient_id: str) -> Timeline:
+    patient = find_patient(project, patient_id)
+    if not patient:
+        raise ChartsiftError(f"The project has no patient {patient_id!r}")
+    scoring = Scoring(project, plan.run)
+    points = timeline(map(scoring.reading, scoring.scores.of_patient(patient_id)))
+    return Timeline(patient, Window(patient.diagnosis_date, plan.days) if patient.diagnosis_date else None, points)
+
+
+def scored_patients(project: Project, plan: StudyPlan) -> Group:
+    cohort = get_cohort(project, plan.cohort)
+    scored = Scoring(project, plan.run).scores.patients_with_scores()
+    return Group(cohort.name, [one for one in cohort.among(iter_patients(project)) if one.patient_id in scored])
