@@ -45,6 +45,15 @@ def cached_reply(project: Project, endpoint: Endpoint, patient_id: str, request:
     return row
 
 
+def latest_asked(project: Project, run: Source, question_id: str, most: int) -> list[tuple[str, str]]:
+    """The patient and note ids of the cases that a run's model answered last."""
+    sql = """
+        select patient_id, note_id from standing where source = ? and question = ? and basis = 'model'
+        order by answer desc limit ?
+    """
+    return sorted(project.execute(sql, (run.id, question_id, most)))
+
+
 class Ledger:
     """Records a run's calls, each before it leaves, so that even a killed run has its account."""
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import msgspec
 
 from chartsift.engine.llm.endpoint import Endpoint
-from chartsift.engine.llm.settings import Spending
+from chartsift.engine.llm.settings import ModelSettings, Protocol, Spending
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property, set_property
 
@@ -15,6 +15,13 @@ class ModelSetup(msgspec.Struct, frozen=True, omit_defaults=True):
     context_tokens: int | None = None
     workers: int | None = None
     spending: Spending = Spending()
+
+    def __post_init__(self) -> None:
+        self.settings()  # refuses a context that is too small
+
+    def settings(self, full_text: bool = False, protocol: Protocol = Protocol.STANDARD) -> ModelSettings:
+        context = None if protocol is Protocol.PAPER else self.context_tokens
+        return ModelSettings(self.endpoint, full_text, protocol, context)
 
 
 def get_setup(project: Project) -> ModelSetup | None:

@@ -4,8 +4,8 @@ from chartsift.engine.llm.chart_text import IS_DATA, chart_block, numbered_lines
 from chartsift.engine.llm.prompts import Prompt
 from chartsift.engine.llm.replies import GRADES
 from chartsift.engine.llm.settings import ModelSettings
-from chartsift.engine.performance.extractor import QUESTION, QUESTION_ID, passages
-from chartsift.engine.records import FAILED, NOT_REPORTED, Answer, Basis, Evidence, Note, Trace
+from chartsift.engine.performance.extractor import QUESTION, QUESTION_ID, passages, silence
+from chartsift.engine.records import FAILED, Answer, Basis, Evidence, Note, Trace
 
 _TASK = (
     f"Give the patient's latest documented performance score as an ECOG grade. {IS_DATA}"
@@ -32,6 +32,6 @@ def performance_prompt(note: Note, settings: ModelSettings) -> Prompt | Answer:
         lines, dropped = numbered_lines([(f"note of {note.date or 'unknown date'}", quote) for quote in quotes], room)
         shown, trace = found[dropped:], Trace(dropped_sentences=dropped)
     else:
-        return Answer(QUESTION_ID, note.patient_id, note.note_id, NOT_REPORTED, Basis.SILENCE)
+        return silence(note)
     unanswered = Answer(QUESTION_ID, note.patient_id, note.note_id, FAILED, Basis.MODEL, "", tuple(shown), trace)
     return Prompt(unanswered, instructions, f"{chart_block(lines)}\n{QUESTION}", GRADES)

@@ -1,10 +1,16 @@
 """Runs: what each has answered, and what it has left."""
 
+from functools import partial
+
 from textual import getters
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
+from chartsift.store.questions import current_questions
+from chartsift.tui.screens.choose import Choice, Choose
+from chartsift.tui.screens.disagreements import review_disagreements
+from chartsift.tui.screens.sent import SentScreen
 from chartsift.store.sources import Source
 from chartsift.store.workflows.review import ReviewRequest
 from chartsift.store.workflows.status import RunStatus, run_statuses
@@ -24,6 +30,8 @@ class RunsScreen(Page):
         Binding("c", "continue", "continue", id="runs.continue", tooltip="Continue this run"),
         Binding("r", "review", "review", id="runs.review", tooltip="Review this run"),
         Binding("e", "evaluate", "evaluate", id="runs.evaluate", tooltip="Evaluate this run"),
+        Binding("d", "differ", "differ", id="runs.differ", tooltip="Review where this model and the rules disagree"),
+        Binding("w", "sent", "sent", id="runs.sent", tooltip="Show what was sent to models"),
     ]
 
     view = getters.query_one(GridView)
@@ -41,7 +49,14 @@ class RunsScreen(Page):
         self.load(run_statuses, self._show)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "differ":
+            return bool(self._runs and self._runs[self.view.cursor_row].settings.model)
+        if action == "sent":
+            return any(run.settings.model for run in self._runs)
         return bool(self._runs) or action not in ("continue", "review", "evaluate")
+
+    def on_data_table_row_highlighted(self) -> None:
+        self.refresh_bindings()
 
     def on_data_table_row_selected(self) -> None:
         self.action_review()
@@ -54,6 +69,14 @@ class RunsScreen(Page):
 
     def action_evaluate(self) -> None:
         self.app.push_screen(EvaluationScreen(self._runs[self.view.cursor_row].name))
+
+    def action_differ(self) -> None:
+        review = partial(review_disagreements, self.app, self._runs[self.view.cursor_row])
+        choices = [Choice(q.id, q.id, q.wording) for q in current_questions(self.app.project)]
+        self.app.push_screen(Choose("Model and rules disagree on", choices, review))
+
+    def action_sent(self) -> None:
+        self.app.push_screen(SentScreen())
 
     def _show(self, statuses: list[RunStatus]) -> None:
         self._runs = [status.run for status in statuses]

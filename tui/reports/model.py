@@ -1,0 +1,38 @@
+"""A model's set-up, and its answers beside the rules'."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from chartsift.engine.llm.route import offered_route
+from chartsift.store.model_setup import ModelSetup
+from chartsift.store.questions import Question
+from chartsift.store.workflows.beside_rules import SideBySide
+from chartsift.tui.display import one_line, value_text
+from chartsift.tui.reports.grid import Grid
+
+NOT_SET_UP = """\
+The rules answer until you name a model. It can be a server on this machine (Ollama, vLLM, llama.cpp), Azure OpenAI or \
+OpenAI. Nothing leaves this machine unless you agree to the host.
+
+Press s to set one up, t to test it, y to try a question on ten patients, and a to ask it of all."""
+
+
+def setup_text(setup: ModelSetup, question: Question | None) -> Text:
+    endpoint = setup.endpoint
+    is_remote = bool(offered_route(endpoint).needs_consent)
+    where = one_line("off this machine", "caution") if is_remote else one_line("on this machine", "good")
+    lines = {"Model": [one_line(endpoint.model, "bold"), where, one_line(endpoint.base_url, "muted")]}
+    if question:
+        lines["Question"] = [one_line(question.id, "bold"), one_line(question.wording)]
+    return Text("\n").join(Text(f"{label:10}") + Text("  ").join(parts) for label, parts in lines.items())
+
+
+def side_by_side_grid(rows: Sequence[SideBySide], per_note: bool) -> Grid:
+    grid = Grid("Latest answers", ["Note" if per_note else "Patient", "Model", "", "Rules", "Gold", "Model's reason"])
+    for answer, stale, rules, gold in rows:
+        model, by_rules, label = (value_text(value, short=True) for value in (answer.value, rules, gold))
+        differs = Text("≠" if answer.value != rules else "", "caution")
+        reason = one_line("stale: the question or the chart has changed", "muted") if stale else one_line(answer.reason)
+        grid.rows.append([one_line(answer.note_id or answer.patient_id), model, differs, by_rules, label, reason])
+    return grid

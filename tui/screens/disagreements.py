@@ -1,0 +1,29 @@
+"""Opening the cases on which a model and the rules disagree."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.store.cases import CaseFilter, Show
+from chartsift.store.sources import Source
+from chartsift.store.workflows.beside_rules import matching_rules_run
+from chartsift.store.workflows.review import ReviewRequest
+from chartsift.store.workflows.run import RunRequest
+from chartsift.tui.screens.review import ReviewScreen
+
+if TYPE_CHECKING:
+    from chartsift.tui.app import Chartsift
+
+
+def review_disagreements(app: "Chartsift", run: Source, question: str) -> None:
+    """The rules first answer whatever they have not, and review opens if the user is still waiting for it."""
+    asked_from = app.screen
+
+    def review(rules: str) -> None:
+        if app.screen is asked_from:
+            app.push_screen(ReviewScreen(ReviewRequest(question, run.name, rules, CaseFilter(Show.DISAGREEMENTS))))
+
+    try:
+        app.start_job("Rules", partial(matching_rules_run, request=RunRequest(run.name, run.settings, [question])), on_done=review)
+    except ChartsiftError as error:
+        app.tell(error, "warning")
