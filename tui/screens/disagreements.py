@@ -24,6 +24,8 @@ def review_disagreements(app: "Chartsift", run: Source, question: str) -> None:
             app.push_screen(ReviewScreen(ReviewRequest(question, run.name, rules, CaseFilter(Show.DISAGREEMENTS))))
 
     try:
-        app.start_job("Rules", partial(matching_rules_run, request=RunRequest(run.name, run.settings, [question])), on_done=review)
+        app.start_job(
+            "Rules", partial(matching_rules_run, request=RunRequest(run.name, run.settings, [question])), on_done=review
+        )
     except ChartsiftError as error:
         app.tell(error, "warning")

@@ -8,17 +8,17 @@ from textual.binding import Binding
 from textual.widgets import Static
 
 from chartsift.store.questions import current_questions
-from chartsift.tui.screens.choose import Choice, Choose
-from chartsift.tui.screens.disagreements import review_disagreements
-from chartsift.tui.screens.sent import SentScreen
 from chartsift.store.sources import Source
 from chartsift.store.workflows.review import ReviewRequest
 from chartsift.store.workflows.status import RunStatus, run_statuses
 from chartsift.tui.reports.status import run_table
+from chartsift.tui.screens.choose import Choice, Choose
+from chartsift.tui.screens.disagreements import review_disagreements
 from chartsift.tui.screens.evaluation import EvaluationScreen
 from chartsift.tui.screens.new_run import NewRun
 from chartsift.tui.screens.page import Page
 from chartsift.tui.screens.review import ReviewScreen
+from chartsift.tui.screens.sent import SentScreen
 from chartsift.tui.widgets.grid_view import GridView
 
 
