@@ -1,82 +1,107 @@
 """A note's performance status: every score in it, and the latest as the answer."""
 
-import math
-import re
-
 from msgspec.structs import replace
 
+from chartsift.engine.performance.mentions import Mention, find_mentions
+from chartsift.engine.performance.names import KARNOFSKY, has_keyword
+from chartsift.engine.performance.reasons import NO_SCORE, UNMARKED_SCALE, other_meaning, why_set_aside
+from chartsift.engine.performance.timing import Moment, Timed, latest, moments
+from chartsift.engine.performance.values import Value, grade_of
+from chartsift.engine.performance.vocabulary import fold
 from chartsift.engine.records import NOT_REPORTED, Answer, Assertion, Basis, Evidence, Note
-from chartsift.engine.text.sentences import sentence_around
+
+__all__ = ["NO_SCORE", "QUESTION", "QUESTION_ID", "UNMARKED_SCALE"]
+__all__ += ["find_scores", "has_keyword", "passages", "performance_status", "silence"]
 
 QUESTION_ID = "ECOG"
 QUESTION = "What is the patient's ECOG performance status in this note?"
 
-UNMARKED_SCALE = "a scale with nothing marked"
-NO_SCORE = "no score read"
 PASSAGE_REACH = 400
-
-_NAME = r"\b(?:(?P<karnofsky>karnofsky|kps)|ecog|zubrod|performance status|(?-i:PS))"
-_LINK = r"(?:[\s:=()-]|\b(?:performance|status|score|scale|index|ps|kps|ecog|is|was|of|now|today)\b)*"
-_NUMBER = r"\d{1,3}(?:\.\d)?"
-_SCORE = re.compile(rf"{_NAME}{_LINK}(?P<value>(?:{_NUMBER}\s*(?:-|–|to)\s*)?{_NUMBER})(?!\d)", re.IGNORECASE)
-_CRITERIA = re.compile(r"\b(?:eligib\w+|inclusion|patients with|if)\b", re.IGNORECASE)
-
-
-def ecog_from_karnofsky(score: float) -> int:
-    return 5 if score == 0 else min(4, int((100 - score + 5) // 20))
-
-
-def find_scores(note: Note) -> list[Evidence]:
-    scores = []
-    for match in _SCORE.finditer(note.text):
-        numbers = [float(number) for number in re.findall(_NUMBER, match["value"])]
-        karnofsky = bool(match["karnofsky"])
-        if max(numbers) > (100 if karnofsky else 5):
-            continue
-        start, end = sentence_around(note.text, *match.span())
-        cue = _CRITERIA.search(note.text, start, match.start())
-        scores.append(
-            Evidence(
-                note.note_id,
-                start,
-                end,
-                concept="Karnofsky" if karnofsky else "ECOG",
-                term=match.span(),
-                assertion=Assertion.SET_ASIDE if cue else Assertion.AFFIRMED,
-                cue=cue[0].lower() if cue else "",
-                date=note.date,
-                value=str(ecog_from_karnofsky(min(numbers)) if karnofsky else math.ceil(max(numbers))),
-                written=match["value"],
-                revision=note.revision,
-            )
-        )
-    return scores
 
 
 def performance_status(note: Note) -> Answer:
-    scores = find_scores(note)
-    standing = [score for score in scores if not score.mark]
-    if not standing:
-        basis = Basis.RULES if scores else Basis.SILENCE
-        return Answer(QUESTION_ID, note.patient_id, note.note_id, NOT_REPORTED, basis, evidence=tuple(scores))
-    latest = ([score for score in standing if score.concept == "ECOG"] or standing)[-1]
-    evidence = tuple(replace(score, cited=score is latest) for score in scores)
-    reason = f"{latest.concept} {latest.written}"
-    return Answer(QUESTION_ID, note.patient_id, note.note_id, latest.value, Basis.RULES, reason, evidence)
-
-
-def passages(note: Note) -> list[Evidence]:
-    """The text around keywords, for a model to read."""
-    spans: list[tuple[int, int]] = []
-    for match in re.finditer(_NAME, note.text, re.IGNORECASE):
-        start, end = max(0, match.start() - PASSAGE_REACH), min(len(note.text), match.end() + PASSAGE_REACH)
-        spans.append((spans.pop()[0] if spans and start <= spans[-1][1] else start, end))
-    return [Evidence(note.note_id, start, end, date=note.date, revision=note.revision) for start, end in spans]
-
-
-def has_keyword(text: str) -> bool:
-    return bool(re.search(_NAME, text, re.IGNORECASE))
+    """The patient's latest score as an ECOG grade, with every mention as evidence."""
+    evidence = find_scores(note)
+    if not evidence:
+        return silence(note)
+    for score in evidence:
+        if score.cited:
+            reason = f"{score.concept} {score.written}"
+            return Answer(QUESTION_ID, note.patient_id, note.note_id, score.value, Basis.RULES, reason, tuple(evidence))
+    reasons = dict.fromkeys(score.cue.partition(":")[0] for score in evidence)
+    reason = f"Set aside: {'; '.join(reasons)}" if list(reasons) != [NO_SCORE] else "A keyword, but no score"
+    return Answer(QUESTION_ID, note.patient_id, note.note_id, NOT_REPORTED, Basis.RULES, reason, tuple(evidence))
 
 
 def silence(note: Note) -> Answer:
     return Answer(QUESTION_ID, note.patient_id, note.note_id, NOT_REPORTED, Basis.SILENCE)
+
+
+def find_scores(note: Note) -> list[Evidence]:
+    """Every mention in order, with the latest score cited. One that is set aside has the reason as its cue."""
+    folded = fold(note.text)
+    evidence = []
+    values: list[tuple[Mention, Value]] = []
+    for mention in find_mentions(note, folded):
+        if meaning := other_meaning(note.text, folded, mention):
+            evidence.append(_without_score(note, mention, meaning))
+        elif mention.values:
+            values += ((mention, value) for value in mention.values)
+        else:
+            evidence.append(_without_score(note, mention, UNMARKED_SCALE if mention.scale_end else NO_SCORE))
+    standing: list[tuple[int, Timed]] = []
+    for (mention, value), moment in zip(values, moments(note, folded, values), strict=True):
+        score = _score(note, mention, value, moment, why_set_aside(folded, mention, value))
+        if not score.cue:
+            standing.append((len(evidence), Timed(moment, score.concept == KARNOFSKY)))
+        evidence.append(score)
+    if standing:
+        index = standing[latest([timed for _, timed in standing])][0]
+        evidence[index] = replace(evidence[index], cited=True)
+    return sorted(evidence, key=lambda score: score.term or (0, 0))
+
+
+def passages(note: Note) -> list[Evidence]:
+    """The text around keywords, for a model to read. Passages that overlap are joined."""
+    spans: list[tuple[int, int]] = []
+    for mention in find_mentions(note, fold(note.text)):
+        end = max(mention.name.end, mention.scale_end, *(value.end for value in mention.values)) + PASSAGE_REACH
+        start = max(0, mention.name.start - PASSAGE_REACH)
+        if spans and start <= spans[-1][1]:
+            start, reached = spans.pop()
+            end = max(end, reached)
+        spans.append((start, min(len(note.text), end)))
+    return [Evidence(note.note_id, start, end, date=note.date, revision=note.revision) for start, end in spans]
+
+
+def _score(note: Note, mention: Mention, value: Value, moment: Moment, reason: str) -> Evidence:
+    scale = mention.scale_of(value)
+    term = min(mention.name.start, value.start), max(mention.name.end, value.end)
+    return Evidence(
+        note.note_id,
+        min(mention.sentence[0], term[0]),
+        max(mention.sentence[1], term[1], mention.scale_end),
+        concept=scale,
+        term=term,
+        assertion=Assertion.SET_ASIDE if reason else Assertion.AFFIRMED,
+        cue=reason,
+        # A score from an unstated time in the past is not the note's.
+        date=moment.stated or (None if moment.time == "past" else note.date),
+        value=str(grade_of(value, scale == KARNOFSKY)),
+        written=value.bound + " ".join(note.text[value.start : value.end].split()),
+        revision=note.revision,
+    )
+
+
+def _without_score(note: Note, mention: Mention, reason: str) -> Evidence:
+    return Evidence(
+        note.note_id,
+        mention.sentence[0],
+        max(mention.sentence[1], mention.name.end, mention.scale_end),
+        concept=mention.scale_of(None),
+        term=(mention.name.start, mention.name.end),
+        assertion=Assertion.SET_ASIDE,
+        cue=reason,
+        date=note.date,
+        revision=note.revision,
+    )

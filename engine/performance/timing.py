@@ -1,0 +1,209 @@
+"""When each score held, and which is the latest."""
+
+import datetime
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from chartsift.engine.performance.mentions import Mention
+from chartsift.engine.performance.values import Value
+from chartsift.engine.performance.vocabulary import Cue, words_of
+from chartsift.engine.records import Note
+from chartsift.engine.text.dates import Dated, dates_in
+
+_WORD = re.compile(r"[a-z]{4}")
+_TIMES = frozenset(("now", "later", "onset", "past"))
+_PARTING = re.compile(r"[,;]|\((?![^()]*\))|\b(?:and|but|to|from|then|now|which|compared|versus|vs|having)\b|->|→|\n")
+_CLAUSE_END = re.compile(r"[,;\n]|\b(?:and|but|with|so|which|who|due|because|despite|s/p)\b")
+_LEADS_TO_TIME = re.compile(
+    r"[\s(\[,:*-]*(?:(?:on|in|at|as|of|the|his|her|my|our|a|when|i|we|was|only|just|about|from|since|per)\s)*(?:[\w.]+\s){0,2}"
+)
+_LEADS_TO_DATE = re.compile(
+    r"[\s(\[:*-]*(?:(?:on|in|at|as|of|the|his|her|last|visit|clinic|review|recorded|documented|assessed|dated|back|only|just|about|when|seen|diagnosis)\s\(?)*"
+)
+_FROM = re.compile(
+    r"\b(?:from|than|versus|vs\.?|compared\s(?:to|with))\s(?:(?:an?|his|her|the|of|score|grade|about)\s)*\(?\Z"
+)
+_TO = re.compile(r"(?:\bto|->|→)\s?(?:(?:an?|his|her|the|of|score|grade|about)\s)*\(?\Z")
+_DATE_OPENS = re.compile(r"[\W_]*(?:(?:[a-z/]+\s){0,4}\(?|[^.]{0,45}\()")
+_MAY_HOLD_DATE = re.compile(
+    r"\d[/.-]\d\d?[/.-]\d|\d/\d|\d{4}|ago\b|\b(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec|last|yes)"
+)
+
+
+class Moment(Struct, frozen=True, gc=False):
+    time: str
+    """ "now", "later", "onset" or "past", as its cue has it, or nothing."""
+    stated: datetime.date | None
+    in_story: bool
+    """Told in the past tense."""
+    sentence: int
+
+
+class Timed(NamedTuple):
+    moment: Moment
+    is_karnofsky: bool
+
+
+def moments(note: Note, folded: str, values: Sequence[tuple[Mention, Value]]) -> list[Moment]:
+    """For values in the order of the note. The words between two in one sentence are shared out at a parting."""
+    found = []
+    start = 0
+    for index, (mention, value) in enumerate(values):
+        first, last = mention.sentence
+        if value.tabled:
+            found.append(Moment("", value.date, False, first))
+            continue
+        start = max(start, first) if value.start < last else start
+        end = max(last, value.end) if value.start < last else value.end + 30
+        if index + 1 < len(values) and (ahead := values[index + 1])[1].start < end:
+            anchor = ahead[1].start if ahead[0] is mention else min(ahead[0].name.start, ahead[1].start)
+            partings = list(_PARTING.finditer(folded, value.end, anchor))
+            end = _parting(folded, partings).start() if partings else value.end
+        shares = index and values[index - 1][0].sentence == mention.sentence
+        moment = _moment(note, folded, mention, value, start, end)
+        if shares and not moment.time and not moment.stated and values[index - 1][1].is_percent != value.is_percent:
+            moment = found[-1]
+        found.append(moment)
+        start = end
+    return found
+
+
+def _parting(folded: str, partings: list[re.Match[str]]) -> re.Match[str]:
+    return next((parting for parting in partings if parting[0] in (";", "but", "\n")), partings[0])
+
+
+def _moment(note: Note, folded: str, mention: Mention, value: Value, start: int, end: int) -> Moment:
+    """Going by the words from `start` to `end`, which are this value's share of the sentence."""
+    anchor = mention.name.start if start <= mention.name.start < value.start else value.start
+    tail = max(value.end, mention.name.end)
+    cues = mention.cues
+    in_story = _is_story(cues, start if anchor == value.start else 0, value, end)
+    cue = _time_after(folded, cues, tail, end) or _time_before(folded, cues, start, anchor, value, in_story)
+    time = cue.kind if cue else ""
+    before = folded[max(start, anchor - 30) : anchor], folded[max(start, value.start - 25) : value.start]
+    if any(map(_FROM.search, before)):
+        time = "past"
+    elif time != "now" and any(map(_TO.search, before)):
+        time = "later"
+    stated = None
+    if time != "now" and _MAY_HOLD_DATE.search(folded, start, end):
+        dates = [date for date in dates_in(note.text, start, end, note.date) if not date.since]
+        date = _date_of(folded, dates, start, anchor, value, tail, in_story)
+        stated = date.date if date and not (note.date and date.earliest > note.date) else None
+    if stated and stated == note.date:
+        time = "now"
+    return Moment(time, stated, in_story, mention.sentence[0])
+
+
+def _is_story(cues: list[Cue], start: int, value: Value, end: int) -> bool:
+    """Going by the nearest verb before the value, else the first after."""
+    verbs = [cue for cue in cues if start <= cue.start < end and cue.kind in ("story", "present_tense")]
+    before = [verb for verb in verbs if verb.end <= value.start]
+    if len(before) > 1 and before[-2].entry == "has" and before[-1].start - before[-2].end < 14:
+        return False
+    return bool(verbs) and (before[-1] if before else verbs[0]).kind == "story"
+
+
+def _time_after(folded: str, cues: list[Cue], tail: int, end: int) -> Cue | None:
+    for cue in cues:
+        if tail <= cue.start and cue.end <= end and cue.kind in _TIMES:
+            is_joined = _LEADS_TO_TIME.fullmatch(folded, tail, cue.start) and not _CLAUSE_END.search(
+                folded, tail, cue.start
+            )
+            # "ECOG 1 prior smoker" says nothing of when.
+            is_adjective = folded[cue.start : cue.end] in words_of("adjective") and cue.start - tail < 3
+            return cue if is_joined and not (is_adjective and folded[cue.end : cue.end + 2].strip().isalpha()) else None
+    return None
+
+
+def _time_before(folded: str, cues: list[Cue], start: int, anchor: int, value: Value, in_story: bool) -> Cue | None:
+    for cue in reversed(cues):
+        if start <= cue.start and cue.end <= value.start and cue.kind in _TIMES:
+            between = folded[cue.end : anchor]
+            opens = cue.start - start < 22 and (in_story or ":" in between or not _WORD.search(between.split(",")[0]))
+            if opens or not (len(between) > 45 or _CLAUSE_END.search(between)):
+                return cue
+    return None
+
+
+def _date_of(
+    folded: str, dates: list[Dated], start: int, anchor: int, value: Value, tail: int, in_story: bool
+) -> Dated | None:
+    """A date beside the score, or one that opens its sentence. That of "s/p lobectomy 3/2019, ECOG 1" is neither."""
+    for date in dates:
+        if anchor <= date.start and date.end <= value.start:
+            return date
+        if date.start >= tail and _LEADS_TO_DATE.fullmatch(folded, tail, date.start):
+            return date
+    for date in reversed(dates):
+        if date.end <= anchor:
+            between = folded[date.end : anchor]
+            opening = folded[start : date.start]
+            heads = _DATE_OPENS.fullmatch(opening) and (
+                between.lstrip(" )*").startswith((":", "-")) or not re.search(r"[a-z]{3}", opening)
+            )
+            if (
+                heads
+                or not re.search(r"[,;]|\w{3}.*\w{3}.*\w{3}.*\w{3}.*\w{3}", between[:60])
+                or (in_story and len(opening) < 25)
+            ):
+                return date
+    return None
+
+
+def latest(scores: Sequence[Timed]) -> int:
+    """The index of the latest. That is the last in the note, unless it is said to be earlier."""
+    best = 0
+    for index, score in enumerate(scores[1:], 1):
+        held = scores[best]
+        if score.is_karnofsky and not held.is_karnofsky:
+            replaces = _is_later(score.moment, held.moment)
+        else:
+            replaces = not _is_earlier(score.moment, held.moment)
+        best = index if replaces else best
+    return best
+
+
+def _is_earlier(moment: Moment, held: Moment) -> bool:
+    """Whether a score is older than one that came before it in the note."""
+    if moment.stated and held.stated and moment.stated != held.stated:
+        return moment.stated < held.stated
+    if moment.time == "now" or held.time == "past":
+        return False
+    if moment.time == "past":
+        return not moment.stated or held.time != "onset"
+    if moment.stated:
+        return not held.stated and (held.time == "now" or not (held.in_story or held.time == "onset"))
+    if moment.time == "onset":
+        return (
+            held.time in ("now", "later")
+            and moment.sentence == held.sentence
+            or (held.time != "onset" and not held.in_story and not held.stated)
+        )
+    return (
+        moment.in_story
+        and not moment.time
+        and (held.time == "now" or not (held.in_story or held.stated or held.time))
+        and (held.time == "now" or moment.sentence == held.sentence)
+    )
+
+
+def _is_later(moment: Moment, held: Moment) -> bool:
+    """Whether a score is plainly newer than one before it. If not, the two are of one time, and ECOG wins."""
+    if _is_earlier(moment, held) or moment == held:
+        return False
+    if moment.stated or held.stated:
+        return moment.stated != held.stated
+    if held.time in ("past", "onset"):
+        return moment.time != held.time
+    apart = moment.sentence != held.sentence
+    return (
+        held.time != "now"
+        and apart
+        and held.in_story
+        and (moment.time in ("later", "now") or moment.in_story)
+        or (moment.time == "later" and apart)
+    )

@@ -1,0 +1,86 @@
+"""The words and cues in data/, and finding them in a stretch of text."""
+
+import re
+import tomllib
+from functools import cache
+from operator import itemgetter
+from pathlib import Path
+from string import ascii_lowercase, digits
+from typing import Any
+
+from ahocorasick_rs import BytesAhoCorasick
+from msgspec import Struct
+
+_PLAIN = {"–": "-", "—": "-", "‑": "-", "‐": "-", "−": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "\u2005": " "}
+_PLAIN |= {"\u2002": " ", "\u2003": " ", "\u200b": " ", "\u3000": " ", "’": "'", "：": ":", "（": "(", "）": ")"}
+_PLAIN |= {"；": ";", "，": ",", "～": "~", "＝": "="}
+_AFTER_NUMBERS = ("unit", "adjective")
+_LETTERS_ALONE = bytes(byte if chr(byte) in ascii_lowercase + digits else 32 for byte in range(256))
+
+
+class Cue(Struct, frozen=True, gc=False):
+    start: int
+    end: int
+    entry: str
+    kind: str
+
+
+def fold(text: str) -> str:
+    """Lower case with plain dashes, spaces and line breaks. Every character keeps its place."""
+    if not text.isascii():
+        text = text.replace("İ", "I")
+        for odd, plain in _PLAIN.items():
+            text = text.replace(odd, plain)
+    if "\r" in text:
+        text = text.replace("\r\n", " \n").replace("\r", "\n")
+    return text.lower()
+
+
+@cache
+def roles() -> dict[str, str]:
+    """The part that each known word plays. Of two lists that hold a word, the later decides."""
+    return {
+        word: role for role, words in _load("words").items() if role not in _AFTER_NUMBERS for word in words.split()
+    }
+
+
+@cache
+def words_of(role: str) -> frozenset[str]:
+    return frozenset(_load("words")[role].split())
+
+
+def cues_in(folded: str, start: int, end: int) -> list[Cue]:
+    """In order, without those that lie inside a longer entry of their own table or a neutral one."""
+    finder, entries = _cue_finder()
+    words = f" {folded[start:end]} ".encode("ascii", "replace").translate(_LETTERS_ALONE)
+    cues = []
+    reached = {"neutral": 0}
+    for index, first, last in sorted(finder.find_matches_as_indexes(words, True), key=itemgetter(1, 0)):
+        entry, kind, table = entries[index]
+        last = words.index(32, last - 1)
+        if last > reached.get(table, 0) and last > reached["neutral"]:
+            reached[table] = last
+            cues.append(Cue(start + first, start + last - 1, entry, kind))
+    return cues
+
+
+def first_cue(kind: str, folded: str, start: int, end: int) -> Cue | None:
+    return next((cue for cue in cues_in(folded, max(0, start), end) if cue.kind == kind), None)
+
+
+@cache
+def _load(name: str) -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent / "data" / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _cue_finder() -> tuple[BytesAhoCorasick, list[tuple[str, str, str]]]:
+    """With each entry, its kind and its table, the longest first."""
+    entries = [
+        (entry.strip(), kind, table)
+        for table, kinds in _load("cues").items()
+        for kind, listed in kinds.items()
+        for entry in re.findall(r"[^,\n]+", listed)
+    ]
+    entries.sort(key=lambda listed: -len(listed[0]))
+    return BytesAhoCorasick([f" {entry} ".replace("* ", "").encode() for entry, _, _ in entries]), entries
