@@ -69,9 +69,10 @@ def find_mentions(note: Note, folded: str) -> list[Mention]:
 
 
 def _read(note: Note, folded: str, name: Name, reached: int, next_name: int) -> tuple[list[Value], PastedScale | None]:
-    if values := tabled_values(note, folded, name, next_name):
-        if values[0].date or len({value.numbers for value in values}) < 4:
-            return values, None
+    values = tabled_values(note, folded, name, next_name)
+    # An undated row of four different grades is more likely the scale itself.
+    if values and (values[0].date or len({value.numbers for value in values}) < 4):
+        return values, None
     if scale := pasted_scale(folded, name, next_name):
         return [scale.chosen] if scale.chosen else values_after(note.text, folded, name, scale.start), scale
     if folded.endswith(("the ", "on ", "by ", "in ", "to "), 0, name.start):

@@ -243,7 +243,7 @@ class _Reader:
             old, new = value.numbers
             worsens = new < old if value.is_percent else new > old
             changes = "from" in self._words and not self._words & {"ranged", "ranges", "ranging", "varies"}
-            if changes or not (worsens or value.is_percent) or (value.is_percent and 10 < new - old and new < 100):
+            if changes or not (worsens or value.is_percent) or (value.is_percent and new - old > 10 and new < 100):
                 first = Value(value.start, value.start + change.end("old"), (old,))
                 return [first, Value(value.start + change.start("new"), value.end, (new,))]
         return [value]

@@ -24,8 +24,10 @@ LONGEST_SCOPE = 110
 NEIGHBOURHOOD = 350
 
 _STUDY = re.compile(
-    r"[\s)-]*(?:[/-]\s?(?:acrin|swog|calgb|rtog)|acrin|e?[a-z]?\d{4}\b(?![/-]\d)|e\d|ea\d|trial|study|protocol|phase|cancer research)"
+    r"[\s)-]*(?:[/-]\s?(?:acrin|swog|calgb|rtog)|acrin|e?[a-z]?\d{4}\b(?![/-]\d)"
+    r"|e\d|ea\d|trial|study|protocol|phase|cancer research)"
 )
+_COMMAND = re.compile(r"[\W\d]*have\s")
 _LETTER = re.compile(r"[a-z]")
 _OTHER_SCALE_BEFORE = re.compile(r"[\s'()-]*(?:asa[\s)-]*)?")
 _CLAUSE_END = re.compile(r"[;,]|\s-\s|\b(?:but|however|currently|today|now)\b|\band\s(?:s?he|is|has|was)\b|\)")
@@ -34,7 +36,8 @@ _RELATIVE_CLAUSE = re.compile(r",?\s\(?(?:who|whose|himself|herself)\b")
 _CLOSE_AFTER = re.compile(r"[\s)(,]*(?:points?\s)?")
 _SHARE = re.compile(r"\s?[(:,]\s?n\s?=|\s(?:in|for)\s\d+(?:\.\d)?\s?(?:%|patients|of)|\s\(\d+\.\d\s?%")
 _SPAN_OF_SCALE = re.compile(
-    r"[^\d.]{0,60}?(?:\bto|through|\band|[,;])\s(?:a\sscore\sof\s)?(?:4|5|0|100)\b%?\s(?:\(|being|is|ind|rep|mean|den|=)"
+    r"[^\d.]{0,60}?(?:\bto|through|\band|[,;])\s"
+    r"(?:a\sscore\sof\s)?(?:4|5|0|100)\b%?\s(?:\(|being|is|ind|rep|mean|den|=)"
 )
 _LIST_ITEM = re.compile(r"(?:^|\n|[;.:]\s)\s*(?:[-*•]|\(?\w{1,2}[.)])\s*[^\n]{0,70}\Z")
 
@@ -59,12 +62,12 @@ def other_meaning(text: str, folded: str, mention: Mention) -> str:
 
 def _other_who(folded: str, mention: Mention) -> str:
     name = mention.name
-    said_outright = "perf" in (written := folded[name.start : name.end]) or "ps" in written
-    if not said_outright and (cue := _cue(mention, "other_who")):
-        if not name.sure and min(abs(cue.end - name.start), abs(cue.start - name.end)) < LONGEST_SCOPE // 2:
-            return _because(OTHER_MEANING, cue)
+    written = folded[name.start : name.end]
     if name.sure or not mention.values:
         return ""
+    cue = _cue(mention, "other_who")
+    if cue and min(abs(cue.end - name.start), abs(cue.start - name.end)) < LONGEST_SCOPE // 2:
+        return _because(OTHER_MEANING, cue)
     is_bare = not _LETTER.search(folded, name.end, mention.values[0].start + 1) and "func" not in written
     return "" if is_bare or "status" in written else OTHER_MEANING
 
@@ -190,6 +193,7 @@ def _among_criteria(folded: str, mention: Mention, value: Value) -> str:
     people = sum(cue.entry in ("he", "she", "his", "her", "mr", "mrs", "year old", "y o", "yo", "pt") for cue in near)
     headed = any(cue.entry in ("inclusion", "exclusion", "eligibility criteria") and cue.end < start for cue in marks)
     weight = len({cue.entry for cue in marks}) + 2 * headed + 2 * bool(wide or value.bound) - people
+    weight += bool(_COMMAND.match(folded, mention.sentence[0]))
     if weight >= (2 if _is_demand(value) else 3 if headed else 4) and (marks or wide):
         return _because(CRITERIA, marks[0]) if marks else CRITERIA
     return ""

@@ -31,7 +31,8 @@ _TIME = r"(?:[ @]+(?:at\s)?\d\d?:?\d\d(?::\d\d)?(?:\s?[ap]m)?)?"
 _AFTER_DATE = re.compile(rf"{_TIME}[\s|:=*)-]+({VALUE})(?![\w/])(?: (\w+))?")
 _BETWEEN_DATES = re.compile(rf"{_TIME}[\s|*]*")
 _STARTS_DATED_ROWS = re.compile(
-    r"[^.\d]{0,70}(?:\d[^.\d]{1,50})?(?:\d{1,4}[/.-]\d\d?[/.-]\d\d|\d\d?/\d\d)|[^.\d]{0,50}\n\W*(?:\d\d? )?[a-z]{3,9} \d"
+    r"[^.\d]{0,70}(?:\d[^.\d]{1,50})?(?:\d{1,4}[/.-]\d\d?[/.-]\d\d|\d\d?/\d\d)"
+    r"|[^.\d]{0,50}\n\W*(?:\d\d? )?[a-z]{3,9} \d"
 )
 _COUNTING = re.compile(r"(?<![\w.])0\D{1,14}1\D{1,14}2\D{1,14}3\D{1,14}4(?:\D{1,14}5)?")
 _DIGIT = re.compile(r"\d")

@@ -41,6 +41,11 @@ class Moment(Struct, frozen=True, gc=False):
     """Told in the past tense."""
     sentence: int
 
+    @property
+    def is_current(self) -> bool:
+        """Said of the day of writing, outright or by saying nothing else."""
+        return self.time == "now" or not (self.in_story or self.stated or self.time in ("onset", "past"))
+
 
 class Timed(NamedTuple):
     moment: Moment
@@ -174,36 +179,20 @@ def _is_earlier(moment: Moment, held: Moment) -> bool:
     if moment.time == "now" or held.time == "past":
         return False
     if moment.time == "past":
-        return not moment.stated or held.time != "onset"
-    if moment.stated:
-        return not held.stated and (held.time == "now" or not (held.in_story or held.time == "onset"))
-    if moment.time == "onset":
-        return (
-            held.time in ("now", "later")
-            and moment.sentence == held.sentence
-            or (held.time != "onset" and not held.in_story and not held.stated)
-        )
-    return (
-        moment.in_story
-        and not moment.time
-        and (held.time == "now" or not (held.in_story or held.stated or held.time))
-        and (held.time == "now" or moment.sentence == held.sentence)
-    )
+        return True
+    together = moment.sentence == held.sentence
+    if moment.stated or moment.time == "onset":
+        return held.is_current or (together and held.time == "later" and not moment.stated)
+    return moment.in_story and not moment.time and held.is_current and (together or held.time == "now")
 
 
 def _is_later(moment: Moment, held: Moment) -> bool:
     """Whether a score is plainly newer than one before it. If not, the two are of one time, and ECOG wins."""
-    if _is_earlier(moment, held) or moment == held:
+    if moment == held or _is_earlier(moment, held):
         return False
     if moment.stated or held.stated:
         return moment.stated != held.stated
     if held.time in ("past", "onset"):
         return moment.time != held.time
-    apart = moment.sentence != held.sentence
-    return (
-        held.time != "now"
-        and apart
-        and held.in_story
-        and (moment.time in ("later", "now") or moment.in_story)
-        or (moment.time == "later" and apart)
-    )
+    moves_on = moment.time == "later" or (held.in_story and (moment.time == "now" or moment.in_story))
+    return moves_on and moment.sentence != held.sentence

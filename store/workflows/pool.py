@@ -124,10 +124,3 @@ def _follow_parent() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
-
-
-def map_batches(
-    function: Callable[[Batch], Result], batches: Iterable[Batch], workers: int | None = None
-) -> Iterator[Result]:
-    with open_pool(workers) as pool:
-        yield from pool.map(function, batches)
