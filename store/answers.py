@@ -38,15 +38,21 @@ def add_label(
     reviewer: str | None = None,
     saw_prediction: bool | None = None,
     comment: str = "",
+    read: str | None = None,
+    made_at: str | None = None,
 ) -> int:
-    """Store a label on the chart as it stands, and return its id. It is on disk when this returns."""
+    """Store a label and return its id. It is on disk when this returns.
+
+    `read` is the fingerprint of the chart that the reviewer saw, if that may not be the chart as it stands.
+    """
     sql = f"""
         insert into answers (source, question, version, patient_id, note_id, fingerprint, value, basis, evidence,
-                             reviewer, saw_prediction, comment)
-        select ?, ?, ?, patient_id, note_id, {fingerprint(question, source)}, ?, 'reviewer', ?, ?, ?, ?
+                             reviewer, saw_prediction, comment, made_at)
+        select ?, ?, ?, patient_id, note_id, coalesce(?, {fingerprint(question, source)}), ?, 'reviewer', ?, ?, ?, ?,
+               coalesce(?, current_timestamp)
         from {subjects_of(question)} subject where patient_id = ? and note_id = ?
     """
-    said = label.value, _encode(label.evidence).decode(), reviewer, saw_prediction, comment
+    said = read, label.value, _encode(label.evidence).decode(), reviewer, saw_prediction, comment, made_at
     with project.transaction():
         added = project.execute(
             sql, (source.id, question.id, question.version, *said, label.patient_id, label.note_id or "")
@@ -55,6 +61,15 @@ def add_label(
         missing = f"note {label.note_id} of patient" if label.note_id else "notes for patient"
         raise ChartsiftError(f"the project has no {missing} {label.patient_id}")
     return added.lastrowid
+
+
+def fingerprint_of(
+    project: Project, source: Source, question: Question, patient_id: str, note_id: str | None
+) -> str | None:
+    """What an answer given now would rest on, or None if the project has no such case."""
+    sql = f"select {fingerprint(question, source)} from {subjects_of(question)} subject"
+    row = project.execute(f"{sql} where patient_id = ? and note_id = ?", (patient_id, note_id or "")).fetchone()
+    return str(row[0]) if row else None
 
 
 def retract_label(project: Project, label_id: int) -> None:

@@ -1,4 +1,4 @@
-"""A review queue: the cases of one question that pass a filter, in an order that never varies."""
+"""Which cases of a question pass a filter, as far as one reviewer may know."""
 
 import json
 from enum import StrEnum
@@ -6,13 +6,20 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from chartsift.store.answers import StoredAnswer, get_answer
 from chartsift.store.project import Project
 from chartsift.store.questions import Question
-from chartsift.store.relations import answers_of, is_stale, same_case, subjects_of
-from chartsift.store.sources import Source
-
-PAGE = 200
+from chartsift.store.relations import (
+    answers_of,
+    is_disputed,
+    is_sealed,
+    is_stale,
+    same_case,
+    subjects_of,
+    visible_answers_of,
+)
+from chartsift.store.samples import get_sample
+from chartsift.store.scope import Scope, in_scope
+from chartsift.store.sources import ADJUDICATED, Source, SourceKind, get_source
 
 
 class Show(StrEnum):
@@ -21,6 +28,10 @@ class Show(StrEnum):
     UNLABELLED = "unlabelled"
     STALE = "stale labels"
     SCORED = "scored cases"
+    FLAGGED = "flagged"
+    SKIPPED = "skipped"
+    DISPUTED = "to adjudicate"
+    SETTLED = "adjudicated"
 
 
 class Case(NamedTuple):
@@ -33,120 +44,118 @@ class CaseFilter(Struct, frozen=True):
     predicted: str | None = None
     gold: str | None = None
     only: tuple[Case, ...] | None = None
-    """The cases behind some figure, worked out elsewhere."""
+    """The cases behind some figure, worked out elsewhere. They keep this order."""
     title: str = ""
+    rival: str | None = None
+    """Only the cases that this other run answers differently."""
+    found_by: str = ""
+    """The search that gave `only`. No other list is safe to open blind: being on it may tell an answer."""
 
     def __str__(self) -> str:
-        parts = [f"{side} {value}" for side, value in (("predicted", self.predicted), ("gold", self.gold)) if value]
-        return self.title or ", ".join(parts) or self.show.value
+        sides = ("predicted", self.predicted), ("gold", self.gold), ("differs from", self.rival)
+        return self.title or ", ".join(f"{side} {value}" for side, value in sides if value) or self.show.value
+
+    @property
+    def tells_answers(self) -> bool:
+        own = Show.ALL, Show.UNLABELLED, Show.STALE, Show.FLAGGED, Show.SKIPPED
+        listed = self.only is not None and not self.found_by
+        return bool(self.show not in own or self.predicted or self.gold or self.rival or listed)
 
 
-class CaseValues(NamedTuple):
-    predicted: str | None
-    gold: str | None
-    mine: str | None
-    stale: bool
+class Viewpoint(Struct, frozen=True):
+    """Whose answers a reviewer is shown. A blind viewpoint names no one else, so no query made from it can leak."""
+
+    question: Question
+    reviewer: Source
+    against: Source
+    source: Source | None = None
+    rival: Source | None = None
+    blind: bool = False
+    adjudicating: bool = False
+
+    @property
+    def author(self) -> Source:
+        """Whose labels the keys give."""
+        return self.against if self.adjudicating else self.reviewer
+
+    @property
+    def sealed(self) -> str:
+        """An SQL condition: `subject` must be read blind."""
+        return "true" if self.blind else is_sealed("subject", None if self.adjudicating else self.reviewer)
+
+    @property
+    def sides(self) -> dict[str, Source | None]:
+        return {"said": self.source, "truth": self.against, "mine": self.author, "rival": self.rival}
+
+    def table(self, side: str) -> str:
+        return f"{visible_answers_of(self.sides[side], self.author)} {side}"
+
+    def join(self, side: str) -> str:
+        return f"left join {self.table(side)} on {same_case(side, 'subject')}"
+
+    def stale(self, side: str) -> str:
+        return is_stale(side, self.question, self.sides[side])
 
 
-class CaseAnswers(NamedTuple):
-    prediction: StoredAnswer | None
-    gold: StoredAnswer | None
-    mine: StoredAnswer | None
+def find_cases(project: Project, view: Viewpoint, case_filter: CaseFilter, scope: Scope) -> list[str]:
+    """In an order that never varies. Each case is one JSON string, which keeps a million of them small."""
+    conditions = [_shown(project, view, case_filter.show), in_scope(project, scope, view.question)]
+    if case_filter.tells_answers:
+        conditions.append(f"not {view.sealed}")
+    if case_filter.predicted:
+        conditions.append("said.value = :predicted")
+    if case_filter.gold:
+        conditions.append("truth.value = :gold")
+    if case_filter.rival:
+        conditions.append("said.value != rival.value and 'failed' not in (said.value, rival.value)")
+        conditions.append(f"not {view.stale('said')} and not {view.stale('rival')}")
+    where = " and ".join(f"({condition})" for condition in conditions)
+    lead, order = _lead(project, view, case_filter, scope)
+    tables = f"{subjects_of(view.question)} subject"
+    if lead:
+        tables = f"{lead} lead cross join {tables} on {same_case('subject', 'lead')}"
+    joins = " ".join(view.join(side) for side in view.sides if f"{side}.value" in where)
+    sql = f"""
+        select json_array(subject.patient_id, nullif(subject.note_id, '')) from {tables} {joins}
+        where {where} order by {order}
+    """
+    parameters = {"predicted": case_filter.predicted, "gold": case_filter.gold, "question": view.question.id}
+    parameters["only"] = json.dumps(list(dict.fromkeys(case_filter.only or ())))
+    return [key for (key,) in project.execute(sql, parameters)]
 
 
-class Queue:
-    """Cases load a page at a time and then keep their place, so labelling one never moves the others."""
+def _shown(project: Project, view: Viewpoint, show: Show) -> str:
+    classes = ", ".join(f"'{value}'" for value in view.question.classes)
+    scored = f"truth.value in ({classes}) and said.value is not null"
+    scored += f" and not {view.stale('truth')} and not {view.stale('said')}"
+    remark = f"select 1 from remarks where question = :question and {same_case('remarks', 'subject')}"
+    own = f"source = {view.reviewer.id}"
+    if show is Show.DISPUTED:
+        return is_disputed(view.question, get_source(project, ADJUDICATED))
+    return {
+        Show.ALL: "true",
+        Show.DISAGREEMENTS: f"{scored} and said.value != truth.value",
+        Show.UNLABELLED: "truth.value is null and mine.value is null",
+        Show.STALE: " or ".join(f"{side}.value is not null and {view.stale(side)}" for side in ("truth", "mine")),
+        Show.SCORED: scored,
+        Show.FLAGGED: f"exists ({remark} and flagged and ({own} or not {view.sealed}))",
+        Show.SKIPPED: f"exists ({remark} and skipped and {own})",
+        Show.SETTLED: "truth.value is not null",
+    }[show]
 
-    def __init__(
-        self,
-        project: Project,
-        question: Question,
-        *,
-        source: Source | None,
-        against: Source,
-        reviewer: Source,
-        case_filter: CaseFilter,
-        blind: bool = False,
-    ) -> None:
-        self.project, self.question, self.reviewer, self.case_filter = project, question, reviewer, case_filter
-        # A blind queue cannot leak, in its values, its order or its size: its queries name no one else's answers.
-        self.source, self.against = (None, reviewer) if blind else (source, against)
-        self._parameters = {"question": question.id, "predicted": case_filter.predicted, "gold": case_filter.gold}
-        self._parameters["only"] = json.dumps(case_filter.only)
-        self._cases: list[Case] = []
-        self._length = project.count(f"select count(*) from {self._passing()[0]}", self._parameters)
 
-    def __len__(self) -> int:
-        return self._length
-
-    def case(self, index: int) -> Case | None:
-        if len(self._cases) <= index < self._length:
-            self._load(index + PAGE - len(self._cases))
-        return self._cases[index] if 0 <= index < len(self._cases) else None
-
-    def values(self, case: Case) -> CaseValues:
-        sql = f"""
-            select said.value, truth.value, mine.value, {is_stale("truth", self.question, self.against)}
-            from {subjects_of(self.question)} subject
-            {self._join("said", self.source)} {self._join("truth", self.against)} {self._join("mine", self.reviewer)}
-            where subject.patient_id = :patient and subject.note_id = :note
-        """
-        row = self.project.execute(sql, self._at(case)).fetchone() or (None, None, None, False)
-        return CaseValues(row[0], row[1], row[2], bool(row[3]))
-
-    def answers(self, case: Case) -> CaseAnswers:
-        sources = self.source, self.against, self.reviewer
-        return CaseAnswers(*(get_answer(self.project, source, self.question, *case) for source in sources))
-
-    def _load(self, count: int) -> None:
-        passing, first = self._passing()
-        key = f"{first}.patient_id, {first}.note_id" if self.question.per_note else f"{first}.patient_id"
-        after = "(:patient, :note)" if self.question.per_note else ":patient"
-        sql = f"select subject.patient_id, subject.note_id from {passing} and ({key}) > {after} order by {key}"
-        rows = self.project.execute(f"{sql} limit {count}", self._at(self._cases[-1] if self._cases else Case("", "")))
-        loaded = [Case(patient_id, note_id or None) for patient_id, note_id in rows]
-        self._cases += loaded
-        # Someone else's labels, or a run under way, can change what passes after it was counted.
-        self._length = len(self._cases) if len(loaded) < count else max(self._length, len(self._cases))
-
-    def _passing(self) -> tuple[str, str]:
-        """The tables and conditions of the filter, and the table that leads: the smallest that it needs."""
-        stale_label = is_stale("truth", self.question, self.against)
-        classes = ", ".join(f"'{value}'" for value in self.question.classes)
-        scored = f"truth.value in ({classes}) and said.value is not null"
-        scored += f" and not {stale_label} and not {is_stale('said', self.question, self.source)}"
-        show = self.case_filter.show
-        conditions = [
-            {
-                Show.ALL: "true",
-                Show.DISAGREEMENTS: f"{scored} and said.value != truth.value",
-                Show.UNLABELLED: "truth.value is null and mine.value is null",
-                Show.STALE: stale_label,
-                Show.SCORED: scored,
-            }[show]
-        ]
-        if self.case_filter.predicted:
-            conditions.append("said.value = :predicted")
-        if self.case_filter.gold:
-            conditions.append("truth.value = :gold")
-        if self.case_filter.only is not None:
-            listed = (
-                "select json_extract(value, '$[0]'), coalesce(json_extract(value, '$[1]'), '') from json_each(:only)"
-            )
-            conditions.append(f"(subject.patient_id, subject.note_id) in ({listed})")
-        where = " and ".join(conditions)
-        subjects = f"{subjects_of(self.question)} subject"
-        sources = {"said": self.source, "truth": self.against, "mine": self.reviewer}
-        first, tables = "subject", subjects
-        if self.case_filter.gold or show not in (Show.ALL, Show.UNLABELLED):
-            first = "truth"
-            tables = f"{answers_of(sources.pop(first))} truth cross join {subjects} on {same_case('subject', 'truth')}"
-        joins = " ".join(self._join(name, source) for name, source in sources.items() if f"{name}." in where)
-        return f"{tables} {joins} where {where}", first
-
-    def _at(self, case: Case) -> dict[str, object]:
-        return {**self._parameters, "patient": case.patient_id, "note": case.note_id or ""}
-
-    @staticmethod
-    def _join(name: str, source: Source | None) -> str:
-        return f"left join {answers_of(source)} {name} on {same_case(name, 'subject')}"
+def _lead(project: Project, view: Viewpoint, case_filter: CaseFilter, scope: Scope) -> tuple[str | None, str]:
+    """The smallest table that holds every case which can pass, and the order of the queue."""
+    if case_filter.only is not None:
+        columns = "json_extract(value, '$[0]') as patient_id, coalesce(json_extract(value, '$[1]'), '') as note_id"
+        return f"(select key, {columns} from json_each(:only))", "lead.key"
+    if scope.sample and (sample := get_sample(project, scope.sample)).per_note == view.question.per_note:
+        return f"(select * from sample_members where sample = {sample.id})", "lead.position"
+    by_id, cases = "lead.patient_id, lead.note_id", "select distinct patient_id, note_id from"
+    if case_filter.show in (Show.FLAGGED, Show.SKIPPED):
+        return f"({cases} remarks where question = :question)", by_id
+    if case_filter.gold or case_filter.show not in (Show.ALL, Show.UNLABELLED):
+        if view.against.kind is SourceKind.RUN:
+            return answers_of(view.against), by_id
+        return f"({cases} standing where rank is not null and question = :question)", by_id
+    return None, "subject.patient_id, subject.note_id" if view.question.per_note else "subject.patient_id"

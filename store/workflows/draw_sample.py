@@ -6,7 +6,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.performance.extractor import find_scores
+from chartsift.engine.performance.extractor import has_keyword
 from chartsift.engine.stats.sampling import Candidate, draw, lot, split_by_patient
 from chartsift.store.notes import get_note
 from chartsift.store.project import Project
@@ -99,6 +99,6 @@ def _wants_keyword(design: Design, question: Question, among: object) -> bool:
 def _one_keyword_note_each(project: Project, notes: Iterable[Candidate], seed: int) -> Iterator[Candidate]:
     for _, chart in groupby(notes, key=lambda note: note.patient_id):
         for note in sorted(chart, key=lambda note: lot(seed, "note", *note[:2])):
-            if find_scores(get_note(project, note.patient_id, str(note.note_id))):
+            if has_keyword(get_note(project, note.patient_id, str(note.note_id)).text):
                 yield note
                 break

@@ -1,83 +1,77 @@
-"""A sitting at the review screen: a queue, a place in it, and labels that can be undone."""
+"""What to review, and what that lets a reviewer see."""
 
-import datetime
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.records import Answer, Basis, Evidence, Note
-from chartsift.store.answers import add_label, retract_label
-from chartsift.store.cases import Case, CaseAnswers, CaseFilter, Queue
-from chartsift.store.notes import get_chart, get_note
+from chartsift.store.bookmarks import get_bookmarks
+from chartsift.store.cases import CaseFilter, Show, Viewpoint, find_cases
 from chartsift.store.project import Project
-from chartsift.store.questions import current_questions, get_question
+from chartsift.store.questions import Question, current_questions, get_question
+from chartsift.store.samples import Sample, get_sample
 from chartsift.store.scope import Scope
-from chartsift.store.sources import GOLD, SourceKind, claim_source, get_source, latest_run
+from chartsift.store.sources import ADJUDICATED, GOLD, Source, get_source, latest_run
 
 
 @dataclass(frozen=True)
 class ReviewRequest:
-    """What to review. Left empty, it is every case of the first question, with the latest run against gold."""
+    """Left empty, it is every case of the first question, with the latest run against gold."""
 
     question: str | None = None
     source: str | None = None
     against: str = GOLD
     case_filter: CaseFilter = field(default_factory=CaseFilter)
     scope: Scope = field(default_factory=Scope)
-
-
-class OpenCase(NamedTuple):
-    case: Case
-    notes: tuple[Note, ...]
-    now: datetime.date | None
-    answers: CaseAnswers
+    blind: bool = False
 
     @property
-    def evidence(self) -> tuple[Evidence, ...]:
-        return self.answers.prediction.answer.evidence if self.answers.prediction else ()
-
-    def quote(self, evidence: Evidence) -> str:
-        return next(evidence.quote(note) for note in self.notes if note.note_id == evidence.note_id)
+    def adjudicating(self) -> bool:
+        return self.case_filter.show in (Show.DISPUTED, Show.SETTLED)
 
 
-class Review:
-    def __init__(self, project: Project, reviewer: str, request: ReviewRequest, *, blind: bool = False) -> None:
-        self.project, self.request, self.blind = project, request, blind
-        self.questions = current_questions(project)
-        if not self.questions:
-            raise ChartsiftError("The project has no questions to review. Add some first")
-        self.queue = Queue(
-            project,
-            get_question(project, request.question) if request.question else self.questions[0],
-            source=get_source(project, request.source) if request.source else latest_run(project),
-            against=get_source(project, request.against),
-            reviewer=claim_source(project, reviewer, SourceKind.REVIEWER),
-            case_filter=request.case_filter,
-            blind=blind,
-        )
-        self._given: list[tuple[int, int]] = []
+@dataclass(frozen=True)
+class Plan:
+    """A request with its names looked up."""
 
-    def open(self, index: int) -> OpenCase | None:
-        case = self.queue.case(index)
-        if not case:
+    request: ReviewRequest
+    view: Viewpoint
+    sample: Sample | None
+    questions: list[Question]
+    """Those that the reviewer can turn to."""
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether the cases are found at once, however large the project."""
+        return self._is_everything or self.request.case_filter.only is not None or self.sample is not None
+
+    def find(self, project: Project) -> list[str] | None:
+        if self._is_everything:
             return None
-        answers = self.queue.answers(case)
-        if case.note_id:
-            return OpenCase(case, (get_note(self.project, case.patient_id, case.note_id),), None, answers)
-        chart = get_chart(self.project, case.patient_id)
-        as_of = self.queue.source.settings.as_of if self.queue.source else None
-        return OpenCase(case, chart.notes, as_of or chart.now, answers)
+        return find_cases(project, self.view, self.request.case_filter, self.request.scope)
 
-    def label(self, index: int, shown: OpenCase, value: str) -> None:
-        question, reviewer = self.queue.question, self.queue.reviewer
-        label = Answer(question.id, *shown.case, value, Basis.REVIEWER)
-        saw = shown.answers.prediction is not None
-        label_id = add_label(self.project, reviewer, question, label, reviewer=reviewer.name, saw_prediction=saw)
-        self._given.append((index, label_id))
+    @property
+    def _is_everything(self) -> bool:
+        return self.request.case_filter == CaseFilter() and not self.request.scope
 
-    def undo(self) -> int | None:
-        """Take back the last label given in this queue, and return its place."""
-        if not self._given:
-            return None
-        retract_label(self.project, self._given[-1][1])
-        return self._given.pop()[0]
+
+def plan_review(project: Project, reviewer: Source, request: ReviewRequest, *, blind: bool = False) -> Plan:
+    sample = get_sample(project, request.scope.sample) if request.scope.sample else None
+    questions = [question for question in current_questions(project) if not sample or sample.asks(question)]
+    if not questions:
+        raise ChartsiftError("The project has no questions to review. Add some first")
+    last_open = next(iter(get_bookmarks(project, sample, reviewer)), None) if sample else None
+    question = next((question for question in questions if question.id == last_open), questions[0])
+    question = get_question(project, request.question) if request.question else question
+    # A figure about a double-review sample opens its finished cases in full; the store holds the rest back.
+    double = sample is not None and sample.is_double and not request.case_filter.tells_answers
+    if blind or request.blind or double:
+        if request.case_filter.tells_answers:
+            raise ChartsiftError("That list of cases would give answers away, so it does not open in blind review")
+        request, view = replace(request, blind=True), Viewpoint(question, reviewer, reviewer, blind=True)
+    elif request.adjudicating:
+        # Gold must owe nothing to the run that it will judge, so an adjudicator is shown no prediction.
+        view = Viewpoint(question, reviewer, get_source(project, ADJUDICATED), adjudicating=True)
+    else:
+        source = get_source(project, request.source) if request.source else latest_run(project)
+        rival = get_source(project, request.case_filter.rival) if request.case_filter.rival else None
+        view = Viewpoint(question, reviewer, get_source(project, request.against), source, rival)
+    return Plan(replace(request, question=question.id), view, sample, questions)

@@ -50,7 +50,7 @@ async def test_ecog_has_its_own_keys(study, cli):
     assert [row["value"] for row in exported(cli, "ana").values()] == ["3", "not reported"]
 
 
-@pytest.mark.parametrize(("down", "patients"), [(1, ["p3"]), (2, ["p4"]), (4, ["p1"])])
+@pytest.mark.parametrize(("down", "patients"), [(1, ["p3"]), (2, ["p4"]), (6, ["p1"])])
 async def test_filters(study, down, patients):
     async with sitting(study, WIDE, review=MI) as user:
         await user.press("f", *["down"] * down, "enter")

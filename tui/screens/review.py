@@ -1,223 +1,266 @@
 """Review: the note with its evidence, and the prediction beside gold."""
 
-from dataclasses import replace
-from typing import Any, cast
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 from rich.text import Text
-from textual import getters, on
+from textual import events, getters, on
 from textual.app import ComposeResult
-from textual.binding import Binding
-from textual.containers import Container
-from textual.widgets import Input
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.records import ECOG_GRADES, MET, NOT_MET, NOT_REPORTED, UNKNOWN
-from chartsift.store.cases import CaseFilter, Show
+from chartsift.store.cases import Case, CaseFilter
+from chartsift.store.search_words import SearchWords
 from chartsift.store.sources import list_runs
-from chartsift.store.workflows.review import OpenCase, Review, ReviewRequest
+from chartsift.store.workflows.review import Plan, ReviewRequest
+from chartsift.store.workflows.sitting import Sitting
 from chartsift.tui.display import bar
 from chartsift.tui.screens.choose import Choice, Choose
-from chartsift.tui.screens.page import Page
+from chartsift.tui.screens.reading import ReadingPage
+from chartsift.tui.screens.review_keys import KEYS, LEGEND, SAVING_ACTIONS
+from chartsift.tui.widgets.blind_terms import BlindTerms
 from chartsift.tui.widgets.case_list import CaseList
-from chartsift.tui.widgets.chart_reader import ChartReader
-from chartsift.tui.widgets.evidence_looks import LOOKS
+from chartsift.tui.widgets.evidence_looks import highlights
+from chartsift.tui.widgets.key_gate import KeyGate
 from chartsift.tui.widgets.row_list import RowList
-from chartsift.tui.widgets.verdict import Verdict
 
 SECONDS_BETWEEN_RELOADS = 1
 
 
-def _key(keys: str, action: str, name: str, tooltip: str, *, show: bool = False, display: str | None = None) -> Binding:
-    return Binding(keys, action, name, show=show, key_display=display, id=f"review.{action}", tooltip=tooltip)
-
-
-class ReviewScreen(Page):
+class ReviewScreen(ReadingPage):
     CSS_PATH = "review.tcss"
-    AUTO_FOCUS = ""
     HELP = "A label key saves, then goes to the next case."
-    LEGEND = Text("\n").join(
-        [
-            *(Text.assemble((f"{look.sign} ", "key"), (look.meaning, look.style)) for look in LOOKS),
-            Text("\n✓ agrees  ✗ differs  ! stale  ? not settled  • you labelled it"),
-        ]
-    )
-    BINDINGS = [
-        _key("y", f"label('{MET}')", "met", "Label it met", show=True),
-        _key("n", f"label('{NOT_MET}')", "not met", "Label it not met", show=True),
-        _key("0", "label('0')", "ECOG", "Label it with an ECOG grade", show=True, display="0-5"),
-        *(Binding(grade, f"label('{grade}')", show=False) for grade in ECOG_GRADES[1:]),
-        _key("minus", f"label('{NOT_REPORTED}')", "none", "Label it not reported", show=True),
-        _key("u", f"label('{UNKNOWN}')", "unknown", "Label it unknown", show=True),
-        _key("a", "accept", "accept", "Accept the prediction", show=True),
-        _key("z", "undo", "undo", "Undo your last label", show=True),
-        _key("j,down", "move(1)", "next", "Next case"),
-        _key("k,up", "move(-1)", "previous", "Previous case"),
-        _key("home", "jump(0)", "first", "First case"),
-        _key("end", "jump(-1)", "last", "Last case"),
-        _key("right_square_bracket", "step(1)", "evidence", "Next evidence, or search hit", show=True),
-        _key("left_square_bracket", "step(-1)", "back", "Previous evidence, or search hit"),
-        _key("right", "turn(1)", "later", "Next note"),
-        _key("left", "turn(-1)", "earlier", "Previous note"),
-        _key("space,pagedown", "page(1)", "down", "Scroll the note down"),
-        _key("b,pageup", "page(-1)", "up", "Scroll the note up"),
-        _key("slash", "search", "search", "Search this chart", show=True),
-        _key("f", "filter", "filter", "Filter the cases"),
-        _key("q", "question", "question", "Choose a question"),
-        _key("r", "run", "run", "Choose a run"),
-        _key("m", "app.menu", "menu", "Go to any screen"),
-        _key("escape", "back", "back", "End the search, or go back"),
-    ]
+    LEGEND = LEGEND
+    BINDINGS = KEYS
 
     cases = getters.query_one(CaseList)
-    reader = getters.query_one(ChartReader)
-    verdict = getters.query_one(Verdict)
-    search_box = getters.query_one(Input)
 
-    def __init__(self, request: ReviewRequest | None = None) -> None:
+    def __init__(self, request: ReviewRequest | None = None, at: Case | None = None) -> None:
         super().__init__()
-        self.index = 0
-        self.case: OpenCase | None = None
-        self._begin(request or ReviewRequest())
+        self.sitting = Sitting(self.app.project, self.app.reviewer, request or ReviewRequest(), blind=self.app.blind)
+        self._start = at
+        self._gate, self._terms = KeyGate(), BlindTerms(self, self._terms_found)
+        self._drawn: tuple[str, Case] | None = None
+        self._finding = False
 
     def compose_body(self) -> ComposeResult:
         yield CaseList()
-        with Container(id="reading"):
-            yield Verdict()
-            yield ChartReader()
-            yield Input(placeholder="Search this chart", compact=True, disabled=True)
+        yield from super().compose_body()
 
     def on_mount(self) -> None:
-        self.set_interval(SECONDS_BETWEEN_RELOADS, self._follow_jobs)
+        self.set_interval(SECONDS_BETWEEN_RELOADS, self._keep_up)
+        self._enter(self.sitting.plan, self._start)
+
+    def on_screen_suspend(self) -> None:
+        self._remember()
+
+    def on_unmount(self) -> None:
+        self._remember()
 
     def reload(self) -> None:
-        queue = self.review.queue
-        if not queue.source and not self.review.blind and list_runs(self.app.project):
-            self._begin(self.review.request)
-            queue = self.review.queue
-        self.case = self.review.open(self.index)
-        self.set_title(
-            queue.question.id,
-            showing=queue.case_filter != CaseFilter() and queue.case_filter,
-            run=queue.source and queue.source.name,
-            reviewer=queue.reviewer.name + (", blind" if self.review.blind else ""),
-        )
-        place = min(self.index + 1, len(queue))
-        progress = bar(place / (len(queue) or 1), 20 if self.has_class("-wide") else 6)
-        self.corner.update(Text.assemble(f"{place:,} of {len(queue):,} ", progress))
-        self.cases.show(queue, self.index)
-        self.verdict.show(queue, self.case)
-        self.reader.open(*((self.case.notes, self.case.evidence) if self.case else ((), ())))
-        self.verdict.point_at(self.reader.evidence_index)
+        try:
+            self.sitting.refresh()
+        except ChartsiftError as error:
+            self.app.tell(error, "warning")
+        self._draw()
+
+    async def on_key(self, event: events.Key) -> None:
+        """Keys act here, one at a time and in order, so that each meets the screen that the last one left."""
+        deliberate, active = self._gate.is_deliberate(event), self.active_bindings.get(event.key)
+        if not self.is_active:
+            event.stop()
+        elif not self.search_box.disabled:
+            if event.is_printable:
+                event.stop()
+                self.search_box.replace(str(event.character), *self.search_box.selection)
+            elif event.key == "enter":
+                event.stop()
+                self.search_chart()
+        elif active and active.node is self:
+            event.stop()
+            if deliberate or not active.binding.action.startswith(SAVING_ACTIONS):
+                await self.run_action(active.binding.action)
+            else:
+                self.app.clear_notifications()
+                self.app.tell("That key was held down or came before the case was shown, so it did nothing", "warning")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        view = self.sitting.view
         if action == "label":
-            return parameters[0] in self.review.queue.question.label_values
-        return not (self.review.blind and action in ("accept", "run"))
+            return parameters[0] in view.question.label_values
+        if action in ("accept", "exchange"):
+            return view.source is not None
+        if action == "add_term":
+            return not (view.blind or view.adjudicating or view.question.per_note)
+        return not (action == "run" and (view.blind or view.adjudicating))
 
     def action_label(self, value: str) -> None:
-        if not self.case:
-            return
-        try:
-            self.review.label(self.index, self.case, value)
-        except ChartsiftError as error:
-            self.app.tell(f"Not saved. {error}", "error")
-            return
-        if self.index + 1 == len(self.review.queue):
+        last = self.sitting.case and self.sitting.index + 1 == len(self.sitting.queue)
+        if self._save(partial(self.sitting.label, value)) and last:
             self.app.tell("Saved. That was the last case: q opens another question")
-        self.action_move(1)
 
     def action_accept(self) -> None:
-        prediction = self.case.answers.prediction if self.case else None
-        if prediction and prediction.answer.value in self.review.queue.question.classes:
+        prediction = self.sitting.case and self.sitting.case.answers.prediction
+        if prediction and prediction.answer.value in self.sitting.view.question.classes:
             self.action_label(prediction.answer.value)
         else:
             self.app.tell("There is no prediction to accept", "warning")
 
-    def action_undo(self) -> None:
-        index = self.review.undo()
-        if index is None:
-            self.app.tell("Nothing to undo in this queue", "warning")
+    def action_skip(self) -> None:
+        self._save(self.sitting.skip)
+
+    def action_flag(self) -> None:
+        self._save(self.sitting.toggle_flag)
+
+    def action_mark(self) -> None:
+        if sentence := self.reader.sentence:
+            self._save(partial(self.sitting.toggle_mark, sentence))
         else:
-            self.action_jump(index)
+            self.app.tell("Point at a sentence first, with . and ,", "warning")
+
+    def action_undo(self) -> None:
+        if self.sitting.can_undo:
+            self._stop_loading()
+            self._save(self.sitting.undo)
+        else:
+            self.app.tell("Nothing to undo", "warning")
+
+    def action_comment(self) -> None:
+        from chartsift.tui.screens.review_dialogs import Comment
+
+        if self.sitting.case:
+            self.app.push_screen(Comment(self.sitting.case.remarks.comment, self.sitting.comment))
+
+    def action_history(self) -> None:
+        from chartsift.tui.screens.review_dialogs import history
+
+        self.app.push_screen(history(self.sitting.history()))
+
+    def action_exchange(self) -> None:
+        from chartsift.tui.screens.exchange import ExchangeScreen
+
+        predictions = (
+            (self.sitting.case.answers.prediction, self.sitting.case.answers.rival) if self.sitting.case else ()
+        )
+        if exchanges := [each.answer.trace.exchange for each in predictions if each and each.answer.trace.exchange]:
+            self.app.push_screen(ExchangeScreen(exchanges[0]))
+        else:
+            self.app.tell("There is no model call to show for this case", "warning")
 
     def action_move(self, by: int) -> None:
-        self.action_jump(max(0, min(self.index + by, len(self.review.queue) - 1)))
+        self.sitting.go(self.sitting.index + by)
+        self._draw()
 
     def action_jump(self, index: int) -> None:
-        self.index = index % (len(self.review.queue) or 1)
-        self.reload()
+        self.action_move(index % (len(self.sitting.queue) or 1) - self.sitting.index)
 
-    def action_step(self, by: int) -> None:
-        self.reader.step(by)
-        self.verdict.point_at(self.reader.evidence_index)
-
-    def action_turn(self, by: int) -> None:
-        self.reader.turn(by)
-
-    def action_page(self, by: int) -> None:
-        self.reader.view.scroll_relative(y=by * max(1, self.reader.view.size.height - 2), animate=False)
-
-    def action_search(self) -> None:
-        self.search_box.disabled = False
-        self.set_focus(self.search_box)
-
-    def action_back(self) -> None:
-        if not self.search_box.disabled or self.reader.is_searching:
-            self.search_box.disabled = True
-            self.reader.search("")
-        else:
-            super().action_back()
+    def action_turn_question(self, by: int) -> None:
+        current = self.sitting.view.question
+        ids = [question.id for question in self.sitting.plan.questions if question.per_note == current.per_note]
+        if current.id in ids:
+            at = self.sitting.case and self.sitting.case.case
+            self._enter(self.sitting.plan_for_question(ids[(ids.index(current.id) + by) % len(ids)]), at)
 
     def action_filter(self) -> None:
-        shows = [Show.ALL, Show.UNLABELLED, Show.STALE]
-        filters = [CaseFilter(show) for show in shows]
-        if not self.review.blind:
-            question = self.review.queue.question
-            filters.insert(1, CaseFilter(Show.DISAGREEMENTS))
-            filters += [CaseFilter(predicted=value) for value in (*question.label_values, "failed")]
-            filters += [CaseFilter(gold=value) for value in question.classes]
-        self._choose("Show", "case_filter", [Choice(each, str(each).capitalize()) for each in filters])
+        from chartsift.tui.screens.review_dialogs import filter_choices
+
+        plan_for = partial(self.sitting.plan_with, "case_filter")
+        self._choose("Show", filter_choices(self.sitting), self.sitting.plan.request.case_filter, plan_for)
 
     def action_question(self) -> None:
-        self._choose("Question", "question", [Choice(q.id, q.id, q.wording) for q in self.review.questions])
+        choices = [Choice(question.id, question.id, question.wording) for question in self.sitting.plan.questions]
+        self._choose("Question", choices, self.sitting.view.question.id, self.sitting.plan_for_question)
 
     def action_run(self) -> None:
-        runs = list_runs(self.app.project)
-        self._choose("Run", "source", [Choice(run.name, run.name, run.settings.method) for run in runs])
-
-    @on(Input.Submitted)
-    def _search(self, event: Input.Submitted) -> None:
-        self.search_box.disabled = True
-        if not self.reader.search(event.value) and event.value.strip():
-            self.app.tell(f"This chart has no {event.value!r}", "warning")
+        choices = [Choice(run.name, run.name, run.settings.method) for run in list_runs(self.app.project)]
+        source = self.sitting.view.source
+        self._choose("Run", choices, source and source.name, partial(self.sitting.plan_with, "source"))
 
     @on(RowList.Clicked, "#cases")
     def _case_clicked(self, event: RowList.Clicked) -> None:
         self.action_jump(event.index)
 
-    @on(RowList.Clicked, "#evidence")
-    def _evidence_clicked(self, event: RowList.Clicked) -> None:
-        self.reader.show_evidence(event.index)
-        self.verdict.point_at(event.index)
+    def _choose(self, title: str, choices: list[Choice], current: object, plan_for: Callable[[Any], Plan]) -> None:
+        self.app.push_screen(Choose(title, choices, lambda value: self._enter(plan_for(value)), current))
 
-    def _begin(self, request: ReviewRequest) -> None:
-        self.review = Review(self.app.project, self.app.reviewer, request, blind=self.app.blind)
+    def _enter(self, plan: Plan, at: Case | None = None) -> None:
+        def found(cases: list[str] | None) -> None:
+            self._finding = False
+            self.sitting.enter(plan, cases, at)
+            self._draw()
 
-    def _choose(self, title: str, field: str, choices: list[Choice]) -> None:
-        request, queue = self.review.request, self.review.queue
+        self._stop_loading()
+        if plan.is_quick:
+            found(plan.find(self.app.project))
+        else:
+            found([])
+            self._finding = True
+            self._draw()
+            self.load(plan.find, found)
 
-        def chosen(value: object) -> None:
-            changes = {field: cast(Any, value)}
-            if field == "question":
-                # One question's values mean nothing to another.
-                changes["case_filter"] = CaseFilter(request.case_filter.show)
-            self._begin(replace(request, **changes))
-            self.refresh_bindings()
-            self.action_jump(0)
+    def _stop_loading(self) -> None:
+        self.workers.cancel_group(self, "load")
+        self._terms.forget()
+        self._finding = False
 
-        current = {"question": queue.question.id, "source": queue.source and queue.source.name}
-        self.app.push_screen(Choose(title, choices, chosen, current.get(field, request.case_filter)))
+    def _save(self, change: Callable[[], object]) -> bool:
+        try:
+            change()
+        except ChartsiftError as error:
+            self.app.tell(f"Not saved. {error}", "error")
+            return False
+        self._draw()
+        return True
 
-    def _follow_jobs(self) -> None:
+    def _draw(self) -> None:
+        sitting, view, case = self.sitting, self.sitting.view, self.sitting.case
+        request = sitting.plan.request
+        self.set_class(view.adjudicating, "-adjudicating").set_class(view.blind, "-blind")
+        self.set_title(
+            view.question.id,
+            showing=request.case_filter != CaseFilter() and request.case_filter,
+            sample=request.scope.sample,
+            split=request.scope.split,
+            cohort=request.scope.cohort,
+            run=view.source and view.source.name,
+            reviewer=view.reviewer.name + (", blind" if view.blind else ""),
+        )
+        place = min(sitting.index + 1, len(sitting.queue))
+        progress = bar(place / (len(sitting.queue) or 1), 20 if self.has_class("-wide") else 6)
+        self.corner.update(Text.assemble(f"{place:,} of {len(sitting.queue):,} ", progress))
+        terms = self._terms.of(view.question, case) if case and (case.sealed or view.adjudicating) else ()
+        shown = highlights(case.evidence, terms, case.marks) if case else []
+        self.cases.show(sitting.queue, sitting.index)
+        self.verdict.show(view, case, shown, "Finding the cases…" if self._finding else sitting.why_empty())
+        self.reader.open(case.notes if case else (), shown, case and case.now)
+        drawn = case and (view.question.id, case.case)
+        if drawn != self._drawn:
+            if not (drawn and self._drawn) or drawn[0] != self._drawn[0]:
+                self.refresh_bindings()
+            self._drawn = drawn
+            self._go_to_start()
+            self.reader.view.call_after_refresh(self._gate.close())
+        self.verdict.point_at(self.reader.highlight_index)
+        self.cases.rows.call_after_refresh(self._remember)
+
+    def _go_to_start(self) -> None:
+        self.reader.start()
+        if words := self.sitting.plan.request.case_filter.found_by:
+            self.reader.search(SearchWords(words).find)
+
+    def _terms_found(self) -> None:
+        undisturbed = self.reader.sentence is None and not self.reader.view.scroll_y
+        self._draw()
+        if undisturbed:
+            self._go_to_start()
+
+    def _remember(self) -> None:
+        try:
+            self.sitting.remember()
+        except ChartsiftError as error:
+            self.app.tell(error, "error")
+
+    def _keep_up(self) -> None:
+        self._remember()
         if self.app.jobs and self.is_active:
             self.reload()

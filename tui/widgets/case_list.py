@@ -7,20 +7,23 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Static
 
-from chartsift.store.cases import Case, CaseValues, Queue
+from chartsift.store.cases import Case, Viewpoint
+from chartsift.store.queue import CaseValues, Queue
 from chartsift.store.sources import SourceKind
 from chartsift.tui.display import one_line, printable, value_text
 from chartsift.tui.widgets.row_list import RowList
 
-PREDICTED_WIDTH, GOLD_WIDTH, MARK_WIDTH = 10, 8, 2
+GOLD_WIDTH, MARK_WIDTH = 8, 2
 
 
-def side_names(queue: Queue) -> tuple[str, str]:
+def side_names(view: Viewpoint) -> tuple[str, str]:
     """What to call the two values of a case."""
-    left = "" if not queue.source else "Predicted" if queue.source.is_run else queue.source.name
-    if queue.against == queue.reviewer:
+    if view.adjudicating:
+        return "Labels", "Settled"
+    left = "" if not view.source else "Predicted" if view.source.is_run else view.source.name
+    if view.against == view.reviewer:
         return left, "You"
-    return left, "Gold" if queue.against.kind is SourceKind.GOLD else queue.against.name
+    return left, "Gold" if view.against.kind is SourceKind.GOLD else view.against.name
 
 
 class CaseList(Vertical):
@@ -49,40 +52,45 @@ class CaseList(Vertical):
 
     def on_resize(self) -> None:
         if queue := self._queue:
-            names = "Note" if queue.question.per_note else "Patient", *side_names(queue)
-            self.heading.update(_columns(self.size.width - 2, *(one_line(n, "heading") for n in names)), layout=False)
+            names = "Note" if queue.view.question.per_note else "Patient", *side_names(queue.view)
+            heading = _columns(_widths(queue.view, self.size.width - 2), *(one_line(n, "heading") for n in names))
+            self.heading.update(heading, layout=False)
 
     def _row(self, index: int, width: int) -> Text:
         if not self._queue or not (case := self._queue.case(index)):
             return Text()
         if case not in self._values:
             self._values[case] = self._queue.values(case)
-        values = self._values[case]
+        values, view = self._values[case], self._queue.view
+        widths = _widths(view, width)
         name = printable(" ".join((case.note_id or case.patient_id).split()))
-        room = _name_width(width) - 1
         # Long ids tend to differ at their end.
-        name = f"…{name[1 - room :]}" if cell_len(name) > room else name
-        gold = value_text(values.gold or values.mine, short=True)
-        return _columns(width, Text(name), value_text(values.predicted, short=True), gold) + _mark(values)
+        name = f"…{name[2 - widths[0] :]}" if cell_len(name) >= widths[0] else name
+        left = Text(" / ", "faint").join(value_text(value, short=True) for value in values.labels or [values.predicted])
+        left = Text("blind", "muted") if values.sealed else left
+        return _columns(widths, Text(name), left, value_text(values.gold or values.mine, short=True)) + _mark(values)
 
 
-def _name_width(width: int) -> int:
-    return max(3, width - PREDICTED_WIDTH - GOLD_WIDTH - MARK_WIDTH)
+def _widths(view: Viewpoint, width: int) -> tuple[int, int, int]:
+    left = 18 if view.adjudicating else 10 if view.source else 0
+    return max(3, width - left - GOLD_WIDTH - MARK_WIDTH), left, GOLD_WIDTH
 
 
-def _columns(width: int, *cells: Text) -> Text:
-    for cell, room in zip(cells, (_name_width(width), PREDICTED_WIDTH, GOLD_WIDTH), strict=True):
+def _columns(widths: tuple[int, int, int], *cells: Text) -> Text:
+    for cell, room in zip(cells, widths, strict=True):
         cell.truncate(room, overflow="ellipsis", pad=True)
-    return Text().join(cells)
+    return Text().join(cell for cell, room in zip(cells, widths, strict=True) if room)
 
 
 def _mark(values: CaseValues) -> Text:
     if values.stale:
         agreement = Text("!", "caution")
-    elif values.mine and not values.gold:
+    elif values.mine and not (values.gold or values.sealed):
         agreement = Text("?", "caution")
     elif values.predicted and values.gold:
         agreement = Text("✓", "good") if values.predicted == values.gold else Text("✗", "bad")
     else:
         agreement = Text(" ")
-    return Text.assemble(agreement, ("•" if values.mine else " ", "accent"))
+    if values.flagged:
+        return agreement + Text("⚑", "caution")
+    return agreement + Text("•" if values.mine else "»" if values.skipped else " ", "accent")

@@ -1,5 +1,9 @@
 """The question, the prediction beside gold, the reason, and the list of evidence."""
 
+from collections.abc import Sequence
+
+from rich.console import RenderableType
+from rich.table import Table
 from rich.text import Text
 from textual import getters
 from textual.app import ComposeResult
@@ -7,11 +11,12 @@ from textual.containers import Vertical
 from textual.widgets import Static
 
 from chartsift.store.answers import StoredAnswer
-from chartsift.store.cases import Queue
-from chartsift.store.workflows.review import OpenCase
+from chartsift.store.cases import Viewpoint
+from chartsift.store.remarks import Remarks
+from chartsift.store.workflows.open_case import OpenCase
 from chartsift.tui.display import counted, one_line, plain, value_text
 from chartsift.tui.widgets.case_list import side_names
-from chartsift.tui.widgets.evidence_looks import look_of
+from chartsift.tui.widgets.evidence_looks import MARKED, Highlight
 from chartsift.tui.widgets.row_list import RowList
 
 COLUMN = 14
@@ -22,39 +27,43 @@ class Verdict(Vertical):
     DEFAULT_CSS = """
     Verdict > Static { padding: 0 1; }
     Verdict > #question { text-style: bold; }
+    Verdict > RowList.-empty { display: none; }
     """
 
-    question = getters.query_one("#question", Static)
-    values = getters.query_one("#values", Static)
-    reason = getters.query_one("#reason", Static)
     rows = getters.query_one(RowList)
 
     def __init__(self) -> None:
         super().__init__()
         self._case: OpenCase | None = None
+        self._highlights: Sequence[Highlight] = ()
 
     def compose(self) -> ComposeResult:
-        yield Static(id="question")
-        yield Static(id="values")
-        yield Static(id="reason")
+        for part in ("question", "values", "reason", "remarks"):
+            yield Static(id=part)
         yield RowList(self._evidence_row, id="evidence")
 
-    def show(self, queue: Queue, case: OpenCase | None) -> None:
-        self._case = case
-        self.rows.display = bool(case and case.evidence)
-        self.question.update(plain(queue.question.wording))
-        self.values.update(_values(queue, case) if case else "")
-        self.reason.update(_reason(queue, case) if case else Text("No case passes this filter. Press f.", "muted"))
+    def show(self, view: Viewpoint, case: OpenCase | None, highlights: Sequence[Highlight], if_empty: str) -> None:
+        self._case, self._highlights = case, highlights
+        self.rows.set_class(not highlights, "-empty")
+        self._fill("question", plain(view.question.wording))
+        self._fill("values", case and (_side_by_side(case) if case.labels else _values(view, case)))
+        self._fill("reason", _reason(view, case) if case else Text(if_empty, "muted"))
+        self._fill("remarks", case and _remarks(case))
 
-    def point_at(self, evidence_index: int) -> None:
-        self.rows.show(len(self._case.evidence) if self._case else 0, evidence_index)
+    def point_at(self, index: int) -> None:
+        self.rows.show(len(self._highlights), index)
+
+    def _fill(self, id_: str, content: RenderableType | None) -> None:
+        part = self.query_one(f"#{id_}", Static)
+        part.display = bool(content)
+        if content and content != part.content:
+            part.update(content)
 
     def _evidence_row(self, index: int, width: int) -> Text:
-        if not self._case or index >= len(self._case.evidence):
+        if not self._case or index >= len(self._highlights):
             return Text()
-        evidence = self._case.evidence[index]
-        look = look_of(evidence)
-        tag = Text(f"{evidence.mark or evidence.date or 'undated'!s:<10} ", "muted")
+        evidence, look = highlight = self._highlights[index]
+        tag = Text(f"{highlight.tag:<10} ", "muted")
         quote = self._case.quote(evidence)
         # A row is short, so it starts near the term when the term would not be in view.
         if evidence.term and evidence.term[1] - evidence.start > width - len(tag) - 4:
@@ -64,40 +73,83 @@ class Verdict(Vertical):
         return Text.assemble((f"{look.sign} ", "key"), tag, one_line(quote, "bold" if evidence.cited else ""))
 
 
-def _values(queue: Queue, case: OpenCase) -> Text:
-    left, right = side_names(queue)
-    columns = [(left, case.answers.prediction)] if left else []
-    columns.append((right, case.answers.gold))
-    if right != "You":
-        columns.append(("You", case.answers.mine))
-    names, values = Text(), Text()
+def _values(view: Viewpoint, case: OpenCase) -> Text:
+    answers = case.answers
+    if case.sealed:
+        return Text.assemble(("Your label  ", "heading"), _value(answers.mine))
+    left, right = side_names(view)
+    columns = [(left, answers.prediction)] if view.source else []
+    columns += [(view.rival.name, answers.rival)] if view.rival else []
+    columns += [(right, answers.gold)] if right != "You" else []
+    columns += [] if view.adjudicating else [("You", answers.mine)]
+    names, values = Text(no_wrap=True), Text(no_wrap=True)
     for name, stored in columns:
-        for line, cell in ((names, one_line(name, "heading")), (values, _value(stored))):
-            cell.truncate(COLUMN, overflow="ellipsis", pad=name != "You")
+        for line, cell in ((names, one_line(name, "heading")), (values, _value(stored, short=len(columns) > 3))):
+            cell.truncate(COLUMN * 3 // max(3, len(columns)), overflow="ellipsis", pad=name != "You")
             line.append(cell)
     return Text("\n").join([names, values])
 
 
-def _value(stored: StoredAnswer | None) -> Text:
+def _side_by_side(case: OpenCase) -> Table:
+    """Each reviewer's label, comment and marked sentences, for the adjudicator."""
+    table = Table.grid(padding=(0, 2), expand=True)
+    columns = []
+    for label in case.labels:
+        table.add_column(ratio=1)
+        stale = Text(" ! stale" if label.stale else "", "caution")
+        lines = [one_line(label.source, "heading") + Text("  ") + value_text(label.value) + stale]
+        lines += [plain(f"“{label.comment}”", "italic")] if label.comment else []
+        lines += [Text(f"{MARKED.sign} ", "key").append(one_line(case.quote(mark))) for mark in label.marks]
+        columns.append(Text("\n").join(lines))
+    table.add_row(*columns)
+    return table
+
+
+def _value(stored: StoredAnswer | None, *, short: bool = False) -> Text:
     if not stored:
         return Text("–", "faint")
-    return Text.assemble(value_text(stored.answer.value), ("!" if stored.stale else "", "caution"))
+    return Text.assemble(value_text(stored.answer.value, short=short), ("!" if stored.stale else "", "caution"))
 
 
-def _reason(queue: Queue, case: OpenCase) -> Text:
-    remarks = [f"As of {case.now}"] if case.now else []
-    parts = []
-    if prediction := case.answers.prediction:
-        answer = prediction.answer
-        parts.append(Text.assemble((f"{answer.basis.capitalize()}: ", "muted"), plain(answer.reason or answer.value)))
-        if answer.trace.dropped_sentences:
-            remarks.append(f"{counted(answer.trace.dropped_sentences, 'sentence')} dropped")
-        if answer.trace.later_notes:
-            remarks.append(f"{counted(answer.trace.later_notes, 'later note')} ignored")
-        if answer.trace.cut_characters:
-            remarks.append(f"{counted(answer.trace.cut_characters, 'character')} cut")
-    elif queue.source:
-        parts.append(plain(f"Not answered by {queue.source.name}", "muted"))
-    if any(stored and stored.stale for stored in case.answers):
+def _reason(view: Viewpoint, case: OpenCase) -> Text:
+    answers, facts = case.answers, [f"As of {case.now}"] if case.now else []
+    facts += [case.chart.sex] if case.chart.sex else []
+    facts += [f"born {case.chart.birth_date}"] if case.chart.birth_date else []
+    parts = [
+        Text.assemble(
+            (f"{stored.answer.basis.capitalize()}: ", "muted"), plain(stored.answer.reason or stored.answer.value)
+        )
+        for stored in (answers.prediction, answers.rival)
+        if stored
+    ]
+    if answers.prediction:
+        trace = answers.prediction.answer.trace
+        left_out = (
+            (trace.dropped_sentences, "sentence", "dropped"),
+            (trace.later_notes, "later note", "ignored"),
+            (trace.cut_characters, "character", "cut"),
+        )
+        facts += [f"{counted(count, noun)} {fate}" for count, noun, fate in left_out if count]
+    elif case.sealed and not view.blind:
+        parts.append(Text("In a double review, so it is read blind", "caution"))
+    elif view.source:
+        parts.append(plain(f"Not answered by {view.source.name}", "muted"))
+    if view.adjudicating and answers.mine:
+        parts.append(Text.assemble((f"Settled by {one_line(answers.mine.reviewer)}: ", "muted"), _value(answers.mine)))
+    if any(stored and stored.stale for stored in answers):
         parts.insert(0, Text("! The chart or question has changed since", "caution"))
-    return Text("\n").join([*parts, Text(", ".join(remarks), "muted")] if remarks else parts)
+    return Text("\n").join([*parts, Text(", ".join(facts), "muted")] if facts else parts)
+
+
+def _remarks(case: OpenCase) -> Text:
+    beside = {label.source for label in case.labels if label.comment}
+    everyone = [
+        ("You", case.remarks),
+        *((name, each) for name, each in case.others_remarks.items() if name not in beside),
+    ]
+    return Text("\n").join(_remark(name, each) for name, each in everyone if each.comment or each.flagged)
+
+
+def _remark(name: str, remarks: Remarks) -> Text:
+    said = plain(remarks.comment, "italic") if remarks.comment else "flagged"
+    return Text.assemble(("⚑ " if remarks.flagged else "", "caution"), one_line(f"{name}:", "muted"), " ", said)

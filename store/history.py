@@ -1,0 +1,68 @@
+"""Every label that was ever given, with those since replaced or undone."""
+
+import msgspec
+
+from chartsift.engine.records import Evidence
+from chartsift.store.cases import Case
+from chartsift.store.project import Project
+from chartsift.store.questions import Question
+from chartsift.store.relations import is_stale, same_case, subjects_of
+from chartsift.store.sources import REFERENCE, Source, SourceKind, get_source
+
+
+class PastLabel(msgspec.Struct, frozen=True):
+    id: int
+    case: Case
+    source: str
+    kind: SourceKind
+    marks: tuple[Evidence, ...]
+    value: str
+    reviewer: str | None
+    """Who gave it. An adjudication's source is not a person."""
+    comment: str
+    version: int
+    fingerprint: str
+    made_at: str
+    saw_prediction: bool | None
+    stands: bool
+    undone: bool
+    stale: bool
+    saw_labels: bool
+    """Whether its source had been shown someone else's label on the case."""
+
+
+def label_history(
+    project: Project, question: Question, case: Case | None = None, only: Source | None = None
+) -> list[PastLabel]:
+    """Oldest first: of one case or of all, by one source or by all."""
+    its_own = f"its.source = label.source and its.question = :question and {same_case('its', 'label')}"
+    sql = f"""
+        select label.id, label.patient_id, nullif(label.note_id, ''), name, kind, evidence, value, reviewer, comment,
+               version, fingerprint, made_at, saw_prediction,
+               exists (select 1 from standing its where {its_own} and its.answer = label.id),
+               exists (select 1 from answers where retracts = label.id),
+               {is_stale("label", question, get_source(project, REFERENCE))},
+               exists (select 1 from labels_seen its where {its_own} and its.after_answer < label.id)
+        from answers label cross join sources on sources.id = label.source
+        cross join {subjects_of(question)} subject on {same_case("subject", "label")}
+        where label.question = :question and basis = 'reviewer' and value is not null
+          and label.source = coalesce(:only, label.source)
+          {"and label.patient_id = :patient and label.note_id = coalesce(:note, '')" if case else ""}
+        order by label.id
+    """
+    patient, note = case or (None, None)
+    rows = project.execute(sql, {"question": question.id, "only": only and only.id, "patient": patient, "note": note})
+    return [
+        msgspec.convert(
+            dict(
+                zip(
+                    PastLabel.__struct_fields__,
+                    (id_, (patient, note), name, kind, msgspec.json.decode(marks), *rest),
+                    strict=True,
+                )
+            ),
+            PastLabel,
+            strict=False,
+        )
+        for id_, patient, note, name, kind, marks, *rest in rows
+    ]

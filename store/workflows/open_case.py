@@ -1,0 +1,76 @@
+"""One case, as its reviewer may see it."""
+
+import datetime
+from typing import NamedTuple
+
+from chartsift.engine.records import Chart, Evidence, Note
+from chartsift.store.answers import fingerprint_of
+from chartsift.store.cases import Case
+from chartsift.store.history import PastLabel, label_history
+from chartsift.store.notes import get_chart, get_note
+from chartsift.store.queue import CaseAnswers, Queue
+from chartsift.store.remarks import Remarks, get_remarks
+from chartsift.store.sources import SourceKind
+
+
+class OpenCase(NamedTuple):
+    case: Case
+    fingerprint: str
+    chart: Chart
+    superseded: tuple[Note, ...]
+    """The earlier texts that some evidence points into."""
+    now: datetime.date | None
+    sealed: bool
+    answers: CaseAnswers
+    remarks: Remarks
+    others_remarks: dict[str, Remarks]
+    labels: list[PastLabel]
+    """The reviewers' labels, for an adjudicator."""
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return self.superseded + self.chart.notes
+
+    @property
+    def evidence(self) -> tuple[Evidence, ...]:
+        return self.answers.prediction.answer.evidence if self.answers.prediction else ()
+
+    @property
+    def marks(self) -> tuple[Evidence, ...]:
+        """The sentences that the reviewer marked, and for an adjudicator those that the reviewers did."""
+        return tuple(dict.fromkeys([*(mark for label in self.labels for mark in label.marks), *self.remarks.marks]))
+
+    def quote(self, evidence: Evidence) -> str:
+        return next(evidence.quote(note) for note in self.notes if _text_of(note) == _text_of(evidence))
+
+
+def open_case(queue: Queue, index: int, before: OpenCase | None = None) -> OpenCase | None:
+    """A chart that is the same as `before` is not read again."""
+    project, view = queue.project, queue.view
+    case = queue.case(index)
+    fingerprint = case and fingerprint_of(project, view.reviewer, view.question, *case)
+    if not case or not fingerprint:
+        return None
+    if before and (before.case, before.fingerprint) == (case, fingerprint):
+        chart = before.chart
+    elif case.note_id:
+        chart = Chart(case.patient_id, (get_note(project, case.patient_id, case.note_id),))
+    else:
+        chart = get_chart(project, case.patient_id)
+    sealed = queue.values(case).sealed
+    as_of = view.source.settings.as_of if view.source and not sealed else None
+    remarks = get_remarks(project, view.question, case, view.reviewer if sealed else None)
+    history = label_history(project, view.question, case) if view.adjudicating and not sealed else []
+    own = remarks.pop(view.reviewer.name, Remarks())
+    labels = [label for label in history if label.stands and label.kind is SourceKind.REVIEWER]
+    labels.sort(key=lambda label: label.source)
+    now = None if case.note_id else as_of or chart.now
+    opened = OpenCase(
+        case, fingerprint, chart, (), now, sealed, queue.answers(case, sealed=sealed), own, remarks, labels
+    )
+    earlier = set(map(_text_of, (*opened.evidence, *opened.marks))) - set(map(_text_of, chart.notes))
+    return opened._replace(superseded=tuple(get_note(project, case.patient_id, *text) for text in sorted(earlier)))
+
+
+def _text_of(part: Note | Evidence) -> tuple[str, int]:
+    return part.note_id, part.revision
