@@ -65,7 +65,7 @@ _SEASONS = {
 }
 _YEAR = r"(?:19|20|21|22)\d\d"
 _NO_QUANTITY = (
-    r"(?![\d/%:]|[.,]\d|\s*(?:mg|mcg|g|ml|cc|iu|u|units?|k?cal\w*|hours|hrs|ppd|packs?|tabs?|tablets?|cores|nodes|pain"
+    r"(?![\d/%]|[.,:]\d|\s*(?:mg|mcg|g|ml|cc|iu|u|units?|k?cal\w*|hours|hrs|ppd|packs?|tabs?|tablets?|cores|nodes|pain"
     r"|murmur|systolic|sem|strength|bottles|bid|tid|daily|ng|pg|cgy)\b)"
 )
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
@@ -104,6 +104,9 @@ _FRACTIONS = {"1/2", "1/3", "1/4", "2/2", "2/3", "3/4", "4/4", "5/5"}
 _DAYS_IN = {"hour": 1 / 24, "day": 1, "week": 7, "month": 30.44, "year": 365.25}
 # "6/15" this long before the note is more likely June 2015 than 15 June.
 LONGEST_DAYS_WITHOUT_YEAR = 150
+NEARBY = 1500
+_ONLY_DAY_FIRST = re.compile(r"(?<![\d/-])(?:1[3-9]|2\d|3[01])([/-])(?:0?[1-9]|1[0-2])\1\d\d")
+_ONLY_MONTH_FIRST = re.compile(r"(?<![\d/-])(?:0?[1-9]|1[0-2])([/-])(?:1[3-9]|2\d|3[01])\1\d\d")
 
 
 def dates_in(text: str, start: int, end: int, written_on: Date | None) -> list[Dated]:
@@ -116,7 +119,8 @@ def dates_in(text: str, start: int, end: int, written_on: Date | None) -> list[D
         before = lowered[max(0, match.start() - 24) : match.start()]
         lead = _LEAD_BEFORE.search(before)
         try:
-            span = _absolute(match, written_on)
+            nearby = text[max(0, start + match.start() - NEARBY) : start + match.end() + NEARBY]
+            span = _absolute(match, written_on, nearby)
             relative = not span
             if not span and written_on:
                 span = _relative(match, lead[1] if lead else "", written_on)
@@ -132,17 +136,12 @@ def dates_in(text: str, start: int, end: int, written_on: Date | None) -> list[D
     return dates
 
 
-def _absolute(match: re.Match[str], today: Date | None) -> Span | None:
+def _absolute(match: re.Match[str], today: Date | None, nearby: str) -> Span | None:
     if match["iso"]:
         return _span(int(match["iso_year"]), int(match["iso_month"]), int(match["iso_day"]))
     if match["numeric"] and (match["mark"] != "." or len(match["numeric_year"]) == 4):
         first, second, year = int(match["first"]), int(match["second"]), _year(match["numeric_year"], today)
-        # Month first, unless that is impossible or still to come.
-        day_first = (
-            first > 12
-            or match["mark"] == "."
-            or (second <= 12 and today and Date(year, first, second) > today >= Date(year, second, first))
-        )
+        day_first = match["mark"] == "." or _is_day_first(first, second, year, today, nearby)
         return _span(year, second, first) if day_first else _span(year, first, second)
     if match["pair"] and len(rest := match["pair_rest"]) > 1 and (not 0 < int(rest) < 32 or _is_year(match, today)):
         return _span(_year(rest, today), int(match["pair_month"]))
@@ -157,6 +156,15 @@ def _absolute(match: re.Match[str], today: Date | None) -> Span | None:
         if not today or today.year - 110 < year <= today.year + 1:
             return Date(year, 1, 1), Date(year + (9 if match["decade"] else 0), 12, 31)
     return None
+
+
+def _is_day_first(first: int, second: int, year: int, today: Date | None, nearby: str) -> bool:
+    """Month first, unless that is impossible, or still to come, or the dates around it are day first."""
+    if first > 12 or second > 12:
+        return first > 12
+    if _ONLY_DAY_FIRST.search(nearby) and not _ONLY_MONTH_FIRST.search(nearby):
+        return True
+    return bool(today and Date(year, first, second) > today >= Date(year, second, first))
 
 
 def _is_year(pair: re.Match[str], today: Date | None) -> bool:
