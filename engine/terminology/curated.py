@@ -69,7 +69,7 @@ def _items(written: str) -> list[str]:
 
 def curate(draft: Draft, entries: Iterable[Entry]) -> None:
     """Apply the entries. All concepts are named before any term or link is read, so their order does not matter."""
-    entries = sorted(entries, key=lambda entry: not entry.same_as)
+    entries = sorted(entries, key=lambda entry: (not entry.same_as, not (entry.terms or entry.lab)))
     named: dict[str, str] = {}
     for entry in entries:
         if not entry.cuts:
@@ -88,6 +88,7 @@ def curate(draft: Draft, entries: Iterable[Entry]) -> None:
             draft.links.update((entry.id, parent) for parent in parents if parent != entry.id)
         if entry.lab:
             draft.labs[entry.id] = entry.lab
+    _link_by_ending(draft, {fold(term): e.id for e in entries for term in e.terms if term.startswith("*")})
     draft.links -= {(_existing(draft, e, e.name, named), e.above.id) for e in entries if e.cuts and e.above}
     for entry in entries:
         for term in entry.terms:
@@ -125,7 +126,7 @@ def _existing(draft: Draft, entry: Entry, name: str, named: Mapping[str, str]) -
 
 
 def _add_terms(draft: Draft, concept_id: str, written: str, named: Mapping[str, str], given: set[str]) -> None:
-    if written.startswith("-"):
+    if written.startswith(("-", "*")):
         return
     pattern, _, context = written.removesuffix(")").partition(" (")
     for term in _choices(pattern):
@@ -141,6 +142,15 @@ def _add_terms(draft: Draft, concept_id: str, written: str, named: Mapping[str, 
             others = [other for other in draft.senses.get(key, ()) if other.concept_id != concept_id]
             draft.senses[key] = [sense, *others]
             given.add(key)
+
+
+def _link_by_ending(draft: Draft, parents: Mapping[str, str]) -> None:
+    """The term "* pain" makes a child of every concept whose name ends with that word."""
+    for concept in draft.concepts.values():
+        word = concept.name.rpartition(" ")[2]
+        parent = parents.get(word) or parents.get(word.removesuffix("s"))
+        if parent and parent != concept.id and concept.kind == draft.concepts[parent].kind:
+            draft.links.add((concept.id, parent))
 
 
 def _drop_term(draft: Draft, concept_id: str, key: str) -> None:

@@ -6,7 +6,8 @@ from functools import lru_cache
 from msgspec import Struct
 
 _CLAUSE = re.compile(r"(not )?(?:(after|before|near) (.+)|in capitals)")
-_REACH = {"after": 40, "before": 40, "near": 120, "capitals": 20}
+_COULD_BE_A_WORD = re.compile(r"\w{1,2}|(?=.*[aeiouy])\w{3}", re.IGNORECASE)
+_REACH = {"after": 70, "before": 40, "near": 120, "capitals": 20}
 _GAP = r"(?:[^\w\n.;]|\.(?=\d)){0,12}"
 
 
@@ -50,12 +51,15 @@ class Guard(Struct, frozen=True):
 
 def guard_for(term: str, context: str = "") -> Guard | None:
     """The guard for a term and its context, such as "near cardi*/stent; not before #"."""
-    exact = term if len(term) <= 4 and term != term.lower() and term.isalnum() else ""
+    exact = term if _COULD_BE_A_WORD.fullmatch(term) and term != term.lower() else ""
     clauses = []
     for written in filter(None, map(str.strip, context.split(";"))):
-        if not (clause := _CLAUSE.fullmatch(written)):
+        if written == "as written":
+            exact = term
+        elif clause := _CLAUSE.fullmatch(written):
+            clauses.append(Clause(clause[2] or "capitals", clause[3] or "", forbids=bool(clause[1])))
+        else:
             raise ValueError(f"{written!r} is not a context: write after, before or near, then words")
-        clauses.append(Clause(clause[2] or "capitals", clause[3] or "", forbids=bool(clause[1])))
     return Guard(exact, tuple(clauses)) if exact or clauses else None
 
 
@@ -68,4 +72,5 @@ def _pattern(place: str, words: str) -> re.Pattern[str]:
 
 def _word(word: str) -> str:
     body = re.escape(word).replace(r"\*", r"\w*").replace(r"\#", r"\d+(?:\.\d+)?").replace(r"\ ", r"[\s/-]*")
+    body = body.replace(r"\.\.\.", r"[\w\s,/]*")
     return (r"\b" if word[0].isalnum() else "") + body + (r"\b" if word[-1].isalnum() else "")
