@@ -8,7 +8,7 @@ from msgspec import Struct
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.terminology.concepts import Concept, Draft, Kind, Sense
 from chartsift.engine.terminology.guards import guard_for
-from chartsift.engine.terminology.spelling import fold
+from chartsift.engine.terminology.spelling import fold, variants
 
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _LIST = re.compile(r"\$[a-z_]+")
@@ -132,16 +132,25 @@ def _add_terms(draft: Draft, concept_id: str, written: str, named: Mapping[str, 
     for term in _choices(pattern):
         key = fold(term)
         sense = Sense(concept_id, term, guard_for(term, context))
-        owner = named.get(key) or _meaning(draft, key)
-        if owner and owner != concept_id and not context and (key in named or key not in given):
-            # The term is another concept's. Taking that concept as a child loses no mention of either.
+        owner = named.get(key) or _concept_named(draft, key)
+        if owner and owner != concept_id and not context:
+            # Taking the concept of that name as a child loses no mention of either.
             draft.links.add((owner, concept_id))
         elif key in given:
             draft.senses[key].append(sense)
         else:
-            others = [other for other in draft.senses.get(key, ()) if other.concept_id != concept_id]
-            draft.senses[key] = [sense, *others]
             given.add(key)
+            draft.senses[key] = [sense]
+            if owner and owner != concept_id:
+                draft.senses[key].append(Sense(owner, term, guard_for(term)))
+            # MeSH's plural would otherwise escape the guard, or keep the old meaning.
+            if (plural := f"{key}s") not in given and plural not in named and not _concept_named(draft, plural):
+                draft.senses.pop(plural, None)
+
+
+def _concept_named(draft: Draft, key: str) -> str | None:
+    owner = _meaning(draft, key)
+    return owner if owner and key in variants(fold(draft.concepts[owner].name)) else None
 
 
 def _link_by_ending(draft: Draft, parents: Mapping[str, str]) -> None:
@@ -149,7 +158,12 @@ def _link_by_ending(draft: Draft, parents: Mapping[str, str]) -> None:
     for concept in draft.concepts.values():
         word = concept.name.rpartition(" ")[2]
         parent = parents.get(word) or parents.get(word.removesuffix("s"))
-        if parent and parent != concept.id and concept.kind == draft.concepts[parent].kind:
+        if (
+            parent
+            and parent != concept.id
+            and " and " not in concept.name
+            and concept.kind == draft.concepts[parent].kind
+        ):
             draft.links.add((concept.id, parent))
 
 
