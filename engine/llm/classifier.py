@@ -1,7 +1,7 @@
 """Asking an OpenAI-compatible model, and trusting only a whole reply to a whole prompt."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 import httpx2
@@ -12,7 +12,7 @@ from chartsift.engine.llm.completions import Completion, Usage
 from chartsift.engine.llm.connection import CANNOT_CONNECT, connect
 from chartsift.engine.llm.endpoint import Endpoint
 from chartsift.engine.llm.faults import SHORTENED, EndpointError, fault_of, rejected_parameters
-from chartsift.engine.llm.prompts import Prompt
+from chartsift.engine.llm.prompts import SCHEMA_BOUNDS, Prompt
 from chartsift.engine.llm.route import agreed_route
 from chartsift.engine.llm.settings import TIMEOUT_SECONDS
 from chartsift.engine.llm.tokens import Tokens, estimate_tokens, fewest_tokens, is_at_a_limit
@@ -37,7 +37,7 @@ class _CallFailed(Exception):
 @dataclass
 class _Call:
     prompt: Prompt
-    request: dict[str, Any]
+    request: dict[str, Any] = field(default_factory=dict)
     reply: str = ""
     tokens: Tokens = Tokens()  # noqa: RUF009  (frozen)
 
@@ -62,7 +62,7 @@ class Classifier:
 
     async def ask(self, prompt: Prompt) -> Exchange:
         """A fault of this call gives a failed answer. A wrong key, model or address raises EndpointError."""
-        call = _Call(prompt, prompt.request(self.endpoint.model))
+        call = _Call(prompt)
         try:
             completion = await self._complete(call)
             call.reply = completion.text
@@ -76,14 +76,18 @@ class Classifier:
     async def _complete(self, call: _Call) -> Completion:
         """Asks again without whichever parameter is in the way, and leaves it out from then on."""
         while True:
-            call.request = {name: value for name, value in call.request.items() if name not in self.left_out}
+            had_bounds = SCHEMA_BOUNDS not in self.left_out
+            call.request = call.prompt.request(self.endpoint.model, self.left_out)
             try:
                 completion = await self._post(call)
             except openai.APIStatusError as error:
                 status, message = error.status_code, str(error.body).lower()
                 if not (rejected := rejected_parameters(status, message) & set(call.request)):
                     raise _CallFailed(fault_of(status, message, self.endpoint)) from None
-                self.left_out |= rejected
+                # Azure takes a schema, but only one with no bounds.
+                self.left_out |= {
+                    SCHEMA_BOUNDS if name == "response_format" and had_bounds else name for name in rejected
+                }
                 continue
             if not (completion.ran_out_while_thinking and "max_tokens" in call.request):
                 return completion
@@ -124,10 +128,7 @@ class Classifier:
         if not is_at_a_limit(counted):
             return False
         # The count may be at a limit by chance. If so, a longer prompt counts for more.
-        system, user = call.request["messages"]
-        longer = _Call(
-            call.prompt, call.request | {"messages": [system, user | {"content": user["content"] + _PADDING}]}
-        )
+        longer = _Call(msgspec.structs.replace(call.prompt, text=call.prompt.text + _PADDING))
         recounted = (await self._complete(longer)).usage or Usage()
         call.tokens += longer.tokens
         return (recounted.prompt_tokens or 0) <= counted

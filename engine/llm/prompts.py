@@ -1,6 +1,6 @@
 """What a model is asked, and how its reply becomes an answer."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from msgspec import Struct
@@ -12,6 +12,7 @@ from chartsift.engine.records import Answer
 
 LONGEST_REPLY_TOKENS = 300
 USUAL_REPLY_TOKENS = 50
+SCHEMA_BOUNDS = "bounds in its schema"
 
 
 class Prompt(Struct, frozen=True):
@@ -32,12 +33,13 @@ class Prompt(Struct, frozen=True):
     def expected_tokens(self) -> Tokens:
         return Tokens(estimate_tokens(self.characters), 2 if self.one_word else USUAL_REPLY_TOKENS, estimated=True)
 
-    def request(self, model: str) -> dict[str, Any]:
+    def request(self, model: str, without: Collection[str] = ()) -> dict[str, Any]:
         messages = [{"role": "system", "content": self.instructions}, {"role": "user", "content": self.text}]
         request = {"model": model, "messages": messages, "temperature": 0, "max_tokens": LONGEST_REPLY_TOKENS}
         if not self.one_word:
-            request["response_format"] = reply_schema(self.words, len(self.unanswered.evidence))
-        return request
+            lines = len(self.unanswered.evidence)
+            request["response_format"] = reply_schema(self.words, lines, bounded=SCHEMA_BOUNDS not in without)
+        return {name: value for name, value in request.items() if name not in without}
 
     def answer(self, reply: str) -> Answer:
         try:

@@ -10,6 +10,8 @@ from chartsift.engine.records import ECOG_GRADES, MET, NOT_MET, NOT_REPORTED, UN
 
 VERDICTS = {"yes": MET, "no": NOT_MET, UNKNOWN: UNKNOWN}
 GRADES = {value: value for value in (*ECOG_GRADES, NOT_REPORTED)}
+LONGEST_REASON = 400
+MOST_CITED = 8
 
 _THINKING = re.compile(r"\A.*</think>", re.DOTALL)
 _DECORATION = " \t\r\n.!*_`\"'"
@@ -25,11 +27,20 @@ class Reply(msgspec.Struct):
     cited: list[int] | None = None
 
 
-def reply_schema(words: Mapping[str, str], lines: int) -> dict[str, Any]:
-    """The reason comes first, so that the model has reasoned by the time that it gives the value."""
-    fields: dict[str, Any] = {"reason": {"type": "string"}, "value": {"type": "string", "enum": list(words)}}
+def reply_schema(words: Mapping[str, str], lines: int, *, bounded: bool) -> dict[str, Any]:
+    """The reason comes first, so that the model has reasoned by the time that it gives the value.
+
+    Without bounds a small model can repeat one citation until it runs out of tokens.
+    """
+
+    def typed(type_: str, **bounds: int) -> dict[str, Any]:
+        return {"type": type_, **(bounds if bounded else {})}
+
+    fields = {"reason": typed("string", maxLength=LONGEST_REASON), "value": {"type": "string", "enum": list(words)}}
     if lines:
-        fields["cited"] = {"type": "array", "items": {"type": "integer", "minimum": 1, "maximum": lines}}
+        fields["cited"] = typed("array", maxItems=min(lines, MOST_CITED)) | {
+            "items": typed("integer", minimum=1, maximum=lines)
+        }
     schema = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
     return {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}}
 

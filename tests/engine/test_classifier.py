@@ -111,7 +111,18 @@ async def test_rejected_parameters_are_left_out_from_then_on(server):
     async with Classifier(Endpoint("m", server.url)) as classifier:
         exchanges = [await classifier.ask(PROMPT) for _ in range(2)]
     assert [(e.answer.value, list(e.request)) for e in exchanges] == [("met", ["model", "messages"])] * 2
-    assert len(server.calls) == 5
+    assert len(server.calls) == 6
+
+
+async def test_a_schema_is_kept_where_only_its_bounds_are_rejected(server):
+    refusal = error(400, "Invalid schema for response_format 'answer': 'maxLength' is not permitted.")
+    server.script = lambda call: refusal if "maxLength" in str(call.body) else structured("yes")
+    assert (await ask(server)).value == "met"
+    assert list(server.calls[-1].body["response_format"]["json_schema"]["schema"]["required"]) == [
+        "reason",
+        "value",
+        "cited",
+    ]
 
 
 @pytest.mark.parametrize("cut", [completion(None, "length", reasoning="First,"), completion("<think>So", "length")])
