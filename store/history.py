@@ -1,5 +1,7 @@
 """Every label that was ever given, with those since replaced or undone."""
 
+from typing import Any
+
 import msgspec
 
 from chartsift.engine.records import Evidence
@@ -10,7 +12,7 @@ from chartsift.store.relations import is_stale, same_case, subjects_of
 from chartsift.store.sources import REFERENCE, Source, SourceKind, get_source
 
 
-class PastLabel(msgspec.Struct, frozen=True):
+class PastLabel(msgspec.Struct, frozen=True, array_like=True):
     id: int
     case: Case
     source: str
@@ -32,9 +34,9 @@ class PastLabel(msgspec.Struct, frozen=True):
 
 
 def label_history(
-    project: Project, question: Question, case: Case | None = None, only: Source | None = None
+    project: Project, question: Question, case: Case | None = None, only: Source | None = None, among: str = "true"
 ) -> list[PastLabel]:
-    """Oldest first: of one case or of all, by one source or by all."""
+    """Oldest first: of one case or of all that pass an SQL condition, by one source or by all."""
     its_own = f"its.source = label.source and its.question = :question and {same_case('its', 'label')}"
     sql = f"""
         select label.id, label.patient_id, nullif(label.note_id, ''), name, kind, evidence, value, reviewer, comment,
@@ -46,23 +48,17 @@ def label_history(
         from answers label cross join sources on sources.id = label.source
         cross join {subjects_of(question)} subject on {same_case("subject", "label")}
         where label.question = :question and basis = 'reviewer' and value is not null
-          and label.source = coalesce(:only, label.source)
+          and label.source = coalesce(:only, label.source) and {among}
           {"and label.patient_id = :patient and label.note_id = coalesce(:note, '')" if case else ""}
         order by label.id
     """
     patient, note = case or (None, None)
     rows = project.execute(sql, {"question": question.id, "only": only and only.id, "patient": patient, "note": note})
-    return [
-        msgspec.convert(
-            dict(
-                zip(
-                    PastLabel.__struct_fields__,
-                    (id_, (patient, note), name, kind, msgspec.json.decode(marks), *rest),
-                    strict=True,
-                )
-            ),
-            PastLabel,
-            strict=False,
-        )
-        for id_, patient, note, name, kind, marks, *rest in rows
-    ]
+    return [_label_from(*row) for row in rows]
+
+
+def _label_from(
+    id_: int, patient_id: str, note_id: str | None, source: str, kind: str, marks: str, *rest: Any
+) -> PastLabel:
+    fields = id_, (patient_id, note_id), source, kind, msgspec.json.decode(marks), *rest
+    return msgspec.convert(fields, PastLabel, strict=False)

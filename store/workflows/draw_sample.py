@@ -33,6 +33,8 @@ def draw_sample(
         raise ChartsiftError("A sample needs a size of 1 or more")
     if not 0 <= design.test_share < 1:
         raise ChartsiftError("The test share must be at least 0% and under 100%")
+    if 0 < design.test_share < 0.01:
+        raise ChartsiftError("The test share is a percentage: 30 means 30%")
     questions = questions_of(project, design)
     run = _run_of(project, design, questions)
     design = replace(design, questions=tuple(q.id for q in questions if design.questions), run=run and run.name)

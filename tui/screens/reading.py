@@ -39,7 +39,7 @@ class ReadingPage(Page):
         self.reader.turn(by)
 
     def action_page(self, by: int) -> None:
-        self.reader.view.scroll_relative(y=by * max(1, self.reader.view.size.height - 2), animate=False)
+        self.reader.page(by)
 
     def action_summary(self) -> None:
         self.reader.toggle_summary()

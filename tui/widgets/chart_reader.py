@@ -120,17 +120,20 @@ class ChartReader(Vertical):
         if at >= 0:
             self._point_at(at)
 
+    def page(self, by: int) -> None:
+        self.view.scroll_relative(y=by * max(1, self.view.size.height - 2), animate=False)
+
     def turn(self, by: int) -> None:
         if self._in_summary:
             self.toggle_summary()
         elif 0 <= self._note + by < len(self._notes):
             self._go(self._note + by, None)
 
-    def search(self, find: Callable[[str], Iterable[Span]], first_in: str | None = None) -> int:
-        """Go to the first hit, in the note named if it has one, and return how many there are."""
+    def search(self, find: Callable[[str], Iterable[Span]]) -> int:
+        """Go to the first hit, and return how many there are."""
         hits = ((index, span) for index, note in enumerate(self._notes) for span in find(note.text))
         self._hits = list(islice(hits, MOST_HITS))
-        self._hit = next((i for i, (at, _) in enumerate(self._hits) if self._notes[at].note_id == first_in), 0)
+        self._hit = 0
         self._in_summary = self._in_summary and not self._hits
         self._go(*(self._hits[self._hit] if self._hits else (self._note, self._focus)))
         return len(self._hits)

@@ -1,0 +1,36 @@
+"""Agreement between reviewers."""
+
+from rich.text import Text
+
+from chartsift.store.workflows.agreement import Agreement, Pair
+from chartsift.tui.display import counted, one_line
+from chartsift.tui.reports.grid import Grid, number
+
+NOTHING_YET = "No case has two reviewers' labels yet, and none waits for an adjudicator."
+
+
+def agreement_rows(agreements: list[Agreement]) -> list[tuple[Agreement, Pair | None]]:
+    return [(each, pair) for each in agreements for pair in (*each.pairs,) or (None,)]
+
+
+def agreement_table(agreements: list[Agreement]) -> Grid:
+    rows = [
+        [
+            one_line(each.question.id, "bold"),
+            one_line(", ".join(pair.reviewers)) if pair else Text("–"),
+            number(pair.confusion.n if pair else None),
+            number(pair.confusion.accuracy if pair else None, 3),
+            number(pair.confusion.kappa if pair else None, 3),
+            number(each.disputed, style="caution" if each.disputed else ""),
+            number(each.settled),
+        ]
+        for each, pair in agreement_rows(agreements)
+    ]
+    pairs = [pair for each in agreements for pair in each.pairs]
+    caption = "Cohen's kappa, with unknown as a value of its own, before adjudication."
+    if stale := sum(pair.stale for pair in pairs):
+        caption += f" Left out: {counted(stale, 'case')} with a stale label."
+    if prompted := sum(pair.not_independent for pair in pairs):
+        caption += f" In {counted(prompted, 'case')} a reviewer had first seen someone else's label."
+    columns = ["Question", "Reviewers", "Both", "Agree", "Kappa", "To settle", "Settled"]
+    return Grid("Agreement", columns, rows, caption if rows else NOTHING_YET)
