@@ -6,6 +6,17 @@ create table note_versions (
     primary key (patient_id, note_id)
 ) without rowid;
 
+-- Which FHIR resource each note came as, since one note can come as two.
+create table fhir_notes (
+    patient_id text not null,
+    note_id text not null,
+    resource text not null,
+    text_digest integer not null,
+    primary key (patient_id, note_id)
+) without rowid;
+
+create index fhir_notes_by_text on fhir_notes (patient_id, text_digest);
+
 -- Texts that a later version replaced, for the evidence that points into them.
 create table superseded_notes (
     patient_id text not null,

@@ -20,7 +20,7 @@ def is_missing(cell: str) -> bool:
 
 def unguarded(cell: str) -> str:
     """Without the apostrophe that keeps a spreadsheet from running a cell."""
-    return cell[1:] if cell.startswith("'") and cell.lstrip("'").startswith(FORMULA_STARTS) else cell
+    return cell[1:] if cell.startswith("'") and cell.lstrip("'").lstrip().startswith(FORMULA_STARTS) else cell
 
 
 def read_id(cell: str, field: str) -> str:

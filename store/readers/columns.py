@@ -36,7 +36,7 @@ class Columns:
         self, required: Sequence[str], spellings: Spellings | None = None, chosen: Mapping[str, str] | None = None
     ) -> None:
         self.chosen = dict(chosen or {})
-        self.required = [*required, *(f for f, heading in self.chosen.items() if heading and f not in required)]
+        self.required = [field for field in dict.fromkeys([*required, *self.chosen]) if self.chosen.get(field, True)]
         known = dict.fromkeys(required, ()) | {**ID_SPELLINGS, **(spellings or {})}
         names = {field: [heading] if heading else [] for field, heading in self.chosen.items()}
         names |= {field: [field, *others] for field, others in known.items() if field not in names}

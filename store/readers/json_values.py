@@ -20,6 +20,12 @@ _ONE_DOCUMENT = re.compile(r"\s*(?:\[|\{\s*[\r\n])")
 _NESTED = frozenset({dict, list})
 
 
+def first_object(file: TextFile) -> dict[str, Any]:
+    """Which tells what a file holds."""
+    objects = (row[1] for row in islice(read_objects(file), ROWS_ABOVE_HEADER) if not isinstance(row, Rejection))
+    return next(objects, {})
+
+
 def read_objects(file: TextFile) -> Iterator[tuple[Place, dict[str, Any]] | Rejection]:
     name = str(file.path)
     if _ONE_DOCUMENT.match(file.head()):
@@ -57,7 +63,7 @@ def _checked(place: Place, value: Any) -> tuple[Place, dict[str, Any]] | Rejecti
 
 
 class JsonRows:
-    """Objects as rows. A value that is a list or an object is no cell, and is left out."""
+    """Objects as rows. A list or an object is never taken for a cell's text: it comes as JSON, under `KEY json`."""
 
     def __init__(self, file: TextFile) -> None:
         self._file = file
@@ -71,5 +77,10 @@ class JsonRows:
             if isinstance(row, Rejection):
                 yield row
             else:
-                cells = {key: "" if v is None else str(v) for key, v in row[1].items() if type(v) not in _NESTED}
-                yield row[0], tuple(cells), list(cells.values())
+                place, values = row
+                header = tuple(f"{key} json" if type(value) in _NESTED else key for key, value in values.items())
+                yield place, header, list(map(_cell, values.values()))
+
+
+def _cell(value: object) -> str:
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value)

@@ -4,34 +4,59 @@ import datetime
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
-from defusedxml import DefusedXmlException, ElementTree
-
+from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Note
-from chartsift.store.readers.rows import Label, Place, Rejection
+from chartsift.store.readers.cells import read_id
+from chartsift.store.readers.limits import DEEPEST_NESTING, TOO_DEEP
+from chartsift.store.readers.rows import FoundNote, Label, Place, Rejection
+from chartsift.store.readers.tables import stem_of
+from chartsift.store.readers.text import read_text
 
-_END_OF_NOTE = re.compile(r"^\*{100}\s*$", re.MULTILINE)
-_RECORD_DATE = re.compile(r"Record date: (\d{4}-\d\d-\d\d)")
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+END_OF_NOTE = re.compile(r"^[ \t]*\*{100}[ \t]*$", re.MULTILINE)
+RECORD_DATE = re.compile(r"\s*Record date:\s*(\d{4}-\d\d-\d\d)?", re.IGNORECASE)
 
 
-def read_n2c2(path: Path) -> Iterator[tuple[Place, Note | Label] | Rejection]:
-    place, patient_id = Place(str(path), 1), path.stem
-    try:
-        root = ElementTree.parse(path).getroot()
-    except (ElementTree.ParseError, DefusedXmlException) as error:
-        yield Rejection(place, f"not readable XML: {error}")
-        return
-    if root is None or root.tag != "PatientMatching":
-        yield Rejection(place, "not an n2c2 record, whose root is PatientMatching")
-        return
-    texts = filter(None, map(str.strip, _END_OF_NOTE.split(root.findtext("TEXT", ""))))
+def read_n2c2(path: Path) -> Iterator[FoundNote | Label | Rejection]:
+    patient_id, root = read_id(unquote(stem_of(path)), "The file's name"), _root(path)
+    texts = filter(None, map(str.strip, END_OF_NOTE.split("".join(root.findall("TEXT")[0].itertext()))))
     for number, text in enumerate(texts, 1):
-        stated = _RECORD_DATE.match(text)
+        place = Place(str(path), number, "note")
         try:
-            date = datetime.date.fromisoformat(stated[1]) if stated else None
-        except ValueError:
-            yield Rejection(place, f"note {number} has an impossible record date")
-        else:
-            yield place, Note(patient_id, f"{patient_id}-{number}", date, text)
-    for tag in root.iterfind("TAGS/*"):
-        yield place, Label(patient_id, "", tag.tag, tag.get("met", ""))
+            yield FoundNote(place, Note(patient_id, f"{patient_id}-{number}", record_date(text), text))
+        except ChartsiftError as error:
+            yield Rejection(place, str(error))
+    for number, tag in enumerate(root.iterfind("TAGS/*"), 1):
+        yield Label(Place(str(path), number, "tag"), patient_id, "", tag.tag, tag.get("met", ""))
+
+
+def record_date(text: str) -> datetime.date | None:
+    if not (stated := RECORD_DATE.match(text)):
+        return None
+    try:
+        return datetime.date.fromisoformat(stated[1] or "")
+    except ValueError:
+        raise ChartsiftError("its record date is not a day written as YYYY-MM-DD") from None
+
+
+def _root(path: Path) -> "Element":
+    from defusedxml import DefusedXmlException, ElementTree
+
+    try:
+        root = ElementTree.fromstring(read_text(path).lstrip())
+    except DefusedXmlException:
+        raise ChartsiftError(f"{path} declares XML entities, which are refused") from None
+    except ElementTree.ParseError as error:
+        raise ChartsiftError(f"{path} is not readable XML: {error}") from None
+    if root.tag != "PatientMatching" or root.find("TEXT") is None:
+        raise ChartsiftError(f"{path} is XML, but not an n2c2 record, which is a PatientMatching with a TEXT")
+    level = [root]
+    for _ in range(DEEPEST_NESTING):
+        if not (level := [child for element in level for child in element]):
+            return root
+    raise ChartsiftError(f"{path} is {TOO_DEEP}")

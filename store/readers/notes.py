@@ -1,34 +1,91 @@
 """Notes, from a file of any kind that holds them."""
 
-import datetime
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from enum import StrEnum
 from pathlib import Path
 
-from chartsift.engine.records import Note
+from msgspec import Struct
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.store.pieces import Piece, SortedPieces
+from chartsift.store.readers.clarity import join_pieces
+from chartsift.store.readers.dates import DateOrder, UnsettledOrder
+from chartsift.store.readers.fhir import read_fhir
+from chartsift.store.readers.json_values import JSON_ENDINGS, first_object
 from chartsift.store.readers.n2c2 import read_n2c2
-from chartsift.store.readers.rows import Label, Place, Rejection
-from chartsift.store.readers.tables import read_table
+from chartsift.store.readers.note_tables import note_table, read_note_table
+from chartsift.store.readers.rows import FoundNote, FoundPatient, Label, Place, Rejection, Skipped
+from chartsift.store.readers.tables import Table, ending_of
+from chartsift.store.readers.text import TextFile
+from chartsift.store.readers.text_notes import TEXT_ENDINGS, check_names, read_text_note
+
+Found = FoundNote | FoundPatient | Label | Rejection | Skipped
+
+_NOT_YET_COUNTED = Skipped("", 0)
+"""Stands for a piece, so that the import can show progress and be stopped while pieces are gathered."""
 
 
-def read_notes(path: Path) -> Iterator[tuple[Place, Note | Label] | Rejection]:
-    if path.is_dir():
-        for file in sorted(path.iterdir()):
-            if file.suffix.lower() in (".csv", ".jsonl", ".xml"):
-                yield from read_notes(file)
-    elif path.suffix.lower() == ".xml":
-        yield from read_n2c2(path)
-    else:
-        for row in read_table(path, ("patient_id", "note_id", "text")):
-            yield row if isinstance(row, Rejection) else _note(*row)
+class Reading(Struct, frozen=True):
+    """What the user says of the files. All of it is worked out if left unsaid."""
+
+    columns: Mapping[str, str] = {}
+    """The heading for a field, or "" if there is none."""
+    date_order: DateOrder | None = None
+    names: str = ""
+    """How text files are named, such as `{patient_id}_{note_id}`."""
 
 
-def _note(place: Place, cells: dict[str, str]) -> tuple[Place, Note] | Rejection:
-    for name in ("patient_id", "note_id", "text"):
-        if not cells[name].strip():
-            return Rejection(place, f"{name} is empty")
-    written = cells.get("date", "").strip()
-    try:
-        date = datetime.datetime.fromisoformat(written).date() if written else None
-    except ValueError:
-        return Rejection(place, f"the date {written[:30]!r} is not YYYY-MM-DD")
-    return place, Note(cells["patient_id"].strip(), cells["note_id"].strip(), date, cells["text"])
+class Kind(StrEnum):
+    N2C2 = "n2c2 XML"
+    FHIR = "FHIR"
+    TEXT = "Text files"
+
+
+def identify(path: Path, reading: Reading) -> Kind | Table:
+    ending = ending_of(path)
+    if ending == ".xml":
+        return Kind.N2C2
+    if ending in JSON_ENDINGS and "resourceType" in first_object(TextFile(path)):
+        return Kind.FHIR
+    if ending in TEXT_ENDINGS and ending != ".txt":
+        return Kind.TEXT
+    table = note_table(path, reading.columns)
+    # Excel saves its "Unicode text" as .txt too.
+    return Kind.TEXT if ending == ".txt" and len(table.fields) < 2 else table
+
+
+def read_file(path: Path, within: Path, reading: Reading) -> Iterator[Found | Piece]:
+    match identify(path, reading):
+        case Table() as table:
+            yield from read_note_table(table, reading.date_order)
+        case Kind.N2C2:
+            yield from read_n2c2(path)
+        case Kind.FHIR:
+            yield from read_fhir(TextFile(path))
+        case Kind.TEXT:
+            yield read_text_note(path, within, reading.names)
+
+
+def read_notes(files: Sequence[tuple[Path, Path]], reading: Reading) -> Iterator[Found]:
+    """One bad file among several is a rejection. Pieces are joined last, as a note's may lie in several files."""
+    check_names(reading.names)
+    with closing(SortedPieces()) as pieces:
+        for path, within in files:
+            found = None
+            has_pieces = False
+            try:
+                for found in read_file(path, within, reading):
+                    if isinstance(found, Piece):
+                        has_pieces = True
+                        pieces.add(found)
+                        yield _NOT_YET_COUNTED
+                    else:
+                        yield found
+            except (ChartsiftError, OSError) as error:
+                # Without the rest of their file, notes in pieces would come in cut short.
+                if has_pieces or isinstance(error, UnsettledOrder) or (len(files) == 1 and not found):
+                    raise
+                cause = error.strerror if isinstance(error, OSError) else error
+                yield Rejection(Place(str(path)), f"{cause}{'. The rest of it was not read' if found else ''}")
+        yield from join_pieces(pieces)

@@ -1,6 +1,9 @@
 """What readers give."""
 
+import datetime
 from typing import NamedTuple
+
+from chartsift.engine.records import Note, Sex
 
 
 class Place(NamedTuple):
@@ -18,7 +21,7 @@ class Rejection(NamedTuple):
     cause: str
 
     def __str__(self) -> str:
-        return f"{self.place}: {self.cause}"
+        return self.cause if self.cause.startswith(self.place.file) else f"{self.place}: {self.cause}"
 
 
 class Skipped(NamedTuple):
@@ -35,10 +38,41 @@ RawRow = tuple[Place, Header, list[str]]
 Row = tuple[Place, dict[str, str]]
 
 
+class FoundNote(NamedTuple):
+    place: Place
+    note: Note
+    version: str = ""
+    """The warehouse's number for this text, where it keeps several."""
+    resource: str = ""
+    """The kind of FHIR resource that it came as."""
+
+
+class FoundPatient(NamedTuple):
+    patient_id: str
+    birth_date: datetime.date | None
+    sex: Sex | None
+
+
+class Mark(NamedTuple):
+    """A span that came with a label."""
+
+    note_id: str
+    start: int
+    end: int
+    cited: bool = True
+    quote: str = ""
+
+
 class Label(NamedTuple):
     """A label as a file spells it."""
 
+    place: Place
     patient_id: str
     note_id: str
     question: str
     value: str
+    comment: str = ""
+    marks: tuple[Mark, ...] = ()
+    annotator: str = ""
+    shares_row: bool = False
+    """Its row answers several questions, so the note that the row names may be no concern of this one."""

@@ -44,19 +44,21 @@ class Table:
     """
 
     def __init__(self, path: Path, columns: Columns) -> None:
-        self.path, self._columns = path, columns
+        self.path, self.columns = path, columns
         self._source = _source(path, columns)
         self._layout = lru_cache(maxsize=64)(self._lay_out)
         header = self._source.header
         self.headings = {key: h for key, h in zip(columns.keys(header, str(path)), header, strict=True) if h}
         """Each key, with its heading as the file spells it."""
+        self.fields = {field: header[position] for field, position in columns.find(header).items()}
+        self.missing = columns.missing(header)
 
     def check(self) -> None:
         """Refuse a file that lacks a required column."""
         if not self.headings:
             raise ChartsiftError(f"{self.path} holds no table")
-        if self._columns.missing(self._source.header):
-            raise ChartsiftError(self._columns.complaint(self._source.header, self.path))
+        if self.missing:
+            raise ChartsiftError(self.columns.complaint(self._source.header, self.path))
 
     def __iter__(self) -> Iterator[Row | Rejection]:
         for raw in self._source:
@@ -85,7 +87,7 @@ class Table:
     def _lay_out(self, header: Header) -> tuple[list[str], int, str]:
         """The keys, how many cells a row must have, and the required fields that it lacks."""
         named = max((position for position, heading in enumerate(header, 1) if heading), default=0)
-        return self._columns.keys(header[:named], str(self.path)), named, ", ".join(self._columns.missing(header))
+        return self.columns.keys(header[:named], str(self.path)), named, ", ".join(self.columns.missing(header))
 
 
 def read_table(
@@ -99,6 +101,10 @@ def read_table(
 def ending_of(path: Path) -> str:
     """In lower case, and without `.gz`."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def stem_of(path: Path) -> str:
+    return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
 
 
 def _source(path: Path, columns: Columns) -> _Source:

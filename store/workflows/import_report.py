@@ -29,6 +29,7 @@ class ImportReport:
     skipped: Counter[str] = field(default_factory=Counter)
     """Rows that rightly gave nothing of their own, by what they were."""
     remarks: list[str] = field(default_factory=list)
+    dry_run: bool = False
 
     def reject(self, rejection: Rejection, log: RejectionLog | None = None) -> None:
         self.rejected_count += 1
@@ -46,7 +47,8 @@ class ImportReport:
         counts += [f"{self.updated:,} updated"] if self.updated else []
         counts += [f"{self.already_there:,} already there", f"{self.rejected_count:,} rejected"]
         others = [f"  {what}: {rows:,}" for what, rows in self.skipped.items() if rows]
-        return "\n".join([f"{self.noun}: {', '.join(counts)}", *others, *(f"  {line}" for line in self.remarks)])
+        title = f"{self.noun}, in a dry run that changed nothing" if self.dry_run else self.noun
+        return "\n".join([f"{title}: {', '.join(counts)}", *others, *(f"  {line}" for line in self.remarks)])
 
 
 @contextmanager

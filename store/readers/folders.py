@@ -1,0 +1,34 @@
+"""The files under the paths that a user names."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from chartsift.engine.errors import ChartsiftError
+
+_CLUTTER = re.compile(
+    r"[._].*|~\$.*|thumbs\.db|desktop\.ini|(?:readme|license)(?:\..*)?|log\.ndjson|.*\.db(?:-\w+)?", re.I
+)
+
+
+def files_under(paths: Sequence[Path]) -> Iterator[tuple[Path, Path]]:
+    """Each file, with its path below the folder that was named."""
+    for path in paths:
+        if not path.exists():
+            raise ChartsiftError(f"There is no file or folder {path}")
+        if not path.is_dir():
+            if not path.is_file():
+                raise ChartsiftError(f"{path} is a pipe or a device, which can be read only once. Save it as a file")
+            yield path, Path(path.name)
+            continue
+        for folder, folders, names in os.walk(path, onerror=_stop, followlinks=True):
+            folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
+            # Where FHIR gives one note as both resources, the first keeps its id, and DocumentReference's is wanted.
+            for name in sorted(names, key=lambda name: ("DiagnosticReport" in name, name)):
+                if not _CLUTTER.fullmatch(name):
+                    yield Path(folder, name), Path(folder, name).relative_to(path)
+
+
+def _stop(error: OSError) -> None:
+    raise error

@@ -1,0 +1,120 @@
+"""Notes in a table: a row for each, or Epic Clarity's row for each piece."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.records import Note
+from chartsift.store.pieces import Piece
+from chartsift.store.readers.cells import read_id
+from chartsift.store.readers.columns import ID_SPELLINGS, Columns, Spellings, squashed
+from chartsift.store.readers.dates import BadDate, DateColumn, DateOrder, UnsettledOrder
+from chartsift.store.readers.markup import as_text
+from chartsift.store.readers.rows import FoundNote, Place, Rejection
+from chartsift.store.readers.tables import Table
+
+NOTE_FIELDS = ("patient_id", "note_id", "date", "text")
+NO_COLUMN = "none"
+EXCEL_CELL_LIMIT = 32_767
+
+_SPELLINGS: Spellings = {
+    "note_id": (*ID_SPELLINGS["note_id"], "row_id", "id"),
+    "date": (
+        *("note_date", "text_date", "contact_date", "chartdate", "charttime", "note_datetime", "service_date"),
+        *("date_of_service", "encounter_date", "visit_date", "document_date", "report_date", "datetime"),
+    ),
+    "text": ("note_text", "report_text", "document_text", "note_body", "body", "content", "note", "report"),
+    "version": ("note_csn_id",),
+    "line": (),
+}
+_LAYOUTS = {
+    "OMOP NOTE": {"personid", "notetext"},
+    "MIMIC": {"subjectid", "hadmid"},
+    "CEDARS": {"textid", "textdate"},
+}
+_MAY_DATE_A_NOTE = re.compile(
+    r"(?!.*(?:birth|death|diagnos|index))(?:.*_)?(?:date|datetime|timestamp|dt|dttm|time)(?:_.*)?"
+)
+
+
+def note_table(path: Path, chosen: Mapping[str, str]) -> Table:
+    if "" in (chosen.get("patient_id"), chosen.get("text")):
+        raise ChartsiftError("Notes need a column for the patient and one for the text")
+    return Table(path, Columns(("patient_id", "note_id", "text"), _SPELLINGS, chosen))
+
+
+def is_clarity(table: Table) -> bool:
+    """A lone `line` may be a line of therapy, and a lone `version` anything at all."""
+    headings = {key: squashed(heading) for key, heading in table.headings.items()}
+    return headings.get("version") == "notecsnid" or ("line" in headings and headings.get("text") == "notetext")
+
+
+def layout_of(table: Table) -> str:
+    headings = set(map(squashed, table.headings.values()))
+    known = (name for name, telling in _LAYOUTS.items() if telling <= headings)
+    return "Epic Clarity rows, to be joined" if is_clarity(table) else next(known, "Table")
+
+
+def read_note_table(table: Table, order: DateOrder | None) -> Iterator[FoundNote | Piece | Rejection]:
+    table.check()
+    _check_date_column(table)
+    dates, in_pieces = DateColumn(table, "date", order), is_clarity(table)
+    has_ids = "note_id" in table.columns.required
+    for row in table:
+        if isinstance(row, Rejection):
+            yield row
+            continue
+        place, cells = row
+        try:
+            patient_id = read_id(cells["patient_id"], "patient_id")
+            note_id = read_id(cells["note_id"], "note_id") if has_ids else _id_from_content(cells)
+            if in_pieces:
+                yield _piece(place, patient_id, note_id, cells, dates)
+            else:
+                yield FoundNote(place, Note(patient_id, note_id, dates.read(cells.get("date", "")), _text(cells)))
+        except UnsettledOrder:
+            raise
+        except ChartsiftError as error:
+            yield Rejection(place, str(error))
+
+
+def note_text(body: str) -> str:
+    text = as_text(body)
+    if not text or text.isspace():
+        raise ChartsiftError("text is empty")
+    return text
+
+
+def _text(cells: dict[str, str]) -> str:
+    if len(cells["text"]) == EXCEL_CELL_LIMIT:
+        raise ChartsiftError(
+            f"text stops at {EXCEL_CELL_LIMIT:,} characters, where Excel cuts a cell. Export it as CSV"
+        )
+    return note_text(cells["text"])
+
+
+def _check_date_column(table: Table) -> None:
+    """Notes that came in undated could never be given their dates afterwards."""
+    if "date" in table.headings or "date" in table.columns.chosen:
+        return
+    if likely := [heading for key, heading in table.headings.items() if _MAY_DATE_A_NOTE.fullmatch(key)]:
+        raise ChartsiftError(
+            f"{table.path}: is {' or '.join(likely)} the note's date? Say which with --date-column NAME, or none"
+        )
+
+
+def _id_from_content(cells: dict[str, str]) -> str:
+    return hashlib.sha256(f"{cells.get('date', '')}\0{cells['text']}".encode(errors="replace")).hexdigest()[:12]
+
+
+def _piece(place: Place, patient_id: str, note_id: str, cells: dict[str, str], dates: DateColumn) -> Piece:
+    """A faulty piece is kept with its fault, so that the rest of its note does not pass for the whole."""
+    version = read_id(cells["version"], "NOTE_CSN_ID") if "version" in cells else ""
+    line = re.fullmatch(r"(\d{1,9})(?:\.0+)?", cells.get("line", "1"))
+    try:
+        date, fault = dates.read(cells.get("date", "")), "" if line else "LINE is not a whole number"
+    except BadDate as error:
+        date, fault = None, str(error)
+    return Piece(patient_id, note_id, version, int(line[1]) if line else 0, date, cells["text"], place, fault)

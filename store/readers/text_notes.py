@@ -1,0 +1,63 @@
+"""A note in a file of its own. The file's place and name say whose it is."""
+
+import datetime
+import re
+from pathlib import Path
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.records import Note
+from chartsift.store.readers.cells import read_id
+from chartsift.store.readers.markup import html_text
+from chartsift.store.readers.n2c2 import record_date
+from chartsift.store.readers.note_tables import note_text
+from chartsift.store.readers.rows import FoundNote, Place
+from chartsift.store.readers.tables import ending_of, stem_of
+from chartsift.store.readers.text import read_text
+
+HTML_ENDINGS = (".html", ".htm")
+TEXT_ENDINGS = (".txt", ".text", ".md", ".rtf", *HTML_ENDINGS)
+
+_DATE = r"(?<!\d)(?P<date>\d{4}-\d\d-\d\d|(?:19|2[01])\d\d(?:0[1-9]|1[0-2])[0-3]\d)(?!\d)"
+_PATIENT_THEN_DATE = re.compile(rf"(?P<patient_id>.+?)[-_ ]+{_DATE}.*")
+_PARTS = {"{patient_id}": "(?P<patient_id>[^/]+?)", "{note_id}": "(?P<note_id>[^/]+?)", "{date}": _DATE, "*": "[^/]*?"}
+
+
+def read_text_note(path: Path, within: Path, names: str) -> FoundNote:
+    """`within` is the file's path below the folder that is being imported."""
+    parts = _named_by(names, path) if names else _named_by_custom(within)
+    body = read_text(path)
+    if "\0" in body[:100]:
+        raise ChartsiftError(f"{path} is not text")
+    text = note_text(html_text(body) if ending_of(path) in HTML_ENDINGS else body)
+    try:
+        date = datetime.date.fromisoformat(parts["date"]) if "date" in parts else record_date(text)
+    except ValueError:
+        raise ChartsiftError(f"the date {parts['date']} in its name is no day of the calendar") from None
+    ids = read_id(parts["patient_id"], "patient_id"), read_id(parts.get("note_id", stem_of(path)), "note_id")
+    return FoundNote(Place(str(path)), Note(*ids, date, text))
+
+
+def _named_by_custom(within: Path) -> dict[str, str]:
+    """PATIENT/anything.txt, PATIENT_DATE.txt or PATIENT.txt."""
+    stem = stem_of(within)
+    if folders := within.parts[:-1]:
+        dated = re.search(_DATE, "/".join([*folders[1:], stem]))
+        return {"patient_id": folders[0], "note_id": "/".join([*folders[1:], stem])} | (
+            dated.groupdict() if dated else {}
+        )
+    named = _PATIENT_THEN_DATE.fullmatch(stem)
+    return named.groupdict() if named else {"patient_id": stem}
+
+
+def _named_by(names: str, path: Path) -> dict[str, str]:
+    pattern = "".join(_PARTS.get(part) or re.escape(part) for part in re.split(r"(\{\w+\}|\*)", names))
+    ending = "" if names.lower().endswith(TEXT_ENDINGS) else r"\.\w+"
+    if named := re.search(rf"(?:^|/){pattern}{ending}(?:\.gz)?$", path.absolute().as_posix(), re.IGNORECASE):
+        return named.groupdict()
+    raise ChartsiftError(f"its name does not fit {names}")
+
+
+def check_names(names: str) -> None:
+    parts = re.findall(r"\{[^{}]*\}", names)
+    if names and ("{patient_id}" not in parts or len(parts) != len(_PARTS.keys() & parts)):
+        raise ChartsiftError("A pattern of file names holds {patient_id}, and may hold {note_id} and {date}, once each")
