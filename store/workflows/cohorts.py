@@ -10,6 +10,7 @@ from chartsift.engine.stats.variables import Numbers, variable_of
 from chartsift.store.cohorts import EVERYONE, Cohort, delete_cohort, find_cohort, get_cohort, list_cohorts, put_cohort
 from chartsift.store.patients import DATES, Patient, iter_patients, patient_columns
 from chartsift.store.project import Project
+from chartsift.store.workflows.progress import Listener, Progress, unheard
 from chartsift.store.workflows.study_plan import save_plan, saved_plan
 
 LEVELS_NAMED = 12
@@ -42,7 +43,7 @@ def describe_column(patients: list[Patient], column: str) -> str:
     return ", ".join(named) + (f" and {len(counts) - LEVELS_NAMED:,} more" if len(counts) > LEVELS_NAMED else "")
 
 
-def draft_cohort(name: str, definition: str, columns: list[str], patients: list[Patient]) -> Cohort:
+def _checked_cohort(name: str, definition: str, columns: list[str], patients: list[Patient]) -> Cohort:
     """A value that no patient has is refused: a slip in one would leave patients out without a word."""
     cohort = Cohort(name.strip(), parse_filters(definition, ["patient_id", *columns]))
     for each in cohort.filters:
@@ -56,10 +57,11 @@ def draft_cohort(name: str, definition: str, columns: list[str], patients: list[
     return cohort
 
 
-def add_cohort(project: Project, name: str, definition: str, *, force: bool = False) -> str:
+def add_cohort(project: Project, name: str, definition: str, *, force: bool = False, progress: Listener = unheard) -> str:
     """Returns an account for the user."""
     patients = list(iter_patients(project))
-    cohort, known = draft_cohort(name, definition, patient_columns(project), patients), find_cohort(project, name)
+    progress(Progress(len(patients), None, "patients"))
+    cohort, known = _checked_cohort(name, definition, patient_columns(project), patients), find_cohort(project, name)
     if not cohort.name or known == EVERYONE:
         raise ChartsiftError(f"A cohort needs a name, other than {EVERYONE.name}")
     if known and known.filters != cohort.filters and not force:

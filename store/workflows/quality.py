@@ -33,7 +33,6 @@ class Quality:
     plan: StudyPlan
     """With the cohort and the run that were used."""
     flow: list[Step]
-    last_note: datetime.date | None
     gaps: dict[str, list[Gap]] = field(default_factory=dict)
     """For each patient with no score, what may explain it."""
     notes: Counter[str] = field(default_factory=Counter)
@@ -96,7 +95,7 @@ def measure_quality(project: Project, plan: StudyPlan, *, progress: Listener = u
     if not any(patient.diagnosis_date for patient in flow[0].kept.patients):
         raise ChartsiftError("No patient has a diagnosis date. Import a patient table that has them: import-patients")
     used = StudyPlan(cohort.name, plan.days, plan.target, scoring.run_name)
-    quality = Quality(used, flow, last_note_date(project))
+    quality, last_note = Quality(used, flow), last_note_date(project)
     for done, patient in enumerate(quality.denominator):
         if not done % PATIENTS_BETWEEN_REPORTS:
             progress(Progress(done, len(quality.denominator), "patients"))
@@ -104,8 +103,8 @@ def measure_quality(project: Project, plan: StudyPlan, *, progress: Listener = u
         notes = scoring.scores.of_patient(patient.patient_id)
         inside = [note for note in notes if note.date in window]
         quality.notes.update("gold" if note.gold else "run" if note.predicted else "rules" for note in inside)
-        if not any(scoring.value(note) in ECOG_GRADES for note in inside):
-            quality.gaps[patient.patient_id] = gaps_of(scoring, notes, window, quality.last_note)
+        if (gaps := gaps_of(scoring, notes, window, last_note)) is not None:
+            quality.gaps[patient.patient_id] = gaps
     return quality
 
 
@@ -133,9 +132,11 @@ def _why_not(condition: Filter, patient: Patient) -> str | None:
     return None if passed else f"another {condition.column}"
 
 
-def gaps_of(scoring: Scoring, notes: list[NoteScore], window: Window, last_note: datetime.date | None) -> list[Gap]:
-    """For a patient with no score in the window. It is unfinished if it ends after the project's last note."""
+def gaps_of(scoring: Scoring, notes: list[NoteScore], window: Window, last_note: datetime.date | None) -> list[Gap] | None:
+    """None if the window has a score. It is unfinished if it ends after the project's last note."""
     inside = [note for note in notes if note.date in window]
+    if any(scoring.value(note) in ECOG_GRADES for note in inside):
+        return None
     scored = [note.date for note in notes if note.date not in window and scoring.value(note) in ECOG_GRADES]
     days = [window.day_of(date) for date in scored if date]
     holds = {

@@ -7,10 +7,11 @@ import msgspec
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.performance.timeline import Point, timeline
-from chartsift.engine.stats.quality import Window
+from chartsift.engine.stats.quality import Gap, Window
 from chartsift.store.cohorts import get_cohort
 from chartsift.store.patients import Patient, find_patient, iter_patients
 from chartsift.store.project import Project
+from chartsift.store.workflows.quality import gaps_of
 from chartsift.store.workflows.scoring import Group, Scoring
 from chartsift.store.workflows.study_plan import StudyPlan
 
@@ -20,6 +21,8 @@ class Timeline:
     patient: Patient
     window: Window | None
     points: list[Point]
+    gaps: list[Gap] | None
+    """What may explain it, if the window has no score."""
 
     def as_json(self) -> dict[str, Any]:
         scores = [point for point in self.points if point.grade is not None]
@@ -32,8 +35,10 @@ def patient_timeline(project: Project, plan: StudyPlan, patient_id: str) -> Time
     if not patient:
         raise ChartsiftError(f"The project has no patient {patient_id!r}")
     scoring = Scoring(project, plan.run)
-    points = timeline(map(scoring.reading, scoring.scores.of_patient(patient_id)))
-    return Timeline(patient, Window(patient.diagnosis_date, plan.days) if patient.diagnosis_date else None, points)
+    notes = scoring.scores.of_patient(patient_id)
+    window = Window(patient.diagnosis_date, plan.days) if patient.diagnosis_date else None
+    gaps = gaps_of(scoring, notes, window, None) if window else None
+    return Timeline(patient, window, timeline(map(scoring.reading, notes)), gaps)
 
 
 def scored_patients(project: Project, plan: StudyPlan) -> Group:

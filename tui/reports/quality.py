@@ -73,7 +73,8 @@ def provenance(quality: Quality) -> str:
 
 
 def flow_grid(quality: Quality) -> PatientGrid:
-    grid = PatientGrid(f"Flow to the denominator: {quality.plan.cohort}", ["Step", "Patients"])
+    grid = PatientGrid("Flow to the denominator", ["Step", "Patients"])
+    grid.caption = f"Who is measured in {quality.plan.cohort}. A patient is left out at the first step that they fail."
     for kept, left_out in quality.flow:
         for group in left_out:
             cells = [one_line(f"left out: {group.title}", "muted"), number(len(group.patients), style="muted")]

@@ -58,8 +58,8 @@ def _step(before: tuple[int, int], after: tuple[int, int]) -> dict[tuple[int, in
 
 
 def chart_legend(timeline: Timeline) -> Text:
-    window = [("  ━", "caution"), f" days 0-{timeline.window.days}"] if timeline.window else []
-    return Text.assemble(("●", "grade"), " score  ", ("◆", "grade"), " gold  ╹ no score", *window, style="muted")
+    window = Text.assemble(("  ━", "caution"), f" days 0-{timeline.window.days}") if timeline.window else ""
+    return Text.assemble(("●", "grade"), " score  ", ("◆", "grade"), " gold  ╹ no score", window, style="muted")
 
 
 def timeline_grid(timeline: Timeline) -> Grid:

@@ -1,0 +1,85 @@
+"""A registry's table of patients: an id, the dates and facts that chartsift knows, and any other columns."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.records import Sex
+from chartsift.store.patients import DATES, FACTS, Patient
+from chartsift.store.readers.cells import is_missing, read_id
+from chartsift.store.readers.dates import BadDate, DateColumn, DateOrder, UnsettledOrder
+from chartsift.store.readers.rows import Place, Rejection
+from chartsift.store.readers.tables import read_table
+
+LONGEST_CELL = 10_000
+
+SPELLINGS = {
+    "diagnosis_date": (
+        *("date of diagnosis", "dx date", "date of dx", "date dx", "dx dt", "diag date", "diagnosis dt"),
+        *("date of initial diagnosis", "date diagnosed", "diagnosed", "diagnosed on", "date diagnosis"),
+    ),
+    "index_date": ("date of index", "index dt", "as of", "as of date"),
+    "birth_date": ("date of birth", "dob", "birth datetime", "birth dt", "born"),
+    "sex": ("gender", "sex at birth", "patient sex", "gender source value"),
+    "split": (),
+}
+_SEXES: dict[str, Sex] = {"f": "female", "female": "female", "woman": "female"}
+_SEXES |= {"m": "male", "male": "male", "man": "male"}
+
+
+class Registry:
+    def __init__(self, path: Path, order: DateOrder | None = None, chosen: Mapping[str, str] | None = None) -> None:
+        if unknown := [field for field in chosen or () if field not in ("patient_id", *FACTS)]:
+            raise ChartsiftError(f"A patient table has no field {unknown[0]}. It has patient_id, {', '.join(FACTS)}")
+        self._table = read_table(path, ["patient_id"], SPELLINGS, chosen)
+        self.headings = self._table.headings
+        if "note_id" in self.headings:
+            raise ChartsiftError(f"{path} has a note id, so it holds notes or labels. A patient table has a row a patient")
+        self._dates = {key: DateColumn(self._table, key, order) for key in DATES}
+        self._other_dates = {
+            key: DateColumn(self._table, key, order)
+            for key in self.headings
+            if key not in DATES and "date" in key.split("_")
+        }
+
+    def __iter__(self) -> Iterator[tuple[Place, Patient] | Rejection]:
+        for row in self._table:
+            if isinstance(row, Rejection):
+                yield row
+                continue
+            try:
+                yield row[0], self._patient(row[1])
+            except UnsettledOrder:
+                raise
+            except ChartsiftError as error:
+                yield Rejection(row[0], str(error))
+
+    def _patient(self, cells: dict[str, str]) -> Patient:
+        patient_id = read_id(cells.pop("patient_id"), "patient_id")
+        # "None" is an answer in a column such as insurance.
+        given = {key: cell for key, cell in cells.items() if not is_missing(cell) or cell.lower() == "none"}
+        dates = {}
+        for key, column in self._dates.items():
+            try:
+                dates[key] = column.read(given.pop(key, ""))
+            except BadDate as error:
+                raise ChartsiftError(f"in {self.headings.get(key, key)}, {error}") from None
+        split, sex = given.pop("split", "").lower() or None, _SEXES.get(given.get("sex", "").lower())
+        attributes = {key: self._attribute(key, cell) for key, cell in given.items() if not (key == "sex" and sex)}
+        patient = Patient(patient_id, 0, *map(dates.get, DATES), sex, split, attributes)
+        if patient.birth_date and patient.diagnosis_date and patient.birth_date > patient.diagnosis_date:
+            raise ChartsiftError(f"the birth date, read as {patient.birth_date}, is after the diagnosis")
+        return patient
+
+    def _attribute(self, key: str, cell: str) -> str:
+        """A date is stored so that a filter can compare it. One that cannot be read is kept as written."""
+        if len(cell) > LONGEST_CELL:
+            raise ChartsiftError(f"{self.headings.get(key, key)} is over the limit of {LONGEST_CELL:,} characters")
+        if key in self._other_dates:
+            with suppress(BadDate):
+                try:
+                    return str(self._other_dates[key].read(cell) or cell)
+                except UnsettledOrder:
+                    del self._other_dates[key]
+        return cell
