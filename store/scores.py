@@ -32,8 +32,10 @@ def latest_run_on(project: Project, question: Question) -> Source | None:
     return None
 
 
-def last_note_date(project: Project) -> datetime.date | None:
-    return date_from(project.execute("select max(date) from notes").fetchone()[0])
+def last_note_date(project: Project, late_enough: datetime.date = datetime.date.max) -> datetime.date | None:
+    """The search stops early at any note that is late enough."""
+    sql = "select coalesce((select date from notes where date >= ? limit 1), (select max(date) from notes))"
+    return date_from(project.execute(sql, [late_enough.isoformat()]).fetchone()[0])
 
 
 class Scores:

@@ -21,6 +21,10 @@ class Window(Struct, frozen=True):
     def __contains__(self, date: datetime.date | None) -> bool:
         return date is not None and 0 <= self.day_of(date) <= self.days
 
+    @property
+    def last_day(self) -> datetime.date:
+        return self.diagnosed + min(datetime.timedelta(self.days), datetime.date.max - self.diagnosed)
+
     def day_of(self, date: datetime.date) -> int:
         return (date - self.diagnosed).days
 

@@ -9,17 +9,17 @@ from collections.abc import Iterator
 from random import Random
 
 from chartsift.engine.records import Note
-from chartsift.store.patients import Patient
 
 SEED = 4
 PATIENTS = 260
-FIRST_DIAGNOSIS = datetime.date(2022, 1, 10)
-LAST_NOTE = datetime.date(2024, 6, 28)
+FIRST_DIAGNOSIS = datetime.date(2024, 7, 1)
+LAST_NOTE = datetime.date(2026, 6, 30)
 ODDS_OF_A_SCORE = 7
 ODDS_RATIO_FOR_SPANISH = 0.3
 
 _LEVELS = {
-    "cancer": {"NSCLC": 86, "small cell lung": 6, "colorectal": 8},
+    "sex": {"female": 45, "male": 55},
+    "cancer": {"NSCLC": 86, "SCLC": 6, "colon cancer": 8},
     "stage": {"IVA": 40, "IVB": 46, "IIIB": 9, "II": 3, "": 2},
     "race": {"White": 30, "Black": 36, "Hispanic": 24, "Asian": 9, "": 2},
     "marital_status": {"married": 40, "unmarried": 60},
@@ -51,7 +51,8 @@ _SYMPTOMS = ("Cough is unchanged.", "Tires by the afternoon.", "Appetite is fair
 _PLANS = ("Continue treatment.", "Repeat CT in eight weeks.", "Discussed options with family.", "Labs in three weeks.")
 
 
-def oncology_cohort() -> Iterator[tuple[Patient, list[Note]]]:
+def oncology_cohort() -> Iterator[tuple[dict[str, str], list[Note]]]:
+    """Each patient's row of the registry, and notes."""
     for number in range(1, PATIENTS + 1):
         chance = Random(SEED * PATIENTS + number)
         patient = _patient(f"onc{number:03}", chance)
@@ -62,7 +63,7 @@ def _pick(chance: Random, weights: dict[str, int]) -> str:
     return chance.choices(list(weights), list(weights.values()))[0]
 
 
-def _patient(patient_id: str, chance: Random) -> Patient:
+def _patient(patient_id: str, chance: Random) -> dict[str, str]:
     diagnosed = FIRST_DIAGNOSIS + datetime.timedelta(chance.randrange((LAST_NOTE - FIRST_DIAGNOSIS).days))
     born = diagnosed - datetime.timedelta(round(365.25 * chance.triangular(35, 88, 62)))
     cells = {column: _pick(chance, levels) for column, levels in _LEVELS.items()}
@@ -70,23 +71,18 @@ def _patient(patient_id: str, chance: Random) -> Patient:
     cells["language"] = _pick(chance, {"English": 100, "Spanish": spanish, "Vietnamese": 3})
     cells["bmi"] = f"{chance.triangular(16, 36, 23):.1f}" if chance.random() > 0.05 else ""
     cells["comorbidity_index"] = f"{chance.expovariate(1.2):.1f}"
-    return Patient(
-        patient_id,
-        diagnosis_date=diagnosed if chance.random() > 0.02 else None,
-        birth_date=born,
-        sex="female" if chance.random() < 0.45 else "male",
-        attributes={column: cell for column, cell in cells.items() if cell},
-    )
+    cells["diagnosis_date"] = str(diagnosed) if chance.random() > 0.02 else ""
+    return {"patient_id": patient_id, "birth_date": str(born), **cells}
 
 
-def _notes(patient: Patient, chance: Random) -> Iterator[Note]:
+def _notes(patient: dict[str, str], chance: Random) -> Iterator[Note]:
     if chance.random() < 0.015:
         return
-    odds = ODDS_OF_A_SCORE * (ODDS_RATIO_FOR_SPANISH if patient.cell("language") == "Spanish" else 1)
+    odds = ODDS_OF_A_SCORE * (ODDS_RATIO_FOR_SPANISH if patient["language"] == "Spanish" else 1)
     is_documented = chance.random() < odds / (1 + odds)
     day, health = chance.randint(2, 30), chance.uniform(0.3, 2.4)
     for visit in range(1, chance.randint(2, 5) + 1):
-        date = (patient.diagnosis_date or FIRST_DIAGNOSIS) + datetime.timedelta(day)
+        date = datetime.date.fromisoformat(patient["diagnosis_date"] or str(FIRST_DIAGNOSIS)) + datetime.timedelta(day)
         if date > LAST_NOTE:
             return
         ecog = min(4, max(0, math.floor(health)))
@@ -94,10 +90,10 @@ def _notes(patient: Patient, chance: Random) -> Iterator[Note]:
         status = _score(ecog, chance) if has_score else _pick(chance, _NO_SCORES)
         text = (
             f"MEDICAL ONCOLOGY {'CONSULT' if visit == 1 else 'FOLLOW-UP'}\n\n"
-            f"HPI: Seen for {patient.cell('cancer')} cancer, stage {patient.cell('stage') or 'pending'}."
+            f"HPI: Seen for {patient['cancer']}, stage {patient['stage'] or 'pending'}."
             f" {chance.choice(_SYMPTOMS)}\n\nExam: Alert, in no distress.\n{status}\n\nPlan: {chance.choice(_PLANS)}"
         )
-        yield Note(patient.patient_id, f"{patient.patient_id}-{visit}", date, text.replace("NSCLC cancer", "NSCLC"))
+        yield Note(patient["patient_id"], f"{patient['patient_id']}-{visit}", date, text)
         day, health = day + chance.randint(21, 70), health + chance.uniform(-0.5, 1.1)
 
 

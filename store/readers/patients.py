@@ -35,7 +35,9 @@ class Registry:
         self._table = read_table(path, ["patient_id"], SPELLINGS, chosen)
         self.headings = self._table.headings
         if "note_id" in self.headings:
-            raise ChartsiftError(f"{path} has a note id, so it holds notes or labels. A patient table has a row a patient")
+            raise ChartsiftError(
+                f"{path} has a note id, so it holds notes or labels. A patient table has a row a patient"
+            )
         self._dates = {key: DateColumn(self._table, key, order) for key in DATES}
         self._other_dates = {
             key: DateColumn(self._table, key, order)
@@ -67,10 +69,10 @@ class Registry:
                 raise ChartsiftError(f"in {self.headings.get(key, key)}, {error}") from None
         split, sex = given.pop("split", "").lower() or None, _SEXES.get(given.get("sex", "").lower())
         attributes = {key: self._attribute(key, cell) for key, cell in given.items() if not (key == "sex" and sex)}
-        patient = Patient(patient_id, 0, *map(dates.get, DATES), sex, split, attributes)
-        if patient.birth_date and patient.diagnosis_date and patient.birth_date > patient.diagnosis_date:
-            raise ChartsiftError(f"the birth date, read as {patient.birth_date}, is after the diagnosis")
-        return patient
+        diagnosed, index, born = map(dates.get, DATES)
+        if born and diagnosed and born > diagnosed:
+            raise ChartsiftError(f"the birth date, read as {born}, is after the diagnosis")
+        return Patient(patient_id, 0, diagnosed, index, born, sex, split, attributes)
 
     def _attribute(self, key: str, cell: str) -> str:
         """A date is stored so that a filter can compare it. One that cannot be read is kept as written."""

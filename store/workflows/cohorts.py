@@ -57,7 +57,9 @@ def _checked_cohort(name: str, definition: str, columns: list[str], patients: li
     return cohort
 
 
-def add_cohort(project: Project, name: str, definition: str, *, force: bool = False, progress: Listener = unheard) -> str:
+def add_cohort(
+    project: Project, name: str, definition: str, *, force: bool = False, progress: Listener = unheard
+) -> str:
     """Returns an account for the user."""
     patients = list(iter_patients(project))
     progress(Progress(len(patients), None, "patients"))

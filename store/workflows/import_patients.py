@@ -111,7 +111,8 @@ def _remarks(headings: Mapping[str, str], without_notes: int) -> list[str]:
     renamed = [f"{name} as {key}" for key, name in headings.items() if key != column_name(name)]
     remarks = {
         f"Read {', '.join(renamed)}": renamed,
-        "No column was taken for diagnosis_date. If there is one, name it with --column": "diagnosis_date" not in headings,
+        "No column was taken for diagnosis_date. If there is one, name it with --column": "diagnosis_date"
+        not in headings,
         f"Patients with no notes in the project: {without_notes:,}": without_notes,
     }
     return [remark for remark, applies in remarks.items() if applies]

@@ -132,7 +132,9 @@ def _why_not(condition: Filter, patient: Patient) -> str | None:
     return None if passed else f"another {condition.column}"
 
 
-def gaps_of(scoring: Scoring, notes: list[NoteScore], window: Window, last_note: datetime.date | None) -> list[Gap] | None:
+def gaps_of(
+    scoring: Scoring, notes: list[NoteScore], window: Window, last_note: datetime.date | None
+) -> list[Gap] | None:
     """None if the window has a score. It is unfinished if it ends after the project's last note."""
     inside = [note for note in notes if note.date in window]
     if any(scoring.value(note) in ECOG_GRADES for note in inside):
@@ -142,7 +144,7 @@ def gaps_of(scoring: Scoring, notes: list[NoteScore], window: Window, last_note:
     holds = {
         Gap.NO_NOTES: not notes,
         Gap.NO_NOTES_IN_WINDOW: bool(notes) and not inside,
-        Gap.UNFINISHED_WINDOW: last_note is not None and window.day_of(last_note) < window.days,
+        Gap.UNFINISHED_WINDOW: last_note is not None and last_note < window.last_day,
         Gap.UNMARKED_SCALE: any(map(scoring.has_unmarked_scale, inside)),
         Gap.EARLY_SCORE: any(day < 0 for day in days),
         Gap.LATE_SCORE: any(day > 0 for day in days),

@@ -11,6 +11,7 @@ from chartsift.engine.stats.quality import Gap, Window
 from chartsift.store.cohorts import get_cohort
 from chartsift.store.patients import Patient, find_patient, iter_patients
 from chartsift.store.project import Project
+from chartsift.store.scores import last_note_date
 from chartsift.store.workflows.quality import gaps_of
 from chartsift.store.workflows.scoring import Group, Scoring
 from chartsift.store.workflows.study_plan import StudyPlan
@@ -37,7 +38,7 @@ def patient_timeline(project: Project, plan: StudyPlan, patient_id: str) -> Time
     scoring = Scoring(project, plan.run)
     notes = scoring.scores.of_patient(patient_id)
     window = Window(patient.diagnosis_date, plan.days) if patient.diagnosis_date else None
-    gaps = gaps_of(scoring, notes, window, None) if window else None
+    gaps = gaps_of(scoring, notes, window, last_note_date(project, window.last_day)) if window else None
     return Timeline(patient, window, timeline(map(scoring.reading, notes)), gaps)
 
 

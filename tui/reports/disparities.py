@@ -1,7 +1,7 @@
 """The table of characteristics, the table of odds ratios and its forest plot."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ LONGEST_LABEL = 40
 MOST_DOUBLINGS = 4
 
 _SIDES = {None: "", True: ", with a score", False: ", with no score"}
+_ONE_SIDED = "in a covariate's level where all have the same outcome"
 _Test = Callable[[object], bool]
 
 
@@ -114,7 +115,9 @@ def _lines(study: Disparities) -> Iterator[_Line]:
         model = factor.unadjusted
         group = partial(_group, study, model.factor)
         if not factor.is_pooled:
-            label = _label(model.factor, "bold", 0) + one_line(f" vs {model.reference}" if model.reference else "")
+            label = _label(model.factor, "bold", 0) + _label(
+                f"vs {model.reference}" if model.reference else "", indent=1
+            )
             label.truncate(LONGEST_LABEL, overflow="ellipsis")
             holds = _is(model.reference) if model.reference else _is_known_and_not(None)
             yield _Line(label, model.reference_n, partial(group, model.reference or "known", holds))
@@ -134,9 +137,13 @@ def _ratio(odds: Odds, problems: list[str]) -> Text:
     return Text(f"{ratio} ({low}–{high})")
 
 
-def _left_out(model: Model) -> str:
-    counts = {"missing": model.missing, "in a covariate's level with one outcome": model.uninformative}
-    return ", ".join(f"{count:,} {why}" for why, count in counts.items() if count)
+def _left_out(models: Iterable[Model]) -> str:
+    return "; ".join(
+        f"{count:,} {why} ({model.factor})"
+        for model in models
+        for why, count in (("with missing values", model.missing), (_ONE_SIDED, model.uninformative))
+        if count
+    )
 
 
 def _caption(study: Disparities, problems: list[str], *, both: bool) -> str:
@@ -144,10 +151,12 @@ def _caption(study: Disparities, problems: list[str], *, both: bool) -> str:
         return "No factor is chosen. Name some with --factor, or in the study's settings."
     adjusted = f"Adjusted for {', '.join(study.covariates)}" if study.covariates else "Unadjusted"
     parts = [f"Odds ratios (95% intervals) of having {study.quality.outcome}. {adjusted}; one model for each factor."]
-    for kind in ("unadjusted", "adjusted") if both and study.covariates else ("adjusted",):
-        models = [getattr(factor, kind) for factor in study.odds if not factor.is_pooled]
-        if counts := [f"{model.factor} {left_out}" for model in models if (left_out := _left_out(model))]:
-            parts.append(f"Left out{f', {kind}' if study.covariates else ''}: {'; '.join(counts)}.")
+    factors = [factor for factor in study.odds if not factor.is_pooled]
+    left_out = _left_out(factor.adjusted for factor in factors)
+    if both and (unadjusted := _left_out(factor.unadjusted for factor in factors)) != left_out:
+        parts.append(f"Left out when unadjusted: {unadjusted or 'none'}. When adjusted: {left_out}.")
+    elif left_out:
+        parts.append(f"Left out: {left_out}.")
     parts += [f"({chr(ord('a') + index)}) {why[0].upper()}{why[1:]}." for index, why in enumerate(problems)]
     return " ".join(parts)
 

@@ -67,9 +67,9 @@ def gauge(measure: Measure, width: int) -> Text:
 
 
 def provenance(quality: Quality) -> str:
-    sources = {"gold": "have gold labels", "run": f"are from run {quality.plan.run}", "rules": "were read by rules now"}
+    sources = {"gold": "with gold", "run": f"answered by run {quality.plan.run}", "rules": "read by the rules now"}
     parts = [f"{quality.notes[kind]:,} {said}" for kind, said in sources.items() if quality.notes[kind]]
-    return f"Of the {counted(quality.notes.total(), 'note')} in the windows, {', '.join(parts)}." if parts else ""
+    return f"Notes in the windows: {', '.join(parts)}." if parts else ""
 
 
 def flow_grid(quality: Quality) -> PatientGrid:

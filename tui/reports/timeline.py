@@ -19,7 +19,7 @@ def timeline_chart(timeline: Timeline, width: int, chosen: Point | None = None) 
     """Time runs to the right and a decline runs down. Notes with no score are ticks on the axis."""
     dated = [(point.date.toordinal(), point) for point in timeline.points if point.date]
     window = timeline.window
-    span = [window.diagnosed.toordinal(), window.diagnosed.toordinal() + window.days] if window else []
+    span = [window.diagnosed.toordinal(), window.last_day.toordinal()] if window else []
     days = [*(day for day, _ in dated), *span]
     if not days:
         return Text("No dated notes.", "muted")
@@ -44,7 +44,7 @@ def timeline_chart(timeline: Timeline, width: int, chosen: Point | None = None) 
         Text.assemble((label, "muted"), *(marks.get((y, x), " ") for x in range(columns)))
         for y, label in enumerate(labels)
     ]
-    ends = [str(datetime.date.fromordinal(min(day, datetime.date.max.toordinal()))) for day in sorted({first, last})]
+    ends = [str(datetime.date.fromordinal(day)) for day in sorted({first, last})]
     dates = ends[0].ljust(columns - len(ends[1])) + ends[1] if last > first else ends[0].center(columns)
     return Text("\n", no_wrap=True).join([*lines, Text(" " * MARGIN + dates, "muted")])
 

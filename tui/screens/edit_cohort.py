@@ -27,7 +27,9 @@ class EditCohort(Form):
 
     def fields(self) -> ComposeResult:
         yield text_field("name", "Name", self._cohort.name if self._cohort else "", "stage IV lung")
-        yield text_field("filter", "Filter", self._cohort.definition if self._cohort else "", "stage = IV and age >= 18")
+        yield text_field(
+            "filter", "Filter", self._cohort.definition if self._cohort else "", "stage = IV and age >= 18"
+        )
         yield Static(plain(f"\nColumns: {', '.join(self._columns)}", "muted"))
 
     def submit(self) -> None:

@@ -101,7 +101,9 @@ class PatientsScreen(Page):
 
     def action_values(self) -> None:
         def show(lines: list[list[Text]]) -> None:
-            parts = (Text.assemble((name.plain, "bold"), f", {gaps} missing: ", values.plain) for name, gaps, values in lines)
+            parts = (
+                Text.assemble((name.plain, "bold"), f", {gaps} missing: ", values.plain) for name, gaps, values in lines
+            )
             self.app.push_screen(Message("Columns", *parts))
 
         table, cohort = self._table, self._cohort
@@ -147,13 +149,17 @@ class PatientsScreen(Page):
 
     def _show(self, table: PatientTable) -> None:
         self._table = table
-        self._cohort = next((each for each in table.members if each.name.casefold() == self._wanted.casefold()), EVERYONE)
+        self._cohort = next(
+            (each for each in table.members if each.name.casefold() == self._wanted.casefold()), EVERYONE
+        )
         sample = [["patient_id", "notes", *table.columns], *map(self._cells, self._members[:ROWS_MEASURED])]
         self._widths = [min(WIDEST_COLUMN, max(map(len, column))) for column in zip(*sample, strict=True)]
         self.set_title("Patient table", cohort=self._cohort.name)
         without_notes = sum(not patient.note_count for patient in self._members)
         about = f"{counted(len(self._members), 'patient')}, {without_notes:,} with no notes. "
-        hint = f"{counted(len(table.members) - 1, 'cohort')}." if table.columns else "Press i to import a registry file."
+        hint = (
+            f"{counted(len(table.members) - 1, 'cohort')}." if table.columns else "Press i to import a registry file."
+        )
         self.about.update(plain(about) + plain(self._cohort.definition or hint, "muted"))
         self.action_shift(0)
         self.action_move(0)

@@ -9,8 +9,8 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.store.workflows.quality import Quality, measure_quality
 from chartsift.store.workflows.answer_notes import answer_notes
+from chartsift.store.workflows.quality import Quality, measure_quality
 from chartsift.tui.display import plain
 from chartsift.tui.reports.quality import gauge, headline, provenance
 from chartsift.tui.screens.choose import Choice, ChoiceList
@@ -51,7 +51,9 @@ class PerformanceScreen(StudyPage):
 
     def reload(self) -> None:
         self.set_title("ECOG study", cohort=self.plan.cohort)
-        self.load(partial(measure_quality, plan=self.plan), self._show, lambda error: self.headline.update(plain(error)))
+        self.load(
+            partial(measure_quality, plan=self.plan), self._show, lambda error: self.headline.update(plain(error))
+        )
 
     def _open(self, screen: Callable[[], StudyPage]) -> None:
         self.app.push_screen(screen())

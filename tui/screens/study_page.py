@@ -1,7 +1,7 @@
 """What the screens of the performance-status study share: its plan, and the keys that change it."""
 
-from textual.binding import Binding
 from msgspec.structs import replace
+from textual.binding import Binding
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.cohorts import EVERYONE, list_cohorts
@@ -27,7 +27,9 @@ class StudyPage(Page):
         def chosen(name: str) -> None:
             save_plan(self.app.project, replace(self.plan, cohort=name))
 
-        choices = [Choice(each.name, each.name, each.definition) for each in (EVERYONE, *list_cohorts(self.app.project))]
+        choices = [
+            Choice(each.name, each.name, each.definition) for each in (EVERYONE, *list_cohorts(self.app.project))
+        ]
         self.app.push_screen(Choose("Cohort", choices, chosen, self.plan.cohort))
 
     def action_settings(self) -> None:

@@ -130,7 +130,9 @@ class TimelineScreen(StudyPage):
         self.rows.show(len(patients), self._index)
         self.corner.update(f"{min(self._index + 1, len(patients)):,} of {len(patients):,}")
         if patients:
-            self.load(partial(patient_timeline, plan=self.plan, patient_id=patients[self._index].patient_id), self._show)
+            self.load(
+                partial(patient_timeline, plan=self.plan, patient_id=patients[self._index].patient_id), self._show
+            )
         elif self._group.title:
             self._timeline, self.table.display = None, False
             self.facts.update(plain(f"No patient of {self._group.title} has a score."))
@@ -140,7 +142,9 @@ class TimelineScreen(StudyPage):
         patient, is_same = timeline.patient, self._timeline and self._timeline.patient == timeline.patient
         self._timeline, self.table.display = timeline, bool(timeline.points)
         diagnosed = f"diagnosed {patient.diagnosis_date}" if patient.diagnosis_date else "no diagnosis date"
-        name = Text.assemble(one_line(patient.patient_id, "bold"), f"  {diagnosed}, {counted(patient.note_count, 'note')}")
+        name = Text.assemble(
+            one_line(patient.patient_id, "bold"), f"  {diagnosed}, {counted(patient.note_count, 'note')}"
+        )
         gaps = plain(f"No score in the window: {', '.join(timeline.gaps or ['none was read'])}", "caution")
         self.facts.update(Text("\n").join([name, Text() if timeline.gaps is None else gaps]))
         self.table.show(timeline_grid(timeline))

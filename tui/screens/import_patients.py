@@ -1,0 +1,35 @@
+"""Importing a patient table."""
+
+from functools import partial
+
+from textual.app import ComposeResult
+
+from chartsift.store.readers.dates import DateOrder
+from chartsift.store.workflows.import_patients import import_patients
+from chartsift.tui.screens.form import choice_field, path_field, text_field, tick_field
+from chartsift.tui.screens.import_notes import ImportForm
+
+_ORDERS = {"as the file shows": None, "month first": DateOrder.MONTH_FIRST, "day first": DateOrder.DAY_FIRST}
+_FIELDS = {"patient_id": "Id column", "diagnosis_date": "Diagnosed", "index_date": "Index date", "birth_date": "Born"}
+
+
+class ImportPatients(ImportForm):
+    TITLE = "Import patients"
+    HELP = "A table with a row for each patient. Every column is kept. Name one below only if it is not recognised."
+
+    def fields(self) -> ComposeResult:
+        yield path_field("path", "File", hint="registry.csv")
+        for field, label in _FIELDS.items():
+            yield text_field(field, label, hint="found by its heading")
+        yield choice_field("order", "Date order", _ORDERS)
+        yield tick_field("update", "Update values that differ")
+
+    def submit(self) -> None:
+        workflow = partial(
+            import_patients,
+            path=self.path("path"),
+            update=self.ticked("update"),
+            date_order=_ORDERS[self.text("order")],
+            columns={field: self.text(field) for field in _FIELDS if self.text(field)},
+        )
+        self.start("Import", workflow, self.show_reports)
