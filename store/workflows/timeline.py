@@ -1,5 +1,6 @@
 """A patient's scores over time, and the patients who have any."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,3 +47,17 @@ def scored_patients(project: Project, plan: StudyPlan) -> Group:
     cohort = get_cohort(project, plan.cohort)
     scored = Scoring(project, plan.run).scores.patients_with_scores()
     return Group(cohort.name, [one for one in cohort.among(iter_patients(project)) if one.patient_id in scored])
+
+
+def notes_in_windows(project: Project, plan: StudyPlan, patients: Iterable[Patient]) -> list[tuple[str, str]]:
+    """The notes that decide whether these patients meet the quality measure."""
+    scores = Scoring(project, plan.run).scores
+    notes = [
+        (patient.patient_id, note.note_id)
+        for patient in patients
+        for note in scores.of_patient(patient.patient_id)
+        if patient.diagnosis_date and note.date in Window(patient.diagnosis_date, plan.days)
+    ]
+    if not notes:
+        raise ChartsiftError(f"None of these patients has a note within {plan.days} days of diagnosis")
+    return notes

@@ -101,13 +101,17 @@ def _spread(spread: Spread | None) -> Text:
 
 
 class _Line(NamedTuple):
-    """A row of the odds table or the plot: a factor's heading, which has no odds, or one of its levels."""
+    """A row of the odds table or the plot: a factor's heading, its reference level, or a level with odds."""
 
     label: Text
-    n: int
+    n: int | None
     group: Callable[[], Group]
     odds: tuple[Odds, Odds] | None = None
     """Unadjusted, then adjusted."""
+
+    @property
+    def in_place_of_odds(self) -> Text:
+        return Text("" if self.n is None else "reference", "muted")
 
 
 def _lines(study: Disparities) -> Iterator[_Line]:
@@ -115,12 +119,11 @@ def _lines(study: Disparities) -> Iterator[_Line]:
         model = factor.unadjusted
         group = partial(_group, study, model.factor)
         if not factor.is_pooled:
-            label = _label(model.factor, "bold", 0) + _label(
-                f"vs {model.reference}" if model.reference else "", indent=1
+            yield _Line(_label(model.factor, "bold", 0), None, partial(group, "known", _is_known_and_not(None)))
+        if model.reference and not factor.is_pooled:
+            yield _Line(
+                _label(model.reference), model.reference_n, partial(group, model.reference, _is(model.reference))
             )
-            label.truncate(LONGEST_LABEL, overflow="ellipsis")
-            holds = _is(model.reference) if model.reference else _is_known_and_not(None)
-            yield _Line(label, model.reference_n, partial(group, model.reference or "known", holds))
         for odds in zip(model.odds, factor.adjusted.odds, strict=True):
             level = odds[0].level
             holds = _is_known_and_not(model.reference) if factor.is_pooled or not model.reference else _is(level)
@@ -169,8 +172,8 @@ def odds_grid(study: Disparities) -> PatientGrid:
         if line.odds:
             figures = [cell for odds in line.odds[: len(kinds)] for cell in (_ratio(odds, problems), _p(odds.p))]
         else:
-            figures = [Text(), _right("")] * len(kinds)
-        grid.add([line.label, number(line.n) if line.n or line.odds else _right(""), *figures], line.group)
+            figures = [line.in_place_of_odds, _right("")] * len(kinds)
+        grid.add([line.label, _right("") if line.n is None else number(line.n), *figures], line.group)
     grid.caption = _caption(study, problems, both=True)
     return grid
 
@@ -181,11 +184,11 @@ def forest_grid(study: Disparities, width: int) -> PatientGrid:
     axis = _Axis(min(MOST_DOUBLINGS, max([1, *(math.ceil(abs(math.log2(end))) for end in ends)])), (width - 1) // 2)
     kind = "Adjusted" if study.covariates else "Unadjusted"
     heading = f"{'← less often':>{axis.half - 1}}   more often →"
-    grid = PatientGrid("Forest plot: odds of a documented score", ["", heading, kind])
+    grid = PatientGrid("Forest plot", ["", heading, kind])
     problems: list[str] = []
     for line in lines:
         odds = line.odds[1] if line.odds else None
-        grid.add([line.label, axis.plot(odds), _ratio(odds, problems) if odds else Text()], line.group)
+        grid.add([line.label, axis.plot(odds), _ratio(odds, problems) if odds else line.in_place_of_odds], line.group)
     grid.rows += [[Text(), part, Text()] for part in axis.scale() if lines]
     grid.caption = _caption(study, problems, both=False)
     return grid
@@ -200,12 +203,17 @@ class _Axis(NamedTuple):
     def place(self, ratio: float) -> int:
         return self.half + round(math.log2(ratio) / self.doublings * self.half)
 
+    def end_at(self, ratio: float) -> int:
+        """Never rounded onto the middle line, which an interval should touch only if it includes 1."""
+        place = self.place(ratio)
+        return place if place != self.half else place + (ratio > 1) - (ratio < 1)
+
     def plot(self, odds: Odds | None) -> Text:
         last = 2 * self.half
         marks = {self.half: ("│", "faint")}
         if odds and odds.odds_ratio and odds.interval:
             style = "caution" if (odds.p or 0) < SIGNIFICANT else "accent"
-            low, high, ratio = map(self.place, (*odds.interval, odds.odds_ratio))
+            (low, high), ratio = map(self.end_at, odds.interval), self.place(odds.odds_ratio)
             marks |= {x: ("┼" if x == self.half else "─", style) for x in range(max(0, low), min(last, high) + 1)}
             marks |= {ratio: ("■", style)}
             marks |= {x: (arrow, style) for x, arrow, off in ((0, "◂", low < 0), (last, "▸", high > last)) if off}

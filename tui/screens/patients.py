@@ -10,6 +10,7 @@ from chartsift.store.cohorts import EVERYONE, Cohort
 from chartsift.store.patients import Patient
 from chartsift.store.workflows.cohorts import PatientTable, patient_table, remove_cohort
 from chartsift.store.workflows.scoring import Group
+from chartsift.store.workflows.study_plan import saved_plan
 from chartsift.tui.display import counted, one_line, plain
 from chartsift.tui.reports.patients import columns_grid
 from chartsift.tui.screens.choose import Choice, Choose
@@ -60,7 +61,7 @@ class PatientsScreen(Page):
     def __init__(self) -> None:
         super().__init__()
         self._table = PatientTable([], {EVERYONE: []})
-        self._wanted, self._cohort = EVERYONE.name, EVERYONE
+        self._wanted, self._cohort = saved_plan(self.app.project).cohort, EVERYONE
         self._index = self._first_column = 0
         self._widths: list[int] = []
 

@@ -24,8 +24,8 @@ EXAMPLES = 3
 class _PhraseTree(Tree[Branch]):
     BINDINGS = [
         Binding("enter", "select_cursor", "notes", id="phrases.open", tooltip="Open this branch's notes"),
-        Binding("right", "fold(false)", "unfold", id="phrases.unfold", tooltip="Show how this phrase goes on"),
-        Binding("left", "fold(true)", "fold", id="phrases.fold", tooltip="Fold this branch, or go to its parent"),
+        Binding("right", "fold(False)", "unfold", id="phrases.unfold", tooltip="Show how this phrase goes on"),
+        Binding("left", "fold(True)", "fold", id="phrases.fold", tooltip="Fold this branch, or go to its parent"),
         Binding("j", "cursor_down", show=False),
         Binding("k", "cursor_up", show=False),
     ]

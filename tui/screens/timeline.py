@@ -10,7 +10,7 @@ from textual.containers import Vertical
 from textual.widgets import DataTable, Input, Static
 
 from chartsift.store.workflows.scoring import Group
-from chartsift.store.workflows.timeline import Timeline, patient_timeline, scored_patients
+from chartsift.store.workflows.timeline import Timeline, notes_in_windows, patient_timeline, scored_patients
 from chartsift.tui.display import counted, one_line, plain
 from chartsift.tui.reports.timeline import chart_legend, timeline_chart, timeline_grid
 from chartsift.tui.screens.study_page import StudyPage
@@ -19,7 +19,7 @@ from chartsift.tui.widgets.row_list import RowList
 
 
 class TimelineScreen(StudyPage):
-    HELP = "Up and down choose a patient, and left and right a score. Enter opens its note."
+    HELP = "Up and down choose a patient, and left and right a score. Enter opens its note, and r all the notes that count for the quality measure."
     AUTO_FOCUS = ""
     DEFAULT_CSS = """
     TimelineScreen {
@@ -30,17 +30,27 @@ class TimelineScreen(StudyPage):
         #patient { padding: 0 1; }
         #chart { margin: 1 0; text-wrap: nowrap; }
         GridView { height: 1fr; }
-        GridView:blur > .datatable--cursor { background: $block-cursor-background; }
         &.-wide #side { width: 26; }
     }
     """
+    # The table never has the focus, and its cursor shows all the same.
+    CSS = "TimelineScreen GridView:blur > .datatable--cursor { background: $block-cursor-background; }"
     BINDINGS = [
         Binding("j,down", "move(1)", "patient", key_display="↑↓", id="timeline.next", tooltip="Next patient"),
         Binding("k,up", "move(-1)", "previous", show=False, id="timeline.previous", tooltip="Previous patient"),
         Binding("right", "step(1)", "score", key_display="←→", id="timeline.later", tooltip="Later score"),
         Binding("left", "step(-1)", "earlier", show=False, id="timeline.earlier", tooltip="Earlier score"),
         Binding("enter", "open", "note", id="timeline.open", tooltip="Open this score's note"),
-        Binding("slash", "find", "find", id="timeline.find", tooltip="Find a patient by id"),
+        Binding("slash", "find", "find", show=False, id="timeline.find", tooltip="Find a patient by id"),
+        Binding(
+            "r",
+            "review",
+            "review",
+            show=False,
+            id="timeline.review",
+            tooltip="Review this list's notes in their windows",
+        ),
+        Binding("s", "settings", "settings", show=False, id="study.settings", tooltip="Set the window and the run"),
     ]
 
     rows = getters.query_one(RowList)
@@ -88,6 +98,10 @@ class TimelineScreen(StudyPage):
         if self._timeline and self._timeline.points:
             patient_id, point = self._timeline.patient.patient_id, self._timeline.points[self.table.cursor_row]
             self.open_notes(f"{patient_id}, {point.note_date or 'undated'}", [(patient_id, point.note_id)])
+
+    def action_review(self) -> None:
+        read = partial(notes_in_windows, plan=self.plan, patients=self._group.patients)
+        self.load(read, partial(self.open_notes, self._group.title))
 
     def action_find(self) -> None:
         self.finder.disabled = False
