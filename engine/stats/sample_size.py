@@ -23,8 +23,8 @@ def margin_of(size: int, expected: float) -> float:
 def size_for_margin(margin: float, expected: float) -> int:
     if not 0.001 <= margin < 0.5:
         raise ChartsiftError("The margin must be at least 0.1 percentage points and under 50")
-    if not 0 <= expected <= 1:
-        raise ChartsiftError("The expected accuracy must be between 0% and 100%")
+    if not 0.01 < expected <= 1:
+        raise ChartsiftError("The expected accuracy is a percentage, over 1 and at most 100")
     return bisect_left(range(LARGEST_SAMPLE), True, 1, key=lambda size: margin_of(size, expected) <= margin)
 
 

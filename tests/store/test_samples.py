@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Basis
+from chartsift.engine.stats.sample_size import Vocabulary, margin_of, size_for_margin
 from chartsift.engine.stats.sampling import Candidate, allocate, draw, split_by_patient
 from chartsift.store.questions import get_question
 from chartsift.store.relations import subjects_of
@@ -77,3 +78,31 @@ def test_scope(project):
     assert len(subjects(Scope("s", "dev"), "ECOG")) == 2
     with pytest.raises(ChartsiftError, match=r"no split named 'train'\. It has: development, test"):
         subjects(Scope("s", "train"), "ECOG")
+
+
+def test_the_size_for_an_interval_is_the_smallest_that_gives_it():
+    assert size_for_margin(0.05, 0.5) == 381
+    assert margin_of(140, 0.9) > 0.05 >= margin_of(size_for_margin(0.05, 0.9), 0.9)
+
+
+def test_juckett_by_hand():
+    """Each of ten words is in a tenth of the notes, so a sample of n misses one with a chance of exp(-n / 10)."""
+    vocabulary = Vocabulary(f"the patient {letter * 5}" for letter in "abcdefghij" * 10)
+    assert vocabulary.capture(10) == pytest.approx(0.632, abs=0.001)
+    assert vocabulary.size_for(0.95) == 30
+    assert Vocabulary(letter * 5 for letter in "abcdefghij").size_for(0.95) is None
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--size", 0], "size of 1 or more"),
+        (["--test", 0.3], "30 means 30%"),
+        (["--stratify"], "Name the one question"),
+        (["--question", "ECOG", "--question", "HBA1C"], "Draw one of each"),
+        (["--question", "MI-6MOS", "--stratify", "--size", 1], "each of 2 strata"),
+        (["--question", "MI-6MOS", "--basis", "model"], "no such cases"),
+    ],
+)
+def test_a_sample_that_cannot_be_drawn_says_why(study, cli, options, message):
+    assert message in cli("sample", study, "s", *options, exits=1).output

@@ -97,7 +97,7 @@ class ReviewScreen(ReadingPage):
     def action_label(self, value: str) -> None:
         last = self.sitting.case and self.sitting.index + 1 == len(self.sitting.queue)
         if self._save(partial(self.sitting.label, value)) and last:
-            self.app.tell("Saved. That was the last case: q opens another question")
+            self.app.tell("Saved. That was the last case. Press q for another question, or f to filter")
 
     def action_accept(self) -> None:
         prediction = self.sitting.case and self.sitting.case.answers.prediction

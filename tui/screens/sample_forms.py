@@ -96,9 +96,9 @@ class SuggestSize(_PopulationForm):
         yield from self.population_fields()
 
     def submit(self) -> None:
-        wanted = {"margin": self.share("margin"), "expected": self.share("expected")}
+        margin, expected = self.share("margin"), self.share("expected")
         show = self.app.push_screen
-        suggest = partial(suggest_size, questions=self.questions, cohort=self.cohort, **wanted)
+        suggest = partial(suggest_size, questions=self.questions, cohort=self.cohort, margin=margin, expected=expected)
         self.start("Reading notes", suggest, lambda suggestion: show(Message("Sample size", plain(suggestion))))
 
 

@@ -42,7 +42,7 @@ class SearchScreen(Page):
     AUTO_FOCUS = "Input"
     DEFAULT_CSS = """
     SearchScreen {
-        Input { margin: 1 1 0 1; background: $panel; }
+        Input { margin-top: 1; padding: 0 1; background: $panel; }
         Input:focus { background: $primary 25%; }
         #results { height: 1fr; margin-top: 1; }
         RowList { height: 2fr; background: $surface; }

@@ -66,7 +66,9 @@ class CaseList(Vertical):
         name = printable(" ".join((case.note_id or case.patient_id).split()))
         # Long ids tend to differ at their end.
         name = f"…{name[2 - widths[0] :]}" if cell_len(name) >= widths[0] else name
-        left = Text(" / ", "faint").join(value_text(value, short=True) for value in values.labels or [values.predicted])
+        left = Text.assemble((" / ", "muted")).join(
+            value_text(value, short=True) for value in values.labels or [values.predicted]
+        )
         left = Text("blind", "muted") if values.sealed else left
         return _columns(widths, Text(name), left, value_text(values.gold or values.mine, short=True)) + _mark(values)
 
@@ -92,5 +94,5 @@ def _mark(values: CaseValues) -> Text:
     else:
         agreement = Text(" ")
     if values.flagged:
-        return agreement + Text("⚑", "caution")
-    return agreement + Text("•" if values.mine else "»" if values.skipped else " ", "accent")
+        return Text.assemble(agreement, ("⚑", "caution"))
+    return Text.assemble(agreement, ("•" if values.mine else "»" if values.skipped else " ", "accent"))

@@ -97,9 +97,9 @@ def _side_by_side(case: OpenCase) -> Table:
     for label in case.labels:
         table.add_column(ratio=1)
         stale = Text(" ! stale" if label.stale else "", "caution")
-        lines = [one_line(label.source, "heading") + Text("  ") + value_text(label.value) + stale]
+        lines = [Text.assemble(one_line(label.source, "heading"), "  ", value_text(label.value), stale)]
         lines += [plain(f"“{label.comment}”", "italic")] if label.comment else []
-        lines += [Text(f"{MARKED.sign} ", "key").append(one_line(case.quote(mark))) for mark in label.marks]
+        lines += [Text.assemble((f"{MARKED.sign} ", "key"), one_line(case.quote(mark))) for mark in label.marks]
         columns.append(Text("\n").join(lines))
     table.add_row(*columns)
     return table
