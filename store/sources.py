@@ -69,12 +69,17 @@ def list_sources(project: Project) -> list[Source]:
     return list_runs(project) + [_source_from(row) for row in project.execute(sql)]
 
 
+def has_answers(project: Project, source: Source) -> bool:
+    return bool(project.count("select exists (select 1 from standing where source = ?)", [source.id]))
+
+
 def latest_run(project: Project) -> Source | None:
-    return next(iter(list_runs(project)), None)
+    """A run that stopped before its first answer does not hide the one before it."""
+    return max(list_runs(project), key=lambda run: has_answers(project, run), default=None)
 
 
 def latest_model_run(project: Project) -> Source | None:
-    return next((run for run in list_runs(project) if run.settings.model), None)
+    return next((run for run in list_runs(project) if run.settings.model and has_answers(project, run)), None)
 
 
 def find_source(project: Project, name: str) -> Source | None:

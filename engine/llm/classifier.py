@@ -18,8 +18,6 @@ from chartsift.engine.llm.settings import TIMEOUT_SECONDS
 from chartsift.engine.llm.tokens import Tokens, estimate_tokens, fewest_tokens, is_at_a_limit
 from chartsift.engine.records import Answer
 
-# A web page at the wrong address answers every call with a 200.
-MOST_STRAY_REPLIES = 25
 _PADDING = " ." * 16
 
 
@@ -52,7 +50,6 @@ class Classifier:
         self.endpoint, self._timeout = endpoint, timeout
         self._key = endpoint.key()
         self._client = connect(endpoint, self.route, timeout)
-        self._has_completed, self._stray_replies = False, 0
 
     async def __aenter__(self) -> Self:
         return self
@@ -105,11 +102,7 @@ class Classifier:
         try:
             completion = msgspec.json.decode(response.content, type=Completion, strict=False)
         except (msgspec.DecodeError, UnicodeDecodeError):
-            self._stray_replies += 1
-            if self._stray_replies > MOST_STRAY_REPLIES and not self._has_completed:
-                raise EndpointError(f"{self.endpoint.root} is not a model server. Check the base URL") from None
-            raise _CallFailed("the server's reply was not a chat completion") from None
-        self._has_completed = True
+            raise _CallFailed("the server's reply was not a chat completion; check the base URL") from None
         usage = completion.usage or Usage()
         call.tokens += Tokens(
             usage.prompt_tokens or call.prompt.expected_tokens.prompt,

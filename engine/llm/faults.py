@@ -6,6 +6,7 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.llm.endpoint import Endpoint
 
 FILTERED = "the content filter blocked it"
+TOO_LONG = "the prompt is too long for the model; give its context size as --context-tokens"
 SHORTENED = "the server shortened the prompt; raise its context size, or give that size as --context-tokens"
 
 _TOO_LONG = re.compile(r"context[ _](?:length|size|window)|maximum model length|too many tokens|prompt is too long")
@@ -51,7 +52,7 @@ def fault_of(status: int, message: str, endpoint: Endpoint) -> str:
     elif status == 407:
         cause = "The proxy wants a password"
     elif status == 413 or _TOO_LONG.search(message):
-        return "the prompt is too long for the model; give its context size as --context-tokens"
+        return TOO_LONG
     elif status == 429:
         return "the server's rate limit outlasted the retries (HTTP 429); try fewer --workers"
     else:

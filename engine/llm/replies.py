@@ -13,8 +13,9 @@ GRADES = {value: value for value in (*ECOG_GRADES, NOT_REPORTED)}
 LONGEST_REASON = 400
 MOST_CITED = 8
 
-_THINKING = re.compile(r"\A.*</think>", re.DOTALL)
-_DECORATION = " \t\r\n.!*_`\"'"
+# Some chat templates open the thought themselves, so that the reply holds only its end.
+_THINKING = re.compile(r"\A(?!\s*[{`]).*?</think>", re.DOTALL)
+_DECORATION = " \t\r\n*_`\"'"
 
 
 class UnusableReply(Exception):
@@ -60,7 +61,7 @@ def read_reply(text: str, words: Mapping[str, str]) -> tuple[str, str, set[int]]
             raise UnusableReply("the reply could not be read") from None
     else:
         reply = Reply(text)
-    word = str(reply.value).strip(_DECORATION).lower().replace("_", " ")
+    word = str(reply.value).lstrip(_DECORATION).rstrip(f"{_DECORATION}.!").lower().replace("_", " ")
     value = words.get(word, word)
     if value not in words.values():
         raise UnusableReply(f"the reply could not be read as one of: {', '.join(words)}")

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterable
 
 from chartsift.engine.llm.classifier import Classifier
-from chartsift.engine.llm.faults import EndpointError
+from chartsift.engine.llm.faults import FILTERED, TOO_LONG, EndpointError
 from chartsift.engine.llm.prompts import LONGEST_REPLY_TOKENS, Prompt
 from chartsift.engine.llm.settings import CALLS_AT_ONCE
 from chartsift.engine.llm.tokens import FEWEST_CHARACTERS_A_TOKEN, Tokens
@@ -18,7 +18,9 @@ from chartsift.store.workflows.run_request import RunRequest
 
 SECONDS_BETWEEN_REPORTS = 0.1
 SETTLED_IN_BATCH = 200
-MOST_FAILURES_IN_A_ROW = 500
+# Past these the fault is taken to be the server's or the model's, and no more text or money is spent on it.
+MOST_UNANSWERED_IN_A_ROW = 64
+MOST_UNUSABLE_IN_A_ROW = 500
 
 
 def ask_model(project: Project, request: RunRequest, classifier: Classifier, recorder: Recorder) -> None:
@@ -40,7 +42,7 @@ class _Asking:
         """Each call, with the most tokens that it should take."""
         self._longest_reply = LONGEST_REPLY_TOKENS
         self._settled: Answered = []
-        self._failures_in_a_row = 0
+        self._unanswered = self._unusable = 0
 
     async def answer(self, cases: Iterable[ModelCase]) -> None:
         async with self._classifier, asyncio.TaskGroup() as tasks:
@@ -48,6 +50,7 @@ class _Asking:
             for step, fingerprint in cases:
                 if not isinstance(step, Prompt):
                     self._account.cached += bool(step.trace.exchange)
+                    self._account.cut += bool(step.trace.cut_characters)
                     self._settled.append((step, fingerprint))
                     if len(self._settled) >= SETTLED_IN_BATCH:
                         self._store_settled()
@@ -83,7 +86,10 @@ class _Asking:
         self._account.tokens += tokens
         self._account.cut += bool(answer.trace.cut_characters)
         self._longest_reply = max(self._longest_reply, tokens.reply)
-        self._failures_in_a_row = self._failures_in_a_row + 1 if failed else 0
+        if tokens.total:
+            self._unanswered, self._unusable = 0, self._unusable + 1 if failed else 0
+        elif answer.reason not in (FILTERED, TOO_LONG):
+            self._unanswered += 1
 
     async def _a_call_to_end(self) -> None:
         ended, _ = await asyncio.wait(self._under_way, return_when=asyncio.FIRST_COMPLETED)
@@ -98,8 +104,8 @@ class _Asking:
         report = self._recorder.report
         if self._past_cap(next_tokens):
             report.stopped = f"Stopped short of the cap of {self._cap:,} tokens. Running again continues from there"
-        elif self._failures_in_a_row >= MOST_FAILURES_IN_A_ROW:
-            report.stopped = f"Stopped after {MOST_FAILURES_IN_A_ROW} failures in a row, with cases left unasked"
+        elif self._unanswered >= MOST_UNANSWERED_IN_A_ROW or self._unusable >= MOST_UNUSABLE_IN_A_ROW:
+            report.stopped = f"Stopped after {self._unanswered + self._unusable} failures in a row, with cases unasked"
         return bool(report.stopped)
 
     def _store_settled(self) -> None:

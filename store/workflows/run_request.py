@@ -11,7 +11,7 @@ from chartsift.engine.llm.settings import Spending
 from chartsift.store.notes import corpus_size
 from chartsift.store.project import Project
 from chartsift.store.questions import Question, current_questions, get_question
-from chartsift.store.sources import RunSettings, Source, SourceKind, find_source
+from chartsift.store.sources import RunSettings, Source, SourceKind, find_source, has_answers
 from chartsift.store.workflows.screening import ScreeningPlan, screening_plan
 
 
@@ -56,12 +56,13 @@ def plan_run(project: Project, request: RunRequest) -> RunPlan:
     known = find_source(project, name)
     if not (known and known.is_run):
         return RunPlan(Source(0, name, SourceKind.RUN, settings, None, None, None, 0), questions, screening)
-    if _method(known.settings) != _method(settings):
+    if _method(known.settings) != _method(settings) and has_answers(project, known):
         raise ChartsiftError(
             f"Run {known.name} was made with {known.settings.method} and the {known.settings.terminology}"
             " terminology. Continue it with the same settings, or give this run another name"
         )
-    settings = replace(settings, as_of=settings.as_of or known.settings.as_of)
+    if request.name is not None:
+        settings = replace(settings, as_of=settings.as_of or known.settings.as_of)
     return RunPlan(replace(known, settings=settings), questions, screening)
 
 
@@ -88,6 +89,8 @@ def _default_name(project: Project, settings: RunSettings) -> str:
 
     def is_free_or_same(name: str) -> bool:
         known = find_source(project, name)
-        return not known or (known.is_run and identity(known.settings) == identity(settings))
+        if not (known and known.is_run):
+            return not known
+        return identity(known.settings) == identity(settings) or not has_answers(project, known)
 
     return next(filter(is_free_or_same, (settings.method + (f"-{n}" if n > 1 else "") for n in count(1))))

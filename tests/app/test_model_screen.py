@@ -77,10 +77,10 @@ async def test_another_host_is_agreed_to_once_with_its_proxy_named(study, projec
         await choose_the_infarction(user)
         await user.press("y", "enter")
         assert "proxy 127.0.0.1" in " ".join(user.screen.replace("│", " ").split())
-        await user.press("tab", "enter", "escape")
+        await user.press("enter", "enter", "escape")
         assert (server.calls, agreed_hosts(project)) == ([], [])
 
-        await user.press("t", "space", "tab", "enter", "t")
+        await user.press("t", "space", "enter", "t")
         assert (len(server.calls), agreed_hosts(project)) == (2, ["127.0.0.1", "models.invalid"])
         await user.press("w", "x")
         assert agreed_hosts(project) == []

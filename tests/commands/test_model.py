@@ -6,14 +6,15 @@ import time
 from pathlib import Path
 
 import pytest
-from model_server import completion, serving, structured
+from model_server import Response, completion, error, serving, structured
 from studies import exported, note, write_jsonl
 
 from chartsift.engine.llm.endpoint import Endpoint
 from chartsift.engine.llm.settings import ModelSettings
 from chartsift.store.answers import get_answer
+from chartsift.store.project import Project
 from chartsift.store.questions import get_question
-from chartsift.store.sources import RunSettings, get_source
+from chartsift.store.sources import RunSettings, get_source, latest_run
 from chartsift.store.usage import list_transfers, usage_of
 from chartsift.store.workflows.run import RunRequest, run
 
@@ -180,11 +181,30 @@ def test_a_run_can_be_cancelled_while_no_reply_comes(project, server):
     assert get_source(project, "m").finished_at is None
 
 
-def test_a_run_gives_up_on_a_model_that_always_fails(crowd, cli, server, monkeypatch):
-    monkeypatch.setattr("chartsift.store.workflows.ask_model.MOST_FAILURES_IN_A_ROW", 5)
-    server.script = "Perhaps"
-    assert "5 failures in a row" in cli("run", crowd, *MI, *server.options, "--workers", 1, exits=3).stderr
-    assert len(server.calls) == 5
+@pytest.mark.parametrize(
+    ("script", "calls"),
+    [(Response(b"<html>Welcome</html>"), 5), ("Perhaps", 9), (error(400, code="content_filter"), 40)],
+)
+def test_a_run_gives_up_on_a_server_that_always_fails_but_not_on_blocked_charts(
+    crowd, cli, server, monkeypatch, script, calls
+):
+    monkeypatch.setattr("chartsift.store.workflows.ask_model.MOST_UNANSWERED_IN_A_ROW", 5)
+    monkeypatch.setattr("chartsift.store.workflows.ask_model.MOST_UNUSABLE_IN_A_ROW", 9)
+    server.script = script
+    account = cli("run", crowd, *MI, *server.options, "--workers", 1, exits=3).stderr
+    assert (len(server.calls), "failures in a row" in account) == (calls, calls < 40)
+
+
+def test_a_mistyped_model_stops_at_once_and_leaves_its_name_free(crowd, cli, server):
+    cli("run", crowd, *MI)
+    server.script = lambda call: "yes" if call.body["model"] == "m" else error(404, code="model_not_found")
+    assert (
+        "no model named mm" in cli("run", crowd, *MI, *server.options, "--model", "mm", "--name", "a", exits=1).stderr
+    )
+    assert len(server.calls) <= 8
+    with Project(crowd) as project:
+        assert latest_run(project).name == "rules"
+    assert "40 answers in" in cli("run", crowd, *MI, *server.options, "--name", "a").stderr
 
 
 def test_full_text_is_cut_to_the_context_and_the_cut_recorded(study, project, cli, server):

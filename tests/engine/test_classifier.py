@@ -159,14 +159,6 @@ async def test_a_wrong_key_model_or_path_stops_everything(server, script, cause)
         await ask(server)
 
 
-async def test_a_web_page_is_soon_known_not_to_be_a_model(server):
-    server.script = Response(b"<html>Welcome</html>")
-    async with Classifier(Endpoint("m", server.url)) as classifier:
-        with pytest.raises(ChartsiftError, match="not a model server"):
-            for _ in range(30):
-                await classifier.ask(PROMPT)
-
-
 async def test_an_address_where_nothing_listens_is_not_retried(monkeypatch):
     monkeypatch.setattr("chartsift.engine.llm.connection.RETRIES", 50)
     with socket.socket() as unused:

@@ -16,6 +16,7 @@ The rules answer until you name a model. It can be a server on this machine (Oll
 OpenAI. Nothing leaves this machine unless you agree to the host.
 
 Press s to set one up, t to test it, y to try a question on ten patients, and a to ask it of all."""
+_SETUP_KEYS = {"s": "change", "t": "test", "w": "what was sent"}
 
 
 def setup_text(setup: ModelSetup, question: Question | None) -> Text:
@@ -23,16 +24,21 @@ def setup_text(setup: ModelSetup, question: Question | None) -> Text:
     is_remote = bool(offered_route(endpoint).needs_consent)
     where = one_line("off this machine", "caution") if is_remote else one_line("on this machine", "good")
     lines = {"Model": [one_line(endpoint.model, "bold"), where, one_line(endpoint.base_url, "muted")]}
+    lines[""] = [Text.assemble((key, "key"), (f" {label}", "muted")) for key, label in _SETUP_KEYS.items()]
     if question:
         lines["Question"] = [one_line(question.id, "bold"), one_line(question.wording)]
     return Text("\n").join(Text(f"{label:10}") + Text("  ").join(parts) for label, parts in lines.items())
 
 
-def side_by_side_grid(rows: Sequence[SideBySide], per_note: bool) -> Grid:
+def side_by_side_grid(rows: Sequence[SideBySide], width: int) -> Grid:
+    per_note = any(row.model.note_id for row in rows)
     grid = Grid("Latest answers", ["Note" if per_note else "Patient", "Model", "", "Rules", "Gold", "Model's reason"])
     for answer, stale, rules, gold in rows:
         model, by_rules, label = (value_text(value, short=True) for value in (answer.value, rules, gold))
         differs = Text("≠" if answer.value != rules else "", "caution")
         reason = one_line("stale: the question or the chart has changed", "muted") if stale else one_line(answer.reason)
         grid.rows.append([one_line(answer.note_id or answer.patient_id), model, differs, by_rules, label, reason])
+    padded = [max(len(name), *(row[i].cell_len for row in grid.rows), 0) + 2 for i, name in enumerate(grid.columns)]
+    for row in grid.rows:
+        row[-1].truncate(max(10, width - sum(padded[:-1]) - 3), overflow="ellipsis")
     return grid

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.widgets import Static
 
 from chartsift.engine.errors import ChartsiftError
@@ -31,6 +32,8 @@ class Consent(Form):
     VERB = "Agree"
     HELP = "Agree only if your privacy office has approved this host for patient data. This project will not ask again."
     AUTO_FOCUS = "Checkbox"
+    # Enter would tick the box, and a held key must not give consent.
+    BINDINGS = [Binding("enter", "submit", show=False, priority=True)]
     DEFAULT_CSS = "Consent #route { margin-bottom: 1; }"
 
     def __init__(self, route: Route, is_encrypted: bool, then: Callable[[list[str]], object]) -> None:
@@ -45,9 +48,12 @@ class Consent(Form):
         yield Static(where, id="route")
         yield tick_field("agreed", "Note text may go there")
 
+    def action_submit(self) -> None:
+        self.on_button_pressed()
+
     def submit(self) -> None:
         if not self.ticked("agreed"):
-            raise ChartsiftError("Tick the box to agree, or press Escape")
+            raise ChartsiftError("Tick the box with Space to agree, or press Escape")
         hosts = [*agreed_hosts(self.app.project), *self._route.needs_consent]
         set_agreed_hosts(self.app.project, hosts)
         self.close()

@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.store.cases import CaseFilter, Show
+from chartsift.store.cases import CaseFilter
 from chartsift.store.sources import Source
 from chartsift.store.workflows.beside_rules import matching_rules_run
 from chartsift.store.workflows.review import ReviewRequest
@@ -21,7 +21,7 @@ def review_disagreements(app: "Chartsift", run: Source, question: str) -> None:
 
     def review(rules: str) -> None:
         if app.screen is asked_from:
-            app.push_screen(ReviewScreen(ReviewRequest(question, run.name, rules, CaseFilter(Show.DISAGREEMENTS))))
+            app.push_screen(ReviewScreen(ReviewRequest(question, run.name, case_filter=CaseFilter(rival=rules))))
 
     try:
         app.start_job(

@@ -36,8 +36,8 @@ from chartsift.tui.widgets.grid_view import GridView
 PATIENTS_IN_TRIAL = 10
 
 
-def _key(key: str, action: str, label: str, tooltip: str) -> Binding:
-    return Binding(key, action, label, id=f"model.{action}", tooltip=tooltip)
+def _key(key: str, action: str, label: str, tooltip: str, show: bool = True) -> Binding:
+    return Binding(key, action, label, show=show, id=f"model.{action}", tooltip=tooltip)
 
 
 class ModelScreen(Page):
@@ -49,19 +49,19 @@ class ModelScreen(Page):
     ModelScreen {
         #setup { padding: 1; }
         #setup.-brief { text-wrap: nowrap; text-overflow: ellipsis; }
-        GridView { height: 1fr; }
+        GridView { height: 1fr; overflow-x: hidden; }
         #outcome { padding: 0 1; max-height: 8; }
     }
     """
     BINDINGS = [
-        _key("s", "set_up", "set up", "Set up the endpoint"),
-        _key("t", "test", "test", "Test the endpoint with a made-up chart"),
+        _key("s", "set_up", "set up", "Set up the endpoint", show=False),
+        _key("t", "test", "test", "Test the endpoint with a made-up chart", show=False),
         _key("q", "question", "question", "Choose the question"),
         _key("y", "try", "try", "Try the question on ten patients"),
         _key("a", "ask_all", "all", "Ask the question of every patient"),
         _key("p", "prompt", "prompt", "Show this answer's exact prompt and reply"),
         _key("d", "disagreements", "differ", "Review the cases where model and rules disagree"),
-        _key("w", "sent", "sent", "Show what was sent where"),
+        _key("w", "sent", "sent", "Show what was sent where", show=False),
     ]
 
     view = getters.query_one(GridView)
@@ -89,6 +89,9 @@ class ModelScreen(Page):
         self.refresh_bindings()
         if self._setup and self._question:
             self.load(partial(_read, request=self._request()), self._show, self._ended)
+
+    def on_resize(self) -> None:
+        self.view.show(side_by_side_grid(self._rows, self.size.width))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("prompt", "disagreements"):
@@ -158,7 +161,9 @@ class ModelScreen(Page):
     def _show(self, loaded: tuple[Source, list[SideBySide]]) -> None:
         self._run, self._rows = loaded
         self.set_title("Ask a model", run=self._run.name)
-        self.view.show(side_by_side_grid(self._rows, per_note=bool(self._question and self._question.per_note)))
+        self.view.display = bool(self._rows)
+        self.view.show(side_by_side_grid(self._rows, self.size.width))
+        self.view.focus()
         self.refresh_bindings()
 
 
