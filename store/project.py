@@ -1,6 +1,7 @@
 """A project file: its connection, transactions and format."""
 
 import sqlite3
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -45,7 +46,7 @@ class Project:
             yield
             return
         try:
-            self.execute("begin immediate")
+            self._take_write_lock()
             with self.connection:
                 yield
         except sqlite3.OperationalError as error:
@@ -59,6 +60,20 @@ class Project:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _take_write_lock(self) -> None:
+        """SQLite's own waiting backs off to 100 ms, and so can miss every gap between a run's batches."""
+        give_up = time.monotonic() + LOCK_WAIT_SECONDS
+        self.execute("pragma busy_timeout = 1")
+        try:
+            while not self.connection.in_transaction:
+                try:
+                    self.execute("begin immediate")
+                except sqlite3.OperationalError as error:
+                    if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > give_up:
+                        raise
+        finally:
+            self.execute(f"pragma busy_timeout = {LOCK_WAIT_SECONDS * 1000}")
 
     def _prepare(self, create: bool) -> None:
         found = self._format(create)

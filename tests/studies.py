@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import re
 from pathlib import Path
 
 from chartsift.engine.records import Chart, Note
@@ -48,3 +49,9 @@ def chart(*notes):
     """From (date, text) pairs, oldest first."""
     dated = ((date and datetime.date.fromisoformat(date), text) for date, text in notes)
     return Chart("p", tuple(Note("p", f"n{number}", date, text) for number, (date, text) in enumerate(dated, 1)))
+
+
+def chart_of(text):
+    """Notes are divided by `||`. Each may open with its date, and is otherwise of 2020-08-31."""
+    notes = (re.fullmatch(r"(\d{4}-\d\d-\d\d)? ?(.*)", note.strip(), re.DOTALL) for note in text.split("||"))
+    return chart(*((note[1] or "2020-08-31", note[2]) for note in notes))

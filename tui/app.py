@@ -15,9 +15,12 @@ from textual.screen import ModalScreen, Screen
 from textual.signal import Signal
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.store.packets import cover_of
 from chartsift.store.project import Project
+from chartsift.store.scope import Scope
 from chartsift.store.workflows.review import ReviewRequest
-from chartsift.tui.display import printable
+from chartsift.tui.display import plain, printable
+from chartsift.tui.failures import explain
 from chartsift.tui.jobs import Cancelled, Job, Workflow
 from chartsift.tui.menu import DESTINATIONS, Destination
 from chartsift.tui.preferences import Preferences
@@ -53,6 +56,7 @@ class Chartsift(App[None]):
     ) -> None:
         super().__init__()
         self.reviewer = reviewer or getpass.getuser()
+        self._named_reviewer = reviewer
         self.blind = blind
         self.jobs: list[Job] = []
         self.jobs_moved = Signal[None](self, "jobs moved")
@@ -81,6 +85,10 @@ class Chartsift(App[None]):
     def open_project(self, path: Path, *, create: bool = False) -> None:
         self.project, self._path = Project(path, create=create), path
         self.preferences.opened(path)
+        if cover := cover_of(self.project):
+            # A packet opens blind, on its sample, for the reviewer that it was made for.
+            self.reviewer, self.blind = self._named_reviewer or cover.reviewer, True
+            self._review = self._review or ReviewRequest(scope=Scope(cover.sample))
         self._pop_to(1)
         self.push_screen(HomeScreen())
         if self._review:
@@ -169,6 +177,10 @@ class Chartsift(App[None]):
 
         self.jobs_moved.publish(None)
         self.run_worker(follow(), title)
+
+    def _fatal_error(self) -> None:
+        """Textual's own report prints each frame's variables, and those hold note text."""
+        self.panic(plain(explain(self._exception) if self._exception else ""))
 
     def _wear_theme(self) -> None:
         theme = DARK if self.preferences.dark else LIGHT

@@ -69,7 +69,11 @@ def progress_bar(title: str) -> Iterator[Listener]:
 
 def finish_import(reports: list["ImportReport"]) -> None:
     rejected = [row for report in reports for row in report.rejected]
-    for line in (*rejected[:REJECTIONS_SHOWN], *reports):
-        say(line)
+    for row in rejected[:REJECTIONS_SHOWN]:
+        say(row)
+    if (total := sum(report.rejected_count for report in reports)) > REJECTIONS_SHOWN:
+        say(f"The first {REJECTIONS_SHOWN} of {total:,} rejected rows are shown. --rejected FILE lists them all")
+    for report in reports:
+        say(report)
     if rejected:
         sys.exit(1)

@@ -17,18 +17,21 @@ def printable(text: str) -> str:
 
 
 def plain(text: object, style: str = "") -> Text:
-    return Text(printable(str(text)), style=style)
+    # Textual resolves a named style in a span, and not as the base style.
+    return Text.styled(printable(str(text)), style)
 
 
 def one_line(text: object, style: str = "") -> Text:
-    return Text(printable(" ".join(str(text).split())), style=style, no_wrap=True, overflow="ellipsis")
+    line = plain(" ".join(str(text).split()), style)
+    line.no_wrap, line.overflow = True, "ellipsis"
+    return line
 
 
 def value_text(value: str | None, *, short: bool = False) -> Text:
     if value is None:
         return Text("")
     style = "grade" if value.isdigit() else value.replace(" ", "_")
-    return Text("not rep." if short and value == "not reported" else value, style=style)
+    return plain("not rep." if short and value == "not reported" else value, style)
 
 
 def bar(share: float, width: int) -> Text:

@@ -68,6 +68,8 @@ def text_styles(theme: Theme) -> TextStyles:
             "family": f"italic on {tint(theme.secondary, 0.2)}",
             "out_of_window": f"underline {muted} on {tint(theme.foreground, 0.09)}",
             "set_aside": f"italic {muted} on {tint(theme.foreground, 0.09)}",
+            "term": f"bold on {tint(theme.primary, 0.22)}",
+            "marked": f"underline on {tint(theme.success, 0.22)}",
             "found": "reverse",
         }
     )

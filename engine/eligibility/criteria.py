@@ -1,56 +1,94 @@
-"""What a criterion asks, as data."""
+"""What a criterion asks, as data. A field left at None is derived from the wording."""
 
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from chartsift.engine.records import Sex
 from chartsift.engine.text.dates import Period
 
 Words = Annotated[str, Meta(pattern=r"\S")]
+Count = Annotated[int, Meta(ge=1)]
+When = Literal["ever", "now", "formerly"]
+About = Literal["patient", "family", "allergy"]
+Measure = Literal["age", "ECOG", "Karnofsky"]
+
+BOUNDS = ("above", "at_least", "below", "at_most")
+UPPER_LIMIT, LOWER_LIMIT = "ULN", "LLN"
 
 
-class Condition(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """Concepts to be found, or `need` of several parts."""
+class Condition(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, cache_hash=True):
+    """One thing to look for, or `need` of several parts. docs/criteria.md describes each field."""
 
     concepts: tuple[Words, ...] = ()
+    snomed: tuple[Words, ...] = ()
+    terms: tuple[Words, ...] = ()
     leave_out: tuple[Words, ...] = ()
-    when: Literal["ever", "now"] = "ever"
+    leave_out_terms: tuple[Words, ...] = ()
+    only_with: tuple[Words, ...] = ()
+    not_with: tuple[Words, ...] = ()
+    about: About = "patient"
+    another: bool = False
+    distinct: Count = 1
+
+    when: When | None = None
     within: str | None = None
+
+    measure: Measure | None = None
     above: float | None = None
     at_least: float | None = None
     below: float | None = None
     at_most: float | None = None
-    distinct: Annotated[int, Meta(ge=1)] = 1
-    absent: bool = False
+    unit: str = ""
+
+    sex: Sex | None = None
+    stage: tuple[Annotated[str, Meta(pattern=r"^(0|IV|I{1,3})([ABC][123]?)?$")], ...] = ()
+    result: Literal["positive", "negative"] | None = None
+
     parts: tuple["Condition", ...] = ()
-    need: Annotated[int, Meta(ge=1)] | None = None
+    need: Count | None = None
+    absent: bool | None = None
+    if_silent: Literal["met", "not met", "unknown"] | None = None
 
     def __post_init__(self) -> None:
         if self.within:
             Period.parse(self.within)
+        if self.need and self.need > len(self.parts):
+            raise ValueError(f"`need` is {self.need}, but there are {len(self.parts)} parts")
+        if self.parts and (self.concepts or self.measure or self.sex or self.stage or self.bounds):
+            raise ValueError("`parts` cannot stand beside concepts, a measure or bounds: make those a part too")
+        if not all(part.is_leaf or part.parts for part in self.parts):
+            raise ValueError("one of the `parts` has nothing to look for")
+        if self.measure and not self.bounds:
+            raise ValueError("`measure` needs a bound, such as at_least")
+        lowest = max((bound for bound in (self.above, self.at_least) if bound is not None), default=None)
+        highest = min((bound for bound in (self.below, self.at_most) if bound is not None), default=None)
+        if lowest is not None and highest is not None and lowest > highest:
+            raise ValueError(f"no value lies from {lowest:g} up to {highest:g}")
+
+    @property
+    def is_leaf(self) -> bool:
+        return not self.parts and bool(
+            self.concepts or self.terms or self.snomed or self.measure or self.sex or self.stage
+        )
+
+    @property
+    def bounds(self) -> dict[str, float]:
+        return {name: bound for name in BOUNDS if (bound := getattr(self, name)) is not None}
 
     def leaves(self) -> Iterator["Condition"]:
-        if self.concepts:
+        if self.is_leaf:
             yield self
         for part in self.parts:
             yield from part.leaves()
-
-    @property
-    def is_measurement(self) -> bool:
-        return any(bound is not None for bound in (self.above, self.at_least, self.below, self.at_most))
-
-    def admits(self, value: float) -> bool:
-        return (
-            (self.above is None or value > self.above)
-            and (self.at_least is None or value >= self.at_least)
-            and (self.below is None or value < self.below)
-            and (self.at_most is None or value <= self.at_most)
-        )
 
 
 class Criterion(Condition, frozen=True, kw_only=True):
     id: Words
     question: Words
-    if_silent: Literal["met", "not met", "unknown"] | None = None
     role: Literal["inclusion", "exclusion"] = "inclusion"
+    context: tuple[str, ...] = ()
+    """The trial's own conditions, which "another malignancy" leaves out."""
+    unread: tuple[str, ...] = ()
+    """Words of the question that were not understood. While there are any, the rules answer `unknown`."""

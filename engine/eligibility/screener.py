@@ -1,12 +1,20 @@
 """The screening pipeline: criteria become concepts, a chart is read once, and each criterion gets a summary."""
 
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from chartsift.engine.eligibility.criteria import Criterion
+from chartsift.engine.eligibility.facts import Facts
+from chartsift.engine.eligibility.findings import Finding, Verdict
+from chartsift.engine.eligibility.judges import judge_leaf
+from chartsift.engine.eligibility.knowledge import knowledge_of
+from chartsift.engine.eligibility.matching import Matcher
+from chartsift.engine.eligibility.mentions import Mention
+from chartsift.engine.eligibility.reasoner import combine
 from chartsift.engine.eligibility.rules import decide
-from chartsift.engine.eligibility.summarizer import Summary, read_hit, summarize
+from chartsift.engine.eligibility.summarizer import VALUES, Summary, summarize
+from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.eligibility.wording import read_wording
-from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Answer, Chart
 from chartsift.engine.terminology.annotator import DictionaryAnnotator, MakeAnnotator
 from chartsift.engine.terminology.builtin import builtin_terminology
@@ -20,33 +28,51 @@ class Screener:
         terminology: Terminology | None = None,
         make_annotator: MakeAnnotator = DictionaryAnnotator,
     ) -> None:
-        self._terminology = terminology or builtin_terminology()
-        self.criteria = [read_wording(criterion, self._terminology) for criterion in criteria]
-        sought: set[Concept] = set()
-        self._concepts = {}
-        for criterion in self.criteria:
-            for leaf in criterion.leaves():
-                wanted, unwanted = self._expand(criterion, leaf.concepts), self._expand(criterion, leaf.leave_out)
-                sought |= wanted | unwanted
-                self._concepts[leaf] = {concept.name for concept in wanted - unwanted}
-        self._annotator = make_annotator(self._terminology, sought, {}, ())
+        self.terminology = terminology = terminology or builtin_terminology()
+        self._knowledge = knowledge_of(terminology)
+        self.criteria = [read_wording(criterion, terminology) for criterion in criteria]
+        """With what each left out derived from its wording."""
+        self._targets = {c.id: [Target(leaf, c, self._knowledge) for leaf in c.leaves()] for c in self.criteria}
+        self._matchers = {c.id: Matcher(c.question) for c in self.criteria if c.unread}
+        self._watching: defaultdict[Concept, list[Target]] = defaultdict(list)
+        own_terms: dict[str, Concept] = {}
+        for targets in self._targets.values():
+            for target in targets:
+                own_terms |= target.own_terms
+                for concept in target.watched:
+                    self._watching[concept].append(target)
+        self._annotator = make_annotator(terminology, list(self._watching), own_terms, ())
+        blank = Facts(Chart("", ()), self._annotator, self._knowledge)
+        self._if_silent = {c.id: VALUES[self._judge(c, blank, {})[0].holds] for c in self.criteria}
 
     def summarize(self, chart: Chart, only: Collection[str] | None = None) -> list[Summary]:
         """A summary for each criterion, or for those whose ids are in `only`."""
-        notes = chart.notes_until_now()
-        mentions = [read_hit(note, hit) for note in notes for hit in self._annotator.annotate(note.text)]
-        asked = (criterion for criterion in self.criteria if only is None or criterion.id in only)
-        return [summarize(chart, criterion, self._concepts, mentions) for criterion in asked]
+        facts = Facts(chart, self._annotator, self._knowledge)
+        mentions = defaultdict(list)
+        for mention in facts.mentions:
+            for target in self._watching.get(mention.concept, ()):
+                mentions[target].append(mention)
+        summaries = []
+        for criterion in self.criteria:
+            if only is None or criterion.id in only:
+                verdict, findings = self._judge(criterion, facts, mentions)
+                summaries.append(summarize(criterion, facts, findings, verdict, self._if_silent[criterion.id]))
+        return summaries
 
     def screen(self, chart: Chart, only: Collection[str] | None = None) -> list[Answer]:
         """The rules' answer to each criterion."""
         return [decide(summary) for summary in self.summarize(chart, only)]
 
-    def _expand(self, criterion: Criterion, names: Iterable[str]) -> set[Concept]:
-        concepts: set[Concept] = set()
-        for name in names:
-            concept = self._terminology.find(name)
-            if not concept:
-                raise ChartsiftError(f"{criterion.id}: the {self._terminology.name} terminology has no {name!r}")
-            concepts |= self._terminology.with_descendants(concept)
-        return concepts
+    def _judge(
+        self, criterion: Criterion, facts: Facts, mentions: Mapping[Target, Sequence[Mention]]
+    ) -> tuple[Verdict, list[Finding]]:
+        verdicts, findings = {}, []
+        for target in self._targets[criterion.id]:
+            verdicts[target.condition], found = judge_leaf(target, mentions.get(target, ()), facts)
+            findings += found
+        if not criterion.unread:
+            return combine(criterion, verdicts), findings
+        # Never a confident answer to an easier question.
+        unread = ", ".join(f"“{words}”" for words in criterion.unread)
+        findings += self._matchers[criterion.id].best_sentences(facts)
+        return Verdict(None, f"the rules did not understand {unread}"), findings

@@ -1,62 +1,91 @@
 """The sentences of a chart that bear on a criterion."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from chartsift.engine.eligibility.criteria import Condition, Criterion
-from chartsift.engine.records import Chart, Evidence, Note, Trace
-from chartsift.engine.terminology.annotator import Hit
-from chartsift.engine.text.assertion import assertion_between
-from chartsift.engine.text.dates import Period, event_date
-from chartsift.engine.text.measurements import value_after
-from chartsift.engine.text.sections import section_at
-from chartsift.engine.text.sentences import sentence_around
+from chartsift.engine.eligibility.criteria import Criterion
+from chartsift.engine.eligibility.facts import Facts
+from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict
+from chartsift.engine.records import MET, NOT_MET, UNKNOWN, Chart, Evidence, Trace
+from chartsift.engine.text.wordlists import data_file
+
+BUDGET = 900
+"""Characters in a summary, beyond the sentences that decide."""
+VALUES = {True: MET, False: NOT_MET, None: UNKNOWN}
+
+_DECISIVENESS = {Bearing.FOR: 0, Bearing.DOUBT: 1, Bearing.AGAINST: 2, Bearing.NONE: 3}
+_SHORTHAND = re.compile(r"(?<![\w/])[A-Za-z]/?[A-Za-z]{1,2}(?![\w/])")
 
 
 class Summary(Struct, frozen=True):
     criterion: Criterion
     chart: Chart
-    findings: Mapping[Condition, Sequence[Evidence]]
-    """What was found for each part of the criterion."""
+    value: str
+    reason: str
+    """What the rules make of it."""
+    if_silent: str
+    is_silent: bool
+    """Nothing that bears on the criterion was found."""
+    sentences: list[Evidence]
+    """Oldest first. Negated, family and out-of-window sentences are here too, marked as such."""
+    deciding: Sequence[Evidence] = ()
+    dropped: Sequence[Evidence] = ()
+    remarks: Mapping[Evidence, str] = {}
     trace: Trace = Trace()
 
-    @property
-    def sentences(self) -> list[Evidence]:
-        """Each sentence once, even if several terms were found in it."""
-        return list({(e.note_id, e.start): e for found in self.findings.values() for e in found}.values())
+    def line(self, evidence: Evidence) -> str:
+        """The sentence on one line, with its abbreviations spelt out."""
+        text = next(note.text for note in self.chart.notes if note.note_id == evidence.note_id)
+        start, end = evidence.term or (evidence.end, evidence.end)
+        term = text[start:end]
+        is_abbreviation = (
+            0 < len(term) <= 6 and not term[1:].islower() and term.lower() not in evidence.concept.lower().split()
+        )
+        line = (
+            text[evidence.start : end]
+            + (f" [{evidence.concept}]" if is_abbreviation else "")
+            + text[end : evidence.end]
+        )
+        shorthand = data_file("shorthand")
+        return _SHORTHAND.sub(lambda word: shorthand.get(word[0].lower(), word[0]), " ".join(line.split()))
 
-
-def read_hit(note: Note, hit: Hit) -> Evidence:
-    text = note.text
-    start, end = sentence_around(text, hit.start, hit.end)
-    section, implied = section_at(text, hit.start)
-    assertion, cue = (implied, section) if implied else assertion_between(text[start : hit.start], text[hit.end : end])
-    return Evidence(
-        note.note_id,
-        start,
-        end,
-        concept=hit.concept.name,
-        term=(hit.start, hit.end),
-        assertion=assertion,
-        cue=cue,
-        section=section,
-        date=event_date(text[start:end], note.date) or note.date,
-        value=value_after(text[hit.end : end]),
-        revision=note.revision,
-    )
+    def facts(self, evidence: Evidence) -> str:
+        """Its window or threshold, worked out."""
+        return self.remarks.get(evidence, "")
 
 
 def summarize(
-    chart: Chart, criterion: Criterion, concepts: Mapping[Condition, set[str]], mentions: Sequence[Evidence]
+    criterion: Criterion, facts: Facts, findings: Sequence[Finding], verdict: Verdict, if_silent: str
 ) -> Summary:
-    """Negated, family and out-of-window sentences stay in, marked: a reviewer and a model need to see them."""
-    findings = {}
-    for leaf in criterion.leaves():
-        found = [mention for mention in mentions if mention.concept in concepts[leaf]]
-        if leaf.within and (now := chart.now):
-            edge = Period.parse(leaf.within).before(now)
-            found = [replace(e, out_of_window=e.date is not None and e.date < edge) for e in found]
-        findings[leaf] = found
-    return Summary(criterion, chart, findings, Trace(later_notes=len(chart.notes) - len(chart.notes_until_now())))
+    """Each sentence once, the least decisive dropped first when there are too many."""
+    later_notes = len(facts.chart.notes) - len(facts.notes)
+    reason = verdict.reason[:1].upper() + verdict.reason[1:]
+    cited = {id(finding) for finding in verdict.cited}
+    ranked = sorted(findings, key=lambda f: (id(f) not in cited, _DECISIVENESS[f.bearing], -f.mention.order))
+    sentences: dict[tuple[int, int], Finding] = {}
+    for finding in ranked:
+        sentences.setdefault((finding.mention.order, finding.mention.sentence[0]), finding)
+
+    kept, dropped, room = {}, [], BUDGET
+    for place, finding in sentences.items():
+        start, end = finding.mention.sentence
+        room -= 0 if id(finding) in cited else end - start
+        if room >= 0:
+            kept[place] = finding, finding.evidence()
+        else:
+            dropped.append(finding.evidence())
+    return Summary(
+        criterion,
+        facts.chart,
+        VALUES[verdict.holds],
+        reason,
+        if_silent,
+        is_silent=not findings and verdict.assumed,
+        sentences=[kept[place][1] for place in sorted(kept)],
+        deciding=[evidence for finding, evidence in kept.values() if id(finding) in cited],
+        dropped=dropped,
+        remarks={evidence: finding.remark for finding, evidence in kept.values() if finding.remark},
+        trace=Trace(dropped_sentences=len(dropped), later_notes=later_notes, assumed=verdict.assumed),
+    )

@@ -1,32 +1,182 @@
-"""Whether a term is affirmed, from the cues in its sentence."""
+"""What a sentence says of a term: affirmed, negated, someone else's, doubted, planned, stopped or an allergy."""
 
 import re
-import tomllib
-from functools import cache
-from importlib.resources import files
+from typing import NamedTuple
 
 from chartsift.engine.records import Assertion
+from chartsift.engine.text.cues import Cue, cue_list, cues_in, holds_any, words_of
+
+NEAR_WORDS = 6
+LONGEST_LIST_ITEM = 5
+
+_LEADING = ("before", "near", "stops", "new_statements", "ignored", "relatives")
+_TRAILING = ("after", "ignored", "relatives")
+_LATER = ("later", "ignored")
+# Where several kinds reach a term, the first of these holds.
+_PRECEDENCE = ("family", "negated", "allergy", "stopped", "planned", "uncertain")
+_JOINERS = frozenset({",", "and", "or", "nor", "/", "&"})
+_UNTICKED = r"(?:\[\s*\]|\(\s+\)|☐)"
+_UNTICKED_CHOICE = re.compile(rf"{_UNTICKED}\s*[A-Za-z]+(?: [a-z]+)?")
+_UNTICKED_BEFORE = re.compile(rf"{_UNTICKED}\s*$")
+_TICK = re.compile(r"\[\s*[xX✓]\s*\]|[☑☒]")
 
 
-def _any_of(cues: list[str]) -> str:
-    return r"\b(?:" + "|".join(map(re.escape, sorted(cues, key=len, reverse=True))) + r")\b"
+class Reading(NamedTuple):
+    assertion: Assertion = Assertion.AFFIRMED
+    cue: str = ""
+    past: bool = False
+    """Told as history: "s/p", "remote", "as a child"."""
+    fresh: bool = False
+    """Told as new or going on: "admitted with", "restarted", "still"."""
 
 
-@cache
-def _patterns() -> tuple[re.Pattern[str], list[tuple[Assertion, re.Pattern[str], re.Pattern[str]]]]:
-    cues = tomllib.loads((files(__package__) / "data/cues.toml").read_text("utf-8"))
-    stop = re.compile(_any_of(cues.pop("stops")) + "|;")
-    return stop, [
-        (Assertion(name), re.compile(_any_of(lists["before"])), re.compile(r"[\s:,(-]*" + _any_of(lists["after"])))
-        for name, lists in cues.items()
+def read_around(before: str, term: str, after: str, *, can_stop: bool = True) -> Reading:
+    """From the two halves of a sentence around a term. `can_stop` is false for what cannot be given up."""
+    if _UNTICKED_BEFORE.search(before):
+        return Reading(Assertion.NEGATED, "unticked box")
+    if "[" in after or "☐" in after or "☒" in after:
+        after = _TICK.sub("", _UNTICKED_CHOICE.sub("", after))
+    leading, trailing = words_of(before), words_of(after)
+    reaching = _reaching_forward(leading, trailing)
+    for cue in cues_in(words_of(term), ("itself",)):
+        reaching |= dict.fromkeys((kind for kind, _ in cue.roles), cue.text)
+    reaching |= _following(trailing, is_label=not {":", "?"}.isdisjoint(trailing[:3]))
+    if not reaching.keys() & {"negated", "stopped"}:
+        reaching = _later(trailing, can_stop) | reaching
+    if "stopped" in reaching and (
+        holds_any(trailing, "stopped", "relapses") or holds_any(trailing[:9], "stopped", "pauses")
+    ):
+        del reaching["stopped"]
+    kind = next((kind for kind in _PRECEDENCE if kind in reaching), "affirmed")
+    return Reading(Assertion(kind), reaching.get(kind, ""), "past" in reaching, "fresh" in reaching)
+
+
+def _reaching_forward(words: list[str], following: list[str]) -> dict[str, str]:
+    """For each kind, the cue before the term that reaches it."""
+    open_cues: dict[str, tuple[Cue, str]] = {}
+    for cue in cues_in(words, _LEADING):
+        if ("all", "stops") in cue.roles or (("all", "new_statements") in cue.roles and _opens_clause(words, cue)):
+            # "Father, who had an MI" and "mother smokes and has COPD" are still about the relative.
+            keeps_subject = cue.text not in (";", "but", "however")
+            open_cues = {kind: held for kind, held in open_cues.items() if kind == "family" and keeps_subject}
+        for kind, role in cue.roles:
+            if role == "stops" and kind in open_cues and open_cues[kind][0].end < cue.start:
+                del open_cues[kind]
+            elif role == "relatives" and _is_subject(words, cue):
+                open_cues[kind] = cue, "before"
+            elif role in ("before", "near"):
+                open_cues[kind] = cue, role
+        if ("stopped", "near") in cue.roles and _is_only_intended(words, cue):
+            for kind in ("stopped", "negated", "planned"):
+                open_cues.pop(kind, None)
+    return {kind: cue.text for kind, (cue, role) in open_cues.items() if _reaches(kind, role, cue, words, following)}
+
+
+def _opens_clause(words: list[str], cue: Cue) -> bool:
+    return cue.start > 0 and words[cue.start - 1] in (",", "and", "-", "(", "—", "–")
+
+
+def _is_subject(words: list[str], relative: Cue) -> bool:
+    earlier = [
+        word
+        for word in words[max(0, relative.start - 4) : relative.start]
+        if word not in cue_list("grammar", "possessives")
     ]
+    following = words[relative.end : relative.end + 3]
+    if following[:1] in (["who"], ["with"]) or following[:2] == [",", "who"]:
+        return not holds_any(following, "family", "tellers")
+    is_escort = bool(earlier) and earlier[-1] in cue_list("family", "escorts") - {"and"}
+    return not is_escort and not holds_any(following, "family", "tellers")
 
 
-def assertion_between(before: str, after: str) -> tuple[Assertion, str]:
-    """The assertion of the term that stands between two halves of a sentence, and the cue that gave it."""
-    stop, kinds = _patterns()
-    before, after = stop.split(before.lower())[-1], after.lower()
-    for assertion, leading, trailing in kinds:
-        if cue := leading.search(before) or trailing.match(after):
-            return assertion, cue[0].strip(" \n:,(-")
-    return Assertion.AFFIRMED, ""
+def _is_only_intended(words: list[str], stopping: Cue) -> bool:
+    earlier = words[max(0, stopping.start - 4) : stopping.start]
+    phrase = earlier[
+        max((i + 1 for i, word in enumerate(earlier) if word in (",", ";", ":", "and", "but")), default=0) :
+    ]
+    return not cue_list("stopped", "intentions").isdisjoint(phrase)
+
+
+def _reaches(kind: str, role: str, cue: Cue, words: list[str], following: list[str]) -> bool:
+    between = words[cue.end :]
+    if ":" in between[1:] and kind != "family" and not {"following", "include", "including"} & set(between):
+        return False
+    if cue.text == "?":
+        return not between
+    joints = [position for position, word in enumerate(between) if word in _JOINERS]
+    if role == "near":
+        if (joints[0] if joints else len(between)) > (2 if kind in ("past", "fresh") else NEAR_WORDS):
+            return False
+        if not joints:
+            return True
+        is_list = joints[0] > 0 and len(between) - joints[-1] <= 3
+        return is_list and (between[joints[-1]] != "," or _list_goes_on(following)) and not _has_own_verb(following)
+    if kind == "family" or not joints or between[joints[-1]] not in (",", "and"):
+        return True
+    # "No fever, no cough, angina on stairs": where each absent thing has its own "no", a bare one is present.
+    if cue.text == "no" and not _list_goes_on(following):
+        return not (
+            words[: cue.start].count("no")
+            or _has_own_verb(following)
+            or any(word[0].isdigit() for word in following[:2])
+        )
+    return len(between) - joints[-1] <= LONGEST_LIST_ITEM
+
+
+def _list_goes_on(following: list[str]) -> bool:
+    return bool({"or", "and", "nor"} & set(following[:8])) and bool(_JOINERS & set(following[:3]))
+
+
+def _has_own_verb(following: list[str]) -> bool:
+    return bool(following) and following[0] in cue_list("grammar", "own_verbs")
+
+
+def _following(words: list[str], is_label: bool) -> dict[str, str]:
+    """The cue that comes straight after the term. After a label, such as "Tobacco:", it is the answer."""
+    skipped = cue_list("skipped", "words")
+    position = 0
+    for cue in cues_in(words[:14], _TRAILING):
+        gap = [word for word in words[position : cue.start] if word not in skipped and not word[0].isdigit()]
+        rest = words[cue.end : cue.end + 1]
+        if ("family", "relatives") in cue.roles:
+            lead = [word for word in gap if word not in cue_list("grammar", "possessives")]
+            is_aside = not lead and words[cue.start - 1] in ("(", "-", ":") and rest in ([], [")"], [","], ["."])
+            return {"family": cue.text} if lead == ["in"] or is_aside else {}
+        kinds = [kind for kind, role in cue.roles if role == "after"]
+        is_bracketed = words[:1] == ["("] and ")" in words[: cue.start] and len(gap) <= 2
+        if (gap and not is_bracketed and (gap != [","] or not set(kinds) <= {"stopped", "past", "fresh"})) or not kinds:
+            return {}
+        if not _is_about_term(cue, rest, words[: cue.start], is_label):
+            return {}
+        if kinds != ["past"] or rest in ([], ["."], [","]):
+            return dict.fromkeys(kinds, cue.text)
+        # "Smoking history: none"
+        return {"past": cue.text} | _following(words[cue.end :], is_label=rest == [":"])
+    return {}
+
+
+def _is_about_term(cue: Cue, rest: list[str], gap: list[str], is_label: bool) -> bool:
+    """In "MI, denies chest pain" and "diabetes - no retinopathy", the cue is about what comes next."""
+    if cue.text in cue_list("grammar", "answers"):
+        return (is_label or "-" in gap) and (not _has_object(rest) or rest[0] in cue_list("grammar", "answer_endings"))
+    # "Nausea and vomiting resolved" is about both, but "aspirin and stopped warfarin" is not.
+    is_next_item = gap[-1:] in (["and"], ["or"])
+    return not is_next_item and not (_has_object(rest) and cue.text in cue_list("grammar", "take_an_object"))
+
+
+def _has_object(rest: list[str]) -> bool:
+    return bool(rest) and rest[0][0].isalpha() and rest[0] not in cue_list("grammar", "no_object")
+
+
+def _later(words: list[str], can_stop: bool) -> dict[str, str]:
+    found = {}
+    for cue in cues_in(words, _LATER):
+        has_object = _has_object(words[cue.end :])
+        for kind, role in cue.roles:
+            between = words[: cue.start]
+            if role != "later" or (kind in ("stopped", "negated") and (has_object or _is_only_intended(words, cue))):
+                continue
+            is_close = len(between) <= NEAR_WORDS and not {"and", "with", ";", "for"} & set(between)
+            if is_close or (can_stop and kind != "negated" and (kind != "past" or "," not in between)):
+                found[kind] = cue.text
+    return found

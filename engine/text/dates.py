@@ -73,7 +73,10 @@ _TH = r"(?:st|nd|rd|th)?"
 _LEAD = r"(?:in|since|last|this|past|until|early|late|mid|of|from|around|on|the)"
 _FORMS = {
     "iso": rf"(?P<iso_year>{_YEAR})[-/](?P<iso_month>\d\d?)[-/](?P<iso_day>\d\d?)(?!\d)",
-    "numeric": rf"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?P<numeric_year>{_YEAR}|\d\d){_NO_QUANTITY}",
+    "numeric": (
+        r"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)"
+        rf"(?P<numeric_year>{_YEAR}|\d\d){_NO_QUANTITY}"
+    ),
     "pair": rf"(?P<pair_month>1[0-2]|0?[1-9])/(?P<pair_rest>{_YEAR}|\d\d?){_NO_QUANTITY}",
     "named": (
         rf"(?:(?P<day_first>{_DAY}){_TH}[\s-]+(?:of\s+)?)?(?P<month>{_MONTH})\.?"
@@ -147,7 +150,7 @@ def _absolute(match: re.Match[str], today: Date | None, nearby: str) -> Span | N
         return _span(_year(rest, today), int(match["pair_month"]))
     if match["named"] and match["named_year"] and match["named_year"][-1].isdigit():
         day = match["day_first"] or match["day_last"]
-        return _span(_year(match["named_year"], today), _MONTHS.index(match["month"][:3]) + 1, day and int(day))
+        return _span(_year(match["named_year"], today), _MONTHS.index(match["month"][:3]) + 1, int(day or 0))
     if match["season_year"]:
         return _season(match["season_name"], int(match["season_year"]))
     if match["year"] or match["short_year"]:
@@ -189,10 +192,10 @@ def _relative(match: re.Match[str], lead: str, today: Date) -> Span | None:
     if match["named"]:
         month, day = _MONTHS.index(match["month"][:3]) + 1, match["day_first"] or match["day_last"]
         if match["named_year"]:
-            return _span(today.year - match["named_year"].startswith("last"), month, day and int(day))
+            return _span(today.year - match["named_year"].startswith("last"), month, int(day or 0))
         if not (day or lead) and (match["month"] in ("may", "march") or len(match["month"]) <= 4):
             return None
-        return _most_recent(today - datetime.timedelta(today.day if lead == "last" else 0), month, day and int(day))
+        return _most_recent(today - datetime.timedelta(today.day if lead == "last" else 0), month, int(day or 0))
     if match["season"]:
         if not lead or (match["season_name"] == "fall" and lead not in ("last", "this", "past", "in")):
             return None
@@ -251,7 +254,3 @@ def _year(written: str, today: Date | None) -> int:
         return int(digits)
     limit = today.year + 1 if today else 2049
     return limit - (limit - int(digits)) % 100
-
-
-def event_date(sentence: str, written_on: Date | None) -> Date | None:
-    return next((found.date for found in dates_in(sentence, 0, len(sentence), written_on)), None)

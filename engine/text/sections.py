@@ -1,22 +1,103 @@
-"""The section heading over a position."""
+"""The section that a position lies in."""
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 
-from chartsift.engine.records import Assertion
+from chartsift.engine.text.sentences import is_wrapped
+from chartsift.engine.text.wordlists import data_file, phrases
 
-LONGEST_SECTION = 600
+LONGEST_SECTION = 1500
+LONGEST_HEADING = 48
 
-_HEADING = re.compile(r"(?:^|(?<=\.)|(?<=  ))\s*([A-Z][A-Za-z/ ]{1,30}):", re.MULTILINE)
-_IMPLIED = {
-    "family history": Assertion.FAMILY,
-    "fh": Assertion.FAMILY,
-    "allergies": Assertion.ALLERGY,
-    "all": Assertion.ALLERGY,
-}
+# A heading opens a line or a sentence, or is in capitals. It ends in a colon, or has its line to itself.
+_BEFORE_HEADING = re.compile(r"[\n.:;•]|  ")
+_HEADING = re.compile(r"[\s*#=-]*([A-Z][A-Za-z/&()' -]*?)[\s*=-]*")
+_CAPITALS = re.compile(r"[A-Z][A-Z/& ]{4,}$")
+_MEDICATION_LIST = re.compile(r"(?i:medications|meds|medicines)\b[^\n:.•]{0,30}?(:|\r?\n|   )")
 
 
-def section_at(text: str, position: int) -> tuple[str, Assertion | None]:
-    """The nearest heading before a position, and the assertion that it gives to all under it."""
-    headings = _HEADING.findall(text, max(0, position - LONGEST_SECTION), position)
-    heading = headings[-1].lower() if headings else ""
-    return heading, _IMPLIED.get(heading)
+class Section(NamedTuple):
+    heading: str = ""
+    kind: str = ""
+    start: int = 0
+    """Where its content begins."""
+
+
+def section_at(text: str, position: int) -> Section:
+    earliest = max(0, position - LONGEST_SECTION)
+    end = position
+    colon, line, gap = (text.rfind(mark, earliest, end) for mark in (":", "\n", "    "))
+    while (end := max(colon, line, gap)) > 0:
+        if section := _heading_before(text, end):
+            return section if _reaches(text, section, position) else Section()
+        if end == colon:
+            colon = text.rfind(":", earliest, end)
+        elif end == line:
+            line = text.rfind("\n", earliest, end)
+        else:
+            gap = text.rfind("    ", earliest, end)
+    return Section()
+
+
+def has_medication_list(text: str) -> bool:
+    """Whether a note sets out all that the patient takes, so that a drug's absence from it means something."""
+    for match in _MEDICATION_LIST.finditer(text):
+        section = _heading_before(text, match.start(1))
+        content = text[match.end() : match.end() + 40].lower()
+        points_elsewhere = re.search(r"\b(?:see|per|same|unchanged|reviewed|as (?:above|before)|no change)", content)
+        if section and section.kind == "medications" and not points_elsewhere:
+            return True
+    return False
+
+
+def _heading_before(text: str, end: int) -> Section | None:
+    found = _read_heading(text[max(0, end - LONGEST_HEADING) : end], text[end] == ":")
+    return found and Section(*found, end + 1)
+
+
+@lru_cache(maxsize=4096)
+def _kind(heading: str) -> str:
+    for kind, lists in data_file("sections").items():
+        if heading in phrases(lists.get("names", "")) or any(w in heading for w in phrases(lists.get("words", ""))):
+            return str(kind)
+    return ""
+
+
+def _read_heading(before: str, has_colon: bool) -> tuple[str, str] | None:
+    candidate = _BEFORE_HEADING.split(before.rstrip(" \r"))[-1]
+    match = _HEADING.fullmatch(candidate) or (has_colon and _CAPITALS.search(candidate))
+    if not match:
+        return None
+    written = match[match.lastindex or 0].strip()
+    heading = written.lower()
+    words = heading.count(" ") + 1
+    if words > 6 or not (has_colon or written.isupper() or written.istitle() or words <= 2):
+        return None
+    kind = _kind(heading)
+    if has_colon:
+        # "Father:" and "Reaction:" label a row of a section, and do not start another.
+        return (heading, kind) if kind or written.isupper() or heading not in _row_labels() else None
+    is_alone = before.rstrip(" \r")[: -len(candidate)][-1:] in ("", "\n", " ")
+    is_statement = heading.startswith("no ") or heading in ("diagnosis date", "procedure laterality date")
+    return (heading, kind) if kind and is_alone and len(heading) > 2 and not is_statement else None
+
+
+def _row_labels() -> list[str]:
+    return [*phrases(data_file("cues")["family"]["relatives"]), "reaction", "reactions", "comment", "comments", "sig"]
+
+
+def _reaches(text: str, section: Section, position: int) -> bool:
+    """A section that starts on its heading's line ends with that line, unless a list follows. A gap ends any."""
+    body = text[section.start : position]
+    content = body.lstrip()
+    if "\n" not in content:
+        return " " * 8 not in content or section.kind not in ("family", "allergies")
+    if re.search(r"\n[ \t\r]*\n", content):
+        return False
+    if "\n" in body[: len(body) - len(content)] or section.kind not in ("family", "allergies"):
+        return True
+    line_break = text.rfind("\n", section.start, position)
+    return is_wrapped(text, line_break) or bool(
+        re.match(r"\s*(?:[-*•]|\d+[.)])|[ \t]", text[line_break + 1 : position])
+    )

@@ -14,9 +14,7 @@ async def test_the_whole_loop_by_keyboard(files, cli):
         await user.press("enter")
         assert "4 patients, 5 notes" in user.screen
 
-        await user.press("enter", "enter", "a")
-        await user.type("ps")
-        await user.press("enter", "l")
+        await user.press("enter", "n", "a", "p", "l")
         await user.type("labels.csv")
         await user.press("enter")
         assert "Next: run" in user.screen

@@ -22,6 +22,11 @@ def corpus_line(status: Status) -> str:
     return f"{counted(status.patients, 'patient')}, {counted(status.notes, 'note')}"
 
 
+def wording_table(status: Status) -> Grid:
+    rows = [[one_line(row.question.id), one_line(row.question.wording, "muted")] for row in status.questions]
+    return Grid("Questions", ["Question", ""], rows)
+
+
 def question_table(status: Status, *, wide: bool = False) -> Grid:
     rows = [
         [

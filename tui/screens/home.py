@@ -12,7 +12,7 @@ from textual.widgets import DataTable, Static
 from chartsift.store.workflows.review import ReviewRequest
 from chartsift.store.workflows.status import Status, status
 from chartsift.tui.display import plain
-from chartsift.tui.reports.status import NEXT_STEPS, corpus_line, question_table
+from chartsift.tui.reports.status import NEXT_STEPS, corpus_line, question_table, wording_table
 from chartsift.tui.screens.choose import Choice, ChoiceList
 from chartsift.tui.screens.page import Page
 from chartsift.tui.screens.review import ReviewScreen
@@ -76,4 +76,4 @@ class HomeScreen(Page):
             Text.assemble(("Next: ", "bold"), NEXT_STEPS[step], " Press ", (key, "key"), ".")
         )
         self.questions.display = bool(now.questions)
-        self.questions.show(question_table(now, wide=self.has_class("-wide")))
+        self.questions.show(wording_table(now) if self.app.blind else question_table(now, wide=self.has_class("-wide")))

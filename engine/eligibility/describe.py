@@ -1,0 +1,61 @@
+"""How a criterion was read, in words."""
+
+from collections.abc import Mapping
+
+from chartsift.engine.eligibility.criteria import Condition, Criterion
+
+_WHEN = {"now": "now", "formerly": "in the past but not now"}
+_ABOUT = {"family": "in a relative", "allergy": "as an allergy"}
+
+
+def describe(criterion: Criterion) -> list[str]:
+    """A line for each part, indented by its depth."""
+    lines = _lines(criterion) if any(criterion.leaves()) else []
+    if criterion.unread:
+        lines.append(f"Not understood, so the rules answer unknown: {', '.join(criterion.unread)}")
+    return lines
+
+
+def bounds_in_words(bounds: Mapping[str, float]) -> str:
+    if bounds.keys() == {"at_least", "at_most"}:
+        low, high = bounds["at_least"], bounds["at_most"]
+        return f"{low:,g}" if low == high else f"from {low:,g} to {high:,g}"
+    return " and ".join(f"{name.replace('_', ' ')} {bound:,.10g}" for name, bound in bounds.items())
+
+
+def _lines(condition: Condition) -> list[str]:
+    if not condition.parts:
+        return [("No " if condition.absent else "") + _leaf(condition)]
+    need = condition.need or len(condition.parts)
+    if need == 1:
+        heading = "None of" if condition.absent else "Any of"
+    else:
+        heading = ("Not " if condition.absent else "") + ("all of" if need == len(condition.parts) else f"{need} of")
+    return [heading.capitalize() + ":", *(f"  {line}" for part in condition.parts for line in _lines(part))]
+
+
+def _leaf(leaf: Condition) -> str:
+    if leaf.sex:
+        return f"sex is {leaf.sex}"
+    subject = leaf.measure or " or ".join([*leaf.concepts, *(f"“{term}”" for term in leaf.terms)]) or "cancer"
+    if leaf.bounds:
+        unit = f"× {leaf.unit}" if leaf.unit in ("ULN", "LLN") else leaf.unit
+        subject = f"{subject} {bounds_in_words(leaf.bounds)} {unit}".rstrip()
+        when = "" if leaf.measure == "age" else "the latest value" if leaf.when == "now" else "any value"
+    else:
+        when = "" if leaf.within else _WHEN.get(leaf.when or "", "ever")
+    remarks = [
+        f"{leaf.distinct} different kinds" if leaf.distinct > 1 else "",
+        leaf.result,
+        f"stage {' or '.join(leaf.stage)}" if leaf.stage else "",
+        "other than the trial's own" if leaf.another else "",
+        _ABOUT.get(leaf.about),
+        f"said to be {' or '.join(leaf.only_with[:3])}" if leaf.only_with else "",
+        f"leaving out {', '.join((*leaf.leave_out, *leaf.leave_out_terms))}"
+        if leaf.leave_out or leaf.leave_out_terms
+        else "",
+        f"not beside words such as {', '.join(leaf.not_with[:3])}" if leaf.not_with else "",
+        when,
+        f"within {leaf.within}" if leaf.within else "",
+    ]
+    return ", ".join([subject, *filter(None, remarks)])

@@ -1,0 +1,97 @@
+"""What a chart says that no terminology names: age, sex, stage and performance status."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from chartsift.engine.eligibility.knowledge import Knowledge
+from chartsift.engine.eligibility.mentions import Amount, Mention, read_hits
+from chartsift.engine.performance.extractor import find_scores
+from chartsift.engine.records import Chart, Note, Sex
+from chartsift.engine.terminology.annotator import Annotator, Hit
+from chartsift.engine.terminology.concepts import Concept, Kind
+from chartsift.engine.text.assertion import Reading
+from chartsift.engine.text.dates import Dated
+from chartsift.engine.text.demographics import Stated, stated_age, stated_sex
+from chartsift.engine.text.oncology import stages_in
+from chartsift.engine.text.sections import has_medication_list
+from chartsift.engine.text.sentences import sentence_around
+
+AGE, SEX, STAGE, PERFORMANCE = (
+    Concept(name, name, Kind.OTHER) for name in ("age", "sex", "stage", "performance status")
+)
+DAYS_IN_YEAR = 365.25
+# The Karnofsky scores that each ECOG grade stands for.
+_KARNOFSKY = {"0": (90, 100), "1": (70, 80), "2": (50, 60), "3": (30, 40), "4": (10, 20), "5": (0, 0)}
+
+
+class Facts:
+    """A chart as the rules see it. It is annotated once for all criteria; the rest is read if some criterion asks."""
+
+    def __init__(self, chart: Chart, annotator: Annotator, knowledge: Knowledge) -> None:
+        self.chart, self.knowledge = chart, knowledge
+        self.now = chart.now
+        self.notes = chart.notes_until_now()
+        self.mentions = [
+            mention
+            for order, note in enumerate(self.notes)
+            for mention in read_hits(note, order, annotator.annotate(note.text), knowledge)
+        ]
+
+    @cached_property
+    def age(self) -> tuple[float, Mention | None] | None:
+        """In whole years at the index date, but for an infant. The patient table outranks the notes."""
+        if (born := self.chart.birth_date) and self.now:
+            years = self.now.year - born.year - ((self.now.month, self.now.day) < (born.month, born.day))
+            return years or (self.now - born).days / DAYS_IN_YEAR, None
+        for order, note in reversed(list(enumerate(self.notes))):
+            if stated := stated_age(note.text):
+                age = stated.years + ((self.now - note.date).days / DAYS_IN_YEAR if self.now and note.date else 0)
+                return int(age) if age >= 2 else age, _stated(note, order, AGE, stated)
+        return None
+
+    @cached_property
+    def sex(self) -> tuple[Sex, Mention | None] | None:
+        if self.chart.sex:
+            return self.chart.sex, None
+        for order, note in reversed(list(enumerate(self.notes))):
+            if (stated := stated_sex(note.text)) and stated.sex:
+                return stated.sex, _stated(note, order, SEX, stated)
+        return None
+
+    @cached_property
+    def last_medication_list(self) -> int:
+        """The place of the latest note that lists all medications, or -1."""
+        return next((i for i in reversed(range(len(self.notes))) if has_medication_list(self.notes[i].text)), -1)
+
+    @cached_property
+    def stages(self) -> list[Mention]:
+        mentions = []
+        for order, note in enumerate(self.notes):
+            for start, end, stage in stages_in(note.text):
+                (mention,) = read_hits(note, order, [Hit(STAGE, start, end)], self.knowledge)
+                mention.result = stage
+                mentions.append(mention)
+        return mentions
+
+    def performance(self, scale: str) -> Iterator[Mention]:
+        for order, note in enumerate(self.notes):
+            # A score's own order in the note is not that of time; the extractor says which one is the latest.
+            for score in find_scores(note):
+                if not score.value or not score.term:
+                    continue
+                low, high = _KARNOFSKY[score.value] if scale == "Karnofsky" else (int(score.value),) * 2
+                if scale == score.concept == "Karnofsky" and score.written.rstrip("% ").isdigit():
+                    low = high = int(score.written.rstrip("% "))
+                day = score.date if score.date != note.date else None
+                dated = Dated(*score.term, day, day, day) if day else None
+                amount = Amount(low, high, f"{score.concept} {score.written}")
+                reading = Reading(score.assertion, score.cue)
+                sentence = score.start, score.end
+                yield Mention(
+                    note, order, PERFORMANCE, score.term, sentence, reading=reading, dated=dated, amounts=(amount,)
+                )
+
+
+def _stated(note: Note, order: int, concept: Concept, stated: Stated) -> Mention:
+    term = stated.start, stated.end
+    return Mention(note, order, concept, term, sentence_around(note.text, *term))

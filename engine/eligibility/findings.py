@@ -1,0 +1,143 @@
+"""What each mention means for one condition, before any of them are weighed against each other."""
+
+import datetime
+import re
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from chartsift.engine.eligibility.facts import Facts
+from chartsift.engine.eligibility.mentions import Mention
+from chartsift.engine.eligibility.targets import Target
+from chartsift.engine.records import Assertion, Evidence
+from chartsift.engine.terminology.concepts import Concept, Kind
+from chartsift.engine.text.cues import cue_list
+
+# How far from a term a word of `only_with` or `not_with` may stand.
+BESIDE = 70
+_OTHER_ITEM = re.compile(r"[;•]|,(?!\s*(?:\d|as\b|for\b|which\b|prn\b|likely\b|due\b|now\b))", re.IGNORECASE)
+
+
+class Bearing(Enum):
+    FOR = auto()
+    AGAINST = auto()
+    DOUBT = auto()
+    """It would count, but for something that the chart does not say."""
+    NONE = auto()
+
+
+class Finding(Struct, gc=False):
+    mention: Mention
+    concept: Concept
+    assertion: Assertion
+    cue: str
+    date: datetime.date | None
+    bearing: Bearing = Bearing.NONE
+    out_of_window: bool = False
+    remark: str = ""
+    """What was worked out: "74 days before the index date"."""
+    value: str = ""
+
+    def evidence(self) -> Evidence:
+        mention = self.mention
+        return Evidence(
+            mention.note.note_id,
+            *mention.sentence,
+            concept=self.concept.name,
+            term=mention.term,
+            assertion=self.assertion,
+            cue=self.cue,
+            section=mention.section.heading,
+            date=self.date,
+            out_of_window=self.out_of_window,
+            value=self.value,
+            revision=mention.note.revision,
+        )
+
+    def set_aside(self, cue: str) -> None:
+        self.assertion, self.cue, self.bearing = Assertion.SET_ASIDE, cue, Bearing.NONE
+
+
+class Verdict(NamedTuple):
+    holds: bool | None
+    reason: str
+    cited: Sequence[Finding] = ()
+    assumed: bool = False
+    """It rests on what the chart does not say."""
+
+
+def finding_of(mention: Mention) -> Finding:
+    reading = mention.reading
+    value = mention.result or (mention.amounts[0].shown if mention.amounts else "")
+    return Finding(mention, mention.concept, reading.assertion, reading.cue, mention.date, value=value)
+
+
+def findings_for(target: Target, mentions: Sequence[Mention], facts: Facts) -> list[Finding]:
+    findings = []
+    for mention in mentions:
+        if target.overlooks(mention):
+            continue
+        finding = finding_of(mention)
+        finding.bearing = _bearing(finding, target)
+        if mention.concept not in target.concepts and target.stand_ins and not _stands_in(finding, target, facts):
+            continue
+        if finding.bearing is Bearing.FOR:
+            _qualify(finding, target)
+        findings.append(finding)
+    return findings
+
+
+def _bearing(finding: Finding, target: Target) -> Bearing:
+    about, assertion = target.condition.about, finding.assertion
+    if about != "patient":
+        mention = finding.mention
+        is_there = mention.section.kind in ("family", "allergies") or re.search("(?i)family|allerg", mention.before)
+        if assertion is Assertion.NEGATED and is_there:
+            return Bearing.AGAINST
+        return Bearing.FOR if assertion.value == about else Bearing.NONE
+    if assertion is Assertion.NEGATED and finding.mention.section.kind == "family":
+        return Bearing.NONE
+    if finding.concept.kind is Kind.BIOMARKER and assertion in (Assertion.AFFIRMED, Assertion.NEGATED):
+        finding.value = "negative" if assertion is Assertion.NEGATED else finding.mention.result
+        if not finding.value:
+            return Bearing.NONE
+        return Bearing.FOR if finding.value == (target.condition.result or "positive") else Bearing.AGAINST
+    if assertion is Assertion.STOPPED:
+        # "Former smoker" says that it was once so. "Not taking aspirin" does not.
+        return Bearing.AGAINST if finding.cue in cue_list("stopped", "may_never_have") else Bearing.FOR
+    return {Assertion.AFFIRMED: Bearing.FOR, Assertion.NEGATED: Bearing.AGAINST}.get(assertion, Bearing.NONE)
+
+
+def _stands_in(finding: Finding, target: Target, facts: Facts) -> bool:
+    """Read a value as the diagnosis that it stands for. False if the mention says nothing either way."""
+    root, stand_in = next((root, s) for root, s in target.stand_ins.items() if s.measurement == finding.concept)
+    finding.concept, amounts = root, finding.mention.amounts
+    if finding.assertion is Assertion.NEGATED:
+        return True
+    if not amounts:
+        finding.bearing = Bearing.AGAINST
+        return finding.assertion is Assertion.STOPPED
+    limits = set(stand_in.above.values())
+    if min(limits) < amounts[0].low <= max(limits) and facts.sex:
+        limits = {stand_in.above[facts.sex[0]]}
+    if finding.bearing is Bearing.FOR and amounts[0].low <= max(limits):
+        finding.bearing = Bearing.AGAINST if amounts[0].low <= min(limits) else Bearing.DOUBT
+        finding.remark = "within the limit" if finding.bearing is Bearing.AGAINST else "the limit depends on sex"
+    return True
+
+
+def _qualify(finding: Finding, target: Target) -> None:
+    if not (target.not_with or target.only_with):
+        return
+    mention = finding.mention
+    before, after = _OTHER_ITEM.split(mention.before[-BESIDE:])[-1], mention.after[:BESIDE]
+    phrase = f"{before}{mention.name}{_OTHER_ITEM.split(after)[0]}"
+    # A list of drugs or diagnoses has a statement in each item. A sentence about a person's life is one statement.
+    phrase = mention.before + mention.name + mention.after if finding.concept.kind is Kind.OTHER else phrase
+    if target.not_with and (word := target.not_with.search(phrase)):
+        finding.set_aside(word[0].lower())
+    # A qualifier may also follow a comma: "hypertension, poorly controlled".
+    elif target.only_with and not target.only_with.search(f"{before}{mention.name}{after[:30]}"):
+        finding.bearing, finding.remark = Bearing.DOUBT, f"not said to be {target.condition.only_with[0]}"

@@ -1,0 +1,63 @@
+"""`data/knowledge.toml`, with its names resolved in a terminology."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from chartsift.engine.terminology.concepts import Concept, Terminology
+from chartsift.engine.text.dates import Period
+from chartsift.engine.text.wordlists import data_file, phrases
+
+
+class StandIn(NamedTuple):
+    measurement: Concept
+    above: Mapping[str, float]
+
+
+class Knowledge:
+    def __init__(self, terminology: Terminology) -> None:
+        self.terminology = terminology
+        self._below: dict[Concept, frozenset[Concept]] = {}
+        data = data_file("knowledge", __package__)
+        self.episodes = self._family(data["episodes"])
+        self.present = self._family(data["present"])
+        self.never_a_relative_s = self._family(data["never_a_relative_s"])
+        self.seldom_written = self._family(data["seldom_written"])
+        self.women_only = self._family(data["women_only"])
+        self.cancers, self.metastases = self._family("cancer"), self._family("metastatic cancer")
+        self.alcohol = self._family("alcohol use")
+        self.unsited_cancers = frozenset(map(self.named, phrases(data["unsited_cancers"])))
+        self.habit_of = {one: name for name in phrases(data["habits"]) for one in self._family(name)}
+        lasting = self._family(data["lasting"]["despite"])
+        self.passes_in = {
+            one: Period.parse(period)
+            for period, names in data["passing"].items()
+            for one in self._family(names) - lasting
+        }
+        self.stand_ins = {
+            self.named(entry["concept"]): StandIn(self.named(entry["measurement"]), entry["above"])
+            for entry in data["stand_in"]
+        }
+
+    def named(self, name: str) -> Concept:
+        concept = self.terminology.find(name)
+        if not concept:
+            raise LookupError(f"knowledge.toml names {name!r}, which the terminology lacks")
+        return concept
+
+    def below(self, concept: Concept) -> frozenset[Concept]:
+        """A concept with its descendants."""
+        if concept not in self._below:
+            self._below[concept] = frozenset(self.terminology.with_descendants(concept))
+        return self._below[concept]
+
+    def are_related(self, one: Concept, other: Concept) -> bool:
+        return one in self.below(other) or other in self.below(one)
+
+    def _family(self, names: str) -> frozenset[Concept]:
+        return frozenset().union(*(self.below(self.named(name)) for name in phrases(names)))
+
+
+@lru_cache(maxsize=2)
+def knowledge_of(terminology: Terminology) -> Knowledge:
+    return Knowledge(terminology)

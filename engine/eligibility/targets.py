@@ -1,0 +1,112 @@
+"""A condition made ready to look for: its concepts expanded, its bounds in the measurement's own unit."""
+
+import operator
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from chartsift.engine.eligibility.criteria import Condition, Criterion
+from chartsift.engine.eligibility.criteria_file import no_such_concept
+from chartsift.engine.eligibility.knowledge import Knowledge
+from chartsift.engine.eligibility.mentions import Amount, Mention
+from chartsift.engine.eligibility.units import in_own_unit
+from chartsift.engine.eligibility.wording_tokens import concepts_in
+from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.terminology.concepts import Concept, Kind
+from chartsift.engine.terminology.spelling import fold, variants
+from chartsift.engine.text.dates import Period
+
+_TESTS = {"above": operator.gt, "at_least": operator.ge, "below": operator.lt, "at_most": operator.le}
+_NORMAL_MEASURES = {"ECOG": (0.0, 1.0), "Karnofsky": (80.0, 100.0)}
+
+
+class Target:
+    def __init__(self, condition: Condition, criterion: Criterion, knowledge: Knowledge) -> None:
+        self.condition, self._criterion, self._knowledge = condition, criterion, knowledge
+        terminology = knowledge.terminology
+        self.roots = self._found(condition.concepts)
+        self.roots += [concept for code in condition.snomed if (concept := terminology.with_code(code))]
+        kind = self.roots[0].kind if self.roots else Kind.CONDITION
+        self.title = condition.measure or " or ".join(condition.concepts or condition.terms) or "cancer"
+        self.own_terms = {term: self._concept_for(term, kind) for term in condition.terms}
+
+        left_out = self._found(condition.leave_out)
+        self.own_cancers: list[Concept] = []
+        if condition.another:
+            named = (concept for text in criterion.context for concept in concepts_in(text, terminology))
+            self.own_cancers = [c for c in (*named, *left_out) if c in knowledge.cancers - knowledge.unsited_cancers]
+        self.concepts = self._below(self.roots) - self._below(left_out)
+        self._only_by_term = set(self.own_terms.values()) - self.concepts
+        self.concepts |= self._only_by_term
+        self._terms = {form for term in condition.terms for form in variants(fold(term))}
+        if condition.stage and not self.concepts:
+            self.concepts = set(knowledge.cancers)
+        self.stand_ins = {root: knowledge.stand_ins[root] for root in self.roots if root in knowledge.stand_ins}
+
+        self.watched = self.concepts | {stand_in.measurement for stand_in in self.stand_ins.values()}
+        """The concepts whose mentions bear on the condition."""
+        if condition.stage:
+            self.watched |= knowledge.cancers | knowledge.metastases
+        self._hidden_terms = {form for term in condition.leave_out_terms for form in variants(fold(term))}
+        self.only_with, self.not_with = _any_word(condition.only_with), _any_word(condition.not_with)
+        self.window = Period.parse(condition.within) if condition.within else None
+        self.lab = next(filter(None, map(terminology.lab, self.roots)), None)
+        self.bounds = {name: self._in_own_unit(bound) for name, bound in condition.bounds.items()}
+
+    def overlooks(self, mention: Mention) -> bool:
+        """A term that was left out, or a synonym of one that was added for its own words alone."""
+        if mention.concept in self._only_by_term and fold(mention.name) not in self._terms:
+            return True
+        return bool(self._hidden_terms) and fold(mention.name) in self._hidden_terms
+
+    def admits(self, amount: Amount) -> bool | None:
+        """None for a range that lies across a bound."""
+        ends = [[_TESTS[name](end, bound) for end in (amount.low, amount.high)] for name, bound in self.bounds.items()]
+        return True if all(map(all, ends)) else False if not all(map(any, ends)) else None
+
+    @cached_property
+    def is_required(self) -> bool:
+        """Whether a healthy patient could meet it only by being measured, so that silence shows nothing."""
+        if self.condition.measure == "age" or self.condition.sex or self.condition.result == "negative":
+            return True
+        if self.concepts & self._knowledge.seldom_written:
+            return True
+        if self.lab:
+            low = self.lab.normal_low or self.lab.plausible_low
+            high = self.lab.normal_high or self.lab.plausible_high
+            # The middle of the normal range, since "above 1.1" for a range that ends at 1.2 still means abnormal.
+            middle = (low + high) / 2
+            return bool(self.bounds) and self.admits(Amount((low + middle) / 2, (middle + high) / 2, "")) is not False
+        normal = _NORMAL_MEASURES.get(self.condition.measure or "")
+        return bool(normal and self.admits(Amount(*normal, "")) is not False)
+
+    def _found(self, names: Iterable[str]) -> list[Concept]:
+        terminology = self._knowledge.terminology
+        for name in names:
+            if not terminology.find(name):
+                raise ChartsiftError(f"{self._criterion.id}: {no_such_concept(name, terminology)}")
+        return [concept for name in names if (concept := terminology.find(name))]
+
+    def _below(self, concepts: Iterable[Concept]) -> set[Concept]:
+        return set().union(*map(self._knowledge.below, concepts))
+
+    def _concept_for(self, term: str, kind: Kind) -> Concept:
+        """An added term keeps the meaning that it has, if any, so that no other criterion loses it."""
+        known = self._knowledge.terminology.find(term)
+        if kind is Kind.MEASUREMENT and not known:
+            return self.roots[0]
+        return known or Concept(f"term:{term.casefold()}", term, kind)
+
+    def _in_own_unit(self, bound: float) -> float:
+        unit = self.condition.unit
+        if self.condition.measure or (not self.lab and not unit):
+            return bound
+        converted = in_own_unit(self.lab, bound, unit) if self.lab else None
+        if converted is None:
+            raise ChartsiftError(f"{self._criterion.id}: {self.title} cannot be measured in {unit}")
+        return converted
+
+
+def _any_word(words: tuple[str, ...]) -> re.Pattern[str] | None:
+    listed = "|".join(r"[\s-]+".join(map(re.escape, word.split())) for word in words)
+    return re.compile(rf"(?<!\w)(?:{listed})s?(?!\w)", re.IGNORECASE) if words else None

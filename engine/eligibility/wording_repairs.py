@@ -1,0 +1,127 @@
+"""Mending a question's tokens before they are read: words that two items share, and asides that add nothing."""
+
+from collections.abc import Iterator
+
+from chartsift.engine.eligibility.knowledge import Knowledge
+from chartsift.engine.eligibility.wording_tokens import Token
+from chartsift.engine.terminology.concepts import Kind
+from chartsift.engine.text.assertion import read_around
+from chartsift.engine.text.wordlists import data_file, phrases
+
+JOINTS = (",", ";", "and", "or", "with")
+
+
+def repaired(tokens: list[Token], knowledge: Knowledge) -> list[Token]:
+    tokens = _with_shared_words(_without_companions(tokens), knowledge)
+    return list(_with_own_cues(_without_asides(tokens, knowledge), knowledge))
+
+
+def _without_companions(tokens: list[Token]) -> list[Token]:
+    """Some concepts come wrapped in words that change nothing beside them: "willing and able to sign a consent"."""
+    for name, listed in data_file("wording", __package__)["companions"].items():
+        if any(token.role == "concept" and token.value.name == name for token in tokens):
+            words = set(phrases(listed))
+            tokens = [token for token in tokens if not set(token.text.lower().split()) <= words]
+    return tokens
+
+
+def _with_shared_words(tokens: list[Token], knowledge: Knowledge) -> list[Token]:
+    """Complete "renal or hepatic disease" from its right, and "hepatitis B or C" from its left."""
+    runs: list[list[Token]] = [[]]
+    for token in tokens:
+        runs += [[token], []] if token.role in (",", "and", "or") else []
+        runs[-1] += [] if token.role in (",", "and", "or") else [token]
+    for index in (*range(len(runs) - 3, -1, -2), *range(2, len(runs), 2)):
+        run = runs[index]
+        following = next((other[0] for other in runs[index + 2 :: 2] if other), None)
+        preceding = next((other[-1] for other in reversed(runs[:index:2]) if other), None)
+        for size in (3, 2, 1):
+            if (
+                len(run) >= size
+                and following
+                and following.role == "concept"
+                and _is_incomplete(run[-size:], knowledge)
+            ):
+                words, part = following.text.split(), " ".join(token.text for token in run[-size:])
+                if found := _first_concept([" ".join([part, *words[n:]]) for n in range(1, len(words))], knowledge):
+                    run[-size:] = [found]
+            if len(run) >= size and preceding and preceding.role == "concept" and _is_incomplete(run[:size], knowledge):
+                words, part = preceding.text.split(), " ".join(token.text for token in run[:size])
+                if found := _first_concept(
+                    [" ".join([*words[:n], part]) for n in range(len(words) - 1, 0, -1)], knowledge
+                ):
+                    run[:size] = [found]
+    return [token for run in runs for token in run]
+
+
+def _is_incomplete(tokens: list[Token], knowledge: Knowledge) -> bool:
+    """ "Alcohol" is a concept, but in "alcohol or drug abuse" it is half of one."""
+    first = tokens[0]
+    if first.role == "concept":
+        return len(tokens) == 1 and " " not in first.text and first.value in knowledge.habit_of
+    return first.role in ("unknown", "bound", "after_drug") and all(token.role != "concept" for token in tokens)
+
+
+def _first_concept(names: list[str], knowledge: Knowledge) -> Token | None:
+    return next((Token("concept", name, found) for name in names if (found := knowledge.terminology.find(name))), None)
+
+
+def _with_own_cues(tokens: Iterator[Token], knowledge: Knowledge) -> Iterator[Token]:
+    """ "Non-smoker" and "ex-smoker" are terms of tobacco use that say more than its name."""
+    for token in tokens:
+        if token.role == "concept" and token.value in knowledge.habit_of:
+            reading = read_around("", token.text, "")
+            role = {"negated": "never" if "never" in reading.cue else "not", "stopped": "formerly"}.get(
+                reading.assertion
+            )
+            if role:
+                yield Token(role, "")
+        yield token
+
+
+def _without_asides(tokens: list[Token], knowledge: Knowledge) -> Iterator[Token]:
+    """Drop what only restates the word before: an abbreviation, another unit, examples, "drugs" after a drug."""
+    last, index = Token("", ""), 0
+    while index < len(tokens):
+        token = tokens[index]
+        index += 1
+        if token.role in ("(", "examples") and last.role in ("concept", "bound", "scale"):
+            end = next(
+                (i for i in range(index, len(tokens)) if tokens[i].role in (")", "window", "except")), len(tokens)
+            )
+            aside = [each for each in tokens[index:end] if each.role not in (*JOINTS, "filler")]
+            are_examples = last.role == "concept" and "examples" in (token.role, aside and aside[0].role)
+            if are_examples or all(_restates(each, last, knowledge) for each in aside):
+                # An example that the terminology does not place under the concept is asked for beside it.
+                for each in aside:
+                    if each.role == "concept" and not _restates(each, last, knowledge):
+                        yield from (Token("or", "or"), each)
+                index = end
+                continue
+        if token.role in ("after_drug", "after_other"):
+            fits = last.role == "concept" and (last.value.kind is Kind.DRUG) == (token.role == "after_drug")
+            is_event = (
+                token.value in ("surgery", "procedure", "operation") and fits and last.value.kind is not Kind.PROCEDURE
+            )
+            if (fits and not is_event) or (token.value == "disease" and last.role in ("metastatic", "stage")):
+                continue
+            concept = knowledge.terminology.find(token.text)
+            token = (
+                Token("concept", token.text, concept)
+                if concept and token.value in ("surgery", "infection", "operation")
+                else token._replace(role="unknown")
+            )
+        is_between_bounds = token.text == "to" and last.role == "bound"
+        if token.role not in ("(", ")", ":") and not is_between_bounds:
+            last = token if token.role not in ("filler", ",") else last
+            yield token._replace(role="unknown") if token.role == "examples" else token
+
+
+def _restates(token: Token, last: Token, knowledge: Knowledge) -> bool:
+    if token.role == last.role == "concept":
+        return token.value in knowledge.below(last.value)
+    is_initials = token.text.isupper() and token.text[0] == last.text[0].upper()
+    return is_initials or (
+        last.role == "bound"
+        and (token.role == "bound" or token.text[0].isdigit() or token.text in ("kg", "kgs", "lbs"))
+    )

@@ -1,0 +1,62 @@
+"""Finding the cues of `data/cues.toml` among a sentence's words."""
+
+import re
+from collections import defaultdict
+from functools import cache
+from typing import NamedTuple
+
+from chartsift.engine.text.wordlists import data_file, phrases
+
+# "w/o" and "s/p" are single words. "aspirin/clopidogrel" is two.
+_WORD = re.compile(r"[a-z]/[a-z]{1,3}\b(?:'d)?|w/|2/2|\(-\)|-ve\b|[^\W_]+(?:'[td]\b)?|(?<![^\W_])-|[^\w\s'’-]")
+
+Role = tuple[str, str]
+"""A cue's kind and the list that holds it, such as ("negated", "before")."""
+
+
+class Cue(NamedTuple):
+    start: int
+    end: int
+    """Positions among the words."""
+    text: str
+    roles: frozenset[Role]
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.lower().replace("’", "'"))
+
+
+@cache
+def cue_list(kind: str, name: str) -> frozenset[str]:
+    return frozenset(" ".join(words_of(phrase)) for phrase in phrases(data_file("cues")[kind][name]))
+
+
+@cache
+def _by_first_word(names: tuple[str, ...]) -> dict[str, list[tuple[list[str], str, frozenset[Role]]]]:
+    roles: defaultdict[str, set[Role]] = defaultdict(set)
+    for kind, lists in data_file("cues").items():
+        for name in lists.keys() & names:
+            for phrase in cue_list(kind, name):
+                roles[phrase].add((kind, name))
+    table = defaultdict(list)
+    for phrase in sorted(roles, key=len, reverse=True):
+        table[phrase.split()[0]].append((phrase.split(), phrase, frozenset(roles[phrase])))
+    return dict(table)
+
+
+def cues_in(words: list[str], lists: tuple[str, ...]) -> list[Cue]:
+    """The cues of the named lists, longest first where two overlap."""
+    table, found, free = _by_first_word(lists), [], 0
+    for position, word in enumerate(words):
+        if word in table and position >= free:
+            for phrase, text, roles in table[word]:
+                if words[position : position + len(phrase)] == phrase:
+                    free = position + len(phrase)
+                    found.append(Cue(position, free, text, roles))
+                    break
+    return found
+
+
+def holds_any(words: list[str], kind: str, name: str) -> bool:
+    joined = f" {' '.join(words)} "
+    return any(f" {phrase} " in joined for phrase in cue_list(kind, name))

@@ -1,0 +1,68 @@
+"""Age and sex, as a note states them."""
+
+import re
+from typing import NamedTuple
+
+from chartsift.engine.records import Sex
+from chartsift.engine.text.cues import cue_list
+from chartsift.engine.text.numbers import COUNT, count_of
+
+# A note introduces its patient early.
+OPENING = 1500
+
+_FEMALE, _MALE = r"female|woman|lady|girl|f", r"male|man|gentleman|boy|m"
+_AGE = re.compile(
+    rf"(?<![\w./-])(?:(?P<count>{COUNT})(?:[\s-]*(?:1/2|½|and[\s-]a[\s-]half))?[\s-]*"
+    r"(?:(?P<unit>year|yr|month|mo|week|wk|day)s?[\s-]*(?:old|of\s+age)|y\.?/?\s?o\b\.?|yo(?=[mf]\b)|y\b(?=\s*(?:[mf]|male|female)\b))"
+    r"|age[d:]?\s*:\s*(?P<labelled>\d{1,3})\b(?!\s*(?:mo|week|day))|(?:man|woman|male|female|patient),?\s+aged\s+(?P<aged>\d{1,3})\b)"
+)
+_TERSE = re.compile(
+    r"(?:^|(?<=[\n:.])|(?<=[:.] )|(?<= a )|(?<=  ))(?P<count>[1-9]\d) ?(?P<sex>[MF])\b(?! ?(?i:foley|cath|sheath))"
+)
+_SEX_AFTER = re.compile(rf"(?:[\s,-]*[\w/-]+){{0,4}}?[\s,-]*\b(?:(?P<female>{_FEMALE})|{_MALE})\b|(?P<f>f)\b|m\b")
+_SEX_LABEL = re.compile(rf"\b(?:sex|gender)\s*:\s*(?:(?P<female>{_FEMALE})|{_MALE})\b")
+_PRONOUN = re.compile(r"\b(?:(?P<female>she|her|mrs|ms)|he|his|him|mr)\b")
+_IN_YEARS = {"y": 1, "m": 1 / 12, "w": 7 / 365.25, "d": 1 / 365.25}
+_SOMEONE_ELSE = frozenset({"his", "her", "their", "has", "have", "at", "when", "was", "since", "until", "than", "and"})
+
+
+class Stated(NamedTuple):
+    start: int
+    end: int
+    years: float = 0
+    sex: Sex | None = None
+
+
+def stated_age(text: str) -> Stated | None:
+    """The patient's own age: not a relative's, nor the age at which something happened."""
+    opening = text[:OPENING].replace("İ", "I")
+    lowered = opening.lower()
+    for match in _AGE.finditer(lowered):
+        before = re.findall(r"[a-z]+", lowered[max(0, match.start() - 30) : match.start()].rsplit(".", 1)[-1])[-3:]
+        after = re.findall(r"[a-z]+", lowered[match.end() : match.end() + 16])[:1]
+        is_introduced = before[-2:] in (["is", "a"], ["is", "an"]) and cue_list("family", "relatives").isdisjoint(
+            before
+        )
+        someone_else = _SOMEONE_ELSE & set(before[-1:]) or cue_list("family", "relatives") & {*before, *after}
+        if is_introduced or not (someone_else or before[-2:] in (["has", "a"], ["have", "a"])):
+            years = (
+                count_of(match["count"] or match["labelled"] or match["aged"]) * _IN_YEARS[(match["unit"] or "y")[0]]
+            )
+            sex = _SEX_AFTER.match(lowered, match.end())
+            return Stated(*match.span(), years, sex and ("female" if sex["female"] or sex["f"] else "male"))
+    if terse := _TERSE.search(opening):
+        return Stated(*terse.span(), int(terse["count"]), "female" if terse["sex"] == "F" else "male")
+    return None
+
+
+def stated_sex(text: str) -> Stated | None:
+    """From the patient's introduction, a labelled field, or pronouns that nearly all agree."""
+    if (age := stated_age(text)) and age.sex:
+        return age
+    lowered = text[: 4 * OPENING].replace("İ", "I").lower()
+    matches = [label] if (label := _SEX_LABEL.search(lowered)) else list(_PRONOUN.finditer(lowered))
+    for sex in ("female", "male"):
+        agreeing = [match for match in matches if bool(match["female"]) == (sex == "female")]
+        if agreeing and len(agreeing) >= 0.8 * len(matches):
+            return Stated(*agreeing[0].span(), sex="female" if sex == "female" else "male")
+    return None
