@@ -44,10 +44,8 @@ _DOSE = re.compile(r"\d\s*(?:mg|mcg|units?)\b|\b(?:takes|taking|continue|daily|b
 _PATIENT = re.compile(r"\b(?:patient|pt|himself|herself)\b(?!'s|’s)", re.IGNORECASE)
 # "Drug use:" affirms nothing until an answer follows it.
 _BARE_LABEL = re.compile(
-
-        r"(?i)\s*(?:use|history|hx|status)?\s*:(?![^.;]*\b(?:yes|current\w*|positive|daily|every day"
-        r"|occasional\w*|ongoing|active|heavy)\b)(?!\s*[<~]?\d+\s*(?:/|a |per |x))"
-
+    r"(?i)\s*(?:use|history|hx|status)?\s*:(?![^.;]*\b(?:yes|current\w*|positive|daily|every day"
+    r"|occasional\w*|ongoing|active|heavy)\b)(?!\s*[<~]?\d+\s*(?:/|a |per |x))"
 )
 _SECTION_ASSERTIONS = {"keywords": Assertion.SET_ASIDE, "differential": Assertion.UNCERTAIN}
 

@@ -89,10 +89,8 @@ _SINCE = (
     r"|dose(?: of study (?:drug|treatment))?|treatment|start|index date))?"
 )
 _WINDOW = re.compile(
-
-        rf"(?:(?:with)?in|during|over|for)\s+(?:the\s+)?(?:past|last|previous|preceding|prior)\s+{PERIOD}{_SINCE}|"
-        rf"(?:within|in the)\s+(?P<period>{COUNT}[\s-]*\w+){_SINCE}"
-
+    rf"(?:(?:with)?in|during|over|for)\s+(?:the\s+)?(?:past|last|previous|preceding|prior)\s+{PERIOD}{_SINCE}|"
+    rf"(?:within|in the)\s+(?P<period>{COUNT}[\s-]*\w+){_SINCE}"
 )
 _SCALE = re.compile(
     r"(?:(?P<karnofsky>karnofsky|kps)|eastern cooperative oncology group|ecog|zubrod|who(?=\s+p))"(
@@ -102,10 +100,8 @@ _SCALE = re.compile(
 )
 _STAGES = re.compile(rf"stages?\s+{STAGE}(?:\s*(?:,?\s*or|,|/|-|to|and)\s*(?:stage\s+)?{STAGE})*")
 _NEED = re.compile(
-
-        rf"(?:at least\s+(?P<count>{COUNT})|(?P<or_more>{COUNT})\s+or more)"
-        r"(?P<of>\s+of(?:\s+the\s+following)?\s*:?)?(?:\s+different)?(?=\s+[a-z(])"
-
+    rf"(?:at least\s+(?P<count>{COUNT})|(?P<or_more>{COUNT})\s+or more)"
+    r"(?P<of>\s+of(?:\s+the\s+following)?\s*:?)?(?:\s+different)?(?=\s+[a-z(])"
 )
 _OUTRANK_CONCEPTS = ("ever", "family", "not", "never", "with", "have", "another")
 

@@ -27,16 +27,12 @@ _SERVING = "|".join(f"(?P<serving{number}>{pattern})" for number, pattern in enu
 _AMOUNT = rf"(?:{COUNT}\s*(?:-|–|to|or)\s*)?(?P<count>{COUNT})\+?"
 _KIND = r"(?:(?:standard|alcoholic|mixed|large|small|tall|light|stiff|hard|of|a)\s+){0,2}"
 _QUANTITY = re.compile(
-
-        rf"(?<![\w.])(?:{_AMOUNT}[\s-]*{_KIND})?(?:{_SERVING})\b|(?<![\w.]){_AMOUNT.replace('count', 'bare')}"
-        r"(?=\s*(?:/|per|a)\s*(?:d|w|night|mo))"
-
+    rf"(?<![\w.])(?:{_AMOUNT}[\s-]*{_KIND})?(?:{_SERVING})\b|(?<![\w.]){_AMOUNT.replace('count', 'bare')}"
+    r"(?=\s*(?:/|per|a)\s*(?:d|w|night|mo))"
 )
 _TIMES = re.compile(
-
-        rf"(?:{COUNT}\s*(?:-|to|or)\s*)?(?:(?P<times>{COUNT})\s*(?:x|times|nights|days|evenings)|"
-        r"(?P<word>once|twice))\s*(?:/|a|per|each|every)\s*(?P<per>w|mo|y)"
-
+    rf"(?:{COUNT}\s*(?:-|to|or)\s*)?(?:(?P<times>{COUNT})\s*(?:x|times|nights|days|evenings)|"
+    r"(?P<word>once|twice))\s*(?:/|a|per|each|every)\s*(?P<per>w|mo|y)"
 )
 # Times a week.
 _HOW_OFTEN = {
@@ -50,10 +46,8 @@ _HOW_OFTEN = {
     r"(?:/|\b(?:a|per|each|every)\s+)\s*(?:yr|year)\b": 0.02,
 }
 _LIGHT = re.compile(
-
-        r"\b(?:social(?:ly)?(?! h)|occasional(?:ly)?|occ|rare(?:ly)?|seldom|minimal|infrequent(?:ly)?|light"
-        r"(?:ly)?|holidays|on occasion|moderat\w+)\b"
-
+    r"\b(?:social(?:ly)?(?! h)|occasional(?:ly)?|occ|rare(?:ly)?|seldom|minimal|infrequent(?:ly)?|light"
+    r"(?:ly)?|holidays|on occasion|moderat\w+)\b"
 )
 _HEAVY = re.compile(r"\b(?:heav(?:y|ily)|excess\w*|binge\w*|too much|abus\w+|large (?:amounts?|quantit\w+))\b")
 _PER_WEEK = re.compile(rf"(?:/|per)\s*week\s*:?\s*{_AMOUNT}")

@@ -41,11 +41,10 @@ _VALUE = re.compile(
     rf"{_NOT_A_RESULT}\s*(?P<unit>{UNIT})?"
 )
 _FLAG = r"(?:\(?\b(?:hh?|ll?|high|low)\b\*?\)?|\*)"
+_JOINT = rf"-+>|→|=>|{_any_of('then')}|(?P<earlier>{_any_of('earlier')})"
+_COLUMN = r"\s{2,}|\t|\s*\|\s*"
 _THEN = re.compile(
-    (
-        rf"\s*{_FLAG}?(?:(?P<column>\s{{2,}}|\t|\s*\|\s*)|(?:[\s,;(]|{_DATE})*(?P<joint>-+>|→|=>|{_any_of('then')}"
-        rf"|(?P<earlier>{_any_of('earlier')}))(?:\s|{_any_of('links')})*)"
-    )
+    rf"\s*{_FLAG}?(?:(?P<column>{_COLUMN})|(?:[\s,;(]|{_DATE})*(?:{_JOINT})(?:\s|{_any_of('links')})*)"
 )
 # Any few words may lead to a value that has its unit, so long as they do not move on to another test.
 _PROSE = re.compile(
