@@ -2,9 +2,10 @@
 
 from msgspec.structs import replace
 
+from chartsift.engine.performance.meanings import other_meaning
 from chartsift.engine.performance.mentions import Mention, find_mentions
 from chartsift.engine.performance.names import KARNOFSKY, has_keyword
-from chartsift.engine.performance.reasons import NO_SCORE, UNMARKED_SCALE, other_meaning, why_set_aside
+from chartsift.engine.performance.reasons import UNMARKED_SCALE, why_set_aside
 from chartsift.engine.performance.timing import Moment, Timed, latest, moments
 from chartsift.engine.performance.values import Value, grade_of
 from chartsift.engine.performance.vocabulary import fold
@@ -16,6 +17,7 @@ __all__ += ["find_scores", "has_keyword", "passages", "performance_status", "sil
 QUESTION_ID = "ECOG"
 QUESTION = "What is the patient's ECOG performance status in this note?"
 
+NO_SCORE = "no score read"
 PASSAGE_REACH = 400
 
 

@@ -1,8 +1,9 @@
 """A name with what was read for it, in its sentence."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from chartsift.engine.performance.names import KARNOFSKY, WHO, Name, find_names
+from chartsift.engine.performance.names import KARNOFSKY, Name, find_names
 from chartsift.engine.performance.prose import value_before, values_after
 from chartsift.engine.performance.scales import PastedScale, pasted_scale
 from chartsift.engine.performance.tables import tabled_values
@@ -24,6 +25,9 @@ class Mention(Struct, gc=False):
     scale_end: int = 0
     """Where the pasted scale that it heads ends, if it heads one."""
 
+    def cue(self, kind: str) -> Cue | None:
+        return next((cue for cue in self.cues if cue.kind == kind), None)
+
     def scale_of(self, value: Value | None) -> str:
         scales = self.name.scales
         if value and (value.is_percent or scales == (KARNOFSKY,)):
@@ -35,47 +39,50 @@ def find_mentions(note: Note, folded: str) -> list[Mention]:
     names = find_names(note.text, folded)
     mentions: list[Mention] = []
     reached = 0
-    for index, name in enumerate(names):
+    for name, next_name in zip(names, [*(name.start for name in names[1:]), len(folded)], strict=False):
         if name.start < reached:
             continue
-        last = mentions[-1] if mentions else None
-        if last and name.start < last.sentence[1]:
-            sentence, cues = last.sentence, last.cues
-            # In "her performance status fell to ECOG 3", the first name only introduces the second.
-            if not (last.values or last.scale_end) and name.start - last.name.end < LONGEST_INTRODUCTION:
-                if last.name.sure and not name.sure:
-                    name = Name(name.start, name.end, name.scales, sure=True)
-                if not last.name.scales:
-                    mentions.pop()
-        else:
-            sentence = sentence_around(note.text, name.start, name.end)
-            cues = cues_in(folded, *sentence)
-        next_name = names[index + 1].start if index + 1 < len(names) else len(folded)
+        last = mentions[-1] if mentions and name.start < mentions[-1].sentence[1] else None
+        if last and _introduces(last, name):
+            name = replace(name, sure=name.sure or last.name.sure)
+            if not last.name.scales:
+                mentions.pop()
         values, scale = _read(note, folded, name, reached, next_name)
         reached = max(name.end, scale.last_grade if scale else 0, *(value.end for value in values if not value.tabled))
-        scale_end = scale.end if scale else 0
-        # In "a performance status of 1 on the ECOG scale", the second name only says which scale was meant.
-        if (
-            last
-            and last.values
-            and not (values or scale or last.name.scales)
-            and name.scales
-            and sentence == last.sentence
-        ):
-            last.name = Name(last.name.start, last.name.end, name.scales, sure=True)
-        elif values or scale_end or name.sure or name.scales not in ((WHO,), (KARNOFSKY,)):
-            mentions.append(Mention(name, values, sentence, cues, scale_end))
+        if not (values or scale) and name.scales:
+            if last and last.values and not last.name.scales:
+                # In "a performance status of 1 on the ECOG scale", the second name only says which scale was meant.
+                last.name = replace(last.name, scales=name.scales, sure=True)
+                continue
+            if not name.sure:
+                continue
+        sentence = last.sentence if last else sentence_around(note.text, name.start, name.end)
+        cues = last.cues if last else cues_in(folded, *sentence)
+        mentions.append(Mention(name, values, sentence, cues, scale.end if scale else 0))
     return mentions
 
 
+def _introduces(mention: Mention, name: Name) -> bool:
+    """As the first name does in "her performance status fell to ECOG 3"."""
+    return not (mention.values or mention.scale_end) and name.start - mention.name.end < LONGEST_INTRODUCTION
+
+
 def _read(note: Note, folded: str, name: Name, reached: int, next_name: int) -> tuple[list[Value], PastedScale | None]:
-    values = tabled_values(note, folded, name, next_name)
-    # An undated row of four different grades is more likely the scale itself.
-    if values and (values[0].date or len({value.numbers for value in values}) < 4):
-        return values, None
-    if scale := pasted_scale(folded, name, next_name):
-        return [scale.chosen] if scale.chosen else values_after(note.text, folded, name, scale.start), scale
-    if folded.endswith(("the ", "on ", "by ", "in ", "to "), 0, name.start):
-        values = values or value_before(folded, name, reached, linked_only=True)
-    values = values or values_after(note.text, folded, name, next_name)
+    """A name's values: from a table, a pasted scale, or the words on either side."""
+    text = note.text
+    tabled = tabled_values(note, folded, name, next_name)
+    if tabled and tabled[0].date:
+        return tabled, None
+    scale = pasted_scale(text, folded, name, next_name)
+    # With no dates, a row that counts through the grades is the scale itself, unless it is short.
+    if tabled and not (scale and (scale.chosen or len(tabled) > 3)):
+        return tabled, None
+    if scale:
+        chosen = [scale.chosen] if scale.chosen and name.fits(scale.chosen) else []
+        return chosen or values_after(text, folded, name, scale.start), scale
+    if folded.endswith(("the ", "on ", "by ", "in ", "to "), 0, name.start) and (
+        linked := value_before(folded, name, reached, linked_only=True)
+    ):
+        return linked, None
+    values = values_after(text, folded, name, next_name)
     return values or (value_before(folded, name, reached, linked_only=False) if name.sure else []), None

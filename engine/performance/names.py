@@ -6,6 +6,8 @@ from functools import cache, lru_cache
 from ahocorasick_rs import AhoCorasick, MatchKind
 from msgspec import Struct
 
+from chartsift.engine.performance.values import Value
+
 ECOG, WHO, ZUBROD, KARNOFSKY = "ECOG", "WHO", "Zubrod", "Karnofsky"
 
 _SCALES = {
@@ -19,7 +21,9 @@ _PERFORMANCE = (
     r"perf(?:[oa]rman(?:ce|s)|omance|\.)?[\s-]*(?:status|stat(?:e|ut)?|score|scale|index|level|grade)|p\.s\.?|ps"
 )
 _KEYWORD = rf"(?:{'|'.join(_SCALES.values())}|{_PERFORMANCE})(?:(?=k?ps|score)|(?![a-z]))"
-_NOUN = r"(?:performance|status|scores?|scale|index|functional|physical|activity|behaviou?r(?:al)?|lansky|'s)(?![a-z])"
+_NOUN = (
+    r"(?:performance|status|scores?|scale|index|functional|physical|activity|behaviou?r\w*|lansky|pps|'s)(?![a-z])"
+)
 _GLUE = r"[\s\-/()\[\]*_]{0,5}"
 _NAME = re.compile(rf"{_KEYWORD}(?:{_GLUE}(?:(?:and|or)\s)?{_KEYWORD}|{_GLUE}{_NOUN}){{0,9}}")
 _SCALE_IN_NAME = {scale: re.compile(rf"(?<![a-z])(?:{pattern})") for scale, pattern in _SCALES.items()}
@@ -51,6 +55,12 @@ class Name(Struct, frozen=True, gc=False):
     """Empty for plain "PS" or "performance status"."""
     sure: bool
     """Whether it can only mean performance status, as "PS" or "WHO" alone need not."""
+
+    def fits(self, value: Value) -> bool:
+        """Whether a value is on a scale that this may name."""
+        if value.is_percent:
+            return (KARNOFSKY in self.scales or not self.scales) and max(value.numbers) <= 100
+        return self.scales != (KARNOFSKY,) or value.numbers == (0,)
 
 
 def has_keyword(text: str) -> bool:

@@ -3,9 +3,8 @@
 import re
 from itertools import pairwise, takewhile
 
+from chartsift.engine.performance.marks import BOX, marked_column
 from chartsift.engine.performance.names import Name
-from chartsift.engine.performance.prose import fits
-from chartsift.engine.performance.scales import BOX, marked_column
 from chartsift.engine.performance.values import VALUE, Value, numbers_in
 from chartsift.engine.performance.vocabulary import cues_in, roles, words_of
 from chartsift.engine.records import Note
@@ -16,6 +15,7 @@ LONGEST_TABLE = 2000
 
 _RULES = (r"\|", r"\t", r" {2,}", r",", r" +")
 """What may part the cells of a line, the plainest first."""
+_NOT_A_FINDING = {"condition", "criteria", "demanded"}
 _UNITS = r"(?:[ )*]*\((?:%|\d-\d+%?)\))?"
 _BLANK = r"-+(?=\s|$)|n/?a\b|nd\b|nr\b|not\s(?:done|recorded|assessed)"
 _SCORE_IN_CELL = re.compile(rf"[\s*]*(?:(?:ecog|kps|ps|who|grade)[ :]*)?({VALUE})(?![\w/%])")
@@ -34,19 +34,26 @@ _STARTS_DATED_ROWS = re.compile(
     r"[^.\d]{0,70}(?:\d[^.\d]{1,50})?(?:\d{1,4}[/.-]\d\d?[/.-]\d\d|\d\d?/\d\d)"
     r"|[^.\d]{0,50}\n\W*(?:\d\d? )?[a-z]{3,9} \d"
 )
+# Prose goes on in words and punctuation. A table soon has a rule, a gap, a box, a line's end, a date or two numbers.
+_MAY_BE_TABLE = re.compile(
+    r"(?:[^\n|\t\d.]|\.\.+){0,70}?(?:[\n|\t☐☒☑]|  |[\[(][ x][\])]"
+    r"|\d[\d%]*[ /.-]+\d|\d.{0,50}\d/\d|\d+ - [a-z])"
+)
 _COUNTING = re.compile(r"(?<![\w.])0\D{1,14}1\D{1,14}2\D{1,14}3\D{1,14}4(?:\D{1,14}5)?")
 _DIGIT = re.compile(r"\d")
 _CELL_START = re.compile(r"(?:^|[|\t\n,]|  |date |visit |cycle )[ *]*\Z")
 
 
 def tabled_values(note: Note, folded: str, name: Name, next_name: int) -> list[Value]:
+    if not _MAY_BE_TABLE.match(folded, name.end):
+        return []
     values = (
         _ticked_in_grid(folded, name)
         or _along_row(note, folded, name)
         or _down_column(note, folded, name)
         or _beside_dates(note, folded, name, next_name)
     )
-    return [value for value in values if fits(name, value)]
+    return [value for value in values if name.fits(value)]
 
 
 def _ticked_in_grid(folded: str, name: Name) -> list[Value]:
@@ -56,8 +63,9 @@ def _ticked_in_grid(folded: str, name: Name) -> list[Value]:
     if _DIGIT.search(folded, name.end, end) or not (BOX.search(row) or re.search(r"[\s|][x✓✔](?![a-z])", row)):
         return []
     for heading in reversed(list(_COUNTING.finditer(folded, max(0, start - LONGEST_TABLE), start))):
-        labels = list(_DIGIT.finditer(folded, *heading.span()))
-        if (grade := marked_column(folded, _line_around(folded, heading.start())[0], labels, row)) is not None:
+        line = _line_around(folded, heading.start())[0]
+        labels = [label.start() - line for label in _DIGIT.finditer(folded, *heading.span())]
+        if (grade := marked_column(folded[line : heading.end()], labels, row)) is not None:
             return [Value(name.end, end, (grade,), tabled=True)]
     return []
 
@@ -108,17 +116,22 @@ def _nearest_above(folded: str, value: Value, dates: list[Dated]) -> Dated:
 
 
 def _under_headings(folded: str, name: Name, cells: list[Value | None], rule: str | None) -> list[Value]:
-    """With no dates, the last column is the latest, unless the first is headed "Today" or the like."""
+    """With no dates, the last column is the latest, unless the headings say otherwise."""
     values = [value for value in cells if value]
-    line = _line_around(folded, name.start)[0]
-    if not rule and (len(values) < 3 and "  " not in folded[values[0].end : values[1].start]):
+    if not rule and len(values) < 3 and "  " not in folded[values[0].end : values[1].start]:
         return []
-    times = [cue for cue in cues_in(folded, max(0, line - LONGEST_LINE), line) if cue.kind in ("now", "past")]
-    newest_first = any(
-        one.kind == "now" and other.kind == "past" and "\n" not in folded[one.end : other.start]
-        for one, other in pairwise(times)
-    )
-    return values[::-1] if newest_first else values
+    start, end = _line_around(folded, name.start)
+    while start and name.start - start < LONGEST_TABLE:
+        above = _line_around(folded, start - 1)
+        if not re.search(rule or "  ", folded[slice(*above)]):
+            break
+        start, end = above
+    headings = [cell for cell in _cells(folded, start, end, rule or _RULES[2]) if folded[slice(*cell)].strip()]
+    kinds = [{cue.kind for cue in cues_in(folded, *cell)} for cell in headings[-len(values) :]]
+    if start <= name.start <= end or len(kinds) != len(values):
+        return values
+    kept = [(value, of) for value, of in zip(values, kinds, strict=True) if not of & _NOT_A_FINDING]
+    return [value for value, of in sorted(kept, key=lambda column: "now" in column[1])]
 
 
 def _down_column(note: Note, folded: str, name: Name) -> list[Value]:

@@ -6,14 +6,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from chartsift.engine.performance.mentions import Mention
 from chartsift.engine.performance.values import Value
-from chartsift.engine.performance.vocabulary import Cue, words_of
+from chartsift.engine.performance.vocabulary import Cue, first_cue, words_of
 from chartsift.engine.records import Note
 from chartsift.engine.text.dates import Dated, dates_in
 
+LONGEST_SECTION = 500
+
 _WORD = re.compile(r"[a-z]{4}")
+_CYCLE = re.compile(r"\b(?:c|cycle\s#?)(\d\d?)(?:\s?d\d|\b)")
+_HEADING = re.compile(r"^[ *#]*[a-z][a-z ,/&()]{2,45}:|\n ?\n", re.MULTILINE)
 _TIMES = frozenset(("now", "later", "onset", "past"))
 _PARTING = re.compile(r"[,;]|\((?![^()]*\))|\b(?:and|but|to|from|then|now|which|compared|versus|vs|having)\b|->|→|\n")
 _CLAUSE_END = re.compile(r"[,;\n]|\b(?:and|but|with|so|which|who|due|because|despite|s/p)\b")
@@ -21,7 +26,7 @@ _LEADS_TO_TIME = re.compile(
     r"[\s(\[,:*-]*(?:(?:on|in|at|as|of|the|his|her|my|our|a|when|i|we|was|only|just|about|from|since|per)\s)*(?:[\w.]+\s){0,2}"
 )
 _LEADS_TO_DATE = re.compile(
-    r"[\s(\[:*-]*(?:(?:on|in|at|as|of|the|his|her|last|visit|clinic|review|recorded|documented|assessed|dated|back|only|just|about|when|seen|diagnosis)\s\(?)*"
+    r"[\s(\[:*-]*(?:(?:on|in|at|as|of|the|his|her|last|visit|clinic|review|recorded|documented|assessed|dated|back|only|just|about|when|seen|diagnosis|date:?|filed)\s+\(?)*"
 )
 _FROM = re.compile(
     r"\b(?:from|than|versus|vs\.?|compared\s(?:to|with))\s(?:(?:an?|his|her|the|of|score|grade|about)\s)*\(?\Z"
@@ -40,6 +45,8 @@ class Moment(Struct, frozen=True, gc=False):
     in_story: bool
     """Told in the past tense."""
     sentence: int
+    cycle: int = 0
+    """Of treatment, if one is named."""
 
     @property
     def is_current(self) -> bool:
@@ -67,13 +74,25 @@ def moments(note: Note, folded: str, values: Sequence[tuple[Mention, Value]]) ->
             anchor = ahead[1].start if ahead[0] is mention else min(ahead[0].name.start, ahead[1].start)
             partings = list(_PARTING.finditer(folded, value.end, anchor))
             end = _parting(folded, partings).start() if partings else value.end
-        shares = index and values[index - 1][0].sentence == mention.sentence
         moment = _moment(note, folded, mention, value, start, end)
+        if len(values) > 1:
+            moment = _among_others(folded, mention, moment, start)
+        shares = index and values[index - 1][0].sentence == mention.sentence
         if shares and not moment.time and not moment.stated and values[index - 1][1].is_percent != value.is_percent:
             moment = found[-1]
         found.append(moment)
         start = end
     return found
+
+
+def _among_others(folded: str, mention: Mention, moment: Moment, start: int) -> Moment:
+    """What matters only for putting several scores in order: a cycle's number, and a heading over them."""
+    if cycle := _CYCLE.search(folded, start, mention.name.start):
+        moment = replace(moment, cycle=int(cycle[1]))
+    headings = list(_HEADING.finditer(folded, max(0, mention.name.start - LONGEST_SECTION), mention.name.end + 1))
+    if headings and not moment.time and first_cue("history", folded, *headings[-1].span()):
+        return replace(moment, time="onset")
+    return moment
 
 
 def _parting(folded: str, partings: list[re.Match[str]]) -> re.Match[str]:
@@ -176,6 +195,8 @@ def _is_earlier(moment: Moment, held: Moment) -> bool:
     """Whether a score is older than one that came before it in the note."""
     if moment.stated and held.stated and moment.stated != held.stated:
         return moment.stated < held.stated
+    if moment.cycle and held.cycle and moment.cycle != held.cycle:
+        return moment.cycle < held.cycle
     if moment.time == "now" or held.time == "past":
         return False
     if moment.time == "past":

@@ -15,7 +15,8 @@ _WORDS = _GRADE_WORDS | _ROMAN | {word: 10 * tens for tens, word in enumerate(_T
 _HALF = r"\.\d(?!\d)|,5(?!\d)|\s?½|\s1/2(?![\d/])|\sand\sa\shalf"
 _GRADE = rf"(?:0?[0-5](?!\d)|(?:{'|'.join(_GRADE_WORDS | _ROMAN)})(?![a-z'])(?!\shundred))(?:{_HALF})?\+?"
 _PERCENT = rf"(?:100|[1-9][05]|(?:one\s)?hundred|{'|'.join(_TENS)})(?!\d)(?:\s?%|\s?per\s?cent)?"
-_THROUGH = r"[ ]{0,2}(?:--?|\\?~|/|,?[ ]?or\b|to\b)[ ]{0,2}"
+_OR = "or|maybe|possibly|perhaps|borderline|almost"
+_THROUGH = rf"[ ]{{0,2}}(?:--?|\\?~|/|to\b|,?[ ]?(?:{_OR})\b)[ ]{{0,2}}"
 _OUT_OF = r"\s?(?:/|out\sof|of)\s?"
 _GRADES = rf"{_GRADE}(?:(?:,[ ]?{_GRADE}){{1,2}},?[ ](?:or|and)[ ]{_GRADE}|{_OUT_OF}[45](?!\d)|{_THROUGH}{_GRADE})?"
 _PERCENTS = rf"(?:0%?{_THROUGH}(?=100))?{_PERCENT}(?:{_OUT_OF}100(?!\d)|{_THROUGH}{_PERCENT})?"
@@ -24,7 +25,7 @@ VALUE = rf"(?:{_PERCENTS}|{_GRADES}(?:/[45](?!\d))?)(?![.,:]?\d)"
 
 _NUMBER = re.compile(rf"(\d+|{'|'.join(sorted(_WORDS, key=len, reverse=True))})({_HALF})?")
 _NOT_NUMBERS = re.compile(
-    rf"one\s(?=hundred)|per\s?cent|\b(?:or|to)\b|(?<!^3){_OUT_OF}4$|{_OUT_OF}(?:5|100)$|out\sof.*"
+    rf"one\s(?=hundred)|per\s?cent|\b(?:to|{_OR})\b|(?<!^3){_OUT_OF}4$|{_OUT_OF}(?:5|100)$|out\sof.*"
 )
 _AND = re.compile(r"\band\b(?! a half)")
 
@@ -44,7 +45,12 @@ class Value(Struct, gc=False):
 
     @property
     def is_percent(self) -> bool:
-        return max(self.numbers) > 5
+        return self.numbers[-1] > 5
+
+    @property
+    def is_whole_scale(self) -> bool:
+        """As in "ECOG (0-4): 2"."""
+        return len(self.numbers) == 2 and min(self.numbers) <= 1 and max(self.numbers) >= 4
 
 
 @lru_cache(maxsize=1024)

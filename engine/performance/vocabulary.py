@@ -64,6 +64,10 @@ def cues_in(folded: str, start: int, end: int) -> list[Cue]:
     return cues
 
 
+def because(reason: str, cue: Cue) -> str:
+    return f"{reason}: {cue.entry.rstrip('*')}"
+
+
 def first_cue(kind: str, folded: str, start: int, end: int) -> Cue | None:
     return next((cue for cue in cues_in(folded, max(0, start), end) if cue.kind == kind), None)
 

@@ -1,0 +1,89 @@
+"""Names that are not those of a performance scale where they stand: a study, a tumour's grade, a postscript."""
+
+import re
+
+from chartsift.engine.performance.mentions import Mention
+from chartsift.engine.performance.names import ECOG, WHO
+from chartsift.engine.performance.vocabulary import Cue, because, first_cue, roles
+
+STUDY_NAME = "a study's name"
+OTHER_MEANING = "another meaning"
+
+NEAR = 55
+LONGEST_SIGN_OFF = 175
+LONGEST_MEMORY = 3000
+"""How far back an abbreviation may have been defined."""
+
+_STUDY = re.compile(
+    r"[\s)-]*(?:[/-]\s?(?:acrin|swog|calgb|rtog)|acrin|e?[a-z]?\d{4}\b(?![/-]\d)"
+    r"|e\d|ea\d|trial|study|protocol|phase|cancer research)"
+)
+_WHO_CLASS = re.compile(r"grade|class|stage|group|type|categ|level|func|\b[iv]+$")
+_OTHER_SCALE_BEFORE = re.compile(r"[\s'()-]*(?:asa[\s)-]*)?")
+_NEXT_WORD = re.compile(r" ([a-z]+)")
+
+
+def other_meaning(text: str, folded: str, mention: Mention) -> str:
+    """What a name is instead, or nothing if it is that of a performance scale."""
+    name, cue = mention.name, None
+    if name.scales == (ECOG,):
+        if not (mention.values and mention.values[0].start > name.start) and _STUDY.match(folded, name.end):
+            return STUDY_NAME
+        if folded.startswith((" toxicity", " common toxicity"), name.end):
+            return OTHER_MEANING
+        cue = mention.cue("other_ecog") if text.startswith("ECoG", name.start) else None
+    elif name.scales == (WHO,) and not name.sure and mention.values:
+        return _other_who(text, folded, mention)
+    elif not name.scales:
+        cue = _beside(folded, mention, "other_scale") or mention.cue("other_performance" if name.sure else "other_ps")
+        if not (cue or name.sure) and (_is_short_for_other(folded, mention) or _is_postscript(text, folded, mention)):
+            return OTHER_MEANING
+    return because(OTHER_MEANING, cue) if cue else ""
+
+
+def _other_who(text: str, folded: str, mention: Mention) -> str:
+    """The WHO grades much else. With no word of performance, "WHO 2" counts and "WHO grade 2" does not."""
+    name, value = mention.name, mention.values[0]
+    if value.numbers == (5,) or text[name.end : value.start].strip().isupper():
+        return OTHER_MEANING
+    if "status" in folded[name.start : name.end] or _near(mention, "function"):
+        return ""
+    if cue := _near(mention, "other_who") or _beside(folded, mention, "other_scale"):
+        return because(OTHER_MEANING, cue)
+    return OTHER_MEANING if _WHO_CLASS.search(folded, name.start, max(name.end, value.end)) else ""
+
+
+def _near(mention: Mention, kind: str) -> Cue | None:
+    start, end = mention.name.start - NEAR, mention.name.end + NEAR
+    return next((cue for cue in mention.cues if cue.kind == kind and start < cue.end and cue.start < end), None)
+
+
+def _beside(folded: str, mention: Mention, kind: str) -> Cue | None:
+    for cue in mention.cues:
+        if cue.kind == kind and _OTHER_SCALE_BEFORE.fullmatch(folded, cue.end, mention.name.start):
+            return cue
+    return None
+
+
+def _is_short_for_other(folded: str, mention: Mention) -> bool:
+    """As after "pulmonary stenosis (PS)". A score of 5 is a ventilator's more often than a dead patient's."""
+    start = mention.name.start
+    defined = folded.rfind("(ps)", max(0, start - LONGEST_MEMORY), start + 3)
+    if defined >= 0 and not re.search(r"perf|ecog|who|general|funct", folded[max(0, defined - 30) : defined]):
+        return True
+    if not mention.values:
+        return False
+    return mention.values[0].numbers == (5,) or "activity" in folded[start : mention.name.end]
+
+
+def _is_postscript(text: str, folded: str, mention: Mention) -> bool:
+    """It opens a sentence whose number counts something: "P.S. 2 copies are enclosed"."""
+    name = mention.name
+    if not mention.values or name.start != mention.sentence[0]:
+        return False
+    value = mention.values[0]
+    following = _NEXT_WORD.match(text, value.end)
+    if not following or roles().get(following[1]) in ("joint", "aside", "to", "time", "verb"):
+        return False
+    is_signed = first_cue("sign_off", folded, name.start - LONGEST_SIGN_OFF, name.start)
+    return bool(is_signed or "." in text[name.start : name.end] or text[value.start].isalpha())

@@ -1,0 +1,66 @@
+"""Whether a number is a score at all, going by what comes straight after it."""
+
+import re
+
+from chartsift.engine.performance.values import Value
+from chartsift.engine.performance.vocabulary import first_cue, roles, words_of
+
+_NEXT = re.compile(r"(?P<gap>[ -]?)(?P<word>[a-z][a-z0-9]*)(?P<label>[ a-z]{0,12}:)?|(?P<more>\s?/\s?\d|[%°]|-\d)")
+_LIST_NUMBER = re.compile(r"[.)]\s+[a-z]")
+_REFERENCE = re.compile(r"[)\]]\s(?:was|is|of)\s\d")
+_GOES_ON = ("joint", "aside", "to", "time")
+
+
+def is_numeral(text: str, folded: str, value: Value) -> bool:
+    """Of a value in letters: not the pronoun "I", the "IV" of a drip, or the "one" of "one of the factors"."""
+    written, following = text[value.start : value.end], _NEXT.match(folded, value.end)
+    word = following["word"] if following and not following["label"] else None
+    if written.lower() in ("i", "o", "iv"):
+        return written.isupper() and (word is None or roles().get(word) in _GOES_ON)
+    return word != "of" and not folded[value.end : value.end + 1].isalpha()
+
+
+def numbers_a_list(folded: str, value: Value) -> bool:
+    """As in "1. Continue letrozole", but not "1. Restricted in strenuous activity"."""
+    return bool(_LIST_NUMBER.match(folded, value.end)) and not first_cue("grade", folded, value.end, value.end + 25)
+
+
+def is_reference(folded: str, value: Value) -> bool:
+    """As in "the ECOG score [3] was 1"."""
+    return bool(_REFERENCE.match(folded, value.end))
+
+
+def is_placed_in_time(folded: str, value: Value) -> bool:
+    """As in "3 on admission", "1 today" or "2 (May)"."""
+    if following := _NEXT.match(folded, value.end):
+        return following["word"] != "of" and roles().get(following["word"]) in ("aside", "to", "time")
+    return folded.startswith(" (", value.end)
+
+
+def ends_phrase(folded: str, value: Value) -> bool:
+    following = _NEXT.match(folded, value.end)
+    return not following or following["word"] == "respectively"
+
+
+def counts_nothing(text: str, folded: str, value: Value, *, beside_name: bool, after_verb: bool) -> bool:
+    """Whether it is free of a unit or a thing counted. The further from its name, the plainer that must be."""
+    following = _NEXT.match(folded, value.end)
+    if not following or following["more"]:
+        return not following
+    word, start = following["word"], following.start("word")
+    # A capital starts the next field, as in "ECOG 1 HR 80", unless all is in capitals.
+    new_field = text[start].isupper() and (beside_name or not text[value.start - 4 : value.start].isupper())
+    if new_field and following["label"]:
+        return True
+    if not following["gap"]:
+        return new_field and word not in words_of("unit") and text[start + 1 : start + len(word)].islower()
+    if word in words_of("unit"):
+        return beside_name and (new_field or len(word) == 1)
+    if word == "of" or beside_name or new_field:
+        return word != "of"
+    if word in words_of("adjective") and folded[start + len(word) : start + len(word) + 4].strip() not in ("to", ""):
+        return False
+    role = roles().get(word)
+    if role is None:
+        return (after_verb and not word.endswith("s")) or bool(first_cue("grade", folded, start, start + 20))
+    return role != "measure"
