@@ -105,7 +105,7 @@ def _meanings(
     keys = sorted({key for concept in sought.values() for key in terminology.keys(concept)})
     forms = {key: variants(key) for key in keys}
     wanted = {form for key in [*keys, *map(fold, extra)] for form in forms.get(key) or variants(key)}
-    forms |= {key: variants(key) for key in _holding(wanted, terminology.senses) if key not in forms}
+    forms |= {key: variants(key) for key in _holding(wanted, terminology.hiding_keys) if key not in forms}
 
     meanings: defaultdict[str, list[Meaning]] = defaultdict(list)
     for key, spellings in forms.items():

@@ -7,6 +7,7 @@ from chartsift.engine.terminology.concepts import Concept, Draft, Kind, Sense, T
 from chartsift.engine.terminology.curated import curate, read_entries
 
 BUILT_IN = "built-in"
+_DATA = files("chartsift.engine.terminology") / "data"
 
 
 @cache
@@ -15,17 +16,16 @@ def builtin_terminology() -> Terminology:
 
 
 def builtin_draft() -> Draft:
-    data = files(__package__) / "data"
-    draft = _read_mesh((data / "mesh.tsv").read_text("utf-8"))
-    curated = sorted((file for file in data.iterdir() if file.name.endswith(".txt")), key=lambda file: file.name)
+    draft = mesh_draft()
+    curated = sorted((file for file in _DATA.iterdir() if file.name.endswith(".txt")), key=lambda file: file.name)
     curate(draft, (entry for file in curated for entry in read_entries(file.name, file.read_text("utf-8-sig"))))
     return draft
 
 
-def _read_mesh(table: str) -> Draft:
+def mesh_draft() -> Draft:
     draft = Draft()
     kinds = {kind.value: kind for kind in Kind}
-    for line in table.splitlines():
+    for line in (_DATA / "mesh.tsv").read_text("utf-8").splitlines():
         if line.startswith("#"):
             continue
         concept_id, kind, name, parents, keys = line.split("\t")

@@ -45,6 +45,10 @@ class Draft:
         self.senses: dict[str, list[Sense]] = {}
         self.links: set[tuple[str, str]] = set()
         """Pairs of a child and its parent."""
+        self.cuts: set[tuple[str, str]] = set()
+        """Links that are wrong for screening, whoever makes them."""
+        self.added_keys: set[str] = set()
+        """The terms that came from a release of SNOMED CT."""
         self.codes: dict[str, str] = {}
         """The concept for each code that is not an id."""
         self.labs: dict[str, str] = {}
@@ -57,13 +61,15 @@ class Terminology:
         self._parsed_labs: dict[str, Lab] = {}
         self.senses: Mapping[str, Sequence[Sense]] = draft.senses
         """The meanings of each folded term."""
+        self.hiding_keys = [key for key in draft.senses if key not in draft.added_keys]
+        """The terms that hide shorter ones. SNOMED CT's do not: its "aspirin therapy" is no kind of aspirin."""
         self._keys: defaultdict[str, list[str]] = defaultdict(list)
         self._children: defaultdict[str, list[str]] = defaultdict(list)
         self._parents: defaultdict[str, list[str]] = defaultdict(list)
         for key, senses in draft.senses.items():
             for sense in senses:
                 self._keys[sense.concept_id].append(key)
-        for child, parent in draft.links:
+        for child, parent in draft.links - draft.cuts:
             self._children[parent].append(child)
             self._parents[child].append(parent)
 

@@ -1,14 +1,14 @@
 """The curated files, which add to MeSH and correct it. docs/terminology.md describes their format."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 
 from msgspec import Struct
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.terminology.concepts import Concept, Draft, Kind, Sense
 from chartsift.engine.terminology.guards import guard_for
-from chartsift.engine.terminology.spelling import fold, variants
+from chartsift.engine.terminology.spelling import fold, plurals, variants
 
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _LIST = re.compile(r"\$[a-z_]+")
@@ -71,29 +71,31 @@ def curate(draft: Draft, entries: Iterable[Entry]) -> None:
     """Apply the entries. All concepts are named before any term or link is read, so their order does not matter."""
     entries = sorted(entries, key=lambda entry: (not entry.same_as, not (entry.terms or entry.lab)))
     named: dict[str, str] = {}
+    given: set[str] = set()
     for entry in entries:
         if not entry.cuts:
             entry.id = _identify(draft, entry, named)
-    given: set[str] = set()
     for entry in entries:
         try:
             for written in entry.terms:
                 _add_terms(draft, entry.id, written, named, given)
         except ValueError as error:
             raise ChartsiftError(f"{entry.place}: {error}") from error
+        if entry.lab:
+            draft.labs[entry.id] = entry.lab
+    _link(draft, entries, named)
+    _drop_terms(draft, entries, given | named.keys())
+
+
+def _link(draft: Draft, entries: Sequence[Entry], named: Mapping[str, str]) -> None:
     for entry in entries:
         parents = [_existing(draft, entry, name, named) for name in entry.parents]
         parents += [entry.above.id] if entry.above else []
-        if not entry.cuts:
+        if entry.cuts:
+            draft.cuts.update((_existing(draft, entry, entry.name, named), parent) for parent in parents)
+        else:
             draft.links.update((entry.id, parent) for parent in parents if parent != entry.id)
-        if entry.lab:
-            draft.labs[entry.id] = entry.lab
-    _link_by_ending(draft, {fold(term): e.id for e in entries for term in e.terms if term.startswith("*")})
-    draft.links -= {(_existing(draft, e, e.name, named), e.above.id) for e in entries if e.cuts and e.above}
-    for entry in entries:
-        for term in entry.terms:
-            if term.startswith("-"):
-                _drop_term(draft, entry.id, fold(term))
+    _link_by_ending(draft, {fold(term): entry.id for entry in entries for term in entry.terms if term[0] == "*"})
 
 
 def _identify(draft: Draft, entry: Entry, named: dict[str, str]) -> str:
@@ -143,9 +145,6 @@ def _add_terms(draft: Draft, concept_id: str, written: str, named: Mapping[str, 
             draft.senses[key] = [sense]
             if owner and owner != concept_id:
                 draft.senses[key].append(Sense(owner, term, guard_for(term)))
-            # MeSH's plural would otherwise escape the guard, or keep the old meaning.
-            if (plural := f"{key}s") not in given and plural not in named and not _concept_named(draft, plural):
-                draft.senses.pop(plural, None)
 
 
 def _concept_named(draft: Draft, key: str) -> str | None:
@@ -167,12 +166,14 @@ def _link_by_ending(draft: Draft, parents: Mapping[str, str]) -> None:
             draft.links.add((concept.id, parent))
 
 
-def _drop_term(draft: Draft, concept_id: str, key: str) -> None:
-    for form in (key, f"{key}s"):
-        if kept := [sense for sense in draft.senses.get(form, ()) if sense.concept_id != concept_id]:
-            draft.senses[form] = kept
-        else:
-            draft.senses.pop(form, None)
+def _drop_terms(draft: Draft, entries: Iterable[Entry], curated: Set[str]) -> None:
+    # MeSH's plural of a curated term would escape its guard, or keep its old meaning.
+    for plural in {plural for key in curated if key in draft.senses for plural in plurals(key)} - curated:
+        draft.senses.pop(plural, None)
+    for entry in entries:
+        for key in (form for term in entry.terms if term[0] == "-" for form in (fold(term), *plurals(fold(term)))):
+            if kept := [sense for sense in draft.senses.pop(key, ()) if sense.concept_id != entry.id]:
+                draft.senses[key] = kept
 
 
 def _choices(pattern: str) -> list[str]:

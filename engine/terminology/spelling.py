@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 
 
 def _plain(byte: int) -> int:
@@ -46,6 +45,7 @@ _OF_A_SITE = (
 _SITE_FIRST = re.compile(rf"([a-z]+(?: [a-z]+){{0,2}}?) ((?:(?:squamous|small|basal) cell )?(?:{_OF_A_SITE}))")
 _SITE_LAST = re.compile(r"(.+) of (?:the )?(?:left |right )?(.+)")
 _PLURALS = [("sis", "ses"), ("us", "i"), ("um", "a"), ("ix", "ices"), ("y", "ies"), ("ss", "sses"), ("ch", "ches")]
+_IRREGULAR = tuple(ending for ending, _ in _PLURALS)
 
 
 def flatten(text: str) -> bytes:
@@ -68,7 +68,7 @@ def variants(key: str) -> list[str]:
             forms += [pattern.sub(replacement, key) for replacement in replacements]
     if _HAS_BRITISH.search(f" {key} "):
         forms += [_HAS_BRITISH.sub(lambda part: _BRITISH[part[0]], f" {form} ").strip() for form in forms]
-    return list(dict.fromkeys([*forms, *(other for form in forms for other in _other_numbers(form))]))
+    return list(dict.fromkeys([*forms, *(other for form in forms for other in plurals(form) + _singulars(form))]))
 
 
 def readings(text: str) -> list[str]:
@@ -80,18 +80,20 @@ def readings(text: str) -> list[str]:
     return list(dict.fromkeys(variant for form in dict.fromkeys(forms) for variant in variants(form)))
 
 
-def _other_numbers(key: str) -> Iterator[str]:
-    """The plural of a singular, or the singular of a plural."""
+def plurals(key: str) -> list[str]:
     word = key.rpartition(" ")[2]
     if len(word) < 3 or word[-1].isdigit():
-        return
-    for singular, plural in _PLURALS:
-        if len(word) > 4 and word.endswith(singular):
-            yield key.removesuffix(singular) + plural
-        elif len(plural) > 2 and word.endswith(plural):
-            yield key.removesuffix(plural) + singular
-    if not word.endswith("s"):
-        yield key + "s"
+        return []
+    forms = [] if word.endswith("s") else [f"{key}s"]
+    if len(word) > 4 and word.endswith(_IRREGULAR):
+        forms += [key.removesuffix(ending) + plural for ending, plural in _PLURALS if word.endswith(ending)]
+    return forms
+
+
+def _singulars(key: str) -> list[str]:
+    word = key.rpartition(" ")[2]
     # A short word without its "s" is another word: AIDS, SARS, mumps.
-    elif len(word) > 5 and not word.endswith(("ss", "is", "us")):
-        yield key[:-1]
+    if len(word) <= 5 or not word.endswith("s") or word.endswith(("ss", "is", "us")):
+        return []
+    irregular = (key.removesuffix(plural) + ending for ending, plural in _PLURALS if word.endswith(plural))
+    return [key[:-1], *irregular]

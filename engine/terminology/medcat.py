@@ -1,0 +1,117 @@
+"""MedCAT as the annotator, with a user's model pack or one built from a terminology."""
+
+import os
+from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.terminology.annotator import DictionaryAnnotator, Hit
+from chartsift.engine.terminology.concepts import Concept, Kind, Terminology
+from chartsift.engine.terminology.spelling import fold, variants
+
+_LEFT_OUT = Concept("", "left out", Kind.OTHER)
+_LEAST_FIT = 0.02
+
+
+class MedcatAnnotator:
+    """The dictionary still finds what the pack cannot: concepts that it lacks, guarded terms and a criterion's own."""
+
+    def __init__(
+        self,
+        pack: Path,
+        terminology: Terminology,
+        concepts: Collection[Concept],
+        extra_terms: Mapping[str, Concept] = {},
+        without_terms: Iterable[str] = (),
+    ) -> None:
+        self._cat = load_pack(pack)
+        known = fitting_concepts(self._cat, terminology)
+        sought = set(concepts)
+        self._sought = {cui: concept for cui, concept in known.items() if concept in sought}
+        self._in_pack = set(self._sought.values())
+        extra_terms = {**extra_terms, **dict.fromkeys(without_terms, _LEFT_OUT)}
+        self._dictionary = DictionaryAnnotator(terminology, sought, extra_terms)
+        guarded = (key for concept in sought for key in terminology.keys(concept) if _is_ambiguous(terminology, key))
+        self._not_for_medcat = {form for key in [*guarded, *map(fold, extra_terms)] for form in variants(key)}
+
+    def annotate(self, text: str) -> list[Hit]:
+        def is_for_medcat(hit: Hit) -> bool:
+            return hit.concept in self._in_pack and fold(text[hit.start : hit.end]) not in self._not_for_medcat
+
+        entities = self._cat.get_entities(text)["entities"].values() if text.strip() else ()
+        linked = (Hit(self._sought[e["cui"]], e["start"], e["end"]) for e in entities if e["cui"] in self._sought)
+        found = [*filter(is_for_medcat, linked), *(h for h in self._dictionary.annotate(text) if not is_for_medcat(h))]
+        hits: list[Hit] = []
+        for hit in sorted(found, key=lambda hit: (hit.start, -hit.end)):
+            if not hits or hits[-1].end <= hit.start:
+                hits.append(hit)
+        return [hit for hit in hits if hit.concept is not _LEFT_OUT]
+
+
+@lru_cache(maxsize=1)
+def load_pack(pack: Path) -> Any:
+    """A pack is a pickle, so loading it runs its code."""
+    _prepare_import()
+    from medcat.cat import CAT
+
+    if not pack.exists():
+        raise ChartsiftError(f"There is no MedCAT model pack at {pack}")
+    try:
+        return CAT.load_model_pack(str(pack))
+    except Exception as error:
+        raise ChartsiftError(
+            f"MedCAT could not load {pack} as a model pack ({type(error).__name__}: {error})"
+        ) from error
+
+
+def fitting_concepts(cat: Any, terminology: Terminology) -> dict[str, Concept]:
+    """The concept for each of a pack's ids. With ids of another kind, MedCAT would find nothing and not say so."""
+    ids = cat.cdb.cui2info
+    # MedCAT puts ids in capitals.
+    own = {concept.id.upper(): concept for concept in terminology.concepts}
+    known = {cui: concept for cui in ids if (concept := own.get(cui) or terminology.with_code(cui))}
+    if len(known) <= _LEAST_FIT * min(len(ids), len(own)):
+        raise ChartsiftError(
+            f"The model pack does not fit the {terminology.name} terminology, which has {len(known):,} of its"
+            f" {len(ids):,} ids (such as {next(iter(ids), 'none')}). For SNOMED CT codes, load SNOMED CT first;"
+            " for CUIs, load it from a UMLS release"
+        )
+    return known
+
+
+def build_pack(terminology: Terminology, folder: Path) -> Path:
+    """Make a pack of the terminology's unambiguous terms. It needs no training, vocabulary or download."""
+    _prepare_import()
+    import pandas
+    from medcat.cat import CAT
+    from medcat.config import Config
+    from medcat.model_creation.cdb_maker import CDBMaker
+
+    config = Config()
+    config.general.nlp.provider = "regex"
+    config.general.spell_check = False
+    config.components.linking.comp_name = "primary_name_only_linker"
+    keys = {
+        key: senses[0].concept_id for key, senses in terminology.senses.items() if not _is_ambiguous(terminology, key)
+    }
+    names = {form: keys[key] for key in terminology.hiding_keys if key in keys for form in variants(key)[1:]}
+    names = {form: owner for form, owner in names.items() if form not in terminology.senses} | keys
+    table = pandas.DataFrame({"cui": names.values(), "name": names.keys(), "name_status": "P"})
+    cat = CAT(CDBMaker(config).prepare_csvs([table]), vocab=None, config=config)
+    folder.mkdir(exist_ok=True)
+    return Path(cat.save_model_pack(str(folder), make_archive=False))
+
+
+def _is_ambiguous(terminology: Terminology, key: str) -> bool:
+    senses = terminology.senses[key]
+    return any(sense.guard or sense.concept_id != senses[0].concept_id for sense in senses)
+
+
+def _prepare_import() -> None:
+    if not find_spec("medcat"):
+        raise ChartsiftError("MedCAT is not installed. Install it with: pip install 'chartsift[medcat]'")
+    # Unless told, MedCAT asks PyPI for its latest version when it is imported.
+    os.environ["MEDCAT_DISABLE_VERSION_CHECK"] = "true"

@@ -1,0 +1,52 @@
+"""What a project finds concepts with: its release of SNOMED CT and its MedCAT pack, if it has them."""
+
+import zlib
+from collections.abc import Sequence
+from hashlib import sha256
+
+from msgspec import Struct, json, msgpack
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.terminology.snomed import Clinical
+from chartsift.store.project import Project
+from chartsift.store.properties import get_property, set_property
+
+
+class Pack(Struct, frozen=True):
+    path: str
+    fingerprint: str
+
+
+def release_name(project: Project) -> str | None:
+    row = project.execute("select name from snomed_release").fetchone()
+    return str(row[0]) if row else None
+
+
+def read_release(project: Project, name: str) -> list[Clinical]:
+    if not (row := project.execute("select concepts from snomed_release where name = ?", [name]).fetchone()):
+        raise ChartsiftError(f"The project's terminology is no longer {name}")
+    return msgpack.decode(zlib.decompress(row[0]), type=list[Clinical])
+
+
+def store_release(project: Project, concepts: Sequence[Clinical]) -> str:
+    """Returns the release's name, which changes with its content."""
+    content = msgpack.encode(concepts)
+    name, compressed = f"SNOMED CT {sha256(content).hexdigest()[:8]}", zlib.compress(content, 1)
+    with project.transaction():
+        remove_release(project)
+        project.execute("insert into snomed_release values (?, ?)", [name, compressed])
+    return name
+
+
+def remove_release(project: Project) -> None:
+    with project.transaction():
+        project.execute("delete from snomed_release")
+
+
+def get_pack(project: Project) -> Pack | None:
+    written = get_property(project, "medcat pack")
+    return json.decode(written, type=Pack) if written else None
+
+
+def set_pack(project: Project, pack: Pack | None) -> None:
+    set_property(project, "medcat pack", json.encode(pack).decode() if pack else "")
