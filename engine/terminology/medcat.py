@@ -1,6 +1,7 @@
 """MedCAT as the annotator, with a user's model pack or one built from a terminology."""
 
 import os
+import re
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from importlib.util import find_spec
@@ -14,10 +15,11 @@ from chartsift.engine.terminology.spelling import fold, variants
 
 _LEFT_OUT = Concept("", "left out", Kind.OTHER)
 _LEAST_FIT = 0.02
+_LONG_ENOUGH = re.compile("[a-z].*[a-z]")
 
 
 class MedcatAnnotator:
-    """The dictionary still finds what the pack cannot: concepts that it lacks, guarded terms and a criterion's own."""
+    """The dictionary still finds what the pack cannot: terms that it lacks, guarded terms and a criterion's own."""
 
     def __init__(
         self,
@@ -38,17 +40,26 @@ class MedcatAnnotator:
         self._not_for_medcat = {form for key in [*guarded, *map(fold, extra_terms)] for form in variants(key)}
 
     def annotate(self, text: str) -> list[Hit]:
-        def is_for_medcat(hit: Hit) -> bool:
-            return hit.concept in self._in_pack and fold(text[hit.start : hit.end]) not in self._not_for_medcat
-
         entities = self._cat.get_entities(text)["entities"].values() if text.strip() else ()
-        linked = (Hit(self._sought[e["cui"]], e["start"], e["end"]) for e in entities if e["cui"] in self._sought)
-        found = [*filter(is_for_medcat, linked), *(h for h in self._dictionary.annotate(text) if not is_for_medcat(h))]
-        hits: list[Hit] = []
-        for hit in sorted(found, key=lambda hit: (hit.start, -hit.end)):
-            if not hits or hits[-1].end <= hit.start:
-                hits.append(hit)
-        return [hit for hit in hits if hit.concept is not _LEFT_OUT]
+        linked = _outermost(Hit(self._sought.get(e["cui"], _LEFT_OUT), e["start"], e["end"]) for e in entities)
+        sought = (hit for hit in linked if hit.concept is not _LEFT_OUT)
+        hits = [hit for hit in sought if fold(text[hit.start : hit.end]) not in self._not_for_medcat]
+        hits += [hit for hit in self._dictionary.annotate(text) if not self._is_for_medcat(hit, text)]
+        return [hit for hit in _outermost(hits) if hit.concept is not _LEFT_OUT]
+
+    def _is_for_medcat(self, hit: Hit, text: str) -> bool:
+        key = fold(text[hit.start : hit.end])
+        name = key.replace(" ", self._cat.config.general.separator)
+        return hit.concept in self._in_pack and key not in self._not_for_medcat and name in self._cat.cdb.name2info
+
+
+def _outermost(hits: Iterable[Hit]) -> list[Hit]:
+    """MedCAT also reports the "insulin" in "insulin resistance"."""
+    kept: list[Hit] = []
+    for hit in sorted(hits, key=lambda hit: (hit.start, -hit.end)):
+        if not kept or kept[-1].end <= hit.start:
+            kept.append(hit)
+    return kept
 
 
 @lru_cache(maxsize=1)
@@ -99,6 +110,7 @@ def build_pack(terminology: Terminology, folder: Path) -> Path:
     }
     names = {form: keys[key] for key in terminology.hiding_keys if key in keys for form in variants(key)[1:]}
     names = {form: owner for form, owner in names.items() if form not in terminology.senses} | keys
+    names = {form: owner for form, owner in names.items() if _LONG_ENOUGH.search(form)}
     table = pandas.DataFrame({"cui": names.values(), "name": names.keys(), "name_status": "P"})
     cat = CAT(CDBMaker(config).prepare_csvs([table]), vocab=None, config=config)
     folder.mkdir(exist_ok=True)
