@@ -93,10 +93,9 @@ _WINDOW = re.compile(
     rf"(?:within|in the)\s+(?P<period>{COUNT}[\s-]*\w+){_SINCE}"
 )
 _SCALE = re.compile(
-    r"(?:(?P<karnofsky>karnofsky|kps)|eastern cooperative oncology group|ecog|zubrod|who(?=\s+p))"(
-        r"(?:[\s/-]*(?:\((?:ecog|kps|ps|ecog[ -]ps)\)|performance|status|scale|score|ps|who)\b\)?|\s*\("
-        r"(?:ecog|kps|ps|ecog[ -]ps)\))*|performance status(?!\s*\(?(?:ecog|k))"
-    )
+    r"(?:(?P<karnofsky>karnofsky|kps)|eastern cooperative oncology group|ecog|zubrod|who(?=\s+p))"
+    r"(?:[\s/-]*(?:\((?:ecog|kps|ps|ecog[ -]ps)\)|performance|status|scale|score|ps|who)\b\)?|\s*\("
+    r"(?:ecog|kps|ps|ecog[ -]ps)\))*|performance status(?!\s*\(?(?:ecog|k))"
 )
 _STAGES = re.compile(rf"stages?\s+{STAGE}(?:\s*(?:,?\s*or|,|/|-|to|and)\s*(?:stage\s+)?{STAGE})*")
 _NEED = re.compile(

@@ -15,14 +15,10 @@ NUMBER = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:[.·]\d+|,\d\d?(?![\d,]))?|\.\d+)"
 _POWER = r"(?:[x×*]\s*)?10\s*(?:\^|\*\*?|e)?\s*\(?(?:12|[369³⁶⁹])\)?"
 _PER = r"(?:/|per\s+)\s*(?:[mdµμuc]?l|mm\^?[3³]|mcl|cu\s?mm|cmm|microlit(?:er|re)|cubic millimeter|m\^?[2²]|mol|min)"
 UNIT = (
-    (
-        rf"(?:(?:{_POWER}|k|thou|cells|[mµμunp]?(?:g|gm|mol|eq|iu|u)|mcg|units|ml|micro\s?mol)?\s*{_PER}"
-        r"(?:\s*/\s*1\.73\s*m\^?[2²])?"
-    )
-    (
-        rf"|{_POWER}|%|percent|mm\s?hg|°\s?[cf]|degrees\s+[cf]\w*|kg|kilograms?|lbs?|pounds|cm|inches|msec|ms|bpm"
-        r"|k)(?![a-z])"
-    )
+    rf"(?:(?:{_POWER}|k|thou|cells|[mµμunp]?(?:g|gm|mol|eq|iu|u)|mcg|units|ml|micro\s?mol)?\s*{_PER}"
+    r"(?:\s*/\s*1\.73\s*m\^?[2²])?"
+    rf"|{_POWER}|%|percent|mm\s?hg|°\s?[cf]|degrees\s+[cf]\w*|kg|kilograms?|lbs?|pounds|cm|inches|msec|ms|bpm"
+    r"|k)(?![a-z])"
 )
 _DATE = (
     r"(?:\d{1,2}/\d{1,2}(?:/\d{2,4})|\d{4}-\d\d-\d\d|(?:on|in|from)\s+(?:\d{1,2}/\d{1,4}|(?:19|20|21)\d\d)"
@@ -34,32 +30,24 @@ _LINK = re.compile(
 )
 _NOT_A_RESULT = rf"(?!\d|[.,]\d|\s*-?\s*{_any_of('not_results')}(?!\s*/)|[a-z]?/\d{{1,2}}/|:\d)"
 _VALUE = re.compile(
-    (
-        rf"(?P<sign>[<>≤≥]=?\s*)?(?P<number>{NUMBER})(?:\s*%?\s*(?:-|–|to)\s*(?P<upper>{NUMBER}))?"
-        rf"(?:/(?P<under>\d{{2,3}})(?!/))?"
-    )
+    rf"(?P<sign>[<>≤≥]=?\s*)?(?P<number>{NUMBER})(?:\s*%?\s*(?:-|–|to)\s*(?P<upper>{NUMBER}))?"
+    rf"(?:/(?P<under>\d{{2,3}})(?!/))?"
     rf"{_NOT_A_RESULT}\s*(?P<unit>{UNIT})?"
 )
 _FLAG = r"(?:\(?\b(?:hh?|ll?|high|low)\b\*?\)?|\*)"
 _JOINT = rf"-+>|→|=>|{_any_of('then')}|(?P<earlier>{_any_of('earlier')})"
 _COLUMN = r"\s{2,}|\t|\s*\|\s*"
-_THEN = re.compile(
-    rf"\s*{_FLAG}?(?:(?P<column>{_COLUMN})|(?:[\s,;(]|{_DATE})*(?:{_JOINT})(?:\s|{_any_of('links')})*)"
-)
+_THEN = re.compile(rf"\s*{_FLAG}?(?:(?P<column>{_COLUMN})|(?:[\s,;(]|{_DATE})*(?:{_JOINT})(?:\s|{_any_of('links')})*)")
 # Any few words may lead to a value that has its unit, so long as they do not move on to another test.
 _PROSE = re.compile(
-    (
-        r"(?:\s+(?!(?:and|with|but|while|or|for|after|if)\b)[a-z']+){1,9}?(?:,(?:\s+[a-z]+)?(?=\s+at\b))?\s+"
-        r"(?:at|of|to|be|is|was|were|as|measures|reads?)\s+(?:an?\s+[a-z]+\s+)?(?=\d)"
-    )
+    r"(?:\s+(?!(?:and|with|but|while|or|for|after|if)\b)[a-z']+){1,9}?(?:,(?:\s+[a-z]+)?(?=\s+at\b))?\s+"
+    r"(?:at|of|to|be|is|was|were|as|measures|reads?)\s+(?:an?\s+[a-z]+\s+)?(?=\d)"
 )
 _PARTNER_BEFORE = re.compile(r"[a-z]{2}\s*(?:/|\s(?:and|&)\s)\s*$")
 _PARTNER_AFTER = re.compile(r"\s*(?:/|and\b|&)\s*[a-z]{2,}(?:\s(?:nitrogen|phosphatase|aminotransferase))?")
 _PAIR = re.compile(
-    (
-        rf"(?P<first>{NUMBER})\s*(?P<first_unit>{UNIT})?\s*(?:/|and\b)\s*(?P<second>{NUMBER})(?![\d/])\s*"
-        rf"(?P<second_unit>{UNIT})?"
-    )
+    rf"(?P<first>{NUMBER})\s*(?P<first_unit>{UNIT})?\s*(?:/|and\b)\s*(?P<second>{NUMBER})(?![\d/])\s*"
+    rf"(?P<second_unit>{UNIT})?"
 )
 _BEFORE = re.compile(rf"(?P<number>{NUMBER})\s*(?P<unit>%)\s*$")
 _LEVEL = {name: re.compile(rf"\b{_any_of(name)}") for name in ("high", "low", "normal")}

@@ -11,10 +11,9 @@ _STATED = re.compile(
     re.IGNORECASE,
 )
 _NOT_CANCER = re.compile(
-    r"(?i:ckd|kidney disease|renal (?:disease|insuff|fail)|\baki\b|ulcer|decub|pressure|wound|hypertension|htn|fibrosis"(
-        r"|copd|gold|heart failure|prolapse|tanner|sleep|endometriosis|sarcoid|labou?r|bruce|diastolic"
-        r"|retinopathy|mca|artery)"
-    )
+    r"(?i:ckd|kidney disease|renal (?:disease|insuff|fail)|\baki\b|ulcer|decub|pressure|wound|hypertension|htn|fibrosis"
+    r"|copd|gold|heart failure|prolapse|tanner|sleep|endometriosis|sarcoid|labou?r|bruce|diastolic"
+    r"|retinopathy|mca|artery)"
 )
 # The result of a list of markers follows the last of them: "ER, PR and HER2 negative".
 _OTHER_MARKERS = r"(?:\s*(?:,|/|and|&)\s*(?-i:[A-Z][A-Za-z0-9-]{1,6})(?![\w+]))*"
