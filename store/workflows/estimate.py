@@ -9,6 +9,7 @@ from chartsift.store.pending import count_pending
 from chartsift.store.project import Project
 from chartsift.store.workflows.model_cases import model_cases
 from chartsift.store.workflows.progress import Listener, Progress, unheard
+from chartsift.store.workflows.run_report import counted
 from chartsift.store.workflows.run_request import RunPlan, RunRequest, plan_run
 
 
@@ -27,7 +28,7 @@ class Estimate:
         if not self.cases:
             return f"Run {self.name} has nothing left to answer"
         is_scaled = self.examined < self.cases
-        account = f"{self.cases:,} answers need {'about ' * is_scaled}{self.calls:,} call{'s' * (self.calls != 1)}"
+        account = f"{counted(self.cases, 'answer')} will take {'about ' * is_scaled}{counted(self.calls, 'call')}"
         if self.calls:
             account += f": {self.tokens.describe(self.price)}"
         if self.cached:

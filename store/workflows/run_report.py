@@ -15,6 +15,10 @@ from chartsift.store.workflows.run_request import RunPlan
 CAUSES_SHOWN = 5
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 @dataclass
 class ModelAccount:
     price: Price | None = None
@@ -26,7 +30,7 @@ class ModelAccount:
     left_out: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        account = f"Used {self.calls:,} call{'s' * (self.calls != 1)}"
+        account = f"Used {counted(self.calls, 'call')}"
         if self.tokens.total:
             account += f": {self.tokens.describe(self.price)}"
         if self.cached:
@@ -57,7 +61,7 @@ class RunReport:
     def __str__(self) -> str:
         if not (self.answered or self.stopped):
             return f"Run {self.name} is up to date"
-        account = f"Run {self.name}: {self.answered:,} answers in {self.seconds:.1f} s"
+        account = f"Run {self.name}: {counted(self.answered, 'answer')} in {self.seconds:.1f} s"
         if self.later_notes:
             account += f"; {self.later_notes:,} notes after the index date were ignored"
         if self.failed:

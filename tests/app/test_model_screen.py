@@ -32,7 +32,7 @@ async def test_set_up_test_try_and_ask_all(study, project, server):
 
         await choose_the_infarction(user)
         await user.press("y")
-        assert "4 answers need 3 calls" in user.screen
+        assert "4 answers will take 3 calls" in user.screen
         assert len(server.calls) == 1
         await user.press("enter")
         assert user.line_with("p2").split()[:7] == ["p2", "met", "≠", "not", "met", "not", "met"]
@@ -92,4 +92,4 @@ async def test_a_run_begun_on_the_command_line_continues_with_its_own_protocol(s
     async with sitting(study) as user:
         await user.press("u", "c", "enter")
         assert "m paper at 127.0.0.1" in user.screen
-        assert "56 answers need 54 calls" in user.screen
+        assert "56 answers will take 54 calls" in user.screen

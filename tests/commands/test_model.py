@@ -111,7 +111,7 @@ def test_the_estimate_sends_nothing_and_foretells_the_run(study, cli, server):
     foretold = cli("run", study, *MI, *server.options, "--estimate", "--price", "$1000/2000").stdout
     assert not server.calls
     assert "no run or reviewer named" in cli("evaluate", study, "m", exits=1).stderr
-    prompt, reply, cost = re.search(r"4 answers need 3 calls: about (\d+) .* (\d+) reply .* (\S+)", foretold).groups()
+    prompt, reply, cost = re.search(r"4 answers will take 3 calls: about (\d+) .* (\d+) reply .* (\S+)", foretold).groups()
     assert float(cost) == pytest.approx(int(prompt) / 1000 + int(reply) / 500, abs=0.006)
     cli("run", study, *MI, *server.options)
     assert int(prompt) == pytest.approx(sum(len(call.prompt) for call in server.calls) / 3.5, abs=4)
@@ -120,7 +120,7 @@ def test_the_estimate_sends_nothing_and_foretells_the_run(study, cli, server):
 def test_a_large_run_is_estimated_from_its_first_cases(crowd, cli, server, monkeypatch):
     monkeypatch.setattr("chartsift.tui.commands.run.CASES_IN_QUICK_ESTIMATE", 10)
     account = cli("run", crowd, *MI, *server.options).stderr
-    assert re.search(r"40 answers need about 40 calls.*scaled from the first 10", account)
+    assert re.search(r"40 answers will take about 40 calls.*scaled from the first 10", account)
 
 
 def test_the_project_records_what_went_where(study, project, cli, server):

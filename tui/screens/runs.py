@@ -26,12 +26,12 @@ class RunsScreen(Page):
     HELP = "To do counts the cases that are missing, failed or stale. Continuing a run answers those alone."
     DEFAULT_CSS = "RunsScreen { #body { padding-top: 1; } #empty { padding: 0 2; } }"
     BINDINGS = [
-        Binding("n", "app.go('run')", "new run", id="runs.new", tooltip="Start a run"),
+        Binding("n", "app.go('run')", "new", id="runs.new", tooltip="Start a run"),
         Binding("c", "continue", "continue", id="runs.continue", tooltip="Continue this run"),
         Binding("r", "review", "review", id="runs.review", tooltip="Review this run"),
         Binding("e", "evaluate", "evaluate", id="runs.evaluate", tooltip="Evaluate this run"),
         Binding("d", "differ", "differ", id="runs.differ", tooltip="Review where this model and the rules disagree"),
-        Binding("w", "sent", "sent", id="runs.sent", tooltip="Show what was sent to models"),
+        Binding("w", "sent", "sent", show=False, id="runs.sent", tooltip="Show what was sent to models"),
     ]
 
     view = getters.query_one(GridView)
