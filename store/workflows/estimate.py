@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from itertools import islice
 
+from chartsift.engine.counting import counted
 from chartsift.engine.llm.prompts import Prompt
 from chartsift.engine.llm.tokens import Price, Tokens
 from chartsift.store.pending import count_pending
 from chartsift.store.project import Project
 from chartsift.store.workflows.model_cases import model_cases
 from chartsift.store.workflows.progress import Listener, Progress, unheard
-from chartsift.store.workflows.run_report import counted
 from chartsift.store.workflows.run_request import RunPlan, RunRequest, plan_run
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from chartsift.engine.counting import counted
 from chartsift.engine.llm.tokens import Price, Tokens
 from chartsift.engine.records import FAILED
 from chartsift.store.pending import count_pending
@@ -13,10 +14,6 @@ from chartsift.store.workflows.progress import Listener, Progress
 from chartsift.store.workflows.run_request import RunPlan
 
 CAUSES_SHOWN = 5
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 @dataclass
