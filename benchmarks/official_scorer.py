@@ -5,18 +5,15 @@ import json
 import sys
 from pathlib import Path
 
-from chartsift.engine.records import MET, NOT_MET
-from chartsift.engine.stats.confusion import Confusion
-from chartsift.engine.stats.n2c2 import official_table
+import numpy as np
 
-CELLS = {"tp": (MET, MET), "fp": (NOT_MET, MET), "fn": (MET, NOT_MET), "tn": (NOT_MET, NOT_MET)}
+from chartsift.engine.stats.n2c2 import official_table
 
 
 def differences(published: dict) -> list[bool]:
     criteria = published["criteria"]
-    table = official_table(
-        {id_: Confusion({pair: row[cell] for cell, pair in CELLS.items()}) for id_, row in criteria.items()}
-    )
+    matrices = {id_: np.array([[row["tp"], row["fn"]], [row["fp"], row["tn"]]]) for id_, row in criteria.items()}
+    table = official_table(matrices)
     rows = [(table.criteria[id_], row["published"]) for id_, row in criteria.items()]
     rows += [(table.micro, published["micro"]), (table.macro, published["macro"])]
     return [f"{ours:.4f}" != f"{theirs:.4f}" for row in rows for ours, theirs in zip(*row, strict=True)]

@@ -1,11 +1,14 @@
-"""The official table of the 2018 n2c2 cohort selection challenge."""
+"""The official table of the 2018 n2c2 cohort selection challenge.
+
+Its matrices have `met` first and `not met` second. Any further column, such as `unknown`, counts as the wrong one.
+"""
 
 from collections.abc import Mapping
-from statistics import fmean
 from typing import NamedTuple
 
-from chartsift.engine.records import MET, NOT_MET
-from chartsift.engine.stats.confusion import Confusion
+import numpy as np
+
+from chartsift.engine.stats.confusion import Array, ratio
 
 
 class Scores(NamedTuple):
@@ -26,26 +29,36 @@ class OfficialTable(NamedTuple):
     macro: Scores
 
 
-def official_table(confusions: Mapping[str, Confusion]) -> OfficialTable:
-    counts = {criterion: _two_classes(confusion) for criterion, confusion in confusions.items()}
-    criteria = {criterion: _scores(*cells) for criterion, cells in counts.items()}
-    micro = _scores(*map(sum, zip(*counts.values(), strict=True)))
-    return OfficialTable(criteria, micro, Scores(*map(fmean, zip(*criteria.values(), strict=True))))
+def official_table(matrices: Mapping[str, Array]) -> OfficialTable:
+    stack = np.array(list(matrices.values()))
+    rows = _scores(stack)
+    criteria = {id_: Scores(*row) for id_, row in zip(matrices, rows.tolist(), strict=True)}
+    return OfficialTable(criteria, Scores(*_scores(stack.sum(0)).tolist()), Scores(*rows.mean(0).tolist()))
 
 
-def _two_classes(confusion: Confusion) -> tuple[int, int, int, int]:
-    """An `unknown` or `failed` answer counts as the wrong one of the two."""
-    tp, tn = confusion.counts[MET, MET], confusion.counts[NOT_MET, NOT_MET]
-    return tp, confusion.truths(NOT_MET) - tn, confusion.truths(MET) - tp, tn
+def overall_f1(matrix: Array) -> Array:
+    return _scores(matrix)[..., Scores._fields.index("overall_f1")]
 
 
-def _scores(tp: int, fp: int, fn: int, tn: int) -> Scores:
+def micro_f1(stack: Array) -> Array:
+    """Of a matrix for each criterion."""
+    return overall_f1(stack.sum(-3))
+
+
+def macro_f1(stack: Array) -> Array:
+    return np.asarray(overall_f1(stack).mean(-1))
+
+
+def _scores(matrix: Array) -> Array:
+    tp, tn = matrix[..., 0, 0], matrix[..., 1, 1]
+    fn, fp = matrix[..., 0, :].sum(-1) - tp, matrix[..., 1, :].sum(-1) - tn
     recall, specificity = _share(tp, fn), _share(tn, fp)
     met_f1, not_met_f1 = _share(2 * tp, fp + fn), _share(2 * tn, fp + fn)
     overall, auc = (met_f1 + not_met_f1) / 2, (recall + specificity) / 2
-    return Scores(_share(tp, fp), recall, specificity, met_f1, _share(tn, fn), specificity, not_met_f1, overall, auc)
+    met, not_met = (_share(tp, fp), recall, specificity, met_f1), (_share(tn, fn), specificity, not_met_f1)
+    return np.stack([*met, *not_met, overall, auc], -1)
 
 
-def _share(right: int, wrong: int) -> float:
+def _share(right: Array, wrong: Array) -> Array:
     """The official scorer gives 0 where a figure is undefined."""
-    return right / (right + wrong) if right else 0.0
+    return np.nan_to_num(ratio(right, right + wrong))

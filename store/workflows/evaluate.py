@@ -1,75 +1,116 @@
 """Scoring one source against another."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.stats.n2c2 import OfficialTable, official_table
-from chartsift.store.comparisons import Comparison, compare
+from chartsift.engine.stats.bootstrap import Bootstrap
+from chartsift.engine.stats.intervals import Estimate
+from chartsift.engine.stats.n2c2 import OfficialTable, macro_f1, micro_f1, official_table
+from chartsift.engine.stats.scorecard import Scorecard, reported_by_patient
+from chartsift.store.comparisons import Apart, Comparison, compare
 from chartsift.store.project import Project
-from chartsift.store.questions import current_questions
+from chartsift.store.questions import Question, current_questions
+from chartsift.store.scope import Scope, in_scope
 from chartsift.store.sources import GOLD, Source, get_source, latest_run
+from chartsift.store.workflows.weighting import Weighted, weigh_back
+
+
+class NothingToScore(ChartsiftError):
+    pass
+
+
+@dataclass(frozen=True)
+class Result:
+    """How one question fared."""
+
+    comparison: Comparison
+    weighted: Weighted
+    within: str
+    """The scope, as the store's queries take it."""
+
+    @property
+    def question(self) -> Question:
+        return self.comparison.question
+
+    @cached_property
+    def card(self) -> Scorecard:
+        return Scorecard(self.weighted.cases, self.question.classes)
+
+    @cached_property
+    def reported(self) -> Scorecard:
+        """For performance status: whether each patient has any grade."""
+        return reported_by_patient(self.weighted.cases)
 
 
 @dataclass(frozen=True)
 class Evaluation:
     source: Source
     against: Source
-    comparisons: list[Comparison]
+    scope: Scope
+    results: list[Result]
 
     @property
-    def scored(self) -> list[Comparison]:
-        return [comparison for comparison in self.comparisons if comparison.confusion.n]
+    def scored(self) -> list[Result]:
+        return [result for result in self.results if result.comparison.scored]
 
     @property
+    def criteria(self) -> list[Result]:
+        return [result for result in self.scored if not result.question.per_note]
+
+    @cached_property
     def official(self) -> OfficialTable | None:
-        criteria = {c.question.id: c.confusion for c in self.scored if not c.question.per_note}
-        return official_table(criteria) if criteria else None
+        matrices = {result.question.id: result.card.matrix for result in self.criteria}
+        return official_table(matrices) if matrices else None
+
+    @cached_property
+    def pooled(self) -> dict[str, Estimate]:
+        """Micro and macro F1, where there are criteria."""
+        if not self.criteria:
+            return {}
+        bootstrap = Bootstrap([result.card.cases for result in self.criteria], self.criteria[0].card.values)
+        return {"micro": bootstrap.estimate(micro_f1), "macro": bootstrap.estimate(macro_f1)}
+
+    @property
+    def apart(self) -> list[tuple[str, int]]:
+        """The labelled cases that are not scored: each reason, with its count."""
+        reasons = {
+            Apart.WAITING: "waiting for a second reviewer",
+            Apart.DISPUTED: "disputed",
+            Apart.UNDECIDED: f"undecided by {self.against.name}",
+            Apart.STALE: "stale",
+            Apart.UNANSWERED: f"not answered by {self.source.name}",
+        }
+        counts = {why: sum(len(result.comparison.apart[why]) for result in self.results) for why in Apart}
+        return [(reasons[why], count) for why, count in counts.items() if count]
 
     @property
     def left_out(self) -> str:
-        counts = {
-            f"not answered by {self.source.name}": sum(c.unanswered for c in self.comparisons),
-            "stale": sum(c.stale for c in self.comparisons),
-            f"undecided by {self.against.name}": sum(c.undecided for c in self.comparisons),
-        }
-        return ", ".join(f"{count:,} {why}" for why, count in counts.items() if count)
+        return ", ".join(f"{count:,} {why}" for why, count in self.apart)
 
-    def as_json(self) -> dict[str, Any]:
-        questions = {comparison.question.id: _figures(comparison) for comparison in self.scored}
-        figures: dict[str, Any] = {"source": self.source.name, "against": self.against.name, "questions": questions}
-        if table := self.official:
-            for id_, scores in table.criteria.items():
-                questions[id_] |= scores._asdict()
-            figures |= {"micro_f1": table.micro.overall_f1, "macro_f1": table.macro.overall_f1}
-            figures |= {"micro": table.micro._asdict(), "macro": table.macro._asdict()}
-        return figures
+    def __str__(self) -> str:
+        return f"{self.source.name} against {self.against.name}" + (f", on {self.scope}" if self.scope else "")
 
 
-def evaluate(project: Project, source: str | None = None, against: str = GOLD) -> Evaluation:
+def evaluate(
+    project: Project, source: str | None = None, against: str = GOLD, scope: Scope | None = None
+) -> Evaluation:
+    """By default, the latest run against gold on the whole project."""
     scored = get_source(project, source) if source else latest_run(project)
     if not scored:
-        raise ChartsiftError("There is no run to evaluate yet")
-    truth = get_source(project, against)
-    evaluation = Evaluation(scored, truth, [compare(project, q, scored, truth) for q in current_questions(project)])
+        raise NothingToScore("There is no run to evaluate yet")
+    truth, scope = get_source(project, against), scope or Scope()
+    questions = current_questions(project)
+    # A cohort is worked out from the whole patient table, so once for criteria and once for notes.
+    one_of_each = {question.per_note: question for question in questions}
+    conditions = {per_note: in_scope(project, scope, question) for per_note, question in one_of_each.items()}
+    results = []
+    for question in questions:
+        within = conditions[question.per_note]
+        comparison = compare(project, question, scored, truth, within)
+        results.append(Result(comparison, weigh_back(project, question, comparison.scored, scope, within), within))
+    evaluation = Evaluation(scored, truth, scope, results)
     if not evaluation.scored:
         why = evaluation.left_out or "label some cases in review, or import labels"
-        raise ChartsiftError(f"No case can be scored between {scored.name} and {truth.name}: {why}")
+        raise NothingToScore(f"No case can be scored for {evaluation}: {why}")
     return evaluation
-
-
-def _figures(comparison: Comparison) -> dict[str, Any]:
-    confusion = comparison.confusion
-    matrix: dict[str, dict[str, int]] = {}
-    for (truth, answer), count in sorted(confusion.counts.items()):
-        matrix.setdefault(truth, {})[answer] = count
-    return {
-        "n": confusion.n,
-        "accuracy": confusion.accuracy,
-        "accuracy_ci": confusion.accuracy_interval,
-        "kappa": confusion.kappa,
-        "confusion": matrix,
-        "unanswered": comparison.unanswered,
-        "stale": comparison.stale,
-        "undecided": comparison.undecided,
-    }

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from chartsift.engine.stats.confusion import Confusion
@@ -5,7 +6,7 @@ from chartsift.engine.stats.n2c2 import official_table
 
 
 def two_class(tp, fp, fn, tn):
-    return Confusion({("met", "met"): tp, ("not met", "met"): fp, ("met", "not met"): fn, ("not met", "not met"): tn})
+    return np.array([[tp, fn], [fp, tn]], float)
 
 
 def test_micro_pools_counts_and_macro_averages_criteria():
@@ -17,7 +18,7 @@ def test_micro_pools_counts_and_macro_averages_criteria():
 
 def test_an_abstention_is_wrong_whatever_the_truth():
     abstained = Confusion({("met", "unknown"): 1, ("not met", "failed"): 2, ("met", "met"): 3})
-    assert official_table({"A": abstained}) == official_table({"A": two_class(3, 2, 1, 0)})
+    assert official_table({"A": abstained.matrix(("met", "not met", "unknown", "failed"))}) == official_table({"A": two_class(3, 2, 1, 0)})
 
 
 def test_the_published_harris_health_matrix():

@@ -1,75 +1,137 @@
-"""The official n2c2 table and the ECOG confusion matrix."""
+"""The tables of an evaluation, in the order that they are shown, and what a reader must know of them."""
 
 from rich.text import Text
 
-from chartsift.engine.records import FAILED, MET, NOT_MET, NOT_REPORTED, UNKNOWN
-from chartsift.engine.stats.n2c2 import OfficialTable
-from chartsift.store.cases import CaseFilter, Show
-from chartsift.store.comparisons import Comparison
-from chartsift.store.workflows.evaluate import Evaluation
-from chartsift.store.workflows.review import ReviewRequest
-from chartsift.tui.display import one_line
-from chartsift.tui.reports.grid import Grid, number
+from chartsift.engine.records import FAILED, UNKNOWN
+from chartsift.engine.stats.n2c2 import overall_f1
+from chartsift.store.comparisons import Apart, unlabelled_cases
+from chartsift.store.report.document import Mark, Plot
+from chartsift.store.workflows.evaluate import Evaluation, Result
+from chartsift.tui.display import bar, counted, one_line
+from chartsift.tui.reports.case_grid import Linked, Links, add_row, add_sums, is_wrong
+from chartsift.tui.reports.criteria_scores import criteria_grids
+from chartsift.tui.reports.ecog_scores import ecog_grids
+from chartsift.tui.reports.grid import UNDEFINED, Grid, number, ranged
 
-_ERRORS = CaseFilter(Show.DISAGREEMENTS)
-# Each figure opens the cases in its denominator. One that blends several opens the errors.
-_OFFICIAL_COLUMNS = {
-    "Prec.": CaseFilter(Show.SCORED, predicted=MET),
-    "Rec.": CaseFilter(Show.SCORED, gold=MET),
-    "Spec.": CaseFilter(Show.SCORED, gold=NOT_MET),
-    "F1": _ERRORS,
-    "¬Prec.": CaseFilter(Show.SCORED, predicted=NOT_MET),
-    "¬Rec.": CaseFilter(Show.SCORED, gold=NOT_MET),
-    "¬F1": _ERRORS,
-    "Both": _ERRORS,
-    "AUC": _ERRORS,
+_APART = {
+    Apart.WAITING: "Waiting",
+    Apart.DISPUTED: "Disputed",
+    Apart.UNDECIDED: "Unsure",
+    Apart.STALE: "Stale",
+    Apart.UNANSWERED: "No answer",
 }
 
 
-def evaluation_grids(evaluation: Evaluation, places: int = 4) -> list[Grid]:
-    grids = [_official(evaluation, table, places)] if (table := evaluation.official) else []
-    return grids + [_matrix(evaluation, each) for each in evaluation.scored if each.question.per_note]
+def evaluation_grids(evaluation: Evaluation, *, narrow: bool = False) -> list[Grid]:
+    """The papers' own tables come first."""
+    criteria = criteria_grids(evaluation, narrow)
+    ecog = [
+        grid for each in evaluation.scored if each.question.per_note for grid in ecog_grids(evaluation, each, narrow)
+    ]
+    overview = headline_grid(evaluation, narrow)
+    return [*criteria[:1], *ecog[:1], overview, *criteria[1:], *ecog[1:], *denominator_grids(evaluation)]
 
 
-def _cases(evaluation: Evaluation, question: str, case_filter: CaseFilter) -> ReviewRequest:
-    return ReviewRequest(question, evaluation.source.name, evaluation.against.name, case_filter)
+def cautions(evaluation: Evaluation) -> list[str]:
+    """These go wherever the figures do."""
+    weighted = [result.weighted for result in evaluation.scored]
+    lines = [
+        f"Figures for {_ids([result for result in evaluation.scored if result.weighted.sample == name])} are weighted"
+        f" back to the population of sample {name}; counts are not."
+        for name in dict.fromkeys(each.sample for each in weighted if each.sample)
+    ]
+    lines += [
+        f"{result.question.id} has no scored case from the stratum {stratum}, so its figures leave that stratum out."
+        for result in evaluation.scored
+        for stratum in result.weighted.unscored_strata
+    ]
+    if skewed := ", ".join(dict.fromkeys(name for each in weighted for name in each.skewed_by)):
+        lines.append(f"Some cases were drawn by prediction ({skewed}): unweighted, they may not reflect the project.")
+    if seen := sum(len(result.comparison.seen) for result in evaluation.scored):
+        scored = sum(result.card.confusion.n for result in evaluation.scored)
+        lines.append(f"{seen:,} of {counted(scored, 'label')} had a prediction on screen.")
+    return [*lines, f"Left out: {evaluation.left_out}."] if evaluation.left_out else lines
 
 
-def _official(evaluation: Evaluation, table: OfficialTable, places: int) -> Grid:
-    criteria = [each.confusion for each in evaluation.scored if not each.question.per_note]
-    grid = Grid("Criteria", ["Criterion", *_OFFICIAL_COLUMNS])
+def _ids(results: list[Result]) -> str:
+    return ", ".join(result.question.id for result in results) if len(results) < 4 else f"{len(results)} questions"
+
+
+def headline_grid(evaluation: Evaluation, narrow: bool) -> Grid:
+    places, width = (2, 5) if narrow else (3, 20)
+    grid = Grid("Accuracy, kappa and F1", ["Question", "n", "Accuracy", "", "Kappa", "Overall F1"])
     grid.caption = (
-        f"Micro F1 {table.micro.overall_f1:.4f}, macro F1 {table.macro.overall_f1:.4f},"
-        f" on {sum(confusion.n for confusion in criteria):,} cases. ¬ is for not met; Both is the overall F1."
+        f"With 95% intervals. {UNDEFINED} is undefined. A figure has no interval where every resample of the patients"
+        " gives the same one. F1 is the official table's, but undefined where one class is absent from both sides."
     )
-    if abstained := sum(confusion.answers(UNKNOWN) + confusion.answers(FAILED) for confusion in criteria):
-        grid.caption += f" {abstained:,} unknown or failed count as wrong."
-    for row, (id_, scores) in enumerate(table.criteria.items()):
-        grid.rows.append([one_line(id_), *(number(score, places) for score in scores)])
-        for column, case_filter in enumerate([CaseFilter(Show.SCORED), *_OFFICIAL_COLUMNS.values()]):
-            grid.cases[row, column] = _cases(evaluation, id_, case_filter)
-    for name, scores in (("Micro", table.micro), ("Macro", table.macro)):
-        grid.rows.append([Text(name, "bold"), *(number(score, places, "bold") for score in scores)])
+    for result in evaluation.scored:
+        links, card = Links.of(evaluation, result), result.card
+        f1 = Text("")
+        if not result.question.per_note:
+            f1 = ranged(card.kappa if card.kappa.value is None else card.estimate(overall_f1), places)
+        figures = ranged(card.accuracy, places), bar(card.accuracy.value or 0, width), ranged(card.kappa, places), f1
+        errors = (links.where(text, "errors", card, is_wrong) for text in figures)
+        add_row(grid, links.name(card), links.count_where("scored cases", card, lambda *_: True), *errors)
+    for name, estimate in evaluation.pooled.items():
+        cases = number(sum(result.card.confusion.n for result in evaluation.criteria), style="bold")
+        blank = [Text("")] * 3
+        add_row(grid, Text(name.capitalize(), "bold"), cases, *blank, ranged(estimate, places, "bold"), total=True)
+    marks = [Mark(result.question.id, result.card.accuracy) for result in evaluation.scored]
+    grid.plot = Plot("Accuracy, with 95% intervals", marks)
     return grid
 
 
-def _matrix(evaluation: Evaluation, comparison: Comparison) -> Grid:
-    confusion, question = comparison.confusion, comparison.question
-    answers = [*question.classes, *(value for value in (UNKNOWN, FAILED) if confusion.answers(value))]
-    corner = f"{evaluation.against.name} ↓  {evaluation.source.name} →"
-    grid = Grid(question.id, [corner, *(value if value == NOT_REPORTED else f"{value:>4}" for value in answers)])
-    low, high = confusion.accuracy_interval or (0, 1)
-    kappa = "undefined" if confusion.kappa is None else f"{confusion.kappa:.4f}"
+def denominator_grids(evaluation: Evaluation) -> list[Grid]:
+    return [_scored(evaluation), _left_out(evaluation)]
+
+
+def _scored(evaluation: Evaluation) -> Grid:
+    grid = Grid("Cases scored", ["Question", "Scored", "Right", "Wrong", "Unknown", "Failed", "Unblinded"])
     grid.caption = (
-        f"Accuracy {confusion.accuracy:.3f} (95% interval {low:.3f} to {high:.3f}), kappa {kappa},"
-        f" on {confusion.n:,} notes."
+        "Unknown and failed answers are scored, and never as right."
+        " Unblinded is how many of the labels were given with a prediction on screen."
     )
-    for row, truth in enumerate(question.classes):
-        grid.rows.append([Text(truth)])
-        grid.cases[row, 0] = _cases(evaluation, question.id, CaseFilter(Show.SCORED, gold=truth))
-        for column, answer in enumerate(answers, 1):
-            count = confusion.counts[truth, answer]
-            grid.rows[row].append(number(count, style="faint" if not count else "good" if truth == answer else "bad"))
-            if count:
-                grid.cases[row, column] = _cases(evaluation, question.id, CaseFilter(Show.SCORED, answer, truth))
+    if imported := sum(result.comparison.unrecorded for result in evaluation.scored):
+        grid.caption += f" For {counted(imported, 'imported label')}, that was not recorded."
+    for result in evaluation.scored:
+        links, card = Links.of(evaluation, result), result.card
+        add_row(
+            grid,
+            links.name(card),
+            links.count_where("scored cases", card, lambda *_: True),
+            links.count_where("right", card, lambda truth, answer: truth == answer),
+            links.count_where("wrong", card, lambda truth, answer: answer not in (truth, UNKNOWN, FAILED), "bad"),
+            links.count_where(UNKNOWN, card, lambda _, answer: answer == UNKNOWN, "caution"),
+            links.count_where(FAILED, card, lambda _, answer: answer == FAILED, "bad"),
+            links.count("labelled with a prediction on screen", result.comparison.seen),
+        )
+    add_sums(grid)
     return grid
+
+
+def _left_out(evaluation: Evaluation) -> Grid:
+    is_waiting = any(result.comparison.apart[Apart.WAITING] for result in evaluation.results)
+    reasons = {why: heading for why, heading in _APART.items() if is_waiting or why is not Apart.WAITING}
+    grid = Grid("Cases left out", ["Question", "Unlabelled", *reasons.values(), "Scored"])
+    grid.caption = (
+        "Each row adds up to the cases in scope. Disputed: reviewers differ. Unsure: labelled unknown."
+        f" Stale: the chart or question has changed since. No answer: from {evaluation.source.name}."
+        + " Waiting: for a second reviewer."
+        * is_waiting
+    )
+    for result in evaluation.results:
+        links, comparison = Links.of(evaluation, result), result.comparison
+        apart = (links.count(heading.lower(), comparison.apart[why], "caution") for why, heading in reasons.items())
+        scored = links.count("scored cases", comparison.scored)
+        add_row(grid, one_line(result.question.id), _unlabelled(evaluation, result), *apart, scored)
+    add_sums(grid)
+    return grid
+
+
+def _unlabelled(evaluation: Evaluation, result: Result) -> Linked:
+    if not (count := result.comparison.unlabelled):
+        return Linked(number(0, style="faint"))
+    lookup = Links.of(evaluation, result).lookup(
+        "unlabelled", lambda project: unlabelled_cases(project, result.question, evaluation.against, result.within)
+    )
+    return Linked(number(count), lookup)

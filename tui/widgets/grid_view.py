@@ -2,9 +2,12 @@
 
 from rich.text import Text
 from textual.binding import Binding
+from textual.color import Color
 from textual.widgets import DataTable
 
 from chartsift.tui.reports.grid import Grid
+
+DEEPEST_SHADE = 0.45
 
 
 class GridView(DataTable[Text]):
@@ -17,5 +20,15 @@ class GridView(DataTable[Text]):
         self.grid, cursor = grid, self.cursor_coordinate
         self.clear(columns=True)
         self.add_columns(*map(grid.heading, range(len(grid.columns))))
-        self.add_rows(grid.rows)
+        rows = [list(row) for row in grid.rows]
+        for (row, column), shade in grid.shades.items():
+            rows[row][column] = self._shaded(rows[row][column], shade)
+        self.add_rows(rows)
         self.move_cursor(row=cursor.row, column=cursor.column)
+
+    def _shaded(self, cell: Text, shade: float) -> Text:
+        theme = self.app.current_theme
+        colour = Color.parse(str(theme.success if shade > 0 else theme.error))
+        shaded = cell.copy()
+        shaded.style = f"on {Color.parse(str(theme.background)).blend(colour, abs(shade) * DEEPEST_SHADE).hex}"
+        return shaded

@@ -1,0 +1,70 @@
+"""Two sources on the same cases."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from chartsift.engine.stats.bootstrap import Bootstrap, Figure, Scored
+from chartsift.engine.stats.confusion import Array, defined
+from chartsift.engine.stats.intervals import Estimate
+
+
+class Difference(NamedTuple):
+    first: float | None
+    second: float | None
+    gain: Estimate
+    """The second less the first."""
+
+
+class Paired:
+    """Each side has a group of cases for each question, and the two list the same cases in the same order."""
+
+    def __init__(
+        self, first: Sequence[Sequence[Scored]], second: Sequence[Sequence[Scored]], values: Sequence[str]
+    ) -> None:
+        self._bootstrap, self._groups = Bootstrap([*first, *second], values), len(first)
+        pairs = [pair for groups in zip(first, second, strict=True) for pair in zip(*groups, strict=True)]
+        self.cases = [now for _, now in pairs]
+        self.fixed = [now for was, now in pairs if was.answer != now.answer == now.truth]
+        self.broken = [now for was, now in pairs if now.answer != was.answer == was.truth]
+
+    def difference(self, figure: Figure) -> Difference:
+        """Both sides are scored on the same resamples. `figure` takes a matrix for each question."""
+
+        def sides(stack: Array) -> tuple[Array, Array]:
+            return figure(stack[..., : self._groups, :, :]), figure(stack[..., self._groups :, :, :])
+
+        first, second = sides(self._bootstrap.matrices)
+        gain = self._bootstrap.estimate(lambda stack: np.subtract(*reversed(sides(stack))))
+        return Difference(defined(first), defined(second), gain)
+
+    @property
+    def p_value(self) -> float:
+        gains = Counter(case.patient_id for case in self.fixed)
+        gains.subtract(case.patient_id for case in self.broken)
+        return mcnemar(gains.values())
+
+
+def mcnemar(gains: Iterable[int]) -> float:
+    """McNemar's exact two-sided test, from each patient's count of cases fixed less cases broken.
+
+    If the two sources are equally good, each patient's gain was as likely to be a loss. With one case for each
+    patient that is the usual binomial test; with several, it keeps them from counting as independent.
+    """
+    gains = [gain for gain in gains if gain]
+    chances = np.ones(1)
+    for size, patients in Counter(map(abs, gains)).items():
+        spaced = np.zeros(size * patients + 1)
+        spaced[::size] = _coin_tosses(patients)
+        chances = np.convolve(chances, spaced)
+    lesser = min(sum(gain for gain in gains if gain > 0), -sum(gain for gain in gains if gain < 0))
+    return min(1.0, 2 * float(chances[: lesser + 1].sum()))
+
+
+def _coin_tosses(tosses: int) -> Array:
+    """The chance of each number of heads."""
+    heads = np.arange(1, tosses + 1)
+    log_ways = np.concatenate([[0], np.cumsum(np.log((tosses - heads + 1) / heads))])
+    return np.asarray(np.exp(log_ways - tosses * np.log(2)))

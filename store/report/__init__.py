@@ -1,0 +1,1 @@
+"""A report as a file: HTML, Markdown, or its tables as CSV."""

@@ -1,0 +1,60 @@
+"""What the project recorded of how an evaluation's answers and labels were made."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from chartsift.store.cohorts import Cohort, get_cohort
+from chartsift.store.comparisons import gold_makers, reviewers_within
+from chartsift.store.notes import corpus_size
+from chartsift.store.project import Project
+from chartsift.store.samples import Sample, list_members, list_samples
+from chartsift.store.sources import SourceKind
+from chartsift.store.usage import Usage, usage_of
+from chartsift.store.workflows.agreement import Agreement, agreements
+from chartsift.store.workflows.evaluate import Evaluation
+
+
+@dataclass(frozen=True)
+class Drawn:
+    sample: Sample
+    population: int
+
+
+@dataclass(frozen=True)
+class Provenance:
+    patients: int
+    notes: int
+    cohort: Cohort | None
+    samples: list[Drawn]
+    """Those that gave any scored case."""
+    usage: Usage | None
+    makers: Counter[SourceKind]
+    """The true values, by the kind of source that gave them."""
+    reviewers: list[str]
+    agreements: list[Agreement]
+
+
+def provenance(project: Project, evaluation: Evaluation) -> Provenance:
+    scope, scored = evaluation.scope, evaluation.scored
+    makers = [gold_makers(project, result.question, evaluation.against, result.within) for result in scored]
+    reviewers = {name for result in scored for name in reviewers_within(project, result.question, result.within)}
+    return Provenance(
+        *corpus_size(project),
+        get_cohort(project, scope.cohort) if scope.cohort else None,
+        _samples(project, evaluation),
+        usage_of(project, evaluation.source),
+        sum(makers, Counter()),
+        sorted(reviewers),
+        agreements(project, scope) if len(reviewers) > 1 else [],
+    )
+
+
+def _samples(project: Project, evaluation: Evaluation) -> list[Drawn]:
+    drawn, named = [], (evaluation.scope.sample or "").strip().casefold()
+    for sample in list_samples(project):
+        members = list_members(project, sample)
+        cases = {member[:2] for member in members}
+        scored = (case for result in evaluation.scored if sample.asks(result.question) for case in result.card.cases)
+        if sample.name.casefold() == named if named else any((c.patient_id, c.note_id) in cases for c in scored):
+            drawn.append(Drawn(sample, round(sum(member.weight for member in members))))
+    return drawn

@@ -1,0 +1,44 @@
+"""Writing a report, or one of its tables."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.store.project import Project
+from chartsift.store.report.document import Document, Table
+from chartsift.store.report.pages import as_html, as_markdown
+from chartsift.store.report.sheets import sheet_name, write_sheet
+from chartsift.store.writers.whole_file import check_target, whole_file
+
+_PAGES = {".html": as_html, ".htm": as_html, ".md": as_markdown, ".markdown": as_markdown}
+
+
+def write_report(project: Project, out: Path, compose: Callable[[], Document], *, force: bool) -> str:
+    """The format follows `out`'s ending. With none, `out` is a folder, and gets a CSV file for each table."""
+    if not out.suffix or out.is_dir():
+        return _write_folder(project, out, compose().tables, force)
+    if not (render := _PAGES.get(out.suffix.lower())):
+        raise ChartsiftError(
+            f"A report is a .html or .md file, or a folder for its tables as CSV, and not {out.suffix}"
+        )
+    with whole_file(project, out, force=force) as scratch:
+        scratch.write_text(render(compose()), encoding="utf-8")
+    return f"Wrote the report to {out}"
+
+
+def write_table(project: Project, out: Path, table: Table, *, force: bool) -> str:
+    with whole_file(project, out, force=force) as scratch:
+        write_sheet(scratch, table)
+    return f"Wrote {table.title} to {out}"
+
+
+def _write_folder(project: Project, folder: Path, tables: list[Table], force: bool) -> str:
+    if folder.is_file() or not folder.parent.is_dir():
+        raise ChartsiftError(f"{folder} is a file" if folder.is_file() else f"There is no folder {folder.parent}")
+    folder.mkdir(mode=0o700, exist_ok=True)
+    files = {folder / f"{number:02}-{sheet_name(table)}": table for number, table in enumerate(tables, 1)}
+    for out in files:
+        check_target(project, out, force=force)
+    for out, table in files.items():
+        write_table(project, out, table, force=force)
+    return f"Wrote {len(files)} tables to {folder}"

@@ -1,0 +1,60 @@
+"""All that evaluation can say of one source, for the screen and the report alike."""
+
+from dataclasses import dataclass, field
+
+from chartsift.store.project import Project
+from chartsift.store.scope import Scope
+from chartsift.store.sources import GOLD
+from chartsift.store.workflows.audit import list_audits
+from chartsift.store.workflows.error_causes import trace_errors
+from chartsift.store.workflows.evaluate import Evaluation, NothingToScore, evaluate
+from chartsift.store.workflows.side_by_side import side_by_side
+from chartsift.tui.reports.audits import audit_grid
+from chartsift.tui.reports.error_causes import Errors, cause_grids
+from chartsift.tui.reports.evaluation import cautions, evaluation_grids
+from chartsift.tui.reports.grid import Grid
+from chartsift.tui.reports.side_by_side import side_by_side_grids
+
+FIGURES, CHANGES, CAUSES, AUDITS = "Figures", "Two runs", "Errors", "The screened-out"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Left empty, it is the latest run against gold on the whole project."""
+
+    source: str | None = None
+    against: str = GOLD
+    scope: Scope = field(default_factory=Scope)
+    baseline: str | None = None
+    """Another run, to put beside the source."""
+
+
+@dataclass
+class Findings:
+    evaluation: Evaluation | None = None
+    errors: Errors = field(default_factory=dict)
+    sections: dict[str, list[Grid]] = field(default_factory=dict)
+    cautions: list[str] = field(default_factory=list)
+
+    @property
+    def grids(self) -> list[Grid]:
+        return [grid for grids in self.sections.values() for grid in grids]
+
+
+def gather(project: Project, subject: Subject, *, narrow: bool = False) -> Findings:
+    """A part with no case to score is left out, and a caution says why."""
+    found = Findings()
+    try:
+        found.evaluation = evaluation = evaluate(project, subject.source, subject.against, subject.scope)
+        found.sections[FIGURES], found.cautions = evaluation_grids(evaluation, narrow=narrow), cautions(evaluation)
+        if evaluation.source.is_run:
+            found.errors = trace_errors(project, evaluation)
+            found.sections[CAUSES] = cause_grids(evaluation, found.errors)
+        if subject.baseline:
+            both = side_by_side(project, subject.baseline, evaluation)
+            found.sections[CHANGES] = side_by_side_grids(both, narrow=narrow)
+    except NothingToScore as error:
+        found.cautions.append(f"{error}.")
+    if audits := list_audits(project):
+        found.sections[AUDITS] = [audit_grid(audits)]
+    return found

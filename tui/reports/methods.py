@@ -1,0 +1,133 @@
+"""A paper's methods, written from what the project recorded."""
+
+from collections.abc import Iterator
+from importlib.metadata import version
+
+from chartsift.engine.stats.bootstrap import RESAMPLES, SEED
+from chartsift.store.sources import Source, SourceKind
+from chartsift.store.usage import Usage
+from chartsift.store.workflows.evaluate import Evaluation
+from chartsift.store.workflows.provenance import Drawn, Provenance
+from chartsift.tui.display import counted, one_line
+from chartsift.tui.reports.grid import Grid, number
+
+_MAKERS = {
+    SourceKind.ADJUDICATION: "settled by an adjudicator",
+    SourceKind.REFERENCE: "imported as reference labels",
+    SourceKind.REVIEWER: "given by reviewers",
+    SourceKind.RUN: "given by a run",
+}
+
+
+def methods(evaluation: Evaluation, made: Provenance, baseline: Source | None) -> list[str]:
+    answers = [*_corpus(evaluation, made), *_answers(evaluation, evaluation.source, made.usage)]
+    if baseline:
+        answers += _answers(evaluation, baseline, None)
+    labels = [*map(_sample, made.samples), *_labels(evaluation, made)]
+    return [" ".join(sentences) for sentences in (answers, labels, _statistics(evaluation, bool(baseline)))]
+
+
+def question_grid(evaluation: Evaluation) -> Grid:
+    questions = [result.question for result in evaluation.scored]
+    rows = [[one_line(each.id), number(each.version), one_line(each.wording)] for each in questions]
+    return Grid("The questions", ["Question", "Version", "Wording"], rows)
+
+
+def _corpus(evaluation: Evaluation, made: Provenance) -> Iterator[str]:
+    yield f"The corpus held {counted(made.notes, 'note')} of {counted(made.patients, 'patient')}."
+    if made.cohort and made.cohort.filters:
+        yield f"Evaluation was limited to the cohort {made.cohort.name} ({made.cohort.definition})."
+    if evaluation.scope.split:
+        yield f"Only the {evaluation.scope.split} split was scored."
+    asked = []
+    if count := len(evaluation.criteria):
+        asked.append(f"{count:,} eligibility {'criterion' if count == 1 else 'criteria'}, answered for each patient")
+    if len(evaluation.scored) > count:
+        asked.append("ECOG performance status, answered for each note")
+    yield f"The questions were {', and '.join(asked)}."
+
+
+def _answers(evaluation: Evaluation, source: Source, usage: Usage | None) -> Iterator[str]:
+    if not source.is_run:
+        yield f"The answers scored as {source.name} were labels."
+        return
+    settings, model = source.settings, source.settings.model
+    yield f"Run {source.name} was made with chartsift {source.chartsift_version} on {str(source.started_at)[:10]}."
+    if evaluation.criteria:
+        if not (model and model.full_text):
+            yield (
+                f"For each criterion, the sentences that name its concepts in the {settings.terminology} terminology"
+                " were gathered into a dated summary."
+            )
+        now = settings.as_of or "each patient's index date or, without one, their latest note"
+        yield f"Time windows were counted back from {now}."
+    if not model:
+        yield "Rules gave the answers; no language model was used."
+        return
+    yield (
+        f"The model {model.endpoint.model} was given {'the full text' if model.full_text else 'the summaries'},"
+        f" under the {model.protocol} protocol, with a context of {model.context:,} tokens."
+    )
+    if usage:
+        tokens = "about " * usage.estimated + counted(usage.tokens, "token")
+        yield f"It took {counted(usage.calls, 'call')} and {tokens}."
+
+
+def _sample(drawn: Drawn) -> str:
+    sample, design = drawn.sample, drawn.sample.design
+    frame = f"{drawn.population:,}"
+    frame += f" that {design.run} answered by {design.basis}" if design.basis else ""
+    frame += f" in the cohort {design.cohort}" if design.cohort else ""
+    if sample.per_note and not (design.any_note or design.basis):
+        frame += " (one note with a performance status keyword for each patient)"
+    strata = f", stratified by the answers of {design.run}" if design.stratified and not design.basis else ""
+    split = f", and split by patient with {design.test_share:.0%} for testing" if design.test_share else ""
+    return (
+        f"Sample {sample.name}, of {counted(sample.size, 'note' if sample.per_note else 'patient')},"
+        f" was drawn at random (seed {design.seed}) from {frame}{strata}{split}."
+        + " It was set for blind review by two reviewers."
+        * sample.is_double
+    )
+
+
+def _labels(evaluation: Evaluation, made: Provenance) -> Iterator[str]:
+    makers = ", ".join(f"{made.makers[kind]:,} {how}" for kind, how in _MAKERS.items() if made.makers[kind])
+    yield f"The standard was {evaluation.against.name}, with {counted(made.makers.total(), 'value')}: {makers}."
+    if made.reviewers:
+        yield f"Labels came from {counted(len(made.reviewers), 'reviewer')} ({', '.join(made.reviewers)})."
+    pairs = [pair.confusion for each in made.agreements for pair in each.pairs if pair.confusion.n]
+    if pairs:
+        both, agreed = sum(pair.n for pair in pairs), sum(pair.correct for pair in pairs)
+        kappas = sorted(pair.kappa for pair in pairs if pair.kappa is not None)
+        span = " to ".join(dict.fromkeys(f"{kappa:z.2f}" for kappa in kappas[:1] + kappas[-1:])) or "undefined"
+        yield f"Before adjudication they agreed on {agreed:,} of {both:,} pairs of labels (Cohen's kappa {span})."
+    elif made.reviewers:
+        yield "No case had two reviewers' labels, so their agreement was not measured."
+    comparisons = [result.comparison for result in evaluation.scored]
+    scored, unrecorded = sum(len(each.scored) for each in comparisons), sum(each.unrecorded for each in comparisons)
+    yield f"{counted(scored, 'case')} could be scored."
+    if unrecorded < scored and not evaluation.against.is_run:
+        yield f"Of their labels, {sum(len(each.seen) for each in comparisons):,} had a prediction on screen."
+    if unrecorded:
+        yield f"For {counted(unrecorded, 'imported label')}, blinding was not recorded."
+    unlabelled = sum(each.unlabelled for each in comparisons)
+    if left_out := ", ".join(filter(None, [f"{unlabelled:,} unlabelled" * bool(unlabelled), evaluation.left_out])):
+        yield f"Left out were {left_out}."
+
+
+def _statistics(evaluation: Evaluation, paired: bool) -> Iterator[str]:
+    yield "An answer of unknown, or one that failed, was counted as wrong."
+    if evaluation.criteria:
+        yield "Micro and macro F1 follow the official scorer of the 2018 n2c2 cohort selection challenge."
+    yield (
+        "Shares have Wilson 95% intervals. Other figures have bias-corrected and accelerated bootstrap intervals,"
+        f" from {RESAMPLES:,} resamples of patients (seed {SEED})."
+    )
+    if any(result.weighted.sample for result in evaluation.scored):
+        yield (
+            "Cases of a stratified sample were weighted by their stratum's population over its scored members;"
+            " Wilson intervals then used the effective sample size, and resampling was within strata."
+        )
+    if paired:
+        yield "The two runs were compared on the cases scored for both, by a paired bootstrap and McNemar's exact test."
+    yield f"Figures were computed with chartsift {version('chartsift')} and NumPy {version('numpy')}."

@@ -1,0 +1,117 @@
+"""The report: methods, figures, errors and the performance status study, in one document."""
+
+import datetime
+from collections.abc import Iterable
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.records import Evidence
+from chartsift.store.notes import get_note
+from chartsift.store.project import Project
+from chartsift.store.properties import get_property
+from chartsift.store.report.document import Cell, Document, Flow, Part, Section, Step, Table
+from chartsift.store.sources import get_source
+from chartsift.store.workflows.evaluate import Evaluation
+from chartsift.store.workflows.progress import Listener, Progress, unheard
+from chartsift.store.workflows.provenance import provenance
+from chartsift.store.workflows.status import NOTICE
+from chartsift.tui.reports.agreement import agreement_table
+from chartsift.tui.reports.error_causes import Errors, error_list
+from chartsift.tui.reports.findings import Subject, gather
+from chartsift.tui.reports.grid import Grid
+from chartsift.tui.reports.methods import methods, question_grid
+
+
+class Disclosure(StrEnum):
+    NOTHING = "Counts only"
+    IDS = "List each, with patient and note ids"
+    TEXT = "List each, with ids and quotes from the notes"
+
+
+_HOLDS = {
+    Disclosure.NOTHING: "It holds no note text and no patient id.",
+    Disclosure.IDS: "It names patients: handle it as patient data.",
+    Disclosure.TEXT: "It names patients and quotes their notes: handle it as patient data.",
+}
+
+
+def write_paper(
+    project: Project,
+    out: Path,
+    subject: Subject,
+    disclosure: Disclosure = Disclosure.NOTHING,
+    *,
+    force: bool = False,
+    progress: Listener = unheard,
+) -> str:
+    # The evaluation screen opens sooner without the templating library.
+    from chartsift.store.workflows.write_report import write_report
+
+    compose = partial(_compose, project, subject, disclosure, progress)
+    return f"{write_report(project, out, compose, force=force)}. {_HOLDS[disclosure]}"
+
+
+def _compose(project: Project, subject: Subject, disclosure: Disclosure, progress: Listener) -> Document:
+    from chartsift.tui.reports.study_section import study_parts
+
+    progress(Progress(0, None, "tables"))
+    findings = gather(project, subject)
+    evaluation = findings.evaluation
+    sections = [_methods(project, evaluation, subject)] if evaluation else []
+    sections += [Section(title, _parts(grids)) for title, grids in findings.sections.items()]
+    run = subject.source if evaluation and evaluation.source.is_run else None
+    try:
+        study = study_parts(project, subject.scope.cohort, run, progress)
+    except ChartsiftError as error:
+        if not sections:
+            raise ChartsiftError(f"There is nothing to report. {' '.join(findings.cautions)}") from None
+        study = [f"The study is left out. {error}."]
+    sections.append(Section("Performance status study", study))
+    if disclosure is not Disclosure.NOTHING:
+        listed = error_list(findings.errors).as_table()
+        quoted = _with_quotes(project, listed, findings.errors) if disclosure is Disclosure.TEXT else listed
+        sections.append(Section("Patient data", [quoted]))
+    subtitle = f"{f'{evaluation}. ' if evaluation else ''}Written on {datetime.date.today()}. {_HOLDS[disclosure]}"
+    notices = [*filter(None, [get_property(project, NOTICE)]), *findings.cautions]
+    return Document(f"Chart review: {project.path.stem}", subtitle, notices, sections)
+
+
+def _methods(project: Project, evaluation: Evaluation, subject: Subject) -> Section:
+    made = provenance(project, evaluation)
+    baseline = get_source(project, subject.baseline) if subject.baseline else None
+    grids = [question_grid(evaluation), *([agreement_table(made.agreements)] if made.agreements else [])]
+    return Section("Methods", [*methods(evaluation, made, baseline), _flow(evaluation, made.patients), *_parts(grids)])
+
+
+def _flow(evaluation: Evaluation, patients: int) -> Flow:
+    comparisons = [result.comparison for result in evaluation.results]
+    cases, unlabelled = sum(each.cases for each in comparisons), sum(each.unlabelled for each in comparisons)
+    scored = [case for each in comparisons for case in each.scored]
+    asked = f"cases{f' in {evaluation.scope}' if evaluation.scope else ''} (a patient or note, for one question)"
+    steps = [
+        Step("patients with notes", patients),
+        Step(asked, cases, [("unlabelled", unlabelled)] if unlabelled else []),
+        Step("cases labelled", cases - unlabelled, evaluation.apart),
+        Step(f"cases scored, of {len({case.patient_id for case in scored}):,} patients", len(scored)),
+    ]
+    return Flow("From the corpus to the scored cases", steps)
+
+
+def _parts(grids: Iterable[Grid]) -> list[Part]:
+    return [part for grid in grids for part in (grid.as_table(), grid.plot) if part]
+
+
+def _with_quotes(project: Project, table: Table, errors: Errors) -> Table:
+    def quotes(patient_id: str, spans: Iterable[Evidence]) -> Cell:
+        return Cell(
+            " … ".join(span.quote(get_note(project, patient_id, span.note_id, span.revision)) for span in spans)
+        )
+
+    rows = []
+    for row, error in zip(table.rows, (error for own in errors.values() for error in own), strict=True):
+        evidence = error.answer.evidence
+        spans = [span for span in evidence if span.cited] or evidence, error.marks
+        rows.append([*row, *(quotes(error.case.patient_id, each) for each in spans)])
+    return Table(table.title, [*table.columns, "The run's evidence", "Marked evidence"], rows)
