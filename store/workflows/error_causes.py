@@ -65,7 +65,9 @@ class _Tracer:
     def _understood(self, answer: Answer) -> bool:
         if answer.value != UNKNOWN or answer.basis is not Basis.RULES:
             return True
-        return not any(getattr(each, "unread", ()) for each in self._plan.screener().criteria if each.id == answer.question)
+        return not any(
+            getattr(each, "unread", ()) for each in self._plan.screener().criteria if each.id == answer.question
+        )
 
     def _dropped(self, question: Question, chart: Chart) -> Sequence[Evidence] | None:
         if question.per_note or self._plan.terminology != self._run.settings.terminology:

@@ -18,7 +18,9 @@ def test_micro_pools_counts_and_macro_averages_criteria():
 
 def test_an_abstention_is_wrong_whatever_the_truth():
     abstained = Confusion({("met", "unknown"): 1, ("not met", "failed"): 2, ("met", "met"): 3})
-    assert official_table({"A": abstained.matrix(("met", "not met", "unknown", "failed"))}) == official_table({"A": two_class(3, 2, 1, 0)})
+    assert official_table({"A": abstained.matrix(("met", "not met", "unknown", "failed"))}) == official_table(
+        {"A": two_class(3, 2, 1, 0)}
+    )
 
 
 def test_the_published_harris_health_matrix():
