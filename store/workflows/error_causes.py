@@ -66,13 +66,13 @@ class _Tracer:
         if answer.value != UNKNOWN or answer.basis is not Basis.RULES:
             return True
         return not any(
-            getattr(each, "unread", ()) for each in self._plan.screener().criteria if each.id == answer.question
+            each.unread for each in self._plan.screener().criteria if each.id == answer.question
         )
 
     def _dropped(self, question: Question, chart: Chart) -> Sequence[Evidence] | None:
         if question.per_note or self._plan.terminology != self._run.settings.terminology:
             return None
-        return getattr(self._plan.screener().summarize(chart, [question.id])[0], "dropped", None)
+        return self._plan.screener().summarize(chart, [question.id])[0].dropped
 
     def _as_read(self, case: Case) -> Chart:
         if case.note_id:

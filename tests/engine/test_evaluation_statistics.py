@@ -35,7 +35,9 @@ def random_cases(seed, classes, size=None, right=0.6, weights=(1.0,)):
     answers = [t if seed == 1 or random.random() < right else str(random.choice(classes)) for t in truths]
     strata = random.integers(len(weights), size=size).tolist()
     rows = enumerate(zip(truths, answers, strata, strict=True))
-    return [Scored(f"p{n}", None, truth, answer, str(stratum), weights[stratum]) for n, (truth, answer, stratum) in rows]
+    return [
+        Scored(f"p{n}", None, truth, answer, str(stratum), weights[stratum]) for n, (truth, answer, stratum) in rows
+    ]
 
 
 def counted(pairs, **fields):
