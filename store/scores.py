@@ -8,7 +8,7 @@ from chartsift.engine.records import Note
 from chartsift.store.notes import NOTE_COLUMNS, date_from, note_from
 from chartsift.store.project import Project
 from chartsift.store.questions import Question
-from chartsift.store.relations import answers_of, is_stale, same_case
+from chartsift.store.relations import answers_of, is_sealed, is_stale, same_case
 from chartsift.store.sources import GOLD, Source, get_source, list_runs
 
 NOTES_IN_BATCH = 500
@@ -62,6 +62,10 @@ class Scores:
             where coalesce(truth.value, said.value, '') != 'not reported'
         """
         return {id_ for (id_,) in self._project.execute(sql, {"question": self._question.id})}
+
+    def is_sealed(self, patient_id: str, note_id: str, viewer: Source) -> bool:
+        sql = f"select {is_sealed('subject', viewer)} from (select :patient as patient_id, :note as note_id) subject"
+        return bool(self._project.count(sql, {"question": self._question.id, "patient": patient_id, "note": note_id}))
 
     def rows_with_keywords(self, patient_ids: Container[str]) -> list[int]:
         """These patients' notes, less those in which the run found no keyword."""

@@ -61,7 +61,7 @@ def mentions_in(notes: Iterable[Note]) -> list[Mention]:
 def _headings(score: Evidence) -> tuple[str, ...]:
     if not score.mark:
         return (READ,)
-    return (NOT_READ,) if score.cue == NO_SCORE else (SET_ASIDE, score.cue or score.mark)
+    return (NOT_READ,) if score.cue == NO_SCORE else (SET_ASIDE, score.cue.partition(":")[0])
 
 
 def _words(text: str, score: Evidence) -> tuple[str, ...]:

@@ -40,6 +40,10 @@ def timeline(readings: Iterable[Reading]) -> list[Point]:
             if (point.date, point.grade) not in seen:
                 seen.add((point.date, point.grade))
                 points.append(point)
+    return in_order(points)
+
+
+def in_order(points: Iterable[Point]) -> list[Point]:
     return sorted(points, key=lambda point: _oldest_first(point.date))
 
 

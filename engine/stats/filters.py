@@ -104,6 +104,8 @@ def _parse_filter(text: str, columns: Collection[str]) -> Filter:
     sign = next((sign for sign in signs if column_name(text[: sign.start()]) in columns), signs[0])
     column, comparison = known_column(text[: sign.start()], columns), _SAME_AS.get(sign[0].lower(), sign[0].lower())
     listed = text[sign.end() :].strip()
+    if re.search(r" or .*[=<>]", re.sub(_QUOTED, "", listed), re.IGNORECASE):
+        raise ChartsiftError("Conditions are joined only by and. For one of several values, write stage = III, IV")
     listed = listed[1:-1] if listed.startswith("(") and listed.endswith(")") else listed
     if comparison in _ORDERINGS:
         if _ordered(bound := listed.strip("\"'")) is None:

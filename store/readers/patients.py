@@ -6,7 +6,7 @@ from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Sex
-from chartsift.store.patients import DATES, FACTS, Patient
+from chartsift.store.patients import DATES, Patient
 from chartsift.store.readers.cells import is_missing, read_id
 from chartsift.store.readers.dates import BadDate, DateColumn, DateOrder, UnsettledOrder
 from chartsift.store.readers.rows import Place, Rejection
@@ -30,8 +30,6 @@ _SEXES |= {"m": "male", "male": "male", "man": "male"}
 
 class Registry:
     def __init__(self, path: Path, order: DateOrder | None = None, chosen: Mapping[str, str] | None = None) -> None:
-        if unknown := [field for field in chosen or () if field not in ("patient_id", *FACTS)]:
-            raise ChartsiftError(f"A patient table has no field {unknown[0]}. It has patient_id, {', '.join(FACTS)}")
         self._table = read_table(path, ["patient_id"], SPELLINGS, chosen)
         self.headings = self._table.headings
         if "note_id" in self.headings:

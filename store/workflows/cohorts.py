@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.stats.cells import level_key
 from chartsift.engine.stats.filters import Filter, parse_filters
 from chartsift.engine.stats.variables import Numbers, variable_of
 from chartsift.store.cohorts import EVERYONE, Cohort, delete_cohort, find_cohort, get_cohort, list_cohorts, put_cohort
@@ -45,16 +46,20 @@ def describe_column(patients: list[Patient], column: str) -> str:
 
 def _checked_cohort(name: str, definition: str, columns: list[str], patients: list[Patient]) -> Cohort:
     """A value that no patient has is refused: a slip in one would leave patients out without a word."""
-    cohort = Cohort(name.strip(), parse_filters(definition, ["patient_id", *columns]))
-    for each in cohort.filters:
+    filters = []
+    for each in parse_filters(definition, ["patient_id", *columns]):
         cells = {patient.cell(each.column) for patient in patients}
+        # A value such as "Lung, NOS" may have been typed without its quotes.
+        if (whole := ", ".join(each.values)) and level_key(whole) in set(map(level_key, cells)):
+            each = replace(each, values=(whole,))
+        filters.append(each)
         for value in () if each.is_ordering else each.values:
             alone = Filter(each.column, each.comparison.lstrip("!"), (value,))
             if not any(map(alone.test, cells)):
                 raise ChartsiftError(f"No patient has {alone}. They have: {describe_column(patients, each.column)}")
         if each.is_ordering and all(each.test(cell) is None for cell in cells):
             raise ChartsiftError(f"{each} cannot be tested on: {describe_column(patients, each.column)}")
-    return cohort
+    return Cohort(name.strip(), tuple(filters))
 
 
 def add_cohort(

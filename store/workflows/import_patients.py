@@ -8,7 +8,15 @@ from msgspec.structs import replace
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.stats.cells import column_name, level_key
 from chartsift.store.imported_files import remember_imported
-from chartsift.store.patients import FACTS, Patient, add_columns, find_patient, ids_with_notes, put_patient
+from chartsift.store.patients import (
+    FACTS,
+    Patient,
+    add_columns,
+    find_patient,
+    ids_with_notes,
+    patient_columns,
+    put_patient,
+)
 from chartsift.store.project import Project
 from chartsift.store.readers.dates import DateOrder
 from chartsift.store.readers.patients import Registry
@@ -26,6 +34,7 @@ def import_patients(
     update: bool = False,
     date_order: DateOrder | None = None,
     columns: Mapping[str, str] | None = None,
+    dry_run: bool = False,
     rejected: Path | None = None,
     progress: Listener = unheard,
 ) -> list[ImportReport]:
@@ -38,27 +47,30 @@ def import_patients(
             progress(Progress(len(rows), None, "rows"))
     if not rows:
         raise ChartsiftError(f"No patients were found in {path}")
-    remember_imported(project, [path])
-    merger = _Merger(project, list(registry.headings), update)
+    merger = _Merger(project, ImportReport("Patients", dry_run=dry_run), list(registry.headings), update)
     with rejection_log(project, rejected, [path]) as log:
         for start in range(0, len(rows), ROWS_IN_BATCH):
             with project.transaction():
                 for row in rows[start : start + ROWS_IN_BATCH]:
                     if rejection := row if isinstance(row, Rejection) else merger.merge(*row):
                         merger.report.reject(rejection, log)
-                merger.name_columns()
+                if not dry_run:
+                    merger.store()
             progress(Progress(merger.report.read, len(rows), "patients"))
-    merger.report.remarks += _remarks(registry.headings, merger.without_notes)
+    if not dry_run:
+        remember_imported(project, [path])
+    merger.report.remarks += _remarks(registry.headings, merger.without_notes, patient_columns(project))
     return [merger.report]
 
 
 class _Merger:
-    def __init__(self, project: Project, columns: list[str], update: bool) -> None:
-        self.report = ImportReport("Patients")
+    def __init__(self, project: Project, report: ImportReport, columns: list[str], update: bool) -> None:
+        self.report = report
         self.without_notes = 0
         self._project, self._update = project, update
         self._is_filled = dict.fromkeys(columns, False)
         self._seen: dict[str, tuple[Place, Patient]] = {}
+        self._changed: list[Patient] = []
         self._by_digits = {id_.lstrip("0"): id_ for id_ in ids_with_notes(project) if id_.isdigit()}
 
     def merge(self, place: Place, row: Patient) -> Rejection | None:
@@ -68,6 +80,8 @@ class _Merger:
         first, earlier = self._seen.get(id_, (place, Patient(id_)))
         if clash := _clash(earlier, row):
             return Rejection(place, f"{first.unit} {first.line} gives patient {id_} {clash}. Keep one row a patient")
+        if id_ in self._seen:
+            known = _merged(known or earlier, earlier)
         if known and not self._update and (clash := _clash(known, row)):
             return Rejection(place, f"patient {id_} already has {clash}. Import with --update to change it")
         self.without_notes += id_ not in self._seen and not (known and known.note_count)
@@ -76,14 +90,17 @@ class _Merger:
         if known and not _differences(known, row):
             self.report.already_there += 1
             return None
-        put_patient(self._project, _merged(known, row) if known else row)
+        self._changed.append(_merged(known, row) if known else row)
         if known and _cells(known):
             self.report.updated += 1
         else:
             self.report.added += 1
         return None
 
-    def name_columns(self) -> None:
+    def store(self) -> None:
+        for patient in self._changed:
+            put_patient(self._project, patient)
+        self._changed.clear()
         add_columns(self._project, (column for column, is_filled in self._is_filled.items() if is_filled))
 
 
@@ -107,12 +124,12 @@ def _merged(known: Patient, row: Patient) -> Patient:
     return replace(known, **facts, attributes=kept | row.attributes)
 
 
-def _remarks(headings: Mapping[str, str], without_notes: int) -> list[str]:
+def _remarks(headings: Mapping[str, str], without_notes: int, columns: list[str]) -> list[str]:
     renamed = [f"{name} as {key}" for key, name in headings.items() if key != column_name(name)]
+    lacks_diagnosis = "diagnosis_date" not in (*headings, *columns)
     remarks = {
         f"Read {', '.join(renamed)}": renamed,
-        "No column was taken for diagnosis_date. If there is one, name it with --column": "diagnosis_date"
-        not in headings,
+        "No diagnosis date was found. If the file has one, name it: --diagnosis-column": lacks_diagnosis,
         f"Patients with no notes in the project: {without_notes:,}": without_notes,
     }
     return [remark for remark, applies in remarks.items() if applies]

@@ -1,10 +1,12 @@
 """The phrase tree of a cohort's notes."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from chartsift.engine.performance.phrases import Branch, Mention, mentions_in, phrase_tree
 from chartsift.store.cohorts import get_cohort
+from chartsift.store.notes import get_note
 from chartsift.store.patients import iter_patients
 from chartsift.store.project import Project
 from chartsift.store.scores import NOTES_IN_BATCH
@@ -12,6 +14,8 @@ from chartsift.store.workflows.pool import open_pool
 from chartsift.store.workflows.progress import Listener, Progress, unheard
 from chartsift.store.workflows.scoring import Scoring
 from chartsift.store.workflows.study_plan import StudyPlan
+
+EXAMPLES = 3
 
 
 @dataclass(frozen=True)
@@ -43,3 +47,10 @@ def find_phrases(project: Project, plan: StudyPlan, *, progress: Listener = unhe
 def _branch_json(branch: Branch) -> dict[str, Any]:
     branches = [_branch_json(each) for each in branch.branches]
     return {"phrase": branch.label, "mentions": branch.count, "notes": len(branch.notes()), "branches": branches}
+
+
+def examples_of(project: Project, branch: Branch, reviewer: str) -> list[str]:
+    """The sentences of a branch's first mentions, from different notes."""
+    first = {(mention.patient_id, mention.note_id): mention for mention in islice(branch.mentions(), 20 * EXAMPLES)}
+    shown = Scoring(project).show_to(reviewer, first, EXAMPLES)
+    return [get_note(project, *note).text[first[note].start : first[note].end] for note in shown]

@@ -1,5 +1,7 @@
 """Each note's performance status as the study counts it: gold, else a run's answer, else the rules' reading now."""
 
+from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from chartsift.engine.errors import ChartsiftError
@@ -18,7 +20,8 @@ from chartsift.store.patients import Patient
 from chartsift.store.project import Project
 from chartsift.store.questions import Question, QuestionKind, current_questions
 from chartsift.store.scores import NoteScore, Scores, latest_run_on
-from chartsift.store.sources import Source, get_source
+from chartsift.store.sightings import Sightings
+from chartsift.store.sources import Source, SourceKind, claim_source, get_source
 from chartsift.store.workflows.review import ReviewRequest
 
 
@@ -59,6 +62,18 @@ class Scoring:
             return False
         note = get_note(self._project, scored.patient_id, scored.note_id)
         return any(score.cue == UNMARKED_SCALE for score in find_scores(note))
+
+    def show_to(
+        self, reviewer: str, notes: Iterable[tuple[str, str]], most: int | None = None
+    ) -> list[tuple[str, str]]:
+        """The notes whose scores a reviewer may see outside a double review. That they saw them is recorded."""
+        viewer = claim_source(self._project, reviewer, SourceKind.REVIEWER)
+        shown = list(islice((note for note in notes if not self.scores.is_sealed(*note, viewer)), most))
+        sightings = Sightings(self._project, viewer, self.question)
+        for note in shown:
+            sightings.add(note, prediction=True)
+        sightings.save()
+        return shown
 
     def review(self, title: str, notes: list[tuple[str, str]]) -> ReviewRequest:
         if not self.question.version:

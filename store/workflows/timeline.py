@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.performance.timeline import Point, timeline
+from chartsift.engine.performance.timeline import Point, in_order, timeline
 from chartsift.engine.stats.quality import Gap, Window
 from chartsift.store.cohorts import get_cohort
 from chartsift.store.patients import Patient, find_patient, iter_patients
@@ -16,6 +16,8 @@ from chartsift.store.scores import last_note_date
 from chartsift.store.workflows.quality import gaps_of
 from chartsift.store.workflows.scoring import Group, Scoring
 from chartsift.store.workflows.study_plan import StudyPlan
+
+BLIND = "hidden for double review"
 
 
 @dataclass(frozen=True)
@@ -32,15 +34,20 @@ class Timeline:
         return dict(msgspec.to_builtins(said))
 
 
-def patient_timeline(project: Project, plan: StudyPlan, patient_id: str) -> Timeline:
+def patient_timeline(project: Project, plan: StudyPlan, patient_id: str, reviewer: str | None = None) -> Timeline:
+    """A reviewer is not shown the scores of notes that a double review keeps from them."""
     patient = find_patient(project, patient_id)
     if not patient:
         raise ChartsiftError(f"The project has no patient {patient_id!r}")
     scoring = Scoring(project, plan.run)
     notes = scoring.scores.of_patient(patient_id)
+    cases = [(patient_id, note.note_id) for note in notes]
+    shown = set(scoring.show_to(reviewer, cases) if reviewer else cases)
+    blind = [Point(n.date, None, n.note_id, n.date, BLIND) for n in notes if (patient_id, n.note_id) not in shown]
+    points = timeline(scoring.reading(note) for note in notes if (patient_id, note.note_id) in shown)
     window = Window(patient.diagnosis_date, plan.days) if patient.diagnosis_date else None
-    gaps = gaps_of(scoring, notes, window, last_note_date(project, window.last_day)) if window else None
-    return Timeline(patient, window, timeline(map(scoring.reading, notes)), gaps)
+    gaps = gaps_of(scoring, notes, window, last_note_date(project, window.last_day)) if window and not blind else None
+    return Timeline(patient, window, in_order([*points, *blind]), gaps)
 
 
 def scored_patients(project: Project, plan: StudyPlan) -> Group:

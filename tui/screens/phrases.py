@@ -1,7 +1,6 @@
 """The phrase tree, each branch opening its notes."""
 
 from functools import partial
-from itertools import islice
 
 from rich.text import Text
 from textual import getters
@@ -12,13 +11,10 @@ from textual.widgets.tree import TreeNode
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.performance.phrases import Branch
-from chartsift.store.notes import get_note
-from chartsift.store.workflows.phrases import Phrases, find_phrases
-from chartsift.tui.display import counted, one_line, plain
+from chartsift.store.workflows.phrases import Phrases, examples_of, find_phrases
+from chartsift.tui.display import one_line, plain
 from chartsift.tui.reports.phrases import branch_label, phrases_caption
 from chartsift.tui.screens.study_page import StudyPage
-
-EXAMPLES = 3
 
 
 class _PhraseTree(Tree[Branch]):
@@ -98,13 +94,11 @@ class PhrasesScreen(StudyPage):
             self._grow(event.node, event.node.data.branches)
 
     def on_tree_node_highlighted(self, event: Tree.NodeHighlighted[Branch]) -> None:
-        if not (branch := event.node.data):
-            return
-        lines = [plain(f"{counted(branch.count, 'mention')}, such as", "muted")]
-        for mention in islice(branch.mentions(), EXAMPLES):
-            note = get_note(self.app.project, mention.patient_id, mention.note_id)
-            lines.append(one_line(note.text[mention.start : mention.end]))
-        self.examples.update(Text("\n").join(lines))
+        def show(sentences: list[str]) -> None:
+            self.examples.update(Text("\n").join([Text("For example", "muted"), *map(one_line, sentences)]))
+
+        if branch := event.node.data:
+            self.load(partial(examples_of, branch=branch, reviewer=self.app.reviewer), show)
 
     def on_tree_node_selected(self, event: Tree.NodeSelected[Branch]) -> None:
         if branch := event.node.data:

@@ -19,7 +19,10 @@ from chartsift.tui.widgets.row_list import RowList
 
 
 class TimelineScreen(StudyPage):
-    HELP = "Up and down choose a patient, and left and right a score. Enter opens its note, and r all the notes that count for the quality measure."
+    HELP = (
+        "Up and down choose a patient, and left and right a score. Enter opens its note,"
+        " and r all the notes that count for the quality measure."
+    )
     AUTO_FOCUS = ""
     DEFAULT_CSS = """
     TimelineScreen {
@@ -145,7 +148,13 @@ class TimelineScreen(StudyPage):
         self.corner.update(f"{min(self._index + 1, len(patients)):,} of {len(patients):,}")
         if patients:
             self.load(
-                partial(patient_timeline, plan=self.plan, patient_id=patients[self._index].patient_id), self._show
+                partial(
+                    patient_timeline,
+                    plan=self.plan,
+                    patient_id=patients[self._index].patient_id,
+                    reviewer=self.app.reviewer,
+                ),
+                self._show,
             )
         elif self._group.title:
             self._timeline, self.table.display = None, False
