@@ -12,5 +12,8 @@ LARGEST_WORKBOOK = 2_000_000_000
 DEEPEST_NESTING = 200
 """Levels of JSON, XML, HTML or RTF."""
 
+EXCEL_CELL_LIMIT = 32_767
+"""Not ours: Excel cuts a cell here."""
+
 TOO_LONG = f"over the limit of {LONGEST_CELL:,} characters"
 TOO_DEEP = f"nested past the limit of {DEEPEST_NESTING} levels"

@@ -11,13 +11,13 @@ from chartsift.store.pieces import Piece
 from chartsift.store.readers.cells import read_id
 from chartsift.store.readers.columns import ID_SPELLINGS, Columns, Spellings, squashed
 from chartsift.store.readers.dates import BadDate, DateColumn, DateOrder, UnsettledOrder
+from chartsift.store.readers.limits import EXCEL_CELL_LIMIT
 from chartsift.store.readers.markup import as_text
 from chartsift.store.readers.rows import FoundNote, Place, Rejection
 from chartsift.store.readers.tables import Table
 
 NOTE_FIELDS = ("patient_id", "note_id", "date", "text")
 NO_COLUMN = "none"
-EXCEL_CELL_LIMIT = 32_767
 
 _SPELLINGS: Spellings = {
     "note_id": (*ID_SPELLINGS["note_id"], "row_id", "id"),

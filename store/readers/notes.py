@@ -55,8 +55,8 @@ def identify(path: Path, reading: Reading) -> Kind | Table:
     return Kind.TEXT if ending == ".txt" and len(table.fields) < 2 else table
 
 
-def read_file(path: Path, within: Path, reading: Reading) -> Iterator[Found | Piece]:
-    match identify(path, reading):
+def read_file(kind: Kind | Table, path: Path, within: Path, reading: Reading) -> Iterator[Found | Piece]:
+    match kind:
         case Table() as table:
             yield from read_note_table(table, reading.date_order)
         case Kind.N2C2:
@@ -75,7 +75,7 @@ def read_notes(files: Sequence[tuple[Path, Path]], reading: Reading) -> Iterator
             found = None
             has_pieces = False
             try:
-                for found in read_file(path, within, reading):
+                for found in read_file(identify(path, reading), path, within, reading):
                     if isinstance(found, Piece):
                         has_pieces = True
                         pieces.add(found)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
@@ -52,6 +53,8 @@ class Table:
         """Each key, with its heading as the file spells it."""
         self.fields = {field: header[position] for field, position in columns.find(header).items()}
         self.missing = columns.missing(header)
+        self.most_rows: int | None = None
+        """For a preview, which must not wait for a large file's end."""
 
     def check(self) -> None:
         """Refuse a file that lacks a required column."""
@@ -61,7 +64,7 @@ class Table:
             raise ChartsiftError(self.columns.complaint(self._source.header, self.path))
 
     def __iter__(self) -> Iterator[Row | Rejection]:
-        for raw in self._source:
+        for raw in islice(self._source, self.most_rows):
             if isinstance(raw, Rejection):
                 yield raw
                 continue

@@ -1,20 +1,24 @@
 """Exporting a source's answers."""
 
-from collections.abc import Iterator
-from functools import lru_cache, partial
+from collections import Counter
+from contextlib import ExitStack
 from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.store.answers import iter_answers, value_counts
-from chartsift.store.notes import get_note
+from chartsift.store.answers import StoredAnswer
+from chartsift.store.exported import count_answers, ever_answered
 from chartsift.store.project import Project
-from chartsift.store.questions import current_questions
+from chartsift.store.questions import Question, QuestionKind, current_questions
+from chartsift.store.scope import Scope
 from chartsift.store.sources import GOLD, Source, get_source
 from chartsift.store.workflows.progress import Listener, Progress, unheard
-from chartsift.store.writers.answers import WRITERS, Record
-from chartsift.store.writers.whole_file import whole_file
+from chartsift.store.writers.formats import Format, format_for
+from chartsift.store.writers.selection import Selection
+from chartsift.store.writers.whole_file import whole_file, whole_folder
 
-ANSWERS_BETWEEN_REPORTS = 1000
+ANSWERS_BETWEEN_REPORTS = 500
+
+_KINDS = {QuestionKind.CRITERION: "criteria", QuestionKind.PERFORMANCE: "performance status"}
 
 
 def export(
@@ -23,47 +27,54 @@ def export(
     source: str = GOLD,
     *,
     file_format: str | None = None,
+    scope: Scope | None = None,
     with_text: bool = False,
     force: bool = False,
     progress: Listener = unheard,
 ) -> str:
-    """Returns an account for the user."""
-    write = WRITERS.get(file_format or out.suffix.lower().lstrip("."))
-    if not write:
-        raise ChartsiftError(f"{out.name} does not end in {' or '.join(f'.{name}' for name in WRITERS)}")
-    chosen = get_source(project, source)
-    total = sum(value_counts(project, chosen, question).total() for question in current_questions(project))
-    if not total:
-        raise ChartsiftError(f"{chosen.name} has no answers to export. A run's are exported by its name, with --source")
+    """Returns an account for the user, with all that the format could not hold."""
+    format_, chosen, scope = format_for(out, file_format), get_source(project, source), scope or Scope()
+    if format_.needs_text and not with_text:
+        raise ChartsiftError(f"{format_.name} holds note text, so it is written only with --with-text")
+    counts = {question: count_answers(project, chosen, scope, question) for question in current_questions(project)}
+    questions = _questions(project, chosen, format_, counts)
+    if not questions:
+        raise ChartsiftError(_nothing_to_export(chosen, scope, format_))
+    total, seen = sum(counts[question] for question in questions), Counter[bool]()
 
-    def counted() -> Iterator[Record]:
-        for done, record in enumerate(_records(project, chosen, with_text)):
-            if not done % ANSWERS_BETWEEN_REPORTS:
-                progress(Progress(done, total, "answers"))
-            yield record
+    def count(stored: StoredAnswer) -> None:
+        if not seen.total() % ANSWERS_BETWEEN_REPORTS:
+            progress(Progress(seen.total(), total, "answers"))
+        seen[stored.stale] += 1
 
-    with whole_file(project, out, force=force) as scratch:
-        write(scratch, counted())
-    return f"Wrote {total:,} answers of {chosen.name} to {out}"
+    selection = Selection(project, chosen, questions, scope, with_text=with_text, on_answer=count)
+    paths = [out, out.with_name(out.stem + format_.companion)] if format_.companion else [out]
+    with ExitStack() as stack:
+        wholes = [
+            whole_file(project, path, force=force)
+            if format_.ending
+            else whole_folder(project, path, ".xml", force=force)
+            for path in paths
+        ]
+        format_.load()(selection, *map(stack.enter_context, wholes))
+
+    written = seen.total() - selection.left_out.total()
+    if format_.only:
+        selection.left_out[f"as {format_.name} holds only {_KINDS[format_.only]}"] = sum(counts.values()) - total
+    whose = f"{chosen.name} in {scope}" if scope else chosen.name
+    lines = [f"Wrote {written:,} answers of {whose} to {' and '.join(map(str, paths))}"]
+    lines += [f"Left out {number:,}, {why}" for why, number in selection.left_out.items() if number]
+    lines += [f"Stale, as their chart or question has changed since: {seen[True]:,}"] if seen[True] else []
+    return "\n".join([*lines, *selection.remarks])
 
 
-def _records(project: Project, source: Source, with_text: bool) -> Iterator[Record]:
-    note = lru_cache(maxsize=16)(partial(get_note, project))
-    for question in current_questions(project):
-        for stored in iter_answers(project, source, question):
-            answer = stored.answer
-            evidence = [
-                {"note_id": e.note_id, "start": e.start, "end": e.end, "cited": e.cited}
-                | ({"quote": e.quote(note(answer.patient_id, e.note_id, e.revision))} if with_text else {})
-                for e in answer.evidence
-            ]
-            yield {
-                "patient_id": answer.patient_id,
-                "note_id": answer.note_id,
-                "question": answer.question,
-                "value": answer.value,
-                "basis": answer.basis.value,
-                "source": source.name,
-                "stale": stored.stale,
-                "evidence": evidence,
-            } | ({"reason": answer.reason, "comment": stored.comment} if with_text else {})
+def _questions(project: Project, source: Source, format_: Format, counts: dict[Question, int]) -> list[Question]:
+    """Those with answers. REDCap must also be told of labels that were taken back."""
+    once = {case[1] for case in ever_answered(project, source)} if format_.name == "redcap" else set()
+    return [q for q, count in counts.items() if (count or q.id in once) and format_.only in (None, q.kind)]
+
+
+def _nothing_to_export(source: Source, scope: Scope, format_: Format) -> str:
+    which = f"{f' on {_KINDS[format_.only]}' if format_.only else ''}{f' in {scope}' if scope else ''}"
+    hint = ". A run's are exported by its name, with --source" if source.name == GOLD else ""
+    return f"{source.name} has no answers{which} to export{hint}"

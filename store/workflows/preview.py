@@ -16,6 +16,7 @@ from chartsift.store.readers.tables import Table
 from chartsift.store.readers.text_notes import check_names
 
 NOTES_SHOWN = 20
+ROWS_READ = 2000
 
 
 @dataclass
@@ -43,10 +44,12 @@ def preview(paths: Sequence[Path], reading: Reading) -> Preview:
     seen = Preview()
     for path, within in islice(files_under(paths), NOTES_SHOWN):
         try:
+            if isinstance(kind := identify(path, reading), Table):
+                kind.most_rows = ROWS_READ
             if not seen.notes:
-                _describe(seen, identify(path, reading))
+                _describe(seen, kind)
             check_names(reading.names)
-            for found in islice(read_file(path, within, reading), NOTES_SHOWN - len(seen.notes)):
+            for found in islice(read_file(kind, path, within, reading), NOTES_SHOWN - len(seen.notes)):
                 if isinstance(found, FoundNote):
                     seen.notes.append(found.note)
                 elif isinstance(found, Piece):

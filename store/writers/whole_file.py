@@ -42,3 +42,26 @@ def check_target(project: Project, out: Path, *, force: bool, inputs: Sequence[P
         raise ChartsiftError(f"{out} is a file that this project imports from. Choose another name")
     if not force:
         raise ChartsiftError(f"{out} exists. Choose another name, or replace it with --force")
+
+
+@contextmanager
+def whole_folder(project: Project, out: Path, ending: str, *, force: bool) -> Iterator[Path]:
+    """The same for a folder. Only one that holds nothing but files with that ending is ever replaced."""
+    out = out.resolve()
+    if not out.parent.is_dir():
+        raise ChartsiftError(f"There is no folder {out.parent}")
+    if out.exists() and not out.is_dir():
+        raise ChartsiftError(f"{out} is a file, and this format is a folder")
+    if out == Path.cwd().resolve():
+        raise ChartsiftError("Name a new folder, not the current one")
+    for file in out.iterdir() if out.exists() else ():
+        if file.suffix != ending or not file.is_file():
+            raise ChartsiftError(f"{out} holds other files than {ending}. Name a new folder")
+        check_target(project, file, force=force)
+    with tempfile.TemporaryDirectory(dir=out.parent, prefix=".chartsift-", suffix=".part") as name:
+        scratch = Path(name, "new")
+        scratch.mkdir(mode=0o700)
+        yield scratch
+        if out.exists():
+            out.rename(Path(name, "old"))
+        scratch.rename(out)

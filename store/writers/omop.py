@@ -1,0 +1,69 @@
+"""OMOP CDM 5.4's NOTE_NLP: a row for each piece of evidence."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
+
+from chartsift.engine.records import Answer, Assertion, Evidence
+from chartsift.store.writers.cells import guarded
+from chartsift.store.writers.selection import Selection
+from chartsift.store.writers.tables import write_csv
+
+_COLUMNS = (
+    *("note_nlp_id", "note_id", "section_concept_id", "snippet", "offset", "lexical_variant", "note_nlp_concept_id"),
+    *("note_nlp_source_concept_id", "nlp_system", "nlp_date", "nlp_datetime", "term_exists", "term_temporal"),
+    "term_modifiers",
+)
+_NO_CONCEPT = "0"
+_LONGEST_TEXT = 250
+_LONGEST_MODIFIERS = 2000
+_EXISTS = (Assertion.AFFIRMED, Assertion.STOPPED)
+
+
+def write_note_nlp(selection: Selection, out: Path) -> None:
+    write_csv(_rows(selection), out, for_excel=False)
+
+
+def _rows(selection: Selection) -> Iterator[Sequence[str]]:
+    yield _COLUMNS
+    source = selection.source
+    system = f"chartsift {source.chartsift_version}, {source.settings.method}" if source.is_run else "chartsift review"
+    numbers = count(1)
+    ids_are_integers = True
+    for stored in selection.by_question():
+        answer = stored.answer
+        if not answer.evidence:
+            selection.left_out["as NOTE_NLP holds only mentions, and these have no evidence"] += 1
+        for span in answer.evidence:
+            text = selection.note_under(answer, span).text
+            start, end = span.term or (span.start, span.end)
+            snippet_start = max(span.start, min(start - _LONGEST_TEXT // 2, span.end - _LONGEST_TEXT))
+            ids_are_integers &= span.note_id.isdecimal()
+            yield (
+                *(str(next(numbers)), span.note_id, _NO_CONCEPT, _fitted(text[snippet_start : span.end]), str(start)),
+                *(_fitted(text[start:end]), _NO_CONCEPT, _NO_CONCEPT, _fitted(f"{system}, {source.name}")),
+                *(stored.made_at[:10], stored.made_at, "Y" if span.assertion in _EXISTS else "N", str(span.date or "")),
+                _modifiers(answer, span),
+            )
+    if not ids_are_integers:
+        selection.remarks.append("OMOP's note_id is an integer, and some of these are not: map them before loading")
+
+
+def _fitted(text: str) -> str:
+    """Leaves room for the apostrophe that some cells are given."""
+    return text[: _LONGEST_TEXT - (guarded(text) != text)]
+
+
+def _modifiers(answer: Answer, span: Evidence) -> str:
+    facts = {
+        "question": answer.question,
+        "answer": answer.value,
+        "cited": str(span.cited).lower(),
+        "negation": str(span.assertion is Assertion.NEGATED).lower(),
+        "subject": "family" if span.assertion is Assertion.FAMILY else "patient",
+        "assertion": span.assertion.value,
+        "concept": span.concept,
+        "value": span.value,
+        "person_id": answer.patient_id,
+    }
+    return "; ".join(f"{name}={fact}" for name, fact in facts.items() if fact)[:_LONGEST_MODIFIERS]

@@ -1,0 +1,62 @@
+"""What the import dialogs share: the file picker, and the account at the end."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from textual.binding import Binding
+from textual.widgets import Input, Static
+
+from chartsift.store.workflows.import_report import ImportReport
+from chartsift.tui.display import plain
+from chartsift.tui.jobs import Workflow
+from chartsift.tui.screens.form import Form
+from chartsift.tui.screens.message import Message
+from chartsift.tui.screens.pick_path import pick_path
+
+FILE_HINT = "type a path, or press ctrl+o to browse"
+
+
+class ImportForm(Form):
+    """Its first field is `path`."""
+
+    VERB = "Import"
+    BINDINGS = [Binding("ctrl+o", "browse", "browse", id="browse", tooltip="Pick a file or a folder")]
+
+    def action_browse(self) -> None:
+        field = self.query_one("#path", Input)
+        typed = Path(field.value.strip("'\" ")).expanduser()
+
+        def picked(path: Path) -> None:
+            with suppress(ValueError):
+                path = path.relative_to(Path.cwd())
+            field.value = str(path)
+            field.cursor_position = len(field.value)
+            field.focus()
+
+        pick_path(self.app, picked, next((path for path in (typed, *typed.parents) if path.is_dir()), Path()))
+
+    def optional_path(self, id_: str) -> Path | None:
+        return self.path(id_) if self.text(id_) else None
+
+    def show_reports(self, reports: list[ImportReport]) -> None:
+        account = "\n".join(map(str, reports))
+        rejected = [row for report in reports for row in report.rejected]
+        if not (rejected or reports[0].dry_run):
+            self.app.tell(account)
+            return
+        lines = list(map(str, rejected))
+        if more := sum(report.rejected_count for report in reports) - len(rejected):
+            lines.append(f"And {more:,} more. Name a file under Rejected, and import again, to list them all.")
+        title = "Dry run" if reports[0].dry_run else "Some rows were rejected"
+        self.app.push_screen(Message(title, plain(f"{account}\n", "bold"), plain("\n".join(lines))))
+
+    def rehearse(self, workflow: Workflow) -> None:
+        """A dry run leaves the dialog open, ready for the real one."""
+
+        def done(reports: list[ImportReport]) -> None:
+            if self.is_attached:
+                self.query_one("#outcome", Static).update("")
+            self.show_reports(reports)
+
+        self.app.start_job("Dry run", workflow, on_done=done, on_error=self.fail)
+        self.query_one("#outcome", Static).update(plain("Trying it. Nothing will be changed.", "muted"))
