@@ -51,7 +51,11 @@ class Queue:
         return self._length
 
     def seen_from(self, view: Viewpoint) -> "Queue":
-        """The same cases, with other answers beside them."""
+        """The same cases, with a later viewpoint's answers. A queue of every case takes in new notes."""
+        if view == self.view and (
+            self._found is not None or corpus_size(self.project)[view.question.per_note] == len(self)
+        ):
+            return self
         self.sightings.save()
         return Queue(self.project, view, self._found)
 

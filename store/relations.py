@@ -11,7 +11,7 @@ def _in_double_review(case: str, condition: str = "true") -> str:
     return f"""exists (
         select 1 from sample_members member cross join samples on samples.id = member.sample
         where {same_case("member", case)} and samples.is_double and {condition}
-          and (samples.questions = '[]' or :question in (select value from json_each(samples.questions)))
+          and :question in (select value from json_each(samples.questions))
     )"""
 
 

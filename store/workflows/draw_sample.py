@@ -37,7 +37,9 @@ def draw_sample(
         raise ChartsiftError("The test share is a percentage: 30 means 30%")
     questions = questions_of(project, design)
     run = _run_of(project, design, questions)
-    design = replace(design, questions=tuple(q.id for q in questions if design.questions), run=run and run.name)
+    # A double review must not seal the criteria that are added later.
+    ids = tuple(question.id for question in questions) if design.questions or design.double else ()
+    design = replace(design, questions=ids, run=run and run.name)
     members = draw(population(project, design, among, progress), design.size, design.seed)
     if not members:
         keyword = " No note has a performance status keyword." if _wants_keyword(design, questions[0], among) else ""

@@ -17,8 +17,8 @@ class OpenCase(NamedTuple):
     case: Case
     fingerprint: str
     chart: Chart
-    superseded: tuple[Note, ...]
-    """The earlier texts that some evidence points into."""
+    texts: dict[tuple[str, int], Note]
+    """By id and revision: the superseded texts that some evidence points into, then the chart's notes."""
     now: datetime.date | None
     sealed: bool
     answers: CaseAnswers
@@ -29,7 +29,7 @@ class OpenCase(NamedTuple):
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        return self.superseded + self.chart.notes
+        return tuple(self.texts.values())
 
     @property
     def evidence(self) -> tuple[Evidence, ...]:
@@ -41,7 +41,7 @@ class OpenCase(NamedTuple):
         return tuple(dict.fromkeys([*(mark for label in self.labels for mark in label.marks), *self.remarks.marks]))
 
     def quote(self, evidence: Evidence) -> str:
-        return next(evidence.quote(note) for note in self.notes if _text_of(note) == _text_of(evidence))
+        return evidence.quote(self.texts[evidence.note_id, evidence.revision])
 
 
 def open_case(queue: Queue, index: int, before: OpenCase | None = None) -> OpenCase | None:
@@ -66,11 +66,8 @@ def open_case(queue: Queue, index: int, before: OpenCase | None = None) -> OpenC
     labels.sort(key=lambda label: label.source)
     now = None if case.note_id else as_of or chart.now
     opened = OpenCase(
-        case, fingerprint, chart, (), now, sealed, queue.answers(case, sealed=sealed), own, remarks, labels
+        case, fingerprint, chart, {}, now, sealed, queue.answers(case, sealed=sealed), own, remarks, labels
     )
-    earlier = set(map(_text_of, (*opened.evidence, *opened.marks))) - set(map(_text_of, chart.notes))
-    return opened._replace(superseded=tuple(get_note(project, case.patient_id, *text) for text in sorted(earlier)))
-
-
-def _text_of(part: Note | Evidence) -> tuple[str, int]:
-    return part.note_id, part.revision
+    current = {(note.note_id, note.revision): note for note in chart.notes}
+    earlier = {(span.note_id, span.revision) for span in (*opened.evidence, *opened.marks)} - current.keys()
+    return opened._replace(texts={key: get_note(project, case.patient_id, *key) for key in sorted(earlier)} | current)

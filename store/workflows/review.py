@@ -72,6 +72,8 @@ def plan_review(project: Project, reviewer: Source, request: ReviewRequest, *, b
         view = Viewpoint(question, reviewer, get_source(project, ADJUDICATED), adjudicating=True)
     else:
         source = get_source(project, request.source) if request.source else latest_run(project)
+        # A run that starts later must not take this one's place.
+        request = replace(request, source=source.name if source else None)
         rival = get_source(project, request.case_filter.rival) if request.case_filter.rival else None
         view = Viewpoint(question, reviewer, get_source(project, request.against), source, rival)
     return Plan(replace(request, question=question.id), view, sample, questions)

@@ -69,7 +69,7 @@ class Sitting:
         """Start on the case given, else where the reviewer stopped in this sample, else on the first."""
         self.queue.sightings.save()
         self.plan, self.queue = plan, Queue(self.project, plan.view, found)
-        if plan.sample and not (at or plan.view.adjudicating):
+        if plan.sample and plan.request.case_filter == CaseFilter() and not at:
             at = get_bookmarks(self.project, plan.sample, self.reviewer).get(plan.view.question.id)
         self.go((at and self.queue.index_of(at)) or 0)
 
@@ -79,16 +79,13 @@ class Sitting:
 
     def refresh(self) -> None:
         """Take in what has changed in the project: a new run, a new version of the question, other people's labels."""
-        plan = self._plan(self.plan.request)
-        if plan.view != self.view:
-            self.plan, self.queue = plan, self.queue.seen_from(plan.view)
-        self.go(self.index)
+        self._return_to(self.plan, self.queue, self.case.case if self.case else None)
 
     def remember(self) -> None:
         """Store what has been shown, and the place in a sample."""
         self.queue.sightings.save()
         place = self.case and (self.view.question.id, self.case.case)
-        if place and place != self._bookmarked and self.plan.sample and not self.plan.request.case_filter.tells_answers:
+        if place and place != self._bookmarked and self.plan.sample and self.plan.request.case_filter == CaseFilter():
             put_bookmark(self.project, self.plan.sample, self.reviewer, self.view.question, place[1])
             self._bookmarked = place
 
@@ -121,9 +118,7 @@ class Sitting:
                 retract_label(self.project, change.label)
             put_remarks(self.project, self.reviewer, change.plan.view.question, change.case, change.remarks_before)
         self._changes.pop()
-        self.plan, self.queue = change.plan, change.queue
-        self.index = self.queue.index_of(change.case) or 0
-        self.refresh()
+        self._return_to(change.plan, change.queue, change.case)
 
     def history(self) -> list[PastLabel]:
         if not self.case:
@@ -133,6 +128,12 @@ class Sitting:
         )
         self.queue.sightings.add(self.case.case, label=any(label.source != self.reviewer.name for label in labels))
         return labels
+
+    def _return_to(self, plan: Plan, queue: Queue, case: Case | None) -> None:
+        self.plan = self._plan(plan.request)
+        self.queue = queue.seen_from(self.view)
+        moved = case and self.queue.case(self.index) != case
+        self.go((self.queue.index_of(case) or 0) if case and moved else self.index)
 
     def _plan(self, request: ReviewRequest) -> Plan:
         return plan_review(self.project, self.reviewer, request, blind=self._blind)

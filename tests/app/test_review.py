@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 from studies import exported, note, write_jsonl
+from textual.events import Key
 
 from chartsift.store.workflows.review import ReviewRequest
 from chartsift.tui.display import printable
@@ -103,3 +104,93 @@ def test_wrapping_loses_only_space_and_fits_the_width(text, width):
     rows = [text[start:end] for start, end in wrap(text, width)]
     assert "".join("".join(rows).split()) == "".join(text.split())
     assert all(cell_len(printable(row)) <= width for row in rows)
+
+
+async def test_undo_returns_across_a_change_of_question_and_filter(study, cli):
+    async with sitting(study, review=MI) as user:
+        await user.press("y", "n", "q", "end", "enter", "f", "down", "enter", "1", "z", "z")
+        assert user.line_with("study.db").split()[1] == "MI-6MOS"
+        assert "2 of 4" in user.screen
+    assert list(exported(cli, "ana")) == [("MI-6MOS", "p1")]
+
+
+async def test_a_held_key_labels_one_case(study, cli):
+    async with sitting(study, review=MI) as user:
+        pressed = Key("y", "y").time
+        for repeat in range(3):
+            # Each repeat comes after the next case is drawn.
+            key = Key("y", "y")
+            key.time = pressed + 60 + repeat * 0.03
+            user.app.post_message(key)
+            await user.settle()
+        assert "held down" in user.told[-1]
+    assert list(exported(cli, "ana")) == [("MI-6MOS", "p1")]
+
+
+async def test_keys_typed_ahead_of_a_dialog_or_the_search_box_label_nothing(study):
+    async with sitting(study, review=MI) as user:
+        for name, character in (
+            ("slash", "/"),
+            *zip("any", "any", strict=True),
+            ("enter", None),
+            ("c", "c"),
+            ("y", "y"),
+        ):
+            user.app.post_message(Key(name, character))
+        await user.settle()
+        assert "This chart has no 'any'" in user.told
+        assert "1 of 4" in user.screen
+
+
+async def test_marks_and_a_comment_go_with_the_label_and_into_its_history(study, cli):
+    async with sitting(study, WIDE, review=MI) as user:
+        await user.press("full_stop", "e", "y", "k", "c", *"[b]ok", "enter", "h")
+        assert "“[b]ok”" in user.screen
+        assert "replaced" in user.screen
+        assert "had seen the prediction, 1 mark" in user.screen
+    (label,) = exported(cli, "ana", "--with-text").values()
+    assert [span["quote"] for span in label["evidence"]] == ["Father had a myocardial infarction."]
+    assert label["comment"] == "[b]ok"
+
+
+@pytest.mark.parametrize(("down", "patient"), [(4, "p2"), (5, "p1")], ids=["flagged", "skipped"])
+async def test_skipped_and_flagged_cases_can_be_found_again(study, down, patient):
+    async with sitting(study, review=MI) as user:
+        await user.press("s", "exclamation_mark", "f", *["down"] * down, "enter")
+        assert "1 of 1" in user.screen
+        assert f"▸{patient}" in user.screen
+
+
+async def test_the_summary_holds_the_evidence_alone_and_leads_back_to_its_note(study):
+    async with sitting(study, WIDE, review=MI) as user:
+        await user.press("v")
+        assert "Summary  2 sentences" in user.screen
+        assert "ECOG 1" not in user.screen
+        assert user.styled("deciding") == "Admitted with NSTEMI."
+        await user.press("right_square_bracket", "v")
+        assert "ECOG 1" in user.screen
+
+
+async def test_tab_asks_the_next_question_of_the_same_chart(study):
+    async with sitting(study, review=ReviewRequest("HBA1C")) as user:
+        await user.press("j", "j", "tab")
+        assert "KETO-1YR" in user.screen
+        assert "▸p3" in user.screen
+
+
+async def test_a_prediction_seen_only_in_the_list_counts_as_seen(study):
+    async with sitting(study, review=MI):
+        pass
+    async with sitting(study, review=MI, blind=True) as user:
+        await user.press("end", "n", "h")
+        assert "had seen the prediction" in user.screen
+
+
+async def test_corpus_search_indexes_then_opens_its_cases_in_review(study):
+    async with sitting(study, WIDE) as user:
+        await user.press("slash", *"infarc*", "enter", "j")
+        assert "3 notes" in user.screen
+        assert "No myocardial infarction. Karnofsky 60." in user.line_with("▸p2")
+        await user.press("enter", "enter")
+        assert "2 of 3" in user.screen
+        assert "hit 1 of 1" in user.screen

@@ -1,5 +1,6 @@
 """A whole double review, by keyboard."""
 
+import asyncio
 import json
 import os
 import select
@@ -17,7 +18,7 @@ from chartsift.store.scope import Scope
 from chartsift.store.workflows.review import ReviewRequest
 from chartsift.tui.menu import DESTINATIONS
 
-WIDE = (160, 48)
+WIDE = (120, 24)
 IN_SAMPLE = ReviewRequest(scope=Scope("two"))
 
 
@@ -85,8 +86,10 @@ async def everything_a_blind_reviewer_can_see(path):
 
         async def look(*keys):
             for key in keys:
-                await user.pilot.press(key)
-                await user.settle()
+                await user.press(key)
+                for box in user.app.screen.query("Input"):
+                    box.cursor_blink = False
+                await user.pilot.pause()
                 seen.append(
                     [
                         [(segment.text, str(segment.style)) for segment in strip if segment.text.strip()]
@@ -95,9 +98,12 @@ async def everything_a_blind_reviewer_can_see(path):
                 )
                 seen.append([command.title for command in user.app.get_system_commands(user.app.screen)])
 
+        home = user.app.screen
         await look("m", "escape")
         for place in DESTINATIONS:
             user.app.action_go(place.id)
+            if user.app.screen is home:
+                continue
             await look("question_mark", "escape")
             if place.id == "review":
                 user.app.screen.action_turn_question(-1)
@@ -126,7 +132,7 @@ async def test_blind_screens_are_the_same_whatever_anyone_else_has_answered(stud
             ben = sit(project, "ben", "MI-6MOS")
             ben.comment(value)
             give(ben, p1=value, p2="unknown" if value == "met" else value)
-    bare, answered = [await everything_a_blind_reviewer_can_see(path) for path in paths]
+    bare, answered = await asyncio.gather(*map(everything_a_blind_reviewer_can_see, paths))
     assert "Admitted with " in str(bare)
     for without, with_answers in zip(bare, answered, strict=True):
         assert without == with_answers

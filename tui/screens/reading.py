@@ -57,7 +57,6 @@ class ReadingPage(Page):
         else:
             super().action_back()
 
-    @on(Input.Submitted)
     def search_chart(self) -> None:
         self.search_box.disabled, typed = True, self.search_box.value
         if not self.reader.search(partial(find_as_typed, typed)) and typed.strip():

@@ -1,5 +1,6 @@
 """The review screen's keys and legend."""
 
+from rich.console import Group
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
@@ -49,10 +50,8 @@ KEYS: list[BindingType] = [
     _key("m", "app.menu", "menu", "Go to any screen"),
     _key("escape", "back", "back", "End the search, or go back"),
 ]
-SAVING_ACTIONS = ("label", "accept", "skip", "mark", "flag")
-LEGEND = Text("\n").join(
-    [
-        *(Text.assemble((f"{look.sign} ", "key"), (look.meaning, look.style)) for look in LOOKS),
-        Text("\n✓ agrees  ✗ differs  ! stale  ? not settled\n• you labelled it  » skipped  ⚑ flagged"),
-    ]
+SAVING_ACTIONS = ("label", "accept", "skip", "mark", "flag", "undo")
+LEGEND = Group(
+    *(Text.assemble((f"{look.sign} ", "key"), (look.meaning, look.style)) for look in LOOKS),
+    Text("\n✓ agrees  ✗ differs  ! stale  ? not settled\n• you labelled it  » skipped  ⚑ flagged"),
 )

@@ -71,7 +71,7 @@ class SearchScreen(Page):
         super().__init__()
         self._typed, self._ranked = "", False
         self._hits: list[Hit] = []
-        self._total: int | None = None
+        self._has_more = self._counted = False
         self._index = 0
 
     def compose_body(self) -> ComposeResult:
@@ -84,6 +84,7 @@ class SearchScreen(Page):
     def reload(self) -> None:
         self.set_title("Search", order="best first" if self._ranked else "")
         if self._typed:
+            self._counted = False
             self._fetch(0, max(PAGE, len(self._hits)))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -114,7 +115,7 @@ class SearchScreen(Page):
     def action_move(self, by: int) -> None:
         self._index = max(0, min(self._index + by, len(self._hits) - 1))
         self._show_hit()
-        if self._index + PAGE // 2 > len(self._hits) < (self._total or 0):
+        if self._has_more and self._index + PAGE // 2 > len(self._hits):
             self._fetch(len(self._hits), PAGE)
 
     def action_step(self, by: int) -> None:
@@ -144,11 +145,11 @@ class SearchScreen(Page):
         words = SearchWords(self._typed)
 
         def show(hits: list[Hit]) -> None:
-            self._hits[offset:] = hits
+            self._hits[offset:], self._has_more = hits, len(hits) == limit
             self._index = max(0, min(self._index, len(self._hits) - 1))
             self._show_hit()
             self.refresh_bindings()
-            if not offset:
+            if not self._counted:
                 # A count reads every match, so the first page does not wait for it.
                 self.corner.update(Text("counting…", "muted"))
                 self.load(partial(count_matches, words=words), self._show_count)
@@ -156,7 +157,7 @@ class SearchScreen(Page):
         self.load(partial(search, words=words, offset=offset, limit=limit, ranked=self._ranked), show)
 
     def _show_count(self, total: int) -> None:
-        self._total = total
+        self._counted = True
         so_far = (" so far: still indexing", "caution") if count_unindexed(self.app.project) else ""
         self.corner.update(Text.assemble(counted(total, "note"), so_far))
         if not total and self.is_active:
