@@ -1,0 +1,63 @@
+"""A trial's candidates as a spreadsheet: the list of patients to call. It holds no note text."""
+
+import csv
+from collections.abc import Iterator
+from pathlib import Path
+
+from chartsift.engine.eligibility.trial_outlook import TO_CHECK, Mark
+from chartsift.engine.errors import ChartsiftError
+from chartsift.store.project import Project
+from chartsift.store.workflows.progress import Listener, unheard
+from chartsift.store.workflows.trial_grid import Row, TrialGrid, View, trial_grid
+from chartsift.store.writers.answers import as_text
+from chartsift.store.writers.whole_file import whole_file
+
+_WORDS: dict[str, str] = {
+    Mark.FITS: "fits",
+    Mark.CLEAR: "no sign of it",
+    Mark.SILENT: "check: not stated",
+    Mark.UNDECIDED: "check: unknown",
+    Mark.DOUBT: "check: against",
+    Mark.OUTDATED: "check: old label",
+    Mark.PENDING: "check: not screened",
+    Mark.AGAINST: "excludes",
+}
+
+
+def export_candidates(
+    project: Project,
+    out: Path,
+    trial_id: str | None = None,
+    *,
+    view: View = View.CANDIDATES,
+    source: str | None = None,
+    cohort: str | None = None,
+    force: bool = False,
+    progress: Listener = unheard,
+) -> str:
+    """Returns an account for the user."""
+    if out.suffix.lower() != ".csv":
+        raise ChartsiftError(f"{out.name} does not end in .csv")
+    with whole_file(project, out, force=force) as scratch:
+        grid = trial_grid(project, trial_id, source=source, cohort=cohort)
+        if not grid.run:
+            raise ChartsiftError(f"{grid.trial.id} has not been screened yet")
+        rows = grid.rows_in(view)
+        with scratch.open("w", encoding="utf-8-sig", newline="") as file:
+            csv.writer(file).writerows(map(as_text, line) for line in _table(grid, rows))
+    account = f"Wrote {len(rows):,} patient{'' if len(rows) == 1 else 's'} for {grid.trial.id} to {out}"
+    return account + (f". Screen again: answers are missing or stale for {grid.pending:,}" if grid.pending else "")
+
+
+def _table(grid: TrialGrid, rows: list[Row]) -> Iterator[list[object]]:
+    yield [
+        *("rank", "patient_id", "outlook", "news", "excluded_by", "to_check", "trial", "as_of"),
+        *(f"{column.name}: {column.text}" for column in grid.columns),
+    ]
+    for rank, row in enumerate(rows, 1):
+        yield [
+            *(rank, row.patient_id, row.outlook, grid.news(row)),
+            *(" ".join(grid.names(row, marks)) for marks in ([Mark.AGAINST], TO_CHECK)),
+            *(grid.trial.id, grid.as_of or ""),
+            *(_WORDS[mark] + (" (label)" if index in row.labels else "") for index, mark in enumerate(row.marks)),
+        ]

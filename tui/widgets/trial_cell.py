@@ -1,0 +1,52 @@
+"""The cell under a trial's cursor: its criterion, what was found, and the sentences that decided it."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+from textual.widgets import Static
+
+from chartsift.engine.eligibility.trial_outlook import Mark, Weight
+from chartsift.store.answers import get_answer
+from chartsift.store.notes import get_note
+from chartsift.store.project import Project
+from chartsift.store.workflows.trial_grid import Row, TrialGrid
+from chartsift.tui.display import one_line
+from chartsift.tui.reports.trials import LOOKS
+
+CRITERION_LINES = 2
+
+
+class TrialCell(Static):
+    DEFAULT_CSS = "TrialCell { padding: 0 1; background: $surface; text-wrap: nowrap; text-overflow: ellipsis; }"
+
+    def show(self, project: Project, grid: TrialGrid, row: Row | None, index: int) -> None:
+        if not grid.columns:
+            self.update("")
+            return
+        column, width = grid.columns[index], max(20, self.screen.size.width - 2)
+        weight = "" if column.weight is Weight.ORDINARY else f", {column.weight}"
+        wording = Text.assemble(one_line(column.name, "key"), (f" {column.role}{weight}  ", "muted"))
+        lines = list((wording + one_line(column.text, "bold")).wrap(self.app.console, width, no_wrap=False))
+        lines[CRITERION_LINES - 1 :] = [Text(" ").join(lines[CRITERION_LINES - 1 :])] * (len(lines) >= CRITERION_LINES)
+        self.update(Text("\n").join([*lines, *(_finding(project, grid, row, index) if row else ())]))
+
+
+def _finding(project: Project, grid: TrialGrid, row: Row, index: int) -> Iterator[Text]:
+    look, question, label = LOOKS[row.marks[index]], grid.columns[index].question, row.labels.get(index)
+    stored = get_answer(project, grid.run, question, row.patient_id, None) if question else None
+    if not question:
+        why = "The patient table does not give it" if row.marks[index] == Mark.SILENT else "From the patient table"
+    elif label:
+        why = f"Labelled, but {label.outdated}" if label.outdated else "Labelled"
+        why += f"; the run says {stored.answer.value}" if stored and not stored.stale else ""
+    else:
+        why = stored.answer.reason if stored and not stored.stale else ""
+    change = grid.changes.get(row.patient_id)
+    news = f"  ({grid.news(row)})" if change and (index in change.columns or not change.was) else ""
+    yield Text.assemble((f"{look.sign} {look.meaning}", look.style), (news, "accent"), "  ", one_line(why))
+    if stored and not stored.stale:
+        newest_first = reversed(stored.answer.evidence)
+        for evidence in sorted(newest_first, key=lambda evidence: not evidence.cited)[:6]:
+            quote = evidence.quote(get_note(project, row.patient_id, evidence.note_id, evidence.revision))
+            about = " ".join(str(part) for part in (evidence.date, evidence.mark) if part)
+            yield Text.assemble((f"  {about} ", "muted"), one_line(quote[:500]))
