@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from chartsift.engine.eligibility.trial_text import Role
-from chartsift.engine.records import MET, NOT_MET, Answer, Basis
+from chartsift.engine.records import MET, NOT_MET, Answer
 
 
 class Mark(StrEnum):
@@ -59,7 +59,7 @@ def mark_of(role: Role, value: str, *, silent: bool = False) -> Mark:
 
 def rests_on_silence(prediction: Answer) -> bool:
     """A chart may hold sentences on a criterion, about a relative perhaps, and still not say."""
-    return prediction.basis is Basis.SILENCE or not any(evidence.cited for evidence in prediction.evidence)
+    return prediction.trace.assumed or not any(evidence.cited for evidence in prediction.evidence)
 
 
 class Scale:

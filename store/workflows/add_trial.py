@@ -26,6 +26,7 @@ def enter_protocol(project: Project, protocol: Protocol, taken: set[str]) -> lis
     """Store the trial, and return the criteria that it lacks. `taken` holds the ids of the project's questions.
 
     In an amendment, an item whose text is unchanged keeps its id, edits, labels and weight, wherever it has moved.
+    One that differs becomes a new version of the item that stood in its place, if that item is gone.
     """
     known = _known(project, protocol.id)
     name = known.id if known else protocol.id
@@ -33,6 +34,7 @@ def enter_protocol(project: Project, protocol: Protocol, taken: set[str]) -> lis
     unchanged = {(item.role, item.text): item for item in reversed(earlier)}
     kept = [unchanged.pop((item.role, item.text), None) for item in protocol.items]
     in_use = {item.question for item in kept if item}
+    taken = taken - {item.question for item in earlier}
     items, criteria = [], []
     for place, (item, same) in enumerate(zip(protocol.items, kept, strict=True)):
         if same:

@@ -4,10 +4,10 @@ import datetime
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.trial_outlook import Mark, Outlook, Scale, Step, Weight, funnel
 from chartsift.engine.eligibility.trial_text import Role
 from chartsift.engine.errors import ChartsiftError
@@ -38,6 +38,15 @@ class Row(NamedTuple):
     marks: str
     labels: dict[int, Override]
     """By column."""
+
+
+class View(StrEnum):
+    RANKED = "ranked"
+    CANDIDATES = "candidates"
+    CHANGES = "changes"
+    OLD_LABELS = "old-labels"
+    NO_SIGN = "no-sign"
+    EXCLUDED = "excluded"
 
 
 class Change(NamedTuple):
@@ -79,6 +88,25 @@ class TrialGrid:
         """Of the patients who are not listed apart."""
         return funnel((row.marks for row in self.rows if row.outlook is not Outlook.NO_SIGN), len(self.columns))
 
+    def rows_in(self, view: View) -> list[Row]:
+        if view is View.CHANGES:
+            return [change.row for change in self.changes.values()]
+        if view is View.OLD_LABELS:
+            return self.with_old_labels
+        outlooks = {
+            View.RANKED: (Outlook.LIKELY, Outlook.POSSIBLE, Outlook.EXCLUDED),
+            View.CANDIDATES: (Outlook.LIKELY, Outlook.POSSIBLE),
+            View.NO_SIGN: (Outlook.NO_SIGN,),
+            View.EXCLUDED: (Outlook.EXCLUDED,),
+        }[view]
+        return [row for row in self.rows if row.outlook in outlooks]
+
+    def news(self, row: Row) -> str:
+        """How a patient differs from the screening before."""
+        if not (change := self.changes.get(row.patient_id)):
+            return ""
+        return "new" if not change.was else "changed" if change.was is row.outlook else f"was {change.was}"
+
     def names(self, row: Row, marks: Sequence[Mark]) -> list[str]:
         return [column.name for column, mark in zip(self.columns, row.marks, strict=True) if mark in marks]
 
@@ -88,9 +116,8 @@ def trial_columns(project: Project, trial: Trial) -> list[Column]:
     columns = [Column(LIMITS, str(trial.limits), "inclusion", Weight.ORDINARY)] if trial.limits else []
     for item in trial_items(project, trial.id):
         question = questions[item.question]
-        criterion: Criterion = question.criterion()
         name = question.id.removeprefix(f"{trial.id}-")
-        columns.append(Column(name, question.wording, criterion.role, item.weight, question))
+        columns.append(Column(name, question.wording, question.criterion().role, item.weight, question))
     return columns
 
 

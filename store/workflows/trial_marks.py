@@ -84,7 +84,7 @@ def _override(
     value: str,
     then: datetime.date | None,
 ) -> Override:
-    """A label outlasts new notes that say nothing on its criterion. `then` is the as-of date that it was given under."""
+    """A label outlasts new notes that say nothing on its criterion. `then` is the as-of date when it was given."""
     given, now = mark_of(criterion.role, value), run.settings.as_of if run else None
     has_moved = bool(then and now and then != now)
     if label.chart_digest is None and not has_moved:

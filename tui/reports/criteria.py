@@ -1,0 +1,49 @@
+"""A criterion's reading, its tree of terms and what an edit changed, for the editor and its commands."""
+
+import re
+
+from rich.text import Text
+
+from chartsift.engine.eligibility.criteria import Criterion
+from chartsift.engine.eligibility.describe import describe
+from chartsift.store.workflows.edit_criterion import Effect, Moved
+from chartsift.store.workflows.term_counts import Example
+from chartsift.store.workflows.term_tree import Node, TermTree
+from chartsift.tui.display import one_line, plain, printable, value_text
+
+_EFFECT_STYLES = {Effect.FIXED: "good", Effect.BROKE: "bad", Effect.STILL_WRONG: "caution"}
+MOVED_HEADINGS = ["Effect", "Patient", "Before", "After", "Gold"]
+
+
+def reading(read: Criterion) -> Text:
+    return Text("\n").join(map(plain, describe(read)))
+
+
+def node_name(tree: TermTree, node: Node) -> Text:
+    if node.is_unfound:
+        return Text(f"{len(tree.children(node)):,} more, not found", "muted")
+    is_on = tree.is_on(node)
+    name = one_line(f"“{node.term or node.concept.name}”" if node.term or node.is_added else node.concept.name)
+    name.stylize("muted" if not is_on else "bold" if len(node.path) == 1 and not node.term else "")
+    note = " added" if node.is_added else ""
+    return Text.assemble(("[✓] ", "good") if is_on else ("[ ] ", "muted"), name, (note, "accent"))
+
+
+def node_count(tree: TermTree, node: Node) -> Text:
+    count, on = tree.count(node), tree.count_on(node)
+    if node.is_unfound:
+        return Text(justify="right")
+    shown = f"{count:,}" if on in (0, count) else f"{on:,} of {count:,}"
+    return Text(shown, "" if on else "muted", justify="right")
+
+
+def example_text(example: Example, lead: int) -> Text:
+    """With at most `lead` characters before the term."""
+    before, term, after = (printable(re.sub(r"\s+", " ", part)) for part in example[2:])
+    before = f"…{before[-lead:]}" if len(before) > lead else before.lstrip()
+    return Text.assemble(one_line(example.patient_id, "muted"), "  ", before, (term, "deciding"), after.rstrip())
+
+
+def moved_cells(case: Moved) -> list[Text]:
+    effect = Text(case.effect, _EFFECT_STYLES.get(case.effect, "muted"))
+    return [effect, one_line(case.patient_id), *map(value_text, (case.before, case.after, case.gold))]

@@ -1,0 +1,242 @@
+"""The criteria editor: type a criterion, see how it was read and what it finds, and tune it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+from rich.text import Text
+from textual import getters, on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import VerticalScroll
+from textual.timer import Timer
+from textual.widgets import Static
+
+from chartsift.engine.eligibility.criteria import Criterion
+from chartsift.engine.eligibility.tuning import from_wording
+from chartsift.engine.errors import ChartsiftError
+from chartsift.store.questions import current_questions, get_question
+from chartsift.store.workflows.draft import Draft, read_draft, save_draft
+from chartsift.store.workflows.edit_criterion import Revision, get_criterion
+from chartsift.store.workflows.term_counts import TermCounts, count_terms
+from chartsift.tui.display import plain
+from chartsift.tui.jobs import Workflow
+from chartsift.tui.reports.criteria import reading
+from chartsift.tui.screens.add_term import AskTerm
+from chartsift.tui.screens.choose import Choice, Choose
+from chartsift.tui.screens.criterion_forms import EditFields, NameCriterion
+from chartsift.tui.screens.page import Page
+from chartsift.tui.screens.revision import show_revision
+from chartsift.tui.widgets.term_browser import TermBrowser
+from chartsift.tui.widgets.wording_box import WordingBox
+
+PAUSE_IN_TYPING = 0.3
+_UNNAMED = Criterion(id="NEW", question="?")
+
+
+def _key(keys: str, action: str, name: str, tooltip: str, *, show: bool = False) -> Binding:
+    return Binding(keys, action, name, show=show, id=f"criteria.{action}", tooltip=tooltip)
+
+
+class CriteriaScreen(Page):
+    AUTO_FOCUS = ""
+    HELP = (
+        "Read the sentences under each term, and tick off what does not belong. Nothing changes until you save,"
+        " which makes a new version, asks the rules again and shows what was fixed and what broke."
+    )
+    DEFAULT_CSS = """
+    CriteriaScreen {
+        #read { height: auto; max-height: 40%; margin: 0 1 1 1; }
+        TermBrowser { height: 1fr; }
+        &.-wide WordingBox { margin: 1; }
+    }
+    """
+    BINDINGS = [
+        _key("w", "word", "wording", "Change the wording", show=True),
+        _key("space", "tick", "tick", "Tick this term or branch off, or on", show=True),
+        _key("a", "add", "add term", "Add a term or a concept", show=True),
+        _key("s", "save", "save", "Save a new version, and run it", show=True),
+        _key("q", "question", "criterion", "Choose a criterion", show=True),
+        _key("n", "new", "new", "Type a new criterion"),
+        _key("f", "fields", "fields", "Edit every field, as TOML"),
+        _key("r", "reread", "reread", "Drop the fields, and derive them from the wording"),
+        _key("z", "undo", "undo", "Undo your last change"),
+        _key("c", "count", "count", "Count the terms in every note"),
+        _key("j,down", "move(1)", "next", "Next term"),
+        _key("k,up", "move(-1)", "previous", "Previous term"),
+        _key("pagedown", "move(10)", "down", "Ten terms down"),
+        _key("pageup", "move(-10)", "up", "Ten terms up"),
+        _key("l,right,enter", "unfold(True)", "open", "Open this branch"),
+        _key("h,left", "unfold(False)", "close", "Close this branch"),
+    ]
+
+    box = getters.query_one(WordingBox)
+    browser = getters.query_one(TermBrowser)
+    reading = getters.query_one("#reading", Static)
+
+    def __init__(self, question_id: str | None = None, run: str | None = None, *, new: bool = False) -> None:
+        super().__init__()
+        self._run = run
+        ids = [question.id for question in current_questions(self.app.project) if not question.per_note]
+        self._id = None if new else question_id or next(iter(ids), None)
+        self._steps = [get_criterion(self.app.project, self._id) if self._id else _UNNAMED]
+        """What was saved, then each edit. The wording in the box is laid over the last."""
+        self._draft: Draft | None = None
+        self._counts: TermCounts | None = None
+        self._typing: Timer | None = None
+
+    def compose_body(self) -> ComposeResult:
+        yield WordingBox()
+        yield VerticalScroll(Static(id="reading"), id="read", can_focus=False)
+        yield TermBrowser()
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._open, self._id)
+
+    def reload(self) -> None:
+        if self._id and (stored := get_criterion(self.app.project, self._id)) != self._steps[0]:
+            self._steps[0] = stored
+        self._draft = None
+        self._show_title()
+        if self.box.wording:
+            read = partial(read_draft, criterion=self._steps[-1], wording=self.box.wording, counts=self._counts)
+            self.load(read, self._show, lambda error: self.reading.update(plain(error, "bad")))
+        else:
+            self.reading.update(plain("Type a criterion as a protocol would put it. Enter ends the typing.", "muted"))
+            self.browser.show(None)
+
+    def action_word(self) -> None:
+        self.box.edit()
+
+    def action_move(self, by: int) -> None:
+        self.browser.move(by)
+
+    def action_unfold(self, opened: bool) -> None:
+        self.browser.unfold(opened)
+
+    def action_tick(self) -> None:
+        if (tree := self.browser.terms) and (node := self.browser.node) and self.box.says(tree.read.question):
+            try:
+                edited = tree.toggled(node)
+            except ChartsiftError as error:
+                self.app.tell(error, "warning")
+                return
+            self.browser.show(tree.of(edited))
+            self._edit(edited)
+
+    def action_add(self) -> None:
+        if self._draft:
+            part = self.browser.node.part if self.browser.node else 0
+            self.app.push_screen(AskTerm(self._draft.tree.read, part, self._edit))
+
+    def action_fields(self) -> None:
+        self.app.push_screen(EditFields(self._draft.tree.read if self._draft else self._steps[-1], self._edit))
+
+    def action_reread(self) -> None:
+        if self.box.wording:
+            self._edit(from_wording(self._steps[-1], self.box.wording))
+
+    def action_undo(self) -> None:
+        if self.box.says(self._steps[-1].question) and len(self._steps) > 1:
+            self._steps.pop()
+        self._show_step()
+
+    def action_count(self) -> None:
+        if self._counts:
+            count = partial(count_terms, sought=self._counts.sought, whole=True)
+            self._start("Counting", count, partial(setattr, self, "_counts"))
+
+    def action_save(self) -> None:
+        if not self.box.wording:
+            return
+        if not self._id:
+            self.app.push_screen(NameCriterion(self._save_as))
+        elif self._is_changed:
+            self._save_as(self._id)
+        else:
+            self.app.tell("Nothing has changed")
+
+    def action_question(self) -> None:
+        choices = [Choice(q.id, q.id, q.wording) for q in current_questions(self.app.project) if not q.per_note]
+        self._leave(lambda: self.app.push_screen(Choose("Criterion", choices, self._open, self._id)))
+
+    def action_new(self) -> None:
+        self._leave(partial(self._open, None))
+
+    def action_back(self) -> None:
+        self._leave(self.app.pop_screen)
+
+    @on(WordingBox.Changed)
+    def _typed(self) -> None:
+        if self._typing:
+            self._typing.stop()
+        if self.box.has_focus:
+            self._typing = self.set_timer(PAUSE_IN_TYPING, self.reload)
+
+    @on(WordingBox.Done)
+    def _typing_ended(self) -> None:
+        if self._typing:
+            self._typing.stop()
+        if self._id and not self.box.wording:
+            self._show_step()
+        else:
+            self.reload()
+
+    @property
+    def _is_changed(self) -> bool:
+        if not self._id:
+            return bool(self.box.wording)
+        return self._steps[-1] != self._steps[0] or not self.box.says(self._steps[0].question)
+
+    def _open(self, id_: str | None) -> None:
+        self._id, self._steps = id_, [get_criterion(self.app.project, id_) if id_ else _UNNAMED]
+        self.browser.show(None)
+        self.reading.update(plain("Reading…", "muted"))
+        self._show_step()
+        if not id_:
+            self.box.edit()
+
+    def _edit(self, criterion: Criterion) -> None:
+        self._steps.append(criterion)
+        self._show_step()
+
+    def _show_step(self) -> None:
+        self.box.show("" if self._steps[-1] is _UNNAMED else self._steps[-1].question)
+        self.reload()
+
+    def _show(self, draft: Draft) -> None:
+        self._draft, self._counts = draft, draft.tree.counts
+        text = reading(draft.tree.read)
+        if not draft.follows_wording and (self.box.has_focus or draft.criterion.question != self._steps[0].question):
+            warning = "These fields were set by hand, and the wording does not change them. r derives them from it.\n"
+            text = Text.assemble((warning, "caution"), text)
+        self.reading.update(text)
+        self.browser.show(draft.tree)
+
+    def _show_title(self) -> None:
+        version = self._id and get_question(self.app.project, self._id).version
+        self.set_title(self._id or "New criterion", version=version)
+        self.corner.update(Text("not saved" if self._is_changed else "", "caution"))
+
+    def _save_as(self, id_: str) -> None:
+        def saved(revision: Revision) -> None:
+            if self.is_attached and self._id in (None, id_) and self._steps[-1] is edited and self.box.wording == wording:
+                self._open(id_)
+            show_revision(self.app, revision)
+
+        edited, wording = self._steps[-1], self.box.wording
+        self._start("Saving", partial(save_draft, criterion=replace(edited, id=id_), wording=wording, run=self._run), saved)
+
+    def _start(self, title: str, workflow: Workflow, on_done: Callable[[Any], object]) -> None:
+        try:
+            self.app.start_job(title, workflow, on_done=on_done)
+        except ChartsiftError as error:
+            self.app.tell(error, "warning")
+
+    def _leave(self, then: Callable[[], object]) -> None:
+        if not self._is_changed:
+            then()
+            return
+        choices = [Choice(self.action_save, "Save", "A new version", "s"), Choice(then, "Discard", "Lose them", "d")]
+        self.app.push_screen(Choose("There are changes", choices, lambda chosen: chosen()))

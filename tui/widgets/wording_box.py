@@ -1,0 +1,45 @@
+"""Where a criterion is typed. It takes the keys only while it is being edited."""
+
+from textual import events
+from textual.message import Message
+from textual.widgets import TextArea
+
+from chartsift.tui.display import printable
+
+
+class WordingBox(TextArea):
+    DEFAULT_CSS = """
+    WordingBox, WordingBox:focus { height: auto; max-height: 25%; margin: 0 1; padding: 0 1; text-style: bold; }
+    WordingBox { background: $surface; }
+    WordingBox:focus { background: $primary 25%; }
+    """
+
+    class Done(Message):
+        pass
+
+    def __init__(self) -> None:
+        super().__init__(compact=True, highlight_cursor_line=False, placeholder="Such as: Stroke in the past 6 months")
+        self.can_focus = False
+
+    @property
+    def wording(self) -> str:
+        return " ".join(self.text.split())
+
+    def show(self, wording: str) -> None:
+        self.text = printable(wording)
+
+    def says(self, wording: str) -> bool:
+        return self.text.split() == printable(wording).split()
+
+    def edit(self) -> None:
+        self.can_focus = True
+        self.move_cursor(self.document.end)
+        self.screen.set_focus(self)
+
+    async def _on_key(self, event: events.Key) -> None:
+        if event.key in ("enter", "escape", "tab"):
+            event.stop()
+            event.prevent_default()
+            self.can_focus = False
+            self.screen.set_focus(None)
+            self.post_message(self.Done())
