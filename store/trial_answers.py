@@ -13,8 +13,8 @@ from chartsift.store.cohorts import in_cohort
 from chartsift.store.notes import date_from
 from chartsift.store.project import Project
 from chartsift.store.questions import Question
-from chartsift.store.relations import answers_of, is_stale, same_case, subjects_of
-from chartsift.store.sources import GOLD, Source, get_source
+from chartsift.store.relations import answers_of, is_sealed, is_stale, same_case, subjects_of
+from chartsift.store.sources import GOLD, Source, find_source, get_source
 
 _DIGEST_MODULUS = 1 << 56
 _evidence = msgspec.json.Decoder(tuple[Evidence, ...]).decode
@@ -110,3 +110,12 @@ def notes_between(project: Project, patient_id: str, after: datetime.date, until
 
 def has_answered(project: Project, run: Source, question: Question) -> bool:
     return bool(project.count(f"select exists (select 1 from {answers_of(run)})", {"question": question.id}))
+
+
+def sealed_patients(project: Project, question: Question, viewer: str) -> set[str]:
+    """Those whose answers a double review still hides from this reviewer."""
+    sql = f"""
+        select patient_id from (select distinct patient_id, note_id from sample_members where note_id = '') subject
+        where {is_sealed("subject", find_source(project, viewer))}
+    """
+    return {patient_id for (patient_id,) in project.execute(sql, {"question": question.id})}

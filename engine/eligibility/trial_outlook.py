@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from chartsift.engine.eligibility.trial_text import Role
-from chartsift.engine.records import MET, NOT_MET, Answer
+from chartsift.engine.records import MET, NOT_MET, Answer, Basis
 
 
 class Mark(StrEnum):
@@ -23,10 +23,12 @@ class Mark(StrEnum):
     """A label that newer evidence may overturn."""
     PENDING = "p"
     """Not answered for the chart as it now is."""
+    BLIND = "b"
+    """Hidden until a double review is done."""
     AGAINST = "x"
 
 
-TO_CHECK = (Mark.SILENT, Mark.UNDECIDED, Mark.DOUBT, Mark.OUTDATED, Mark.PENDING)
+TO_CHECK = (Mark.SILENT, Mark.UNDECIDED, Mark.DOUBT, Mark.OUTDATED, Mark.PENDING, Mark.BLIND)
 
 
 class Weight(StrEnum):
@@ -59,7 +61,9 @@ def mark_of(role: Role, value: str, *, silent: bool = False) -> Mark:
 
 def rests_on_silence(prediction: Answer) -> bool:
     """A chart may hold sentences on a criterion, about a relative perhaps, and still not say."""
-    return prediction.trace.assumed or not any(evidence.cited for evidence in prediction.evidence)
+    if prediction.basis is Basis.MODEL:
+        return not any(evidence.cited for evidence in prediction.evidence)
+    return prediction.trace.assumed
 
 
 class Scale:

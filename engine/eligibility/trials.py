@@ -61,7 +61,7 @@ class Protocol(Struct, frozen=True):
         return msgspec.structs.replace(self, id=name)
 
     def criterion(self, item: Item, id_: str) -> Criterion:
-        return Criterion(id=id_, question=item.text, role=item.role)
+        return Criterion(id=id_, question=item.text, role=item.role, context=self.conditions)
 
 
 class _Identification(Struct, rename="camel"):

@@ -1,4 +1,4 @@
-"""Small edits to a criterion that has been read: ticking a concept or term off, adding one, rewording it."""
+"""Small edits to a criterion. Where it can, an edit leaves the other fields to be derived from the wording."""
 
 from collections.abc import Callable
 from typing import Literal, TypeVar
@@ -8,64 +8,38 @@ from msgspec.structs import replace
 from chartsift.engine.eligibility.criteria import Condition, Criterion
 
 Listing = Literal["concepts", "leave_out", "terms", "leave_out_terms"]
-Read = Callable[[Criterion], Criterion]
 _C = TypeVar("_C", bound=Condition)
-_TICKS: tuple[Listing, ...] = ("leave_out", "terms", "leave_out_terms")
 
 
-def listed(read: Criterion, part: int, listing: Listing, name: str) -> Criterion:
-    """With a name added to a list of one of its leaves. A criterion that has none becomes one."""
-    leaves = list(read.leaves())
-    leaf = leaves[part] if leaves else read
-    names = getattr(leaf, listing)
-    if name.casefold() in map(str.casefold, names):
-        return read
-    return _with_leaf(read, leaf, replace(leaf, **{listing: (*names, name)}))
+def listed(condition: _C, listing: Listing, name: str) -> _C:
+    """With a name added to one of its lists. What a whole criterion leaves out, each of its parts does."""
+    names = getattr(condition, listing)
+    return condition if name.casefold() in map(str.casefold, names) else replace(condition, **{listing: (*names, name)})
 
 
-def unlisted(read: Criterion, part: int, listing: Listing, is_meant: Callable[[str], bool]) -> Criterion:
-    leaves = list(read.leaves())
-    leaf = leaves[part] if leaves else read
-    names = tuple(name for name in getattr(leaf, listing) if not is_meant(name))
-    return _with_leaf(read, leaf, replace(leaf, **{listing: names}))
+def unlisted(condition: _C, listing: Listing, is_meant: Callable[[str], bool]) -> _C:
+    """With a name taken from that list, in the whole and in every part."""
+    parts = tuple(unlisted(part, listing, is_meant) for part in condition.parts)
+    names = tuple(name for name in getattr(condition, listing) if not is_meant(name))
+    return replace(condition, parts=parts, **{listing: names})
 
 
-def from_wording(criterion: Criterion, wording: str | None = None) -> Criterion:
+def listed_in_part(condition: _C, leaf: Condition, listing: Listing, name: str) -> _C:
+    if condition is leaf:
+        return listed(condition, listing, name)
+    return replace(condition, parts=tuple(listed_in_part(part, leaf, listing, name) for part in condition.parts))
+
+
+def from_wording(criterion: Criterion) -> Criterion:
     """With every field left to be derived."""
-    question = criterion.question if wording is None else wording
-    return Criterion(id=criterion.id, question=question, role=criterion.role, context=criterion.context)
+    return Criterion(id=criterion.id, question=criterion.question, role=criterion.role, context=criterion.context)
 
 
-def follows_wording(criterion: Criterion, read: Read) -> bool:
-    """Whether its fields, but for ticks and added terms, are those that its wording gives."""
-    return _unticked(read(criterion)) == _unticked(read(from_wording(criterion)))
+def follows_wording(criterion: Criterion) -> bool:
+    """Whether it states nothing but ticks and added terms."""
+    return replace(criterion, leave_out=(), leave_out_terms=(), terms=()) == from_wording(criterion)
 
 
-def reworded(criterion: Criterion, wording: str, read: Read) -> Criterion:
-    """Fields that were set by hand stay. Derived ones follow the new wording, and keep their ticks."""
-    if wording.split() == criterion.question.split():
-        return criterion
-    if not follows_wording(criterion, read):
-        return replace(criterion, question=wording)
-    new = from_wording(criterion, wording)
-    before = zip(read(criterion).leaves(), read(from_wording(criterion)).leaves(), strict=True)
-    ticked = {leaf.concepts: (leaf, derived) for leaf, derived in before if leaf != derived}
-    for part, leaf in enumerate(read(new).leaves()):
-        if leaf.concepts in ticked:
-            tuned, derived = ticked[leaf.concepts]
-            for listing in _TICKS:
-                for name in getattr(tuned, listing):
-                    if name not in getattr(derived, listing):
-                        new = listed(read(new), part, listing, name)
-    return new
-
-
-def _with_leaf(condition: _C, old: Condition, new: Condition) -> _C:
-    if condition is old:
-        assert isinstance(new, type(condition))
-        return new
-    return replace(condition, parts=tuple(_with_leaf(part, old, new) for part in condition.parts))
-
-
-def _unticked(condition: _C) -> _C:
-    return replace(condition, parts=tuple(map(_unticked, condition.parts)), **dict.fromkeys(_TICKS, ()))
+def reworded(criterion: Criterion, wording: str) -> Criterion:
+    """A change of spacing alone is none: it would mark every label as stale."""
+    return criterion if wording.split() == criterion.question.split() else replace(criterion, question=wording.strip())

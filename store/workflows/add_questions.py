@@ -9,12 +9,15 @@ from chartsift.engine.eligibility.criteria_file import n2c2_criteria, parse_crit
 from chartsift.engine.eligibility.trials import Protocol, parse_eligibility, parse_studies
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.performance.extractor import QUESTION, QUESTION_ID
+from chartsift.store.imported_files import remember_imported
 from chartsift.store.project import Project
 from chartsift.store.questions import Question, QuestionKind, add_versions, current_questions, question_for
+from chartsift.store.readers.criteria import read_criteria
 from chartsift.store.readers.text import read_text
 from chartsift.store.workflows.add_trial import enter_protocol, group_as_trial, trial_name
 from chartsift.store.workflows.progress import Listener, unheard
 from chartsift.store.workflows.screening import screening_plan
+from chartsift.store.workflows.term_counts import project_terminology
 
 LARGEST_FILE = 50_000_000
 MOST_TRIALS_DESCRIBED = 5
@@ -36,7 +39,14 @@ def add_questions(project: Project, what: str, trial: str | None = None, *, prog
         raise ChartsiftError(f"{what} is not n2c2, ps or a file")
     if path.stat().st_size > LARGEST_FILE:
         raise ChartsiftError(f"{what} is over {LARGEST_FILE // 10**6} MB, the limit for a file of criteria")
-    return add_text(project, read_text(path), path, trial)
+    is_table = path.suffix.lower() in (".csv", ".tsv", ".xlsx")
+    account = (
+        add_criteria(project, read_criteria(path), trial)
+        if is_table
+        else add_text(project, read_text(path), path, trial)
+    )
+    remember_imported(project, [path])
+    return account
 
 
 def add_text(project: Project, text: str, path: Path | None, trial: str | None) -> str:
@@ -48,7 +58,7 @@ def add_text(project: Project, text: str, path: Path | None, trial: str | None) 
             raise ChartsiftError(f"{origin} holds {len(protocols)} studies, which cannot share the name {trial}")
         return _add_protocols(project, [protocols[0].named(trial_name(trial))] if trial else protocols)
     if _TOML.search(text) or suffix == ".toml":
-        return add_criteria(project, parse_criteria(text, origin), trial)
+        return add_criteria(project, parse_criteria(text, origin, project_terminology(project)), trial)
     protocol = parse_eligibility(text, origin)
     return _add_protocols(project, [protocol.named(trial_name(trial or (path.stem if path else "")))])
 
@@ -65,14 +75,11 @@ def add_criteria(project: Project, criteria: Sequence[Criterion], trial: str | N
         account = _store(project, [question_for(criterion) for criterion in criteria])
         if trial:
             group_as_trial(project, trial_name(trial), criteria)
-    if unread := sum(not is_understood(criterion) for criterion in read):
-        account += f". The rules do not fully understand {unread}: see how each was read under criteria"
+    if unread := sum(bool(criterion.unread) for criterion in read):
+        account += (
+            f". The rules will answer unknown for {unread}, which they do not understand: `criterion show` says why"
+        )
     return account
-
-
-def is_understood(read: Criterion) -> bool:
-    """Of a criterion as a screener holds it."""
-    return any(read.leaves())
 
 
 def _add_protocols(project: Project, protocols: Sequence[Protocol]) -> str:

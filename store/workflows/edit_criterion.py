@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from chartsift.engine.eligibility.criteria import Criterion
-from chartsift.engine.eligibility.tuning import listed, unlisted
+from chartsift.engine.eligibility.tuning import Listing, listed, listed_in_part, unlisted
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.terminology.spelling import fold
 from chartsift.store.notes import corpus_size
@@ -13,7 +15,7 @@ from chartsift.store.project import Project
 from chartsift.store.questions import Question, add_question, current_questions, get_question, question_for
 from chartsift.store.revisions import held_out_patients, values_by_patient
 from chartsift.store.sources import GOLD, RunSettings, Source, get_source, list_runs
-from chartsift.store.trial_answers import has_answered, labels_of
+from chartsift.store.trial_answers import has_answered, labels_of, sealed_patients
 from chartsift.store.workflows.progress import Listener, unheard
 from chartsift.store.workflows.run import RunRequest, run
 from chartsift.store.workflows.screening import screening_plan
@@ -52,12 +54,16 @@ class Revision:
     def __str__(self) -> str:
         if not self.version:
             return f"{self.question} is unchanged"
-        account = [f"Saved {self.question} as version {self.version}" + (f", and ran it in {self.run}" * bool(self.run))]
+        account = [
+            f"Saved {self.question} as version {self.version}" + (f", and ran it in {self.run}" * bool(self.run))
+        ]
         if self.run and not self.is_first:
-            fixed, broke = (sum(case.effect is effect for case in self.moved) for effect in (Effect.FIXED, Effect.BROKE))
+            fixed, broke = (
+                sum(case.effect is effect for case in self.moved) for effect in (Effect.FIXED, Effect.BROKE)
+            )
             account.append(f"{fixed:,} fixed, {broke:,} broke, {len(self.moved) - fixed - broke:,} otherwise changed")
         if self.held_out:
-            account.append(f"Patients in a test split are not compared, so that it stays unseen ({self.held_out:,})")
+            account.append(f"Patients in a test split or under blind review are not compared ({self.held_out:,})")
         if self.old_labels:
             account.append(f"Labels given under an older wording are kept, and marked stale ({self.old_labels:,})")
         return ". ".join(account)
@@ -75,22 +81,48 @@ def read_criterion(project: Project, criterion: Criterion) -> Criterion:
     return screening_plan(project, [criterion]).screener().criteria[0]
 
 
+def term_parts(read: Criterion) -> dict[int, str]:
+    """The parts that a term can be added to, by their place among the leaves. Age, sex and scores have no terms."""
+    named = {place: ", ".join(leaf.concepts or leaf.terms) for place, leaf in enumerate(read.leaves())}
+    return {place: name for place, name in named.items() if name}
+
+
+def passed_over(read: Criterion) -> str:
+    """What to tell someone who is about to give a criterion terms or fields of its own."""
+    words = ", ".join(read.unread)
+    return (
+        words and f"The rules will then answer from what they have, and pass over what they did not understand: {words}"
+    )
+
+
 def with_term(project: Project, criterion: Criterion, term: str, part: int = 0, *, concept: bool = False) -> Criterion:
     """With `concept`, the term stands for the terminology's concept, its synonyms and all that is under it."""
     term = " ".join(term.split())
     if len(fold(term)) < 2:
         raise ChartsiftError("A term needs two letters or digits at least")
+    criterion = unlisted(
+        criterion, "leave_out" if concept else "leave_out_terms", lambda name: fold(name) == fold(term)
+    )
     read = read_criterion(project, criterion)
-    if not 0 <= part < max(1, parts := len(list(read.leaves()))):
-        raise ChartsiftError(f"{read.id} has no part {part + 1}: it has {parts}")
-    read = unlisted(read, part, "leave_out" if concept else "leave_out_terms", lambda name: fold(name) == fold(term))
-    edited = listed(read, part, "concepts" if concept else "terms", term)
+    leaves = list(read.leaves())
+    listing: Listing = "concepts" if concept else "terms"
+    if not leaves or (term_parts(read) and not (concept or read.parts or read.unread)):
+        edited = listed(criterion, listing, term)
+    elif part in term_parts(read):
+        edited = replace(listed_in_part(read, leaves[part], listing, term), unread=())
+    else:
+        raise ChartsiftError(f"Part {part + 1} of {read.id} does not look for terms")
     read_criterion(project, edited)
     return edited
 
 
 def save_criterion(
-    project: Project, criterion: Criterion, run_name: str | None = None, *, progress: Listener = unheard
+    project: Project,
+    criterion: Criterion,
+    run_name: str | None = None,
+    *,
+    viewer: str = "",
+    progress: Listener = unheard,
 ) -> Revision:
     """Only the rules are asked, so that saving never sends text to a model."""
     read_criterion(project, criterion)
@@ -101,7 +133,7 @@ def save_criterion(
     if not corpus_size(project)[1]:
         return Revision(question.id, add_question(project, question))
     source = _rules_run(project, old, run_name)
-    request = RunRequest(source and source.name, source.settings if source else RunSettings(), [question.id])
+    request = RunRequest(source.name if source else None, source.settings if source else RunSettings(), [question.id])
     before: dict[str, str] = {}
     if old and source and has_answered(project, source, old):
         # Brought up to date first, so that new notes are not taken for the edit's doing.
@@ -109,7 +141,7 @@ def save_criterion(
         before = values_by_patient(project, source, old)
     revision = Revision(question.id, add_question(project, question), is_first=not before)
     revision.run = run(project, request, progress=progress).name
-    _compare(project, revision, get_source(project, revision.run), before)
+    _compare(project, revision, get_source(project, revision.run), before, viewer)
     return revision
 
 
@@ -123,11 +155,11 @@ def _rules_run(project: Project, question: Question | None, preferred: str | Non
     return max(runs, key=fit, default=None)
 
 
-def _compare(project: Project, revision: Revision, source: Source, before: dict[str, str]) -> None:
+def _compare(project: Project, revision: Revision, source: Source, before: dict[str, str], viewer: str) -> None:
     question, gold = get_question(project, revision.question), get_source(project, GOLD)
     labels, fresh = (values_by_patient(project, gold, question, fresh=fresh) for fresh in (False, True))
     revision.old_labels = sum(label.reworded for label in labels_of(project, question))
-    held_out = held_out_patients(project) & before.keys()
+    held_out = (held_out_patients(project) | sealed_patients(project, question, viewer)) & before.keys()
     revision.held_out = len(held_out)
     for patient_id, after in values_by_patient(project, source, question).items():
         if patient_id in held_out or (was := before.get(patient_id, after)) == after:

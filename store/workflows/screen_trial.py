@@ -6,16 +6,17 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from chartsift.engine.eligibility.trial_outlook import Weight
+from chartsift.engine.eligibility.trial_outlook import Mark, Weight
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
 from chartsift.store.screenings import add_screening, list_screenings
-from chartsift.store.sources import RunSettings, find_source, get_source
+from chartsift.store.sightings import Sightings
+from chartsift.store.sources import RunSettings, SourceKind, claim_source, find_source, get_source
 from chartsift.store.trials import Trial, get_trial, set_weight
 from chartsift.store.workflows.progress import Listener, unheard
 from chartsift.store.workflows.run import RunReport, RunRequest, run
 from chartsift.store.workflows.screening import screening_plan
-from chartsift.store.workflows.trial_grid import find_column, predicted_rows, trial_columns
+from chartsift.store.workflows.trial_grid import Row, TrialGrid, find_column, predicted_rows, trial_columns
 
 
 def screen_trial(
@@ -40,7 +41,9 @@ def screen_trial(
     name = _run_for(project, trial) if run_name is None else run_name
     known = find_source(project, name)
     settings = replace(known.settings if known else RunSettings(), as_of=as_of)
-    request = RunRequest(name=name, settings=settings, questions=questions, workers=workers, allowed_hosts=allowed_hosts)
+    request = RunRequest(
+        name=name, settings=settings, questions=questions, workers=workers, allowed_hosts=allowed_hosts
+    )
     report = run(project, request, progress=progress)
     source = get_source(project, report.name)
     marks = predicted_rows(project, trial, source, columns)
@@ -61,6 +64,18 @@ def weigh(project: Project, trial_id: str | None, names: Sequence[str], weight: 
                 raise ChartsiftError(f"{column.name} is an exclusion, and only an inclusion can define the trial")
             if column.question:
                 set_weight(project, trial, column.question.id, weight)
+
+
+def record_sightings(project: Project, reviewer: str, grid: TrialGrid, rows: Sequence[Row]) -> None:
+    source = claim_source(project, reviewer, SourceKind.REVIEWER)
+    with project.transaction():
+        for index, column in enumerate(grid.columns):
+            if column.question:
+                seen = Sightings(project, source, column.question)
+                for row in rows:
+                    if row.marks[index] not in (Mark.BLIND, Mark.PENDING):
+                        seen.add((row.patient_id, None), prediction=bool(grid.run), label=index in row.labels)
+                seen.save()
 
 
 def _run_for(project: Project, trial: Trial) -> str:

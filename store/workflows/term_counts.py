@@ -52,7 +52,7 @@ class Sought(NamedTuple):
     @classmethod
     def by(cls, read: Criterion) -> "Sought":
         leaves = list(read.leaves())
-        concepts = frozenset(name for leaf in leaves for name in leaf.concepts)
+        concepts = frozenset(name for leaf in leaves for name in leaf.concepts + leaf.snomed)
         return cls(concepts, frozenset(term for leaf in leaves for term in leaf.terms))
 
 

@@ -7,10 +7,21 @@ from typing import NamedTuple
 
 from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.tuning import listed, unlisted
+from chartsift.engine.eligibility.wording import read_wording
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.terminology.spelling import fold, variants
-from chartsift.store.workflows.term_counts import Example, TermCount, TermCounts, added_term
+from chartsift.store.project import Project
+from chartsift.store.workflows.edit_criterion import read_criterion
+from chartsift.store.workflows.term_counts import (
+    Example,
+    Sought,
+    TermCount,
+    TermCounts,
+    added_term,
+    count_terms,
+    project_terminology,
+)
 
 
 class Node(NamedTuple):
@@ -31,10 +42,19 @@ class Node(NamedTuple):
         return self.concept == added_term(self.concept.name)
 
 
+def term_tree(project: Project, criterion: Criterion, counts: TermCounts | None = None) -> "TermTree":
+    """`counts` are used again if the criterion still seeks the same. Otherwise a sample is counted."""
+    sought = Sought.by(read_criterion(project, criterion))
+    if not counts or counts.sought != sought:
+        counts = count_terms(project, sought)
+    return TermTree(criterion, project_terminology(project), counts)
+
+
 class TermTree:
-    def __init__(self, read: Criterion, terminology: Terminology, counts: TermCounts) -> None:
-        self.read, self.counts, self._terminology = read, counts, terminology
-        self.leaves = list(read.leaves())
+    def __init__(self, criterion: Criterion, terminology: Terminology, counts: TermCounts) -> None:
+        self.criterion, self.counts, self._terminology = criterion, counts, terminology
+        self.read = read_wording(criterion, terminology)
+        self.leaves = list(self.read.leaves())
         self._left_out = [self._below(leaf.leave_out) for leaf in self.leaves]
         self._terms_off = [{form for t in leaf.leave_out_terms for form in variants(fold(t))} for leaf in self.leaves]
         self._found_under: defaultdict[Concept, set[Concept]] = defaultdict(set)
@@ -52,7 +72,10 @@ class TermTree:
         return [
             Node(part, (concept,))
             for part, leaf in enumerate(self.leaves)
-            for concept in (*filter(None, map(self._terminology.find, leaf.concepts)), *map(added_term, leaf.terms))
+            for concept in dict.fromkeys(
+                [*map(self._terminology.find, leaf.concepts + leaf.snomed), *map(added_term, leaf.terms)]
+            )
+            if concept
         ]
 
     def children(self, node: Node) -> list[Node]:
@@ -97,22 +120,31 @@ class TermTree:
 
     def toggled(self, node: Node) -> Criterion:
         """The criterion with a node ticked off, or on again. A term of the user's own is taken out."""
-        read, part, concept = self.read, node.part, node.concept
+        concept, find = node.concept, self._terminology.find
         if node.is_unfound:
             raise ChartsiftError("Open this list, and tick its concepts one by one")
         if node.is_added:
-            return unlisted(read, part, "terms", lambda term: term == concept.name)
+            if (
+                self.leaves[node.part].terms == (concept.name,)
+                and self.criterion.parts
+                and not self.leaves[node.part].concepts
+            ):
+                raise ChartsiftError("It is all that its part looks for. Take the part out of the fields")
+            return unlisted(self.criterion, "terms", concept.name.__eq__)
         if self.is_on(node):
             if node.term:
-                return listed(read, part, "leave_out_terms", node.term)
-            name = concept.name if self._terminology.find(concept.name) == concept else concept.id
-            return listed(read, part, "leave_out", name)
-        if concept not in self._left_out[part]:
-            return unlisted(read, part, "leave_out_terms", lambda term: fold(node.term) in variants(fold(term)))
-        for name in self.leaves[part].leave_out:
-            if (node.term or self._terminology.find(name) != concept) and concept in self._below((name,)):
+                return listed(self.criterion, "leave_out_terms", node.term)
+            return listed(self.criterion, "leave_out", concept.name if find(concept.name) == concept else concept.id)
+        for name in self.leaves[node.part].leave_out:
+            if (node.term or find(name) != concept) and concept in self._below((name,)):
                 raise ChartsiftError(f"It is under {name}, which is left out. Tick that first")
-        return unlisted(read, part, "leave_out", lambda name: self._terminology.find(name) == concept)
+        if node.term:
+            edited = unlisted(self.criterion, "leave_out_terms", lambda term: fold(node.term) in variants(fold(term)))
+        else:
+            edited = unlisted(self.criterion, "leave_out", lambda name: find(name) == concept)
+        if edited == self.criterion:
+            raise ChartsiftError("The wording leaves it out. Reword the criterion, or edit its fields")
+        return edited
 
     def _found(self, node: Node) -> list[tuple[Node, TermCount]]:
         if node.is_unfound:

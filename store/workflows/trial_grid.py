@@ -15,7 +15,7 @@ from chartsift.store.project import Project
 from chartsift.store.questions import Question, current_questions
 from chartsift.store.screenings import Screening, list_screenings, screened_marks
 from chartsift.store.sources import Source, get_source, list_runs
-from chartsift.store.trial_answers import has_answered, people
+from chartsift.store.trial_answers import has_answered, people, sealed_patients
 from chartsift.store.trials import Trial, get_trial, trial_items
 from chartsift.store.workflows.trial_marks import Override, limit_marks, overrides, predicted_marks
 
@@ -146,8 +146,14 @@ def predicted_rows(
 
 
 def trial_grid(
-    project: Project, trial_id: str | None = None, *, source: str | None = None, cohort: str | None = None
+    project: Project,
+    trial_id: str | None = None,
+    *,
+    source: str | None = None,
+    cohort: str | None = None,
+    viewer: str | None = None,
 ) -> TrialGrid:
+    """A `viewer` is shown nothing that a double review hides from them, in a cell or in the ranking."""
     trial = get_trial(project, trial_id)
     columns, screenings = trial_columns(project, trial), list_screenings(project, trial)
     run = _run_to_show(project, source or (screenings[0].run if screenings else None), columns)
@@ -157,6 +163,8 @@ def trial_grid(
         if column.question:
             for patient_id, override in overrides(project, run, column.question, screenings):
                 labels.setdefault(patient_id, {})[index] = override
+            for patient_id in sealed_patients(project, column.question, viewer) if viewer else ():
+                labels.setdefault(patient_id, {})[index] = Override(Mark.BLIND)
     judge = _Judge(columns)
     rows = [judge.row(patient_id, marks, labels.get(patient_id, {})) for patient_id, marks in predicted.items()]
     ranks = {marks: judge.scale.rank(marks) for marks in {row.marks for row in rows}}

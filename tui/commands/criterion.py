@@ -1,6 +1,4 @@
 import shutil
-from functools import partial
-from itertools import product
 from pathlib import Path
 
 import click
@@ -8,12 +6,19 @@ from rich.text import Text
 
 from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.criteria_file import criterion_toml
-from chartsift.engine.eligibility.tuning import Listing, follows_wording, from_wording, listed, reworded
+from chartsift.engine.eligibility.tuning import follows_wording, from_wording, listed, reworded
 from chartsift.store.project import Project
 from chartsift.store.questions import current_questions
-from chartsift.store.workflows.edit_criterion import get_criterion, read_criterion, save_criterion, with_term
-from chartsift.store.workflows.term_counts import Sought, count_terms, project_terminology
-from chartsift.store.workflows.term_tree import TermTree
+from chartsift.store.workflows.edit_criterion import (
+    get_criterion,
+    passed_over,
+    read_criterion,
+    save_criterion,
+    term_parts,
+    with_term,
+)
+from chartsift.store.workflows.term_counts import Sought, count_terms
+from chartsift.store.workflows.term_tree import term_tree
 from chartsift.tui.console import print_grids, progress_bar, project_argument, say
 from chartsift.tui.display import printable
 from chartsift.tui.reports.criteria import MOVED_HEADINGS, example_text, moved_cells, node_count, node_name, reading
@@ -39,13 +44,14 @@ def show(path: Path, what: str, all_notes: bool, toml: bool) -> None:
     """
     with Project(path) as project:
         is_wording = len(what.split()) > 1 and what not in {question.id for question in current_questions(project)}
-        read = read_criterion(project, Criterion(id="NEW", question=what) if is_wording else get_criterion(project, what))
+        criterion = Criterion(id="NEW", question=what) if is_wording else get_criterion(project, what)
+        read = read_criterion(project, criterion)
         if toml:
             click.echo(printable(criterion_toml(read)), nl=False)
             return
         with progress_bar("Counting") as progress:
             counts = count_terms(project, Sought.by(read), whole=all_notes, progress=progress)
-        tree = TermTree(read, project_terminology(project), counts)
+        tree = term_tree(project, criterion, counts)
     click.echo(f"{printable(read.id)}: {printable(read.question)}\n\n{reading(read).plain}\n")
     width = shutil.get_terminal_size((160, 24)).columns
     table = Grid(f"Mentions in {counts.extent}", ["Concept or term", "Mentions", "Sample sentence"])
@@ -66,7 +72,7 @@ def show(path: Path, what: str, all_notes: bool, toml: bool) -> None:
 @click.option("--add-concept", "concepts", metavar="NAME", multiple=True, help="Look for this concept too.")
 @click.option("--leave-out", metavar="NAME", multiple=True, help="Leave out a concept and those under it.")
 @click.option("--leave-out-term", metavar="TERM", multiple=True, help="Leave out one term.")
-@click.option("--part", metavar="N", type=click.IntRange(1), help="Which part to change, if it has several.")
+@click.option("--part", metavar="N", type=click.IntRange(1), help="The part to add to, if it has several.")
 def edit(
     path: Path,
     id_: str,
@@ -80,25 +86,31 @@ def edit(
 ) -> None:
     """Save a new version, ask the rules again, and list what was fixed and what broke."""
     with Project(path) as project:
-        read = partial(read_criterion, project)
         criterion = from_wording(get_criterion(project, id_)) if reread else get_criterion(project, id_)
         if wording and wording.strip():
-            if not follows_wording(criterion, read):
-                say("Its fields were set by hand and stay as they are. --reread derives them from the wording")
-            criterion = reworded(criterion, wording.strip(), read)
-        parts = max(1, len(list(read(criterion).leaves())))
-        if (part or 1) > parts or (parts > 1 and not part and (terms or concepts)):
-            raise click.UsageError(f"Choose a --part from 1 to {parts}, in the order that criterion show lists them")
-        for name in (*concepts, *terms):
-            criterion = with_term(project, criterion, name, (part or 1) - 1, concept=name in concepts)
-        omissions: dict[Listing, tuple[str, ...]] = {"leave_out": leave_out, "leave_out_terms": leave_out_term}
-        for listing, names in omissions.items():
-            for name, index in product(names, [part - 1] if part else range(parts)):
-                criterion = listed(read(criterion), index, listing, name)
+            if not follows_wording(criterion):
+                say("Its fields are set, so the wording does not change them. --reread derives them")
+            criterion = reworded(criterion, wording)
+        if terms or concepts:
+            read = read_criterion(project, criterion)
+            if len(parts := term_parts(read)) > 1 and not part:
+                listing = "; ".join(f"{place + 1} {name}" for place, name in parts.items())
+                raise click.UsageError(f"Say which --part it counts as: {printable(listing)}")
+            place = part - 1 if part else next(iter(parts), 0)
+            for name in (*concepts, *terms):
+                criterion = with_term(project, criterion, name, place, concept=name in concepts)
+            if read.unread:
+                say(passed_over(read))
+        for name in leave_out:
+            criterion = listed(criterion, "leave_out", name)
+        for name in leave_out_term:
+            criterion = listed(criterion, "leave_out_terms", name)
         with progress_bar("Running") as progress:
             revision = save_criterion(project, criterion, progress=progress)
     say(revision)
     if revision.moved:
-        print_grids([Grid("Changed answers", MOVED_HEADINGS, list(map(moved_cells, revision.moved[:MOST_CASES_LISTED])))])
+        print_grids(
+            [Grid("Changed answers", MOVED_HEADINGS, list(map(moved_cells, revision.moved[:MOST_CASES_LISTED])))]
+        )
     if len(revision.moved) > MOST_CASES_LISTED:
         say(f"These are the first {MOST_CASES_LISTED} of {len(revision.moved):,}")

@@ -9,7 +9,6 @@ from chartsift.engine.eligibility.trial_outlook import Weight
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
 from chartsift.store.trials import get_trial, list_trials, trial_items
-from chartsift.store.workflows.add_questions import is_understood
 from chartsift.store.workflows.export_candidates import export_candidates
 from chartsift.store.workflows.screen_trial import last_screened, screen_trial, weigh
 from chartsift.store.workflows.screening import screening_plan
@@ -57,7 +56,7 @@ def criteria(path: Path, trial: str | None) -> None:
         columns = trial_columns(project, get_trial(project, trial))
         asked = [column.question.criterion() for column in columns if column.question]
         read = iter(screening_plan(project, asked).screener().criteria)
-    understood = [not column.question or is_understood(next(read)) for column in columns]
+    understood = [not column.question or not next(read).unread for column in columns]
     print_grids([tables.criteria_table(columns, understood, _room(46))])
 
 
@@ -84,7 +83,12 @@ def mark(path: Path, weight: str, names: tuple[str, ...], trial: str | None) -> 
 @click.option("--allow-host", "hosts", metavar="HOST", multiple=True, help="Agree to send note text to this host.")
 @click.option("--workers", metavar="N", type=click.IntRange(1), help="Processes to use.  [default: one a core]")
 def screen(
-    path: Path, trial: str | None, as_of: datetime.datetime, run: str | None, hosts: tuple[str, ...], workers: int | None
+    path: Path,
+    trial: str | None,
+    as_of: datetime.datetime,
+    run: str | None,
+    hosts: tuple[str, ...],
+    workers: int | None,
 ) -> None:
     """Answer the trial's criteria as of a day. Exits 3 if some answers failed."""
     with Project(path) as project:

@@ -25,6 +25,7 @@ LOOKS: dict[str, Look] = {
     Mark.DOUBT: Look("×", "caution", "check: against, but check-only"),
     Mark.OUTDATED: Look("!", "caution", "check: the label is old"),
     Mark.PENDING: Look("…", "muted", "check: not screened as it now stands"),
+    Mark.BLIND: Look("b", "muted", "hidden while under double review"),
     Mark.AGAINST: Look("✗", "bad", "excludes"),
 }
 OUTLOOK_STYLES = {Outlook.LIKELY: "met", Outlook.POSSIBLE: "", Outlook.NO_SIGN: "muted", Outlook.EXCLUDED: "bad"}

@@ -14,12 +14,12 @@ from textual.timer import Timer
 from textual.widgets import Static
 
 from chartsift.engine.eligibility.criteria import Criterion
-from chartsift.engine.eligibility.tuning import from_wording
+from chartsift.engine.eligibility.tuning import follows_wording, from_wording, reworded
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.questions import current_questions, get_question
-from chartsift.store.workflows.draft import Draft, read_draft, save_draft
-from chartsift.store.workflows.edit_criterion import Revision, get_criterion
+from chartsift.store.workflows.edit_criterion import Revision, get_criterion, save_criterion
 from chartsift.store.workflows.term_counts import TermCounts, count_terms
+from chartsift.store.workflows.term_tree import TermTree, term_tree
 from chartsift.tui.display import plain
 from chartsift.tui.jobs import Workflow
 from chartsift.tui.reports.criteria import reading
@@ -81,8 +81,7 @@ class CriteriaScreen(Page):
         ids = [question.id for question in current_questions(self.app.project) if not question.per_note]
         self._id = None if new else question_id or next(iter(ids), None)
         self._steps = [get_criterion(self.app.project, self._id) if self._id else _UNNAMED]
-        """What was saved, then each edit. The wording in the box is laid over the last."""
-        self._draft: Draft | None = None
+        """What was saved, then each edit."""
         self._counts: TermCounts | None = None
         self._typing: Timer | None = None
 
@@ -95,19 +94,16 @@ class CriteriaScreen(Page):
         self.call_after_refresh(self._open, self._id)
 
     def reload(self) -> None:
-        if self._id and (stored := get_criterion(self.app.project, self._id)) != self._steps[0]:
-            self._steps[0] = stored
-        self._draft = None
         self._show_title()
         if self.box.wording:
-            read = partial(read_draft, criterion=self._steps[-1], wording=self.box.wording, counts=self._counts)
+            read = partial(term_tree, criterion=self._draft, counts=self._counts)
             self.load(read, self._show, lambda error: self.reading.update(plain(error, "bad")))
         else:
             self.reading.update(plain("Type a criterion as a protocol would put it. Enter ends the typing.", "muted"))
             self.browser.show(None)
 
     def action_word(self) -> None:
-        self.box.edit()
+        self.box.begin()
 
     def action_move(self, by: int) -> None:
         self.browser.move(by)
@@ -116,7 +112,7 @@ class CriteriaScreen(Page):
         self.browser.unfold(opened)
 
     def action_tick(self) -> None:
-        if (tree := self.browser.terms) and (node := self.browser.node) and self.box.says(tree.read.question):
+        if (tree := self.browser.terms) and (node := self.browser.node) and tree.criterion == self._draft:
             try:
                 edited = tree.toggled(node)
             except ChartsiftError as error:
@@ -126,19 +122,20 @@ class CriteriaScreen(Page):
             self._edit(edited)
 
     def action_add(self) -> None:
-        if self._draft:
+        if self.box.wording:
             part = self.browser.node.part if self.browser.node else 0
-            self.app.push_screen(AskTerm(self._draft.tree.read, part, self._edit))
+            self.app.push_screen(AskTerm(self._draft, part, self._edit))
 
     def action_fields(self) -> None:
-        self.app.push_screen(EditFields(self._draft.tree.read if self._draft else self._steps[-1], self._edit))
+        if self.box.wording:
+            self.app.push_screen(EditFields(self._draft, self._edit))
 
     def action_reread(self) -> None:
         if self.box.wording:
-            self._edit(from_wording(self._steps[-1], self.box.wording))
+            self._edit(from_wording(self._draft))
 
     def action_undo(self) -> None:
-        if self.box.says(self._steps[-1].question) and len(self._steps) > 1:
+        if len(self._steps) > 1:
             self._steps.pop()
         self._show_step()
 
@@ -178,16 +175,19 @@ class CriteriaScreen(Page):
     def _typing_ended(self) -> None:
         if self._typing:
             self._typing.stop()
-        if self._id and not self.box.wording:
-            self._show_step()
-        else:
-            self.reload()
+        if self._draft != self._steps[-1]:
+            self._steps.append(self._draft)
+        self._show_step()
+
+    @property
+    def _draft(self) -> Criterion:
+        """The last edit, with what is being typed."""
+        last = self._steps[-1]
+        return last if not self.box.wording or self.box.says(last.question) else reworded(last, self.box.wording)
 
     @property
     def _is_changed(self) -> bool:
-        if not self._id:
-            return bool(self.box.wording)
-        return self._steps[-1] != self._steps[0] or not self.box.says(self._steps[0].question)
+        return self._draft != self._steps[0]
 
     def _open(self, id_: str | None) -> None:
         self._id, self._steps = id_, [get_criterion(self.app.project, id_) if id_ else _UNNAMED]
@@ -195,7 +195,7 @@ class CriteriaScreen(Page):
         self.reading.update(plain("Reading…", "muted"))
         self._show_step()
         if not id_:
-            self.box.edit()
+            self.box.begin()
 
     def _edit(self, criterion: Criterion) -> None:
         self._steps.append(criterion)
@@ -205,14 +205,14 @@ class CriteriaScreen(Page):
         self.box.show("" if self._steps[-1] is _UNNAMED else self._steps[-1].question)
         self.reload()
 
-    def _show(self, draft: Draft) -> None:
-        self._draft, self._counts = draft, draft.tree.counts
-        text = reading(draft.tree.read)
-        if not draft.follows_wording and (self.box.has_focus or draft.criterion.question != self._steps[0].question):
-            warning = "These fields were set by hand, and the wording does not change them. r derives them from it.\n"
+    def _show(self, tree: TermTree) -> None:
+        self._counts, text = tree.counts, reading(tree.read)
+        is_reworded = self.box.has_focus or tree.criterion.question != self._steps[0].question
+        if is_reworded and not follows_wording(tree.criterion):
+            warning = "Its fields are set, so the wording does not change them. Press r to derive them.\n"
             text = Text.assemble((warning, "caution"), text)
         self.reading.update(text)
-        self.browser.show(draft.tree)
+        self.browser.show(tree)
 
     def _show_title(self) -> None:
         version = self._id and get_question(self.app.project, self._id).version
@@ -221,12 +221,13 @@ class CriteriaScreen(Page):
 
     def _save_as(self, id_: str) -> None:
         def saved(revision: Revision) -> None:
-            if self.is_attached and self._id in (None, id_) and self._steps[-1] is edited and self.box.wording == wording:
+            if self.is_attached and self._draft == draft:
                 self._open(id_)
             show_revision(self.app, revision)
 
-        edited, wording = self._steps[-1], self.box.wording
-        self._start("Saving", partial(save_draft, criterion=replace(edited, id=id_), wording=wording, run=self._run), saved)
+        draft = self._draft
+        save = partial(save_criterion, criterion=replace(draft, id=id_), run_name=self._run, viewer=self.app.reviewer)
+        self._start("Saving", save, saved)
 
     def _start(self, title: str, workflow: Workflow, on_done: Callable[[Any], object]) -> None:
         try:

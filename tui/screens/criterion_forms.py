@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
 from textual.app import ComposeResult
-from textual.widgets import TextArea
+from textual.widgets import Static, TextArea
 
 from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.criteria_file import criterion_toml, parse_criteria
+from chartsift.engine.eligibility.wording import read_wording
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.questions import current_questions
-from chartsift.store.workflows.edit_criterion import read_criterion
-from chartsift.tui.display import printable
+from chartsift.store.workflows.edit_criterion import passed_over, read_criterion
+from chartsift.store.workflows.term_counts import project_terminology
+from chartsift.tui.display import plain, printable
 from chartsift.tui.screens.form import Form, text_field
 
 
@@ -49,10 +52,12 @@ class EditFields(Form):
 
     def __init__(self, criterion: Criterion, on_edit: Callable[[Criterion], object]) -> None:
         super().__init__()
-        self._criterion, self._on_edit = criterion, on_edit
+        self._criterion, self._on_edit = read_wording(criterion, project_terminology(self.app.project)), on_edit
 
     def fields(self) -> ComposeResult:
-        yield TextArea(printable(criterion_toml(self._criterion)), compact=True)
+        if caution := passed_over(self._criterion):
+            yield Static(plain(caution, "caution"))
+        yield TextArea(printable(criterion_toml(replace(self._criterion, unread=()))), compact=True)
 
     def submit(self) -> None:
         criteria = parse_criteria(self.query_one(TextArea).text, "The fields")

@@ -9,6 +9,9 @@ from textual.binding import Binding
 from textual.widgets import Static
 
 from chartsift.store.cases import Case, CaseFilter
+from chartsift.store.questions import get_question
+from chartsift.store.sightings import Sightings
+from chartsift.store.sources import SourceKind, claim_source
 from chartsift.store.workflows.edit_criterion import Revision
 from chartsift.store.workflows.review import ReviewRequest
 from chartsift.tui.display import plain
@@ -54,29 +57,41 @@ class RevisionScreen(Page):
     def __init__(self, revision: Revision) -> None:
         super().__init__()
         self._revision, self._cursor = revision, 0
+        project = self.app.project
+        reviewer = claim_source(project, self.app.reviewer, SourceKind.REVIEWER)
+        self._seen = Sightings(project, reviewer, get_question(project, revision.question))
 
     def compose_body(self) -> ComposeResult:
         yield Static(plain(f"{self._revision}."), id="account")
         yield Static(_row([Text(heading, "heading") for heading in MOVED_HEADINGS]), id="headings")
-        yield RowList(lambda index, _: _row(moved_cells(self._revision.moved[index])), id="moved")
+        yield RowList(self._draw_row, id="moved")
 
     def reload(self) -> None:
         self.set_title(self._revision.question, version=self._revision.version)
         self.corner.update(f"{self._cursor + 1:,} of {len(self._revision.moved):,}")
         self.rows.show(len(self._revision.moved), self._cursor)
 
+    def on_screen_suspend(self) -> None:
+        self._seen.save()
+
     def action_move(self, by: int) -> None:
         self._cursor = max(0, min(self._cursor + by, len(self._revision.moved) - 1))
         self.reload()
 
     def action_open(self) -> None:
-        case = self._revision.moved[self._cursor]
-        cases = CaseFilter(only=(Case(case.patient_id, None),), title=case.effect)
-        self.app.push_screen(ReviewScreen(ReviewRequest(self._revision.question, self._revision.run, case_filter=cases)))
+        cases = tuple(Case(case.patient_id, None) for case in self._revision.moved)
+        changed = CaseFilter(only=cases, title="changed answers")
+        request = ReviewRequest(self._revision.question, self._revision.run, case_filter=changed)
+        self.app.push_screen(ReviewScreen(request, at=cases[self._cursor]))
 
     @on(RowList.Clicked)
     def _clicked(self, event: RowList.Clicked) -> None:
         self.action_move(event.index - self._cursor)
+
+    def _draw_row(self, index: int, _: int) -> Text:
+        case = self._revision.moved[index]
+        self._seen.add((case.patient_id, None), prediction=True, label=bool(case.gold))
+        return _row(moved_cells(case))
 
 
 def _row(cells: list[Text]) -> Text:

@@ -38,7 +38,9 @@ class ScreenTrial(Form):
         except ValueError:
             raise ChartsiftError("Write the day as YYYY-MM-DD, or write today") from None
         run = self.text("run") if self.query("#run") and self.text("run") != _RULES else None
-        self.start("Screening", partial(screen_trial, trial_id=self._grid.trial.id, as_of=as_of, run_name=run), wait=False)
+        self.start(
+            "Screening", partial(screen_trial, trial_id=self._grid.trial.id, as_of=as_of, run_name=run), wait=False
+        )
 
 
 class ExportCandidates(Form):

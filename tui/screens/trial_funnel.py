@@ -34,7 +34,7 @@ class FunnelScreen(Page):
 
     def __init__(self, trial_id: str, cohort: str | None) -> None:
         super().__init__()
-        self._trial, self._cohort = trial_id, cohort
+        self._trial, self._cohort, self._viewer = trial_id, cohort, self.app.reviewer
         self._grid: TrialGrid | None = None
 
     def compose_body(self) -> ComposeResult:
@@ -67,7 +67,7 @@ class FunnelScreen(Page):
             self.app.push_screen(ReviewScreen(ReviewRequest(question.id, run, case_filter=cases)))
 
     def _read(self, project: Project, width: int) -> tuple[TrialGrid, Grid]:
-        grid = trial_grid(project, self._trial, cohort=self._cohort)
+        grid = trial_grid(project, self._trial, cohort=self._cohort, viewer=self._viewer)
         return grid, funnel_table(grid, width)
 
     def _show(self, read: tuple[TrialGrid, Grid]) -> None:

@@ -14,7 +14,7 @@ from chartsift.store.cases import Case, CaseFilter
 from chartsift.store.cohorts import list_cohorts
 from chartsift.store.trials import list_trials
 from chartsift.store.workflows.review import ReviewRequest
-from chartsift.store.workflows.screen_trial import weigh
+from chartsift.store.workflows.screen_trial import record_sightings, weigh
 from chartsift.store.workflows.trial_grid import Row, TrialGrid, View, trial_grid
 from chartsift.tui.display import counted, plain
 from chartsift.tui.reports.trials import LOOKS, VIEWS, tally
@@ -27,6 +27,8 @@ from chartsift.tui.screens.trial_funnel import FunnelScreen
 from chartsift.tui.widgets.row_list import RowList
 from chartsift.tui.widgets.trial_cell import TrialCell
 from chartsift.tui.widgets.trial_matrix import TrialMatrix
+
+SECONDS_BETWEEN_SIGHTINGS = 1
 
 
 def _key(keys: str, action: str, name: str, tooltip: str, *, show: bool = False) -> Binding:
@@ -58,7 +60,9 @@ class TrialsScreen(Page):
     BINDINGS = [
         _key("enter", "evidence", "evidence", "Open the evidence, and label it", show=True),
         _key("s", "screen", "screen", "Screen the patients as of a day", show=True),
-        _key("d", "weigh('defining')", "defining", "Mark this inclusion as defining the trial, or unmark it", show=True),
+        _key(
+            "d", "weigh('defining')", "defining", "Mark this inclusion as defining the trial, or unmark it", show=True
+        ),
         _key("v", "view", "view", "Choose which patients to list", show=True),
         _key("f", "funnel", "funnel", "See how many each criterion removes", show=True),
         _key("x", "export", "export", "Write the candidates to a file", show=True),
@@ -79,12 +83,12 @@ class TrialsScreen(Page):
         _key("end", "end(1)", "last", "Last patient"),
     ]
 
-    matrix = getters.query_one(TrialMatrix)
     cell = getters.query_one(TrialCell)
     tally = getters.query_one("#tally", Static)
 
     def __init__(self) -> None:
         super().__init__()
+        self.matrix = TrialMatrix()
         self._trial: str | None = None
         self._trials: list[str] = []
         self._cohort: str | None = None
@@ -96,15 +100,24 @@ class TrialsScreen(Page):
 
     def compose_body(self) -> ComposeResult:
         yield Static("Reading the answers…", id="tally")
-        yield TrialMatrix()
+        yield self.matrix
         yield TrialCell()
+
+    def on_mount(self) -> None:
+        self.set_interval(SECONDS_BETWEEN_SIGHTINGS, self.on_screen_suspend)
+
+    def on_screen_suspend(self) -> None:
+        """A label records whether its reviewer had been shown the prediction."""
+        if self._grid and (drawn := self.matrix.take_drawn()):
+            record_sightings(self.app.project, self.app.reviewer, self._grid, drawn)
 
     def reload(self) -> None:
         trials = [trial.id for trial in list_trials(self.app.project)]
         if trials != self._trials:
             self._trials = trials
             self._open(trials[-1])
-        self.load(partial(trial_grid, trial_id=self._trial, cohort=self._cohort), self._show, self._show_error)
+        read = partial(trial_grid, trial_id=self._trial, cohort=self._cohort, viewer=self.app.reviewer)
+        self.load(read, self._show, self._show_error)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action in ("back", "add", "trial") or bool(self._grid and self._grid.columns)
@@ -204,7 +217,9 @@ class TrialsScreen(Page):
     def _show(self, grid: TrialGrid) -> None:
         self._grid, self._rows = grid, grid.rows_in(self._view)
         # The cursor follows a patient who was just labelled up or down the list, but not out of the candidates.
-        places = (i for i, row in enumerate(self._rows) if row.patient_id == self._following and row.outlook.is_candidate)
+        places = (
+            i for i, row in enumerate(self._rows) if row.patient_id == self._following and row.outlook.is_candidate
+        )
         self._row, self._following = next(places, self._row) if self._following else self._row, None
         showing = self._view is not View.RANKED and self._view.replace("-", " ")
         self.set_title(grid.trial.id, **{"as of": grid.as_of}, showing=showing, cohort=self._cohort)

@@ -36,7 +36,7 @@ class TermBrowser(Container):
     def __init__(self) -> None:
         super().__init__()
         self.terms: TermTree | None = None
-        self._nodes: list[tuple[Node, int]] = []
+        self._shown: list[tuple[Node, int]] = []
         self._opened: dict[Node, bool] = {}
         self._cursor = 0
 
@@ -46,7 +46,7 @@ class TermBrowser(Container):
 
     @property
     def node(self) -> Node | None:
-        return self._nodes[self._cursor][0] if self._nodes else None
+        return self._shown[self._cursor][0] if self._shown else None
 
     @property
     def examples(self) -> list[Example]:
@@ -55,16 +55,16 @@ class TermBrowser(Container):
     def show(self, terms: TermTree | None) -> None:
         """The cursor stays on its node."""
         self.terms, node = terms, self.node
-        self._nodes = list(terms.walk(self._is_open)) if terms else []
-        self.extent.update(Text(f"Mentions in {terms.counts.extent}" if terms and self._nodes else "", "heading"))
-        self.move_to(next((index for index, (other, _) in enumerate(self._nodes) if other == node), 0))
+        self._shown = list(terms.walk(self._is_open)) if terms else []
+        self.extent.update(Text(f"Mentions in {terms.counts.extent}" if terms and self._shown else "", "heading"))
+        self.move_to(next((index for index, (other, _) in enumerate(self._shown) if other == node), 0))
 
     def move(self, by: int) -> None:
         self.move_to(self._cursor + by)
 
     def move_to(self, index: int) -> None:
-        self._cursor = max(0, min(index, len(self._nodes) - 1))
-        self.rows.show(len(self._nodes), self._cursor)
+        self._cursor = max(0, min(index, len(self._shown) - 1))
+        self.rows.show(len(self._shown), self._cursor)
         is_wide = self.screen.has_class("-wide")
         lines = [example_text(example, 120 if is_wide else 28) for example in self.examples]
         if self.terms and self.node and not lines:
@@ -79,7 +79,7 @@ class TermBrowser(Container):
             self._opened[node] = opened
             self.show(self.terms)
         else:
-            above = (i for i in range(self._cursor, -1, -1) if self._nodes[i][1] < self._nodes[self._cursor][1])
+            above = (i for i in range(self._cursor, -1, -1) if self._shown[i][1] < self._shown[self._cursor][1])
             self.move_to(next(above, self._cursor))
 
     @on(RowList.Clicked)
@@ -90,9 +90,9 @@ class TermBrowser(Container):
         return self._opened.get(node, len(node.path) == 1 and not node.is_unfound)
 
     def _draw_row(self, index: int, width: int) -> Text:
-        if not self.terms or index >= len(self._nodes):
+        if not self.terms or index >= len(self._shown):
             return Text()
-        node, indent = self._nodes[index]
+        node, indent = self._shown[index]
         handle = " " if not self.terms.children(node) else "−" if self._is_open(node) else "+"
         row = Text.assemble("  " * indent, (f"{handle} ", "key"), node_name(self.terms, node))
         if not indent and len(self.terms.leaves) > 1:

@@ -33,6 +33,9 @@ class TrialCell(Static):
 
 def _finding(project: Project, grid: TrialGrid, row: Row, index: int) -> Iterator[Text]:
     look, question, label = LOOKS[row.marks[index]], grid.columns[index].question, row.labels.get(index)
+    if row.marks[index] == Mark.BLIND:
+        yield Text(look.meaning.capitalize(), look.style)
+        return
     stored = get_answer(project, grid.run, question, row.patient_id, None) if question else None
     if not question:
         why = "The patient table does not give it" if row.marks[index] == Mark.SILENT else "From the patient table"

@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Static
 
-from chartsift.engine.eligibility.trial_outlook import Weight, checks_in
+from chartsift.engine.eligibility.trial_outlook import Mark, Weight, checks_in
 from chartsift.store.workflows.trial_grid import Row, TrialGrid
 from chartsift.tui.display import one_line
 from chartsift.tui.reports.trials import LOOKS, outlook_text
@@ -37,6 +37,8 @@ class TrialMatrix(Vertical):
         self._grid: TrialGrid | None = None
         self._rows: Sequence[Row] = ()
         self._row = self._column = 0
+        self._drawn: dict[str, Row] = {}
+        self._reported: set[str] = set()
         self._name_width, self._cell_width, self._shown = NAME_WIDTHS[0], 1, range(0)
 
     def compose(self) -> ComposeResult:
@@ -45,6 +47,7 @@ class TrialMatrix(Vertical):
 
     def show(self, grid: TrialGrid, rows: Sequence[Row]) -> None:
         self._grid, self._rows = grid, rows
+        self._drawn, self._reported = {}, set()
         longest = max((len(row.patient_id) + 1 for row in rows), default=0)
         self._name_width = min(max(longest, NAME_WIDTHS[0]), NAME_WIDTHS[1])
 
@@ -52,6 +55,13 @@ class TrialMatrix(Vertical):
         self._row, self._column = row, column
         self.on_resize()
         self.row_list.show(len(self._rows), row)
+
+    def take_drawn(self) -> list[Row]:
+        """The rows that have been on screen, each given once."""
+        new = [row for patient_id, row in self._drawn.items() if patient_id not in self._reported]
+        self._reported.update(self._drawn)
+        self._drawn.clear()
+        return new
 
     def on_resize(self) -> None:
         if not self._grid or not self._grid.columns:
@@ -106,6 +116,7 @@ class TrialMatrix(Vertical):
         if not self._grid or place >= len(self._rows):
             return Text()
         row = self._rows[place]
+        self._drawn[row.patient_id] = row
         name = one_line(row.patient_id).plain
         # Long ids tend to differ at their end.
         name = f"…{name[2 - self._name_width :]}" if cell_len(name) >= self._name_width else name
@@ -117,7 +128,7 @@ class TrialMatrix(Vertical):
         left.append(str(checks_in(row.marks)).rjust(self._left_width - left.cell_len), "muted")
         cells = self._cells(lambda index: LOOKS[row.marks[index]][:2])
         for index, offset in zip(self._shown, (m.start() for m in re.finditer(r"\S", cells.plain)), strict=True):
-            if index in row.labels:
+            if index in row.labels and row.marks[index] != Mark.BLIND:
                 cells.stylize("underline", offset, offset + 1)
             if (place, index) == (self._row, self._column):
                 cells.stylize("found", offset, offset + 1)

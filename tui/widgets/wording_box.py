@@ -31,7 +31,7 @@ class WordingBox(TextArea):
     def says(self, wording: str) -> bool:
         return self.text.split() == printable(wording).split()
 
-    def edit(self) -> None:
+    def begin(self) -> None:
         self.can_focus = True
         self.move_cursor(self.document.end)
         self.screen.set_focus(self)
