@@ -45,10 +45,14 @@ _HEADING = re.compile(
     \s*(?:[:：]\s*(?P<rest>.*)|\.?$)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_HEADING_IN_LINE = re.compile(r"(?<=[.;])[ \t]+(?=(?:Key )?Exclusion [Cc]riteria\s*:)")
+_HEADING_IN_LINE = re.compile(
+    r"(?<=[.;]) (?=(?:Key )?Exclusion [Cc]riteria ?:)|(?<=\S) (?=Exclusion [Cc]riteria: [(1•])"
+)
+_ITEM_IN_LINE = re.compile(r"(?<=[.;]) (?=\(?\d{1,2}[.)] )| (?=•)")
+_REST_OF_PAGE = re.compile(r"(?:Ages|Sexes) Eligible for Study|Study Population$")
 _WHO = r"(?:\w+ ){0,3}?(?:patient|subject|participant|person|individual|candidate)s?\b"
 _LEAD_IN = re.compile(
-    rf"(?=.*\b(?:following|below|these)\b)(?:{_WHO}|to be |in order to |(?:all|any) of |must meet )"
+    rf"(?=.*\b(?:(?:the following|these)\b|below\W*$))(?:{_WHO}|to be |in order to |(?:all|any) of |must meet )"
     r"(?=.*\b(?:criteri|eligib|exclu|inclu|enrol|requirements))",
     re.IGNORECASE,
 )
@@ -88,6 +92,8 @@ def split_eligibility(text: str) -> list[Item]:
     """With no heading at all, every item is an inclusion, as in the registry's oldest records."""
     sections = [_Section("inclusion")]
     for line in _lines(text):
+        if _REST_OF_PAGE.match(line.text) and sections[-1].role == "exclusion":
+            break
         if opened := _heading(line):
             sections.append(opened)
         elif line.marker or not _FOOTNOTE.match(line.text):
@@ -116,15 +122,19 @@ def _lines(text: str) -> Iterator[_Line]:
 
 
 def _heading(line: _Line) -> _Section | None:
-    if not line.marker and _is_lead_in(line.text) and _SHUTS_OUT.search(line.text) and not _HEADING.match(line.text):
-        return _Section("exclusion", _names_cohort(line.text))
     found = _HEADING.match(line.text)
+    opens_list = not (found or line.marker or line.indent) and line.text.endswith(":") and _is_lead_in(line.text)
+    if opens_list and _SHUTS_OUT.search(line.text):
+        return _Section("exclusion", _names_cohort(line.text))
     if not found or (found["after"] and found["rest"] is None and "criteri" not in line.text.lower()):
         return None
     kind = found["kind"].lower()
     role: Role = "inclusion" if kind in ("inclusion", "eligibility") else "exclusion"
     section = _Section(role, _names_cohort(f"{found['before']} {found['after']}"))
-    section.lines += [rest._replace(indent=line.indent) for rest in _lines(found["rest"] or "")]
+    rest = found["rest"] or ""
+    # A list that has lost its line breaks.
+    rest = _ITEM_IN_LINE.sub("\n", rest) if _MARKER.match(rest) else rest
+    section.lines += [item._replace(indent=line.indent) for item in _lines(rest)]
     return section
 
 

@@ -1,0 +1,68 @@
+from pathlib import Path
+
+from driving import sitting
+from studies import note
+from textual import events
+from trial_study import ELIGIBILITY, NOTES, add_notes, add_trial, screen, screened_study
+
+
+def row(user, patient):
+    return user.line_with(f"{patient} ").lstrip("▸ ").split()
+
+
+async def test_from_pasted_text_to_a_list_to_call(cli):
+    add_notes(cli, *NOTES)
+    async with sitting(Path("study.db")) as user:
+        await user.press("t")
+        assert "no trials" in user.screen
+        await user.press("a", "t")
+        user.app.post_message(events.Paste(ELIGIBILITY))
+        await user.press("tab", *"LUNG", "enter")
+        user.app.clear_notifications()
+        await user.press("d", "s", "enter")
+        assert "YYYY-MM-DD" in user.screen
+        await user.type("2024-06-01")
+        await user.press("enter")
+        assert "2 likely, 0 possible, 2 no sign, 3 excluded" in user.screen
+        assert row(user, "frail") == ["frail", "excluded", "1", "✓", "✗", "?", "·", "·"]
+
+        await user.press("j", "j", "j", "right")
+        assert "ECOG 3" in user.screen
+        await user.press("enter")
+        assert "Lung cancer. ECOG 3." in user.screen
+        await user.press("y", "escape")
+        assert row(user, "frail")[:2] == ["frail", "likely"]
+
+        await user.press("x", "enter")
+    lines = Path("LUNG-2024-06-01.csv").read_text("utf-8-sig").splitlines()
+    assert [line.split(",")[1] for line in lines] == ["patient_id", "fit", "frail", "thin"]
+
+
+async def test_the_silent_are_a_list_of_their_own_and_the_funnel_opens_its_cases(cli):
+    async with sitting(screened_study(cli)) as user:
+        await user.press("t")
+        assert "ankle" not in user.screen
+        await user.press("v", "end", "up", "enter")
+        assert row(user, "ankle")[1:3] == ["no", "sign"]
+        await user.press("f", "down", "down", "right", "right", "right", "right", "enter")
+        assert "1 of 1" in user.screen
+        assert "ECOG 3" in user.screen
+
+
+async def test_every_criterion_of_a_long_trial_can_be_reached_on_a_small_screen(cli):
+    add_notes(cli, note("[/]p", 1, "2024-05-01", "Has gout [bold]."))
+    add_trial(cli, "Inclusion:\n" + "".join(f"* Has read leaflet {n}\n" for n in range(70)) + "Exclusion:\n* Gout")
+    screen(cli, "2024-06-01")
+    async with sitting(Path("study.db")) as user:
+        await user.press("t", "[")
+        assert user.line_with("[/]p").rstrip().endswith("? ✗")
+        assert "Has gout [bold]." in user.screen
+
+
+async def test_a_case_under_double_review_shows_nothing(cli):
+    screened_study(cli)
+    cli("sample", "study.db", "pair", "--size", 7, "--double", "--question", "NCT00000001-I2")
+    async with sitting(Path("study.db")) as user:
+        await user.press("t", "right")
+        assert row(user, "frail") == ["frail", "likely", "2", "✓", "b", "?", "·", "·"]
+        assert "Hidden while under double review" in user.screen
