@@ -19,6 +19,7 @@ from chartsift.store.trial_answers import has_answered, labels_of, sealed_patien
 from chartsift.store.workflows.progress import Listener, unheard
 from chartsift.store.workflows.run import RunRequest, run
 from chartsift.store.workflows.screening import screening_plan
+from chartsift.store.workflows.terminology import setup_of
 
 
 class Effect(StrEnum):
@@ -146,7 +147,7 @@ def save_criterion(
 
 
 def _rules_run(project: Project, question: Question | None, preferred: str | None) -> Source | None:
-    terminology = screening_plan(project, []).terminology
+    terminology = setup_of(project).name
     runs = [each for each in list_runs(project) if not each.settings.model and each.settings.terminology == terminology]
 
     def fit(each: Source) -> tuple[bool, bool]:

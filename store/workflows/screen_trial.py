@@ -15,7 +15,7 @@ from chartsift.store.sources import RunSettings, SourceKind, claim_source, find_
 from chartsift.store.trials import Trial, get_trial, set_weight
 from chartsift.store.workflows.progress import Listener, unheard
 from chartsift.store.workflows.run import RunReport, RunRequest, run
-from chartsift.store.workflows.screening import screening_plan
+from chartsift.store.workflows.terminology import setup_of
 from chartsift.store.workflows.trial_grid import Row, TrialGrid, find_column, predicted_rows, trial_columns
 
 
@@ -80,7 +80,7 @@ def record_sightings(project: Project, reviewer: str, grid: TrialGrid, rows: Seq
 
 def _run_for(project: Project, trial: Trial) -> str:
     """A run keeps one terminology, so loading another starts a new run."""
-    terminology = screening_plan(project, []).terminology
+    terminology = setup_of(project).name
     names = (trial.id + (f"-{number}" if number > 1 else "") for number in count(1))
     return next(
         name

@@ -15,7 +15,7 @@ from chartsift.store.note_sample import every_note, spread_notes
 from chartsift.store.notes import corpus_size
 from chartsift.store.project import Project
 from chartsift.store.workflows.progress import Listener, Progress, unheard
-from chartsift.store.workflows.screening import screening_plan
+from chartsift.store.workflows.terminology import setup_of
 
 SAMPLE_NOTES, SAMPLE_CHARACTERS = 5000, 20_000_000
 EXAMPLES = 8
@@ -76,7 +76,7 @@ def added_term(term: str) -> Concept:
 
 
 def project_terminology(project: Project) -> Terminology:
-    return screening_plan(project, []).screener().terminology
+    return setup_of(project).terminology()
 
 
 def count_terms(project: Project, sought: Sought, *, whole: bool = False, progress: Listener = unheard) -> TermCounts:

@@ -82,6 +82,7 @@ async def test_the_fields_are_edited_as_toml(cli, asked):
         await user.press("tab", "enter")
         assert "within" in user.screen
         box.text = box.text.replace('withn = "1 day"', "absent = true")
+        await user.pilot.pause(user.app.focused.active_effect_duration)
         await user.press("enter", "s")
     assert met(cli) == ["p3"]
 
