@@ -58,6 +58,10 @@ class Facts:
                 return stated.sex, _stated(note, order, SEX, stated)
         return None
 
+    @property
+    def cannot_bear_children(self) -> bool:
+        return bool((self.sex and self.sex[0] == "male") or (self.age and not 10 <= self.age[0] <= 60))
+
     @cached_property
     def last_medication_list(self) -> int:
         """The place of the latest note that lists all medications, or -1."""

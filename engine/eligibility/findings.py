@@ -83,6 +83,8 @@ def findings_for(target: Target, mentions: Sequence[Mention], facts: Facts) -> l
         finding.bearing = _bearing(finding, target)
         if mention.concept not in target.concepts and target.stand_ins and not _stands_in(finding, target, facts):
             continue
+        if mention.concept in facts.knowledge.women_only and facts.cannot_bear_children:
+            finding.set_aside("someone else's")
         if finding.bearing is Bearing.FOR:
             _qualify(finding, target)
         findings.append(finding)

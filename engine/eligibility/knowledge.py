@@ -25,6 +25,7 @@ class Knowledge:
         self.seldom_written = self._family(data["seldom_written"])
         self.women_only = self._family(data["women_only"])
         self.cancers, self.metastases = self._family("cancer"), self._family("metastatic cancer")
+        self.minor_cancers = self._family(data["minor_cancers"])
         self.alcohol = self._family("alcohol use")
         self.unsited_cancers = frozenset(map(self.named, phrases(data["unsited_cancers"])))
         self.habit_of = {one: name for name in phrases(data["habits"]) for one in self._family(name)}

@@ -41,6 +41,7 @@ _NEW_ITEM = re.compile(
     re.IGNORECASE,
 )
 _DOSE = re.compile(r"\d\s*(?:mg|mcg|units?)\b|\b(?:takes|taking|continue|daily|bid|start|on|given)\b", re.IGNORECASE)
+_GIVEN = re.compile(r"\b(?:received|given|took|treated|got|underwent|course|cycles?|was on|had)\b", re.IGNORECASE)
 _PATIENT = re.compile(r"\b(?:patient|pt|himself|herself)\b(?!'s|’s)", re.IGNORECASE)
 # "Drug use:" affirms nothing until an answer follows it.
 _BARE_LABEL = re.compile(
@@ -110,6 +111,9 @@ def read_hits(note: Note, order: int, hits: Iterable[Hit], knowledge: Knowledge)
             dates = dates_in(text, *mention.sentence, note.date)
         mention.dated = _date_of(mention, dates, is_habit) if dates else None
         mention.reading = _reading(mention, is_habit)
+        if concept.kind is Kind.DRUG and mention.dated and not (mention.reading.cue or _GIVEN.search(mention.before)):
+            # The date beside a drug that is being taken is when it was started.
+            mention.dated = mention.dated if mention.reading.past else None
         if mention.reading.assertion is Assertion.FAMILY and concept in knowledge.never_a_relative_s:
             mention.reading = Reading()
         if concept.kind is Kind.BIOMARKER:
@@ -152,7 +156,14 @@ def _reading(mention: Mention, is_habit: bool) -> Reading:
         return Reading(Assertion.STOPPED, f"{reading.cue} since")
     if kind is Kind.DRUG and assertion is Assertion.PLANNED and reading.cue in cue_list("planned", "purposes"):
         return Reading()
-    is_listed_history = section.kind == "history" and kind is not Kind.DRUG and not is_habit
+    if kind is Kind.DRUG and section.kind in ("medications", "given_once"):
+        return reading._replace(past=section.kind == "given_once" or (reading.past and bool(_GIVEN.search(before))))
+    if kind is Kind.PROCEDURE and section.kind == "plan" and not (reading.cue or reading.past or reading.fresh):
+        return reading if mention.dated else Reading(Assertion.PLANNED, section.heading)
+    # A problem list holds present habits too. A past history holds old ones.
+    is_listed_history = (
+        section.kind == "history" and kind is not Kind.DRUG and not (is_habit and "problem" in section.heading)
+    )
     return reading._replace(past=True) if is_listed_history else reading
 
 

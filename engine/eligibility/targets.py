@@ -34,7 +34,8 @@ class Target:
         self.own_cancers: list[Concept] = []
         if condition.another:
             named = (concept for text in criterion.context for concept in concepts_in(text, terminology))
-            self.own_cancers = [c for c in (*named, *left_out) if c in knowledge.cancers - knowledge.unsited_cancers]
+            excepted = (concept for concept in left_out if concept not in knowledge.minor_cancers)
+            self.own_cancers = [c for c in (*named, *excepted) if c in knowledge.cancers - knowledge.unsited_cancers]
         self.concepts = self._below(self.roots) - self._below(left_out)
         self._only_by_term = set(self.own_terms.values()) - self.concepts
         self.concepts |= self._only_by_term
@@ -108,5 +109,7 @@ class Target:
 
 
 def _any_word(words: tuple[str, ...]) -> re.Pattern[str] | None:
-    listed = "|".join(r"[\s-]+".join(map(re.escape, word.split())) for word in words)
-    return re.compile(rf"(?<!\w)(?:{listed})s?(?!\w)", re.IGNORECASE) if words else None
+    """A word in capitals is an abbreviation: it keeps its case, and has no plural."""
+    patterns = ((word, r"[\s-]+".join(map(re.escape, word.split()))) for word in words)
+    listed = "|".join(pattern if word.isupper() else f"(?i:{pattern}s?)" for word, pattern in patterns)
+    return re.compile(rf"(?<!\w)(?:{listed})(?!\w)") if words else None

@@ -11,7 +11,7 @@ LONGEST_LIST_ITEM = 5
 
 _LEADING = ("before", "near", "stops", "new_statements", "ignored", "relatives")
 _TRAILING = ("after", "ignored", "relatives")
-_LATER = ("later", "ignored")
+_LATER = ("later", "throughout", "ignored")
 # Where several kinds reach a term, the first of these holds.
 _PRECEDENCE = ("family", "negated", "allergy", "stopped", "planned", "uncertain")
 _JOINERS = frozenset({",", "and", "or", "nor", "/", "&"})
@@ -43,9 +43,10 @@ def read_around(before: str, term: str, after: str, *, can_stop: bool = True) ->
     reaching |= _following(trailing, is_label=not {":", "?"}.isdisjoint(trailing[:3]))
     if not reaching.keys() & {"negated", "stopped"}:
         reaching = _later(trailing, can_stop) | reaching
-    if "stopped" in reaching and (
-        holds_any(trailing, "stopped", "relapses") or holds_any(trailing[:9], "stopped", "pauses")
-    ):
+    is_pause = reaching.get("stopped") in cue_list("stopped", "pausing") and holds_any(
+        trailing[:9], "stopped", "pauses"
+    )
+    if is_pause or ("stopped" in reaching and holds_any(trailing, "stopped", "relapses")):
         del reaching["stopped"]
     kind = next((kind for kind in _PRECEDENCE if kind in reaching), "affirmed")
     return Reading(Assertion(kind), reaching.get(kind, ""), "past" in reaching, "fresh" in reaching)
@@ -101,7 +102,7 @@ def _reaches(kind: str, role: str, cue: Cue, words: list[str], following: list[s
     between = words[cue.end :]
     if ":" in between[1:] and kind != "family" and not {"following", "include", "including"} & set(between):
         return False
-    if cue.text == "?":
+    if cue.text in ("?", "non", "pre", "ex"):
         return not between
     joints = [position for position, word in enumerate(between) if word in _JOINERS]
     if role == "near":
@@ -174,6 +175,8 @@ def _later(words: list[str], can_stop: bool) -> dict[str, str]:
         has_object = _has_object(words[cue.end :])
         for kind, role in cue.roles:
             between = words[: cue.start]
+            if role == "throughout" and not {"but", ";", "has", "had", "with"} & set(between):
+                found[kind] = cue.text
             if role != "later" or (kind in ("stopped", "negated") and (has_object or _is_only_intended(words, cue))):
                 continue
             is_close = len(between) <= NEAR_WORDS and not {"and", "with", ";", "for"} & set(between)

@@ -56,7 +56,7 @@ HEAVY, LIGHT = float("inf"), 0.0
 
 def drinks_a_week(text: str) -> float | None:
     """A range counts at its top. HEAVY and LIGHT stand for words with no number."""
-    text = text.lower()
+    text = re.split(r"\b(?:but )?(?:denies|denied|never|no history|not to|without)\b", text.lower())[0]
     if labelled := _PER_WEEK.search(text):
         return count_of(labelled["count"])
     for quantity in _QUANTITY.finditer(text):

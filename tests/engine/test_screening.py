@@ -32,6 +32,7 @@ ABDOMINAL
   not met  Considering bariatric surgery.
   not met  Kidney transplant evaluation is under way.
   not met  Will refer to surgery to discuss possible sigmoid colectomy.
+  not met  PLAN: Laparoscopic cholecystectomy.
   not met  She declined cholecystectomy.
 ADVANCED-CAD
   met      MI in 2009. Has angina on hills.
@@ -72,6 +73,7 @@ ASP-FOR-MI
   met      2020-01-01 Aspirin held for bleed. || Resume aspirin.
   met      ALLERGIES: Sulfa. MEDICATIONS: Ecotrin.
   met      Continue DAPT.
+  met      She has been taking aspirin.
   met      2019-11-01 Meds: aspirin. || Phone call about a rash.
   not met  ALLERGIES: Aspirin (hives).
   not met  Takes aspirin for headaches.
@@ -111,6 +113,7 @@ CREATININE
 DIETSUPP-2MOS
   met      Meds: MVI, lisinopril.
   met      Takes calcium with vitamin D.
+  met      On fish oil, started in 2015.
   met      FeSO4 325 bid.
   met      She takes turmeric for her knees.
   met      Stopped her iron pills three weeks ago.
@@ -139,6 +142,8 @@ DRUG-ABUSE
   not met  Her son uses heroin.
   not met  UDS negative for cocaine and amphetamines.
   not met  Never used street drugs.
+  not met  She does not smoke, use alcohol or use illicit drugs.
+  not met  Cocaine, alcohol and tobacco in pregnancy were denied.
   not met  Follow up with PCP.
 ENGLISH
   met      Well.
@@ -216,6 +221,7 @@ MI-6MOS
   not met  MI 2009, knee surgery 7/2020.
   not met  Mother had a heart attack last month.
   not met  Chest pain, possible NSTEMI. MI ruled out.
+  not met  Risks include but are not limited to bleeding, stroke and MI.
   not met  Lives in Detroit, MI.
   not met  No chest pain since his MI.
   not met  Aspirin for MI prevention.

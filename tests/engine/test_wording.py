@@ -56,11 +56,17 @@ Does the patient currently smoke tobacco?
   not met  60 pack-year smoking history, quit 5 years ago.
   not met  Smokes marijuana. No tobacco.
   not met  Her husband smokes.
+  not met  Quit smoking in 2003; prior to that, 1 ppd.
+  not met  A non-cigarette smoker.
   not met  2015-01-01 Smokes 1 ppd. || Ex-smoker.
 Is the patient a former smoker?
   met      Quit smoking in 1990.
   not met  Smokes 1 ppd.
   not met  Never smoked.
+Is the patient pregnant?
+  met      28 yo at 12 weeks of pregnancy.
+  not met  A 2-year-old, the product of a term pregnancy.
+  not met  She drank while she was pregnant.
 Non-smoker
   met      Denies tobacco.
   not met  Smokes 1 ppd.
