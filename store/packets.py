@@ -5,8 +5,10 @@ import uuid
 
 import msgspec
 
+from chartsift.engine.records import Evidence
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property, set_property
+from chartsift.store.questions import Question
 from chartsift.store.samples import Sample
 
 _COVER, _IDENTITY = "packet", "identity"
@@ -60,6 +62,21 @@ def fill_packet(packet: Project, project: Project, sample: Sample, question_ids:
             project.execute(questions, [msgspec.json.encode(question_ids).decode()]),
         )
         set_property(packet, _COVER, msgspec.json.encode(cover).decode())
+
+
+def pack_terms(packet: Project, question: Question, patient_id: str, terms: tuple[Evidence, ...]) -> None:
+    sql = "insert into packed_terms select ?, ?, patient_id, digest, ? from patients where patient_id = ?"
+    packet.execute(sql, (question.id, question.version, msgspec.json.encode(terms).decode(), patient_id))
+
+
+def packed_terms(project: Project, question: Question, patient_id: str) -> tuple[Evidence, ...] | None:
+    """None unless they were packed for this version of the question and this chart."""
+    sql = """
+        select terms from packed_terms join patients using (patient_id, digest)
+        where question = ? and version = ? and patient_id = ?
+    """
+    row = project.execute(sql, (question.id, question.version, patient_id)).fetchone()
+    return msgspec.json.decode(row[0], type=tuple[Evidence, ...]) if row else None
 
 
 def wordings(project: Project, question_id: str) -> dict[int, str]:

@@ -73,6 +73,16 @@ create table merged (
     answer integer
 ) without rowid;
 
+-- In a packet: the terms to highlight, since the laptop that opens it may lack the project's terminology.
+create table packed_terms (
+    question text not null,
+    version integer not null,
+    patient_id text not null,
+    digest integer not null,
+    terms text not null,
+    primary key (question, patient_id)
+) without rowid;
+
 -- The index holds the notes up to `through`. Later ones are added in batches, so an import pays nothing for it.
 create virtual table note_index using fts5 (
     text, content = 'notes', content_rowid = 'id', tokenize = 'unicode61 remove_diacritics 2'

@@ -194,3 +194,29 @@ async def test_corpus_search_indexes_then_opens_its_cases_in_review(study):
         await user.press("enter", "enter")
         assert "2 of 3" in user.screen
         assert "hit 1 of 1" in user.screen
+
+
+async def test_evidence_in_a_superseded_note_is_shown_in_the_text_that_it_was_found_in(cli):
+    header = "PAT_ID,NOTE_ID,NOTE_CSN_ID,CONTACT_DATE,LINE,NOTE_TEXT\n"
+    Path("draft.csv").write_text(f"{header}p1,n1,1,2020-01-01,1,Seen today. ECOG 3.\n")
+    Path("signed.csv").write_text(f"{header}p1,n1,2,2020-01-01,1,Walks daily and feels well. ECOG 1.\n")
+    for command in (
+        ("import", "draft.csv"),
+        ("add-questions", "ps"),
+        ("run",),
+        ("search", "x"),
+        ("import", "signed.csv"),
+    ):
+        cli(command[0], "c.db", *command[1:])
+    async with sitting(Path("c.db"), review=ReviewRequest()) as user:
+        assert user.styled("deciding") == "ECOG 3."
+        assert "superseded text" in user.screen
+        await user.press("right")
+        assert "Walks daily" in user.screen
+        assert user.styled("deciding") == ""
+    assert [len(cli("search", "c.db", word).stdout.splitlines()) for word in ("seen", "walks")] == [0, 1]
+
+
+async def test_blind_review_highlights_every_keyword_alike(study):
+    async with sitting(study, review=ReviewRequest("ECOG"), blind=True) as user:
+        assert user.styled("term") == "ECOG"

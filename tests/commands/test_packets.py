@@ -11,7 +11,8 @@ from studies import exported, note, write_jsonl
 from chartsift.engine.records import Evidence
 from chartsift.store.cases import Show
 from chartsift.store.project import Project
-from chartsift.store.workflows import merge_packet
+from chartsift.store.questions import get_question
+from chartsift.store.workflows import merge_packet, neutral_terms
 
 
 @pytest.fixture
@@ -142,3 +143,11 @@ def test_a_killed_merge_leaves_nothing_and_the_next_one_is_whole(packet, cli):
     merging.join()
     assert (merging.exitcode, dump("study.db")) == (-signal.SIGKILL, before)
     assert "3 added" in cli("merge", "study.db", "copy.db").output
+
+
+def test_a_packet_highlights_its_terms_without_a_terminology(packet, monkeypatch):
+    monkeypatch.delattr(neutral_terms, "screening_plan")
+    case = turn_to(ben_in(packet), "p1")
+    terms = neutral_terms.neutral_terms(packet, get_question(packet, "MI-6MOS"), case.chart)
+    assert [case.chart.notes[0].text[slice(*each.term)] for each in terms] == ["NSTEMI", "myocardial infarction"]
+    assert not any(each.cited or each.mark or each.concept for each in terms)

@@ -4,7 +4,7 @@ import click
 
 from chartsift.store.project import Project
 from chartsift.store.workflows.make_packet import make_packet
-from chartsift.tui.console import project_argument, say
+from chartsift.tui.console import progress_bar, project_argument, say
 
 
 @click.command()
@@ -14,5 +14,6 @@ from chartsift.tui.console import project_argument, say
 @click.option("--reviewer", metavar="NAME", required=True, help="Who will label it.")
 def command(path: Path, sample: str, out: Path, reviewer: str) -> None:
     """Write a sample's charts, with no one's answers, for a reviewer on another computer."""
-    with Project(path) as project:
-        say(make_packet(project, sample, reviewer, out))
+    with Project(path) as project, progress_bar("Packing") as progress:
+        written = make_packet(project, sample, reviewer, out, progress=progress)
+    say(written)
