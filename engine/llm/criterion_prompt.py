@@ -1,7 +1,10 @@
 """The question that a model is asked about a criterion."""
 
+import datetime
+
 from msgspec.structs import replace
 
+from chartsift.engine.counting import counted
 from chartsift.engine.eligibility.rules import decide
 from chartsift.engine.eligibility.summarizer import Summary
 from chartsift.engine.llm.chart_text import IS_DATA, chart_block, numbered_lines, room_for_chart, whole_notes
@@ -13,7 +16,7 @@ from chartsift.engine.records import FAILED, Answer, Basis, Evidence
 _TASK = f"Answer the question about this patient. {IS_DATA}"
 _REPLY = '"reason": one short sentence, "value": "yes", "no" or "unknown"'
 FROM_SUMMARY = (
-    f"{_TASK} Before each | are the date and what software worked out."
+    f"{_TASK} Its lines are excerpts; before each | is what software worked out."
     f' Reply in JSON: {{{_REPLY}, "cited": [line numbers]}}'
 )
 FROM_FULL_TEXT = f"{_TASK} Reply in JSON: {{{_REPLY}}}"
@@ -25,7 +28,7 @@ _WORD_FOR = {value: word for word, value in VERDICTS.items()}
 def criterion_prompt(summary: Summary, settings: ModelSettings) -> Prompt | Answer:
     """The prompt or, where the chart is silent and the criterion says what that means, the answer itself."""
     criterion, chart, paper = summary.criterion, summary.chart, settings.is_paper
-    if not (paper or settings.full_text or summary.sentences):
+    if summary.is_silent and not (paper or settings.full_text):
         return decide(summary)
     instructions = IN_ONE_WORD if paper else FROM_FULL_TEXT if settings.full_text else FROM_SUMMARY
     question = _question(summary, paper)
@@ -44,16 +47,34 @@ def criterion_prompt(summary: Summary, settings: ModelSettings) -> Prompt | Answ
 
 
 def _sentence(summary: Summary, evidence: Evidence, paper: bool) -> tuple[str, str]:
-    note = next(note for note in summary.chart.notes if note.note_id == evidence.note_id)
-    known = [str(evidence.date or "undated"), evidence.section]
-    if not paper:
-        known += [evidence.mark]
-    return ", ".join(filter(None, known)), evidence.quote(note)
+    """A sentence can name several things, so what was worked out is given under the concept that it is about."""
+    line = summary.line(evidence)
+    known = ", ".join(filter(None, [str(evidence.date or "undated"), evidence.section]))
+    worked_out = ", ".join(filter(None, [evidence.value, evidence.mark, summary.facts(evidence)]))
+    if not paper and worked_out:
+        known += f"; {evidence.concept}: {worked_out}"
+    elif not (paper or summary.criterion.unread or evidence.concept.lower() in line.lower()):
+        known += f"; {evidence.concept}"
+    return known, line
 
 
 def _question(summary: Summary, paper: bool) -> str:
     criterion, chart = summary.criterion, summary.chart
-    parts = [f"Today is {chart.now}." if chart.now else "", criterion.question.strip()]
-    if not paper and criterion.if_silent:
-        parts.append(f"If nothing shows it either way: {_WORD_FOR[criterion.if_silent]}.")
+    parts = [f"Today, the index date, is {chart.now}." if chart.now else ""]
+    # The patient table's facts are in no note, and are sent only where they may matter.
+    if criterion.unread or any(leaf.sex or leaf.measure == "age" for leaf in criterion.leaves()):
+        parts += [f"Age: {_age(chart.birth_date, chart.now)}." if chart.birth_date and chart.now else ""]
+        parts += [f"Sex: {chart.sex}." if chart.sex else ""]
+    if criterion.context and (criterion.unread or any(leaf.another for leaf in criterion.leaves())):
+        parts.append(f"The trial is for {', '.join(criterion.context)}.")
+    wording = criterion.question.strip()
+    # A trial states its criteria, and a model that is left to guess may answer whether the patient is eligible.
+    parts.append(wording if "?" in wording else f"Is this true of the patient? {wording.removesuffix('.')}.")
+    if not paper:
+        parts.append(f"If nothing shows it either way: {_WORD_FOR[criterion.if_silent or summary.if_silent]}.")
     return " ".join(filter(None, parts))
+
+
+def _age(born: datetime.date, now: datetime.date) -> str:
+    years, months = divmod(12 * (now.year - born.year) + now.month - born.month - (now.day < born.day), 12)
+    return counted(years, "year") if years >= 2 else counted(12 * years + months, "month")

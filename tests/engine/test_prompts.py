@@ -1,5 +1,6 @@
 """What a model is shown, and how its words are read."""
 
+import datetime
 import json
 import re
 
@@ -26,6 +27,29 @@ RECENT_MI = Criterion(id="Q", question="Has the patient had a myocardial infarct
 def prompt(patient, criterion=RECENT_MI, **settings):
     [summary] = Screener([criterion]).summarize(patient)
     return criterion_prompt(summary, ModelSettings(ENDPOINT, **settings))
+
+
+def test_the_model_is_told_what_code_worked_out_unless_the_protocol_is_the_papers():
+    patient = chart(("2018-01-01", "Admitted with NSTEMI."), ("2019-01-01", "Denies myocardial infarction."))
+    old, denied = prompt(patient).text.splitlines()[1:3]
+    assert re.match(r"1\. 2018-01-01; .*: out of window.* \| Admitted with NSTEMI", old)
+    assert re.match(r"2\. 2019-01-01; myocardial infarction: negated.* \| Denies", denied)
+    assert prompt(patient, protocol=Protocol.PAPER).text.splitlines()[2].startswith("2. 2019-01-01 | Denies")
+    creatinine = Criterion(id="Q", question="Has any creatinine been above 1.3 mg/dL?")
+    assert re.search(r"creatinine: (1|0\.99)\S*, not above 1\.3.* \| ", prompt(chart(("2019-01-01", "Creatinine 88 umol/L.")), creatinine).text)
+
+
+@pytest.mark.parametrize(("text", "shown"), [("Feels well. Keeps racing pigeons.", "pigeons"), ("Feels well.", "well")])
+def test_a_criterion_with_no_concepts_is_never_answered_by_silence(text, shown):
+    asked = prompt(chart(("2019-01-01", text)), Criterion(id="Q", question="Does the patient race pigeons?"))
+    assert shown in asked.text.splitlines()[1]
+
+
+def test_age_from_the_patient_table_is_sent_only_where_it_matters():
+    patient = replace(chart(("2019-06-01", "NSTEMI.")), birth_date=datetime.date(2001, 6, 2))
+    adult = prompt(patient, Criterion(id="Q", question="Age 18 years or older"))
+    assert "Age: 17 years. Is this true of the patient? Age 18 years or older." in adult.text
+    assert "Age" not in prompt(patient).text
 
 
 @pytest.mark.parametrize("full_text", [False, True])
