@@ -31,6 +31,14 @@ BRANCHES = {
     Kind.PROCEDURE: re.compile(r"E0[234]|E01\.370\.(350|370|372|376|378|386|388|390)|E07\.695"),
 }
 DRUG_STEM = re.compile(r"[a-z]{3,}(mab|nib|parib|ciclib|lisib|degib|rasib|zomib|leucel|gliflozin|gliptin|glutide|vir)")
+SALT = re.compile(
+    r"(?:liposomal )?(.+?)(?: (?:(?:di)?hydrochloride|(?:di)?sodium|(?:di)?potassium|calcium|magnesium|acetate|sulfate"
+    r"|phosphate|(?:hemi)?succinate|tartrate|citrate|fumarate|maleate|(?:di)?mesylate|besylate|(?:hydro)?bromide|chloride"
+    r"|(?:di)?propionate|valerate|acetonide|decanoate|enanthate|palmitate|pamoate|xinafoate|medoxomil|cilexetil|axetil"
+    r"|tromethamine|lauroxil|furoate|benzathine|procaine))*"
+)
+SHORTEST_DRUG_NAME = 8
+MINERAL_OR_RADICAL = re.compile(r"(?<!trop)ium$|ic$|ous$|yl$")
 EPONYM = re.compile(r"\b([A-Z][a-z]+)'s\b")
 
 
@@ -86,6 +94,21 @@ def drugs(substances: list[Row], terms: Path) -> Iterator[Row]:
     yield from classes.values()
 
 
+def join_salts(drugs: list[Row]) -> list[Row]:
+    """A salt is a child of its drug, or takes the drug's name. On its own it would hide the drug in a note."""
+    by_name = {drug.name.lower(): drug for drug in drugs}
+    for drug in drugs:
+        base = SALT.fullmatch(drug.name.lower())[1]
+        if base == drug.name.lower() or len(base) < SHORTEST_DRUG_NAME or MINERAL_OR_RADICAL.search(base):
+            continue
+        if base in by_name:
+            drug.parents.add(by_name[base].id)
+        else:
+            by_name[base] = drug
+            drug.name, drug.synonyms = base, [drug.name, *drug.synonyms]
+    return drugs
+
+
 def natural_order(row: Row) -> str:
     """MeSH's "Leukemia, Myeloid, Acute" as its synonyms say it: "Acute Myeloid Leukemia"."""
     if ", " not in row.name:
@@ -116,7 +139,7 @@ def main() -> None:
     descriptors = list(read_mesh(arguments.wheel, "mesh_id_label_mappings.tsv"))
     substances = [row for row in descriptors if all(tree.startswith("D") and tree[:3] != "D27" for tree in row.trees)]
     substances += read_mesh(arguments.wheel, "mesh_supp_id_label_mappings.tsv")
-    rows = [*conditions_and_procedures(descriptors), *drugs(substances, arguments.terms)]
+    rows = [*conditions_and_procedures(descriptors), *join_salts(list(drugs(substances, arguments.terms)))]
     eponyms = {name for row in rows for term in row.synonyms for name in EPONYM.findall(term)}
     owner = {fold(natural_order(row)): row.id for row in reversed(rows)}
     keys = {row.id: [key for key in keys_of(row) if owner.setdefault(key, row.id) == row.id] for row in rows}

@@ -95,7 +95,7 @@ def _link(draft: Draft, entries: Sequence[Entry], named: Mapping[str, str]) -> N
             draft.cuts.update((_existing(draft, entry, entry.name, named), parent) for parent in parents)
         else:
             draft.links.update((entry.id, parent) for parent in parents if parent != entry.id)
-    _link_by_ending(draft, {fold(term): entry.id for entry in entries for term in entry.terms if term[0] == "*"})
+    _link_by_ending(draft, {term[1:]: entry.id for entry in entries for term in entry.terms if term[0] == "*"})
 
 
 def _identify(draft: Draft, entry: Entry, named: dict[str, str]) -> str:
@@ -153,17 +153,13 @@ def _concept_named(draft: Draft, key: str) -> str | None:
 
 
 def _link_by_ending(draft: Draft, parents: Mapping[str, str]) -> None:
-    """The term "* pain" makes a child of every concept whose name ends with that word."""
+    """The terms "* pain" and "*mab" make a child of every concept of the same kind whose name ends so."""
+    endings = tuple(parents)
     for concept in draft.concepts.values():
-        word = concept.name.rpartition(" ")[2]
-        parent = parents.get(word) or parents.get(word.removesuffix("s"))
-        if (
-            parent
-            and parent != concept.id
-            and " and " not in concept.name
-            and concept.kind == draft.concepts[parent].kind
-        ):
-            draft.links.add((concept.id, parent))
+        name = concept.name if concept.name.endswith(endings) else concept.name.removesuffix("s")
+        if name.endswith(endings) and " and " not in name:
+            above = {parent for ending, parent in parents.items() if name.endswith(ending)} - {concept.id}
+            draft.links.update((concept.id, parent) for parent in above if draft.concepts[parent].kind == concept.kind)
 
 
 def _drop_terms(draft: Draft, entries: Iterable[Entry], curated: Set[str]) -> None:

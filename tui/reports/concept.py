@@ -8,11 +8,11 @@ from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.terminology.labs import Lab
 from chartsift.tui.display import counted, one_line, plain
 
-MOST_TERMS_SHOWN = 60
+MOST_TERMS_SHOWN = 40
 
 
 def concept_facts(terminology: Terminology, concept: Concept) -> Text:
-    terms = [term for term in terminology.terms(concept) if term.lower() != concept.name.lower()]
+    terms = sorted((term for term in terminology.terms(concept) if term.lower() != concept.name.lower()), key=len)
     more = f", and {len(terms) - MOST_TERMS_SHOWN} more" if len(terms) > MOST_TERMS_SHOWN else ""
     lab = terminology.lab(concept)
     facts = {

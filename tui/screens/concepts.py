@@ -1,9 +1,10 @@
 """Looking up concepts, and choosing the project's terminology and annotator."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from textual import getters
+from textual import getters, work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
@@ -83,7 +84,8 @@ class ConceptsScreen(Page):
     AUTO_FOCUS = "Input"
     DEFAULT_CSS = """
     ConceptsScreen {
-        #term { margin: 1 1; background: $panel; }
+        #term { margin: 1 1 0 1; background: $panel; }
+        #verdict { height: 1; padding: 0 1; }
         #term:focus { background: $primary 25%; }
         ConceptTree { width: 1fr; padding: 0 1; }
         ConceptTree, ConceptTree:focus { background: transparent; background-tint: transparent; }
@@ -101,9 +103,11 @@ class ConceptsScreen(Page):
     outline = getters.query_one(ConceptTree)
     facts = getters.query_one("#facts", Static)
     _terminology: Terminology
+    _is_loaded = False
 
     def compose_body(self) -> ComposeResult:
         yield Input(placeholder="heart attack, CKD, Lipitor, D003920", id="term", compact=True, max_length=LONGEST_TERM)
+        yield Static(plain("Loading the terminology", "muted"), id="verdict")
         with Horizontal():
             tree = ConceptTree("")
             tree.show_root, tree.guide_depth = False, 3
@@ -111,24 +115,32 @@ class ConceptsScreen(Page):
             yield VerticalScroll(Static(id="facts"), id="about")
 
     def reload(self) -> None:
-        term = self.term.value.strip()
-
-        def read(project: Project) -> tuple[Setup, Terminology, list[Concept]]:
+        def read(project: Project) -> tuple[Setup, Terminology]:
             setup = setup_of(project)
-            terminology = setup.terminology()
-            found = (terminology.find(name) for name in [term, *terminology.suggest(term)])
-            return setup, terminology, list(dict.fromkeys(filter(None, found)))
+            return setup, setup.terminology()
 
-        def show(loaded: tuple[Setup, Terminology, list[Concept]]) -> None:
-            setup, self._terminology, concepts = loaded
-            self.set_title(f"Terminology: {self._terminology.name}", annotator="MedCAT" if setup.pack else "dictionary")
-            self.facts.update(plain(f"No concept is named like {term!r}." if term else INVITATION, "muted"))
-            self._show(concepts)
+        def show(loaded: tuple[Setup, Terminology]) -> None:
+            setup, terminology = loaded
+            self.set_title(f"Terminology: {terminology.name}", annotator="MedCAT" if setup.pack else "dictionary")
+            if not self._is_loaded or terminology is not self._terminology:
+                self._terminology, self._is_loaded = terminology, True
+                self.on_input_changed()
 
         self.load(read, show)
 
     def on_input_changed(self) -> None:
-        self.reload()
+        if self._is_loaded:
+            self._look_up(self.term.value.strip())
+
+    @work(exclusive=True, group="look up")
+    async def _look_up(self, term: str) -> None:
+        terminology = self._terminology
+        found = terminology.find(term)
+        alike = map(terminology.find, await asyncio.to_thread(terminology.suggest, term))
+        concepts = list(dict.fromkeys(filter(None, [found, *alike])))
+        lacking = f"No concept has this term.{' These are the closest.' if concepts else ''}"
+        self.query_one("#verdict", Static).update(plain(INVITATION if not term else "" if found else lacking, "muted"))
+        self._show(concepts)
 
     def on_input_submitted(self) -> None:
         self.outline.focus()
@@ -174,6 +186,7 @@ class ConceptsScreen(Page):
 
     def _show(self, concepts: list[Concept]) -> None:
         self.outline.clear()
+        self.facts.update()
         self._add(self.outline.root, concepts)
         if concepts:
             self.outline.root.children[0].expand()
