@@ -6,15 +6,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 TICKED = r"[\[({<]\s?[x✓✔√*+•●y]{1,2}\s?[\])}>]|_+[x✓✔]_+|[☒☑✅⊠⌧■◼●◉⦿🗹🔘]"
-EMPTY = r"[\[({]\s{0,3}_{0,3}[\])}]|_{2,}|[☐□▢◻○◯❑⬜⚪]"
+EMPTY = r"[\[({]\s{0,3}(?:_{1,3}|-)?[\])}]|_{2,}|[☐□▢◻○◯❑⬜⚪]"
 BOX = re.compile(f"{TICKED}|{EMPTY}")
 GRADE_PREFIX = r"(?:ecog|who|kps|ps|zubrod|karnofsky|grade|score)"
 
 _MARKS = {
     "box": TICKED,
-    "tick": r"[✓✔√✗✘]|(?<![a-z])xx?(?![a-z-])",
+    "tick": r"[✓✔√✗✘^]|(?<![a-z])xx?(?![a-z-])",
     "after": r"<-+|<=+|<<+|(?<=\d)<|[←⬅◄◀]"
-    r"|\b(?:yes|selected|checked|ticked|circled|chosen|marked|current|today|true|this\spatient)\b",
+    r"|\b(?:yes|selected|checked|ticked|circled|chosen|marked|current|today|true|y(?= *\n| *$|  )|applies|this\spatient)\b",
     "before": r"-+>|=+>|>>+|[→➔➡►▶]|>(?=\s*(?:\d(?!\d)|[a-z])|\s\d+\s?%?\s(?!of))",
     "bold": r"\*\*[^*\n]+\*\*|__\w[^_\n]*__|<b>",
     "star": r"\*+",
@@ -23,6 +23,7 @@ _MARKS = {
 """The plainest first."""
 _MARK = re.compile("|".join(f"(?P<{kind}>{form})" for kind, form in (_MARKS | {"empty": EMPTY}).items()))
 _BEFORE_LABEL = re.compile(rf"[ \t|*_(\[-]*(?:{GRADE_PREFIX}[ :=-]{{0,3}}){{0,3}}[(\[]?")
+_LEAD = re.compile(rf"\s|{GRADE_PREFIX}[ :=*(-]*|^.*:.*")
 _WORDING = re.compile(r"\W*([A-Za-z]{3}[A-Za-z -]{3,})")
 
 
@@ -44,10 +45,20 @@ def marked_grades(text: str, folded: str, labels: Sequence[int], start: int, end
         wording = _WORDING.match(text[label : label + 30].lstrip("0123456789"))
         if wording and wording[1].isupper() and not re.match(GRADE_PREFIX, wording[1].lower()):
             bearers["capitals"].add(index)
-    for kind in (*_MARKS, "capitals"):
+    if one_to_a_line:
+        bearers["odd"] = _odd_one_out(
+            [_LEAD.sub("", folded[line:label]) for line, label in zip(lines, labels, strict=True)]
+        )
+    for kind in (*_MARKS, "capitals", "odd"):
         if 0 < len(bearers[kind]) <= min(2, len(labels) - 1):
             return sorted(bearers[kind])
     return []
+
+
+def _odd_one_out(leads: list[str]) -> set[int]:
+    """Any sign marks a line that alone begins with it."""
+    odd = {index for index, lead in enumerate(leads) if leads.count(lead) == 1}
+    return {index for index in odd if len(odd) == 1 and 0 < len(leads[index]) < 4 and not leads[index].isalpha()}
 
 
 def _leads(folded: str, mark: re.Match[str], label: int, boxes_lead: bool, *, first: bool) -> bool:
@@ -59,7 +70,8 @@ def _leads(folded: str, mark: re.Match[str], label: int, boxes_lead: bool, *, fi
     if mark.lastgroup == "box" and not first:
         return boxes_lead
     before, between = folded[max(0, mark.start() - 4) : mark.start()], folded[mark.end() : label]
-    closer = len(between) - len(between.lstrip()) <= len(before) - len(before.rstrip())
+    # Two spaces after a mark are a lost line break.
+    closer = not between.startswith("  ") and len(between) - len(between.lstrip()) <= len(before) - len(before.rstrip())
     return "|" not in between and (first or closer or mark.lastgroup == "before")
 
 

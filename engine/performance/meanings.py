@@ -15,11 +15,11 @@ LONGEST_MEMORY = 3000
 """How far back an abbreviation may have been defined."""
 
 _STUDY = re.compile(
-    r"[\s)-]*(?:[/-]\s?(?:acrin|swog|calgb|rtog)|acrin|e?[a-z]?\d{4}\b(?![/-]\d)"
+    r"[\s)-]*(?:[/-]\s?(?:acrin|swog|calgb|rtog)|acrin|e?[a-z]?[1-9]\d{3}\b(?![/-]\d)"
     r"|e\d|ea\d|trial|study|protocol|phase|cancer research)"
 )
 _WHO_CLASS = re.compile(r"grade|class|stage|group|type|categ|level|func|\b[iv]+$")
-_OTHER_SCALE_BEFORE = re.compile(r"[\s'()-]*(?:asa[\s)-]*)?")
+_OTHER_SCALE_BEFORE = re.compile(r"[\s'()-]*(?:asa[\s)-]*)?(?:physical status \()?")
 _NEXT_WORD = re.compile(r" ([a-z]+)")
 
 
@@ -27,7 +27,7 @@ def other_meaning(text: str, folded: str, mention: Mention) -> str:
     """What a name is instead, or nothing if it is that of a performance scale."""
     name, cue = mention.name, None
     if name.scales == (ECOG,):
-        if not (mention.values and mention.values[0].start > name.start) and _STUDY.match(folded, name.end):
+        if _STUDY.match(folded, name.end):
             return STUDY_NAME
         if folded.startswith((" toxicity", " common toxicity"), name.end):
             return OTHER_MEANING
@@ -44,7 +44,7 @@ def other_meaning(text: str, folded: str, mention: Mention) -> str:
 def _other_who(text: str, folded: str, mention: Mention) -> str:
     """The WHO grades much else. With no word of performance, "WHO 2" counts and "WHO grade 2" does not."""
     name, value = mention.name, mention.values[0]
-    if value.numbers == (5,) or text[name.end : value.start].strip().isupper():
+    if value.numbers == (5,) or (name.end - name.start == 3 and text[name.end : value.start].isupper()):
         return OTHER_MEANING
     if "status" in folded[name.start : name.end] or _near(mention, "function"):
         return ""
@@ -69,7 +69,7 @@ def _is_short_for_other(folded: str, mention: Mention) -> bool:
     """As after "pulmonary stenosis (PS)". A score of 5 is a ventilator's more often than a dead patient's."""
     start = mention.name.start
     defined = folded.rfind("(ps)", max(0, start - LONGEST_MEMORY), start + 3)
-    if defined >= 0 and not re.search(r"perf|ecog|who|general|funct", folded[max(0, defined - 30) : defined]):
+    if defined >= 0 and not re.search(r"perf|ecog|who|general|funct|status", folded[max(0, defined - 30) : defined]):
         return True
     if not mention.values:
         return False
@@ -82,7 +82,7 @@ def _is_postscript(text: str, folded: str, mention: Mention) -> bool:
     if not mention.values or name.start != mention.sentence[0]:
         return False
     value = mention.values[0]
-    following = _NEXT_WORD.match(text, value.end)
+    following = _NEXT_WORD.match(folded, value.end)
     if not following or roles().get(following[1]) in ("joint", "aside", "to", "time", "verb"):
         return False
     is_signed = first_cue("sign_off", folded, name.start - LONGEST_SIGN_OFF, name.start)

@@ -62,6 +62,12 @@ def find_mentions(note: Note, folded: str) -> list[Mention]:
     return mentions
 
 
+def _is_the_scale(tabled: list[Value], scale: PastedScale) -> bool:
+    """Whether what looks like a row or column of undated scores is a list of the grades."""
+    counts_through = len(tabled) > 4 and tabled[0].numbers[0] in (0, 4, 5, 100)
+    return counts_through or bool(scale.chosen) or scale.last_grade > tabled[-1].end
+
+
 def _introduces(mention: Mention, name: Name) -> bool:
     """As the first name does in "her performance status fell to ECOG 3"."""
     return not (mention.values or mention.scale_end) and name.start - mention.name.end < LONGEST_INTRODUCTION
@@ -73,9 +79,10 @@ def _read(note: Note, folded: str, name: Name, reached: int, next_name: int) -> 
     tabled = tabled_values(note, folded, name, next_name)
     if tabled and tabled[0].date:
         return tabled, None
-    scale = pasted_scale(text, folded, name, next_name)
-    # With no dates, a row that counts through the grades is the scale itself, unless it is short.
-    if tabled and not (scale and (scale.chosen or len(tabled) > 3)):
+    # Two names side by side may head one scale.
+    is_paired = next_name - name.end < 12 and not folded[name.end : next_name].strip(" |\t")
+    scale = pasted_scale(text, folded, name, len(folded) if is_paired else next_name)
+    if tabled and not (scale and _is_the_scale(tabled, scale)):
         return tabled, None
     if scale:
         chosen = [scale.chosen] if scale.chosen and name.fits(scale.chosen) else []

@@ -21,11 +21,9 @@ _PERFORMANCE = (
     r"perf(?:[oa]rman(?:ce|s)|omance|\.)?[\s-]*(?:status|stat(?:e|ut)?|score|scale|index|level|grade)|p\.s\.?|ps"
 )
 _KEYWORD = rf"(?:{'|'.join(_SCALES.values())}|{_PERFORMANCE})(?:(?=k?ps|score)|(?![a-z]))"
-_NOUN = (
-    r"(?:performance|status|scores?|scale|index|functional|physical|activity|behaviou?r\w*|lansky|pps|'s)(?![a-z])"
-)
+_NOUN = r"(?:performance|status|scores?|scale|index|functional|physical|activity|behaviou?r\w*|lansky|pps|'s)(?![a-z])"
 _GLUE = r"[\s\-/()\[\]*_]{0,5}"
-_NAME = re.compile(rf"{_KEYWORD}(?:{_GLUE}(?:(?:and|or)\s)?{_KEYWORD}|{_GLUE}{_NOUN}){{0,9}}")
+_NAME = re.compile(rf"{_KEYWORD}(?:{_GLUE}(?:(?:and|or)\s)?(?!(?<=  )k){_KEYWORD}|{_GLUE}{_NOUN}){{0,9}}")
 _SCALE_IN_NAME = {scale: re.compile(rf"(?<![a-z])(?:{pattern})") for scale, pattern in _SCALES.items()}
 
 # Every name holds one of these, at or near its start. Three letters or more let the scan take many bytes at a time.

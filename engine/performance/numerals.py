@@ -5,7 +5,10 @@ import re
 from chartsift.engine.performance.values import Value
 from chartsift.engine.performance.vocabulary import first_cue, roles, words_of
 
-_NEXT = re.compile(r"(?P<gap>[ -]?)(?P<word>[a-z][a-z0-9]*)(?P<label>[ a-z]{0,12}:)?|(?P<more>\s?/\s?\d|[%°]|-\d)")
+_NEXT = re.compile(
+    r"(?P<gap> ?\n|[ -]?)(?P<word>[a-z][a-z0-9]*)(?P<label>[ a-z]{0,12}:)?|(?P<more>\s?/\s?\d|%|°[cf]|-\d)"
+)
+_READING = re.compile(r" \d")
 _LIST_NUMBER = re.compile(r"[.)]\s+[a-z]")
 _REFERENCE = re.compile(r"[)\]]\s(?:was|is|of)\s\d")
 _GOES_ON = ("joint", "aside", "to", "time")
@@ -16,7 +19,8 @@ def is_numeral(text: str, folded: str, value: Value) -> bool:
     written, following = text[value.start : value.end], _NEXT.match(folded, value.end)
     word = following["word"] if following and not following["label"] else None
     if written.lower() in ("i", "o", "iv"):
-        return written.isupper() and (word is None or roles().get(word) in _GOES_ON)
+        stands_alone = not folded.startswith("/", value.end) and (word is None or roles().get(word) in _GOES_ON)
+        return stands_alone and (written.isupper() or written == "o")
     return word != "of" and not folded[value.end : value.end + 1].isalpha()
 
 
@@ -39,7 +43,7 @@ def is_placed_in_time(folded: str, value: Value) -> bool:
 
 def ends_phrase(folded: str, value: Value) -> bool:
     following = _NEXT.match(folded, value.end)
-    return not following or following["word"] == "respectively"
+    return not following or following["word"] == "respectively" or "\n" in (following["gap"] or "")
 
 
 def counts_nothing(text: str, folded: str, value: Value, *, beside_name: bool, after_verb: bool) -> bool:
@@ -48,12 +52,15 @@ def counts_nothing(text: str, folded: str, value: Value, *, beside_name: bool, a
     if not following or following["more"]:
         return not following
     word, start = following["word"], following.start("word")
-    # A capital starts the next field, as in "ECOG 1 HR 80", unless all is in capitals.
-    new_field = text[start].isupper() and (beside_name or not text[value.start - 4 : value.start].isupper())
-    if new_field and following["label"]:
+    # A capital starts the next field, as in "PS 0 Cycle 2" or "ECOG 1 HR 80".
+    written = text[start : start + len(word)]
+    new_field = written.istitle() or (written.isupper() and bool(_READING.match(folded, start + len(word))))
+    if following["label"] and (written[0].isupper() or "\n" in following["gap"]):
         return True
+    if word in ("ish", "point"):
+        return word == "ish" or following["gap"] != "-"
     if not following["gap"]:
-        return new_field and word not in words_of("unit") and text[start + 1 : start + len(word)].islower()
+        return new_field and word not in words_of("unit") and len(word) > 1
     if word in words_of("unit"):
         return beside_name and (new_field or len(word) == 1)
     if word == "of" or beside_name or new_field:

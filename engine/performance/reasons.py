@@ -4,7 +4,7 @@ import re
 
 from chartsift.engine.performance.mentions import Mention
 from chartsift.engine.performance.scales import is_unticked
-from chartsift.engine.performance.values import Value, ecog_from_karnofsky
+from chartsift.engine.performance.values import Value
 from chartsift.engine.performance.vocabulary import Cue, because, cues_in
 
 UNMARKED_SCALE = "a scale with nothing marked"
@@ -26,7 +26,7 @@ _CLAUSE_END = re.compile(
 )
 _RELATIVE_CLAUSE = re.compile(r",?\s(?:\(|\(?(?:who|whose|himself|herself)\b)(?!.*\w, *$)")
 _TO_RELATIVE = re.compile(r" (?:(?:his|her|the|their) )?(?:\w+ )?")
-_TO_SCORE = re.compile(r" (?:(?:recorded|documented|entered|charted|listed) )?(?:as |an? |of )?")
+_TO_SCORE = re.compile(r" (?:(?:recorded|documented|entered|charted|listed) )?(?:as |an? |of |his |her |the )?")
 _FROM_SCORE = re.compile(r"[\s)(,]*(?:points?\s)?")
 _CHECKED_OFF = re.compile(r"[\s:?)|.-]*(?:yes|no|met|not\smet|y|n)\b(?![ -]?[a-z/])")
 _SHARE = re.compile(r"\s?[(:,]\s?n\s?=|\s(?:in|for)\s\d+(?:\.\d)?\s?(?:%|patients|of)|\s\(\d+\.\d\s?%")
@@ -34,7 +34,12 @@ _VERSUS = re.compile(r"\s(?:vs\.?|versus)\s[≥>]?\s?\d\S*(?![\d\s]*(?:at|on|in|
 _OTHER_END_OF_SCALE = re.compile(
     r"[^\d.]{0,60}?(?:\bto|through|\band|[,;])\s(?:a\sscore\sof\s)?(?:4|5|0|100)\b%?\s(?:\([a-z]|being|ind|rep|mean|den|=)"
 )
+_HEADS_ADVICE = re.compile(r"[*)]*\s?(?:[:→=]|-+>)[\s*]*[a-z]")
+_SCORE_HEADING = re.compile(rf"(?:ecog|ps|karnofsky|status)[ ≥>]{{1,3}}(\d[\d%+-]*){_HEADS_ADVICE.pattern}")
+_IS_STATED = re.compile(r"\b(?:is|was|been|remain\w+|stayed|maintained)\b")
+_IS_GLOSS = re.compile(r"[(:;]| - ")
 _LIST_ITEM = re.compile(r"(?:^|\n|[;.:]\s)\s*(?:[-*•]|\(?\w{1,2}[.)])[^\n]{0,70}\Z")
+_ITEM_END = re.compile(r"[^\n]{0,12}; ?\n")
 _COMMAND = re.compile(r"[\W\d]*have\s")
 
 
@@ -49,16 +54,33 @@ def why_set_aside(folded: str, mention: Mention, value: Value) -> str:
         return because(_NOT_THE_PATIENT[speaker.kind], speaker)
     if reason := _by_mood(folded, mention, value):
         return reason
-    first = mention.values[0]
-    if _SHARE.match(folded, value.end) or (not speaker and _VERSUS.match(folded, first.end)):
+    if _SHARE.match(folded, value.end):
         return GROUP
-    if not speaker and folded.startswith((" would ", " will ", " should "), value.end):
+    if folded.startswith(" would ", value.end) and folded.endswith((" a ", " an ", " to "), 0, mention.name.start):
         return CONDITION
-    if not speaker and _OTHER_END_OF_SCALE.match(folded, first.end):
-        return DEFINITION
-    if reason := _among_criteria(folded, mention, value):
+    if reason := (not speaker and _impersonal(folded, mention, value)) or _among_criteria(folded, mention, value):
         return reason
-    return LIMIT if value.bound and not (speaker and _settles_grade(value)) else ""
+    return LIMIT if value.bound and not (speaker and _settles_grade(folded, mention, value)) else ""
+
+
+def _impersonal(folded: str, mention: Mention, value: Value) -> str:
+    """With no patient named before it, a score may be part of a statement about the scale."""
+    first = mention.values[0]
+    if _VERSUS.match(folded, first.end):
+        return GROUP
+    if _OTHER_END_OF_SCALE.match(folded, first.end):
+        return DEFINITION
+    if _HEADS_ADVICE.match(folded, value.end):
+        near = max(0, value.start - NEIGHBOURHOOD), value.end + NEIGHBOURHOOD
+        if len(set(_SCORE_HEADING.findall(folded, *near))) > 2:
+            return DEFINITION
+    if (
+        (cue := mention.cue("general"))
+        and not mention.cue("patient")
+        and not _IS_GLOSS.search(folded, value.end, cue.start)
+    ):
+        return because(GROUP, cue)
+    return CRITERIA if value.is_wide else ""
 
 
 def _speaker(folded: str, mention: Mention, value: Value) -> Cue | None:
@@ -69,7 +91,7 @@ def _speaker(folded: str, mention: Mention, value: Value) -> Cue | None:
         if cue.kind == "patient" or (cue.kind == "relative" and _is_scored(folded, mention, cue)):
             return cue
         if cue.kind in ("criteria", "group") and (
-            _is_demand(value) or _reaches(folded, cue, _anchor(cue, mention, value), LONGEST_SCOPE)
+            value.bound or len(value.numbers) > 1 or _reaches(folded, cue, _anchor(cue, mention, value), LONGEST_SCOPE)
         ):
             return cue
     return None
@@ -82,7 +104,8 @@ def _is_scored(folded: str, mention: Mention, relative: Cue) -> bool:
         return False
     if _RELATIVE_CLAUSE.match(folded, relative.end, name):
         return True
-    return "," not in folded[relative.end : name] and not any(
+    between = folded[relative.end : name]
+    return ("," not in between or ", who" in between) and not any(
         (cue.kind == "company" and _TO_RELATIVE.fullmatch(folded, cue.end, relative.start))
         or (cue.kind == "telling" and 0 < cue.start - relative.end < 12 and cue.end <= name)
         for cue in mention.cues
@@ -99,8 +122,22 @@ def _by_mood(folded: str, mention: Mention, value: Value) -> str:
         elif kind == "condition" or (kind == "order" and len(value.numbers) > 1):
             if _reaches(folded, cue, _anchor(cue, mention, value), LONGEST_CONDITION):
                 return because(CONDITION, cue)
-        elif kind in ("negation", "demanding") and _TO_SCORE.fullmatch(folded, cue.end, _anchor(cue, mention, value)):
-            return because(DENIED if kind == "negation" else CRITERIA, cue)
+        elif kind == "goal":
+            anchor = _anchor(cue, mention, value)
+            came_about = (story := mention.cue("story")) and story.start != cue.end + 1
+            if (
+                not came_about
+                and " and " not in folded[cue.end : anchor]
+                and _reaches(folded, cue, anchor, LONGEST_CONDITION)
+            ):
+                return because(CONDITION, cue)
+        elif kind == "when":
+            if not mention.cue("story") and _TO_SCORE.fullmatch(folded, cue.end, mention.name.start):
+                return because(CONDITION, cue)
+        elif kind == "negation" and _TO_SCORE.fullmatch(folded, cue.end, _anchor(cue, mention, value)):
+            return because(DENIED, cue)
+        elif kind in ("demanding", "statistic") and _TO_SCORE.fullmatch(folded, cue.end, mention.name.start):
+            return because(CRITERIA if kind == "demanding" else GROUP, cue)
     return ""
 
 
@@ -129,16 +166,18 @@ def _among_criteria(folded: str, mention: Mention, value: Value) -> str:
         return ""
     near = cues_in(folded, max(0, start - NEIGHBOURHOOD), value.end + NEIGHBOURHOOD)
     signs = [cue for cue in near if cue.kind in ("protocol", "heading")]
-    is_wide = max(numbers) - min(numbers) > (20 if value.is_percent else 1)
     weight = len({cue.entry for cue in signs}) - sum(cue.kind == "chart" for cue in near + mention.cues)
-    weight += 2 * any(cue.kind == "heading" and cue.end < start for cue in signs) + 2 * (is_wide or bool(value.bound))
-    if not (signs or is_wide) or weight + is_listed < (2 if is_demand else 3 if len(numbers) > 1 else 4):
+    weight += 2 * any(cue.kind == "heading" and cue.end < start for cue in signs) + 2 * (
+        value.is_wide or bool(value.bound)
+    )
+    weight += is_listed and bool(_ITEM_END.match(folded, value.end))
+    if not signs or weight + is_listed < (2 if is_demand else 3 if len(numbers) > 1 else 4):
         return ""
-    return because(CRITERIA, signs[0]) if signs else CRITERIA
+    return because(CRITERIA, signs[0])
 
 
-def _settles_grade(value: Value) -> bool:
-    """A floor such as "at least 3" is read as "3+" is, and a Karnofsky score above 90 can only be ECOG 0."""
-    if value.is_percent:
-        return value.bound in "≥>" and ecog_from_karnofsky(value.numbers[0]) == 0
-    return value.bound == "≥"
+def _settles_grade(folded: str, mention: Mention, value: Value) -> bool:
+    """Stated of a patient, "was 1 or less" is a range with a worse end, and "is at least 3" is read as "3+" is."""
+    if not _IS_STATED.search(folded, mention.name.end, value.start):
+        return False
+    return value.bound in ("≥>" if value.is_percent else "≤≥")

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from chartsift.engine.performance.marks import BOX, EMPTY, GRADE_PREFIX, TICKED, marked_column, marked_grades
 from chartsift.engine.performance.names import KARNOFSKY, Name
+from chartsift.engine.performance.numerals import ends_phrase, is_placed_in_time
 from chartsift.engine.performance.values import VALUE, Value, numbers_in
 from chartsift.engine.performance.vocabulary import first_cue, roles
 
@@ -18,12 +19,30 @@ _LABEL = re.compile(r"[0-9](?<![0-9.,/:][0-9])(?:00|0)?(?![0-9/]|[.,:][0-9]|-[0-
 _NOT_A_LABEL = re.compile(r"(?:\d-|[a-wyz](?<!ecog)(?<!ps))\Z")
 _HALF_THE_DAY = re.compile(r"(?:than\s|[<>≤≥]\s?)\Z")
 _NO_WORDS = re.compile(rf"(?:[\W_x]|{GRADE_PREFIX}|yes|no|(?<!/)(?:100|[1-9]0)(?!/))*+")
-_END_OF_GRADE = re.compile(r"\n|(?<=[a-z.])[ ]{2,}(?=[a-z]{2,}[ a-z]*:)|\.\s(?=[a-z' ]{3,40}[:=])")
-_VERDICT = re.compile(r"(?:^|[\n.(]|\s\s)\W*([a-z][a-z' ]{2,45}?)(?:\s?[:=]|\sis\b(?:\sa\b)?)[\s*_\[(]*")
+_PIECE = re.compile(r"(?P<gap>[ \t]*\n[ \t]+|[ \t]*)(?P<words>(?:[^ \t\n.)]|[.)](?!\.?\s)|[ ](?![ \n]))+[.)]*)")
+_MARK_ALONE = re.compile(r"\W*(?:(?:xx?|y|yes|selected|checked|ticked|circled|current|applies|this|patient|pt)\W*)*")
+_VERDICT = re.compile(r"(?:^|[\n.]|\s\s)\W*+(?P<words>(?:[a-z']+[ :=*_\[(-]+){1,7}?)(?=\d)")
+_VERDICT_WORDS = {
+    "score",
+    "scores",
+    "grade",
+    "value",
+    "rating",
+    "result",
+    "answer",
+    "selected",
+    "patient",
+    "she",
+    "he",
+    "today",
+}
 _AFTER_BRACKET = re.compile(r"[^()\n]{0,120}[)\]]\s?[:=][\s*]*|\W{0,4}(?:circled|selected|ticked|chosen)[:=\s]+")
 _VALUE = re.compile(rf"{VALUE}(?!/)")
 _CHOICE = re.compile(rf"(?:(?P<ticked>{TICKED})|{EMPTY})[ *]*(?:{GRADE_PREFIX}[ :]*)?(?=\d)")
 _FIRST_CHOICE = re.compile(rf"(?:[\s:*=)-]|\([^()]{{4,30}}\))*(?={_CHOICE.pattern})")
+_CHOICE_THEN_BOX = re.compile(
+    rf"[\s:]*(?:{GRADE_PREFIX}[ :]*)?(?P<value>\d[\d%-]{{0,6}}) {{0,2}}(?:(?P<ticked>{TICKED})|{EMPTY})"
+)
 _MENU = re.compile(r"[\s:{\[(]*(\d+(?:/\d+){3,})")
 _EMPTY_BEFORE = re.compile(rf"(?:{EMPTY})[ *]*\Z")
 
@@ -37,17 +56,16 @@ class PastedScale(Struct, frozen=True):
 
 def pasted_scale(text: str, folded: str, name: Name, next_name: int) -> PastedScale | None:
     """The list of grades that begins after a name and before the next."""
-    labels = _labels(folded, name, min(next_name, name.end + LONGEST_PREAMBLE))
+    labels = _without_strays(folded, _labels(folded, name, min(next_name, name.end + LONGEST_PREAMBLE)))
     if len(labels) < 2 or not _reads_as_scale(folded, labels):
         return _choices(folded, name, next_name)
     places = [label.start() for label in labels]
     earliest, last_grade = max(0, name.start - LONGEST_MARK), labels[-1].end()
-    closing = _END_OF_GRADE.search(folded, last_grade, last_grade + LONGEST_GRADE)
-    end = closing.start() if closing else min(len(folded), last_grade + LONGEST_GRADE // 2)
+    start = folded.rfind("\n", earliest, places[0]) + 1 or earliest
+    end = _end_of_grade(folded, last_grade, boxes_lead=bool(BOX.search(folded, start, places[0])))
     if closed := _AFTER_BRACKET.match(folded, last_grade):
         chosen = _value_at(folded, closed.end())
     else:
-        start = folded.rfind("\n", earliest, places[0]) + 1 or earliest
         marked = marked_grades(text, folded, places, start, end) or _marked_beneath(folded, places, end)
         chosen = _chosen([labels[index] for index in marked]) or _verdict(folded, end)
     return PastedScale(places[0], last_grade, max(end, chosen.end if chosen else 0), chosen)
@@ -78,6 +96,33 @@ def _labels(folded: str, name: Name, latest_start: int) -> list[re.Match[str]]:
             continue
         end = position + LONGEST_GRADE if labels else end
     return labels
+
+
+def _without_strays(folded: str, labels: list[re.Match[str]]) -> list[re.Match[str]]:
+    """The field after a scale may happen to go on counting: "4 Bedbound  Pain 5"."""
+    if len(labels) < 4:
+        return labels
+    bare = [bool(_NO_WORDS.fullmatch(folded, one.end(), other.start())) for one, other in pairwise(labels)]
+    if all(bare[:2]):
+        return labels[: (*bare, False).index(False) + 1]
+    is_stray = labels[-1][0] == "5" and not re.search(
+        r"dea[dt]|deceased|died", folded[labels[-2].end() : labels[-1].end() + 25]
+    )
+    return labels[:-1] if is_stray else labels
+
+
+def _end_of_grade(folded: str, start: int, *, boxes_lead: bool) -> int:
+    """The last grade runs on while there is wording or a mark. One box is its own; any other is the next field's."""
+    end = start
+    while piece := _PIECE.match(folded, end, start + LONGEST_GRADE):
+        is_mark = "\n" not in piece["gap"] and _MARK_ALONE.fullmatch(piece["words"])
+        is_first = end == start and len(piece["gap"]) < 2
+        is_wording = first_cue("grade", folded, *piece.span("words")) and not re.search(r"[a-z][:?]", piece["words"])
+        if not (is_mark or is_first or is_wording):
+            break
+        end = piece.end()
+    box = BOX.search(folded, start, end)
+    return end if not box else box.start() if boxes_lead else box.end()
 
 
 def _steps_from(first: int, name: Name) -> tuple[int, ...]:
@@ -123,10 +168,14 @@ def _marked_beneath(folded: str, labels: list[int], end: int) -> list[int]:
 
 
 def _verdict(folded: str, end: int) -> Value | None:
-    """A line after the scale, such as "Patient's score: 2"."""
-    verdict = _VERDICT.search(folded, end, end + 90)
-    if verdict and all(roles().get(word, "measure") != "measure" for word in re.findall(r"[a-z]+", verdict[1])):
-        return _value_at(folded, verdict.end())
+    """A line soon after the scale, such as "Patient's score: 2"."""
+    following = folded[end : end + LONGEST_PREAMBLE // 2]
+    for verdict in _VERDICT.finditer(following):
+        words = set(re.findall(r"[a-z]+", verdict["words"]))
+        if words & _VERDICT_WORDS and all(roles().get(word, "measure") != "measure" for word in words):
+            value = _value_at(folded, end + verdict.end())
+            if value and (ends_phrase(folded, value) or is_placed_in_time(folded, value) or ":" in verdict["words"]):
+                return value
     return None
 
 
@@ -134,12 +183,24 @@ def _choices(folded: str, name: Name, next_name: int) -> PastedScale | None:
     """Boxes that need not count through the grades, "[ ] 0-1 [x] 2 [ ] 3-4", or a menu left open, "{0/1/2/3/4}"."""
     if menu := _MENU.match(folded, name.end):
         return PastedScale(name.end, menu.end(), menu.end(), None)
+    if trailing := _boxes_after(folded, name):
+        return trailing
     if not (first := _FIRST_CHOICE.match(folded, name.end, next_name)):
         return None
     choices = list(_CHOICE.finditer(folded, first.end(), min(next_name, first.end() + LONGEST_GRADE)))
     chosen = next((_value_at(folded, choice.end()) for choice in choices if choice["ticked"]), None)
     end = max(choices[-1].end() + 1, chosen.end if chosen else 0)
     return PastedScale(first.end(), end, end, chosen)
+
+
+def _boxes_after(folded: str, name: Name) -> PastedScale | None:
+    position, chosen, count = name.end, None, 0
+    while choice := _CHOICE_THEN_BOX.match(folded, position):
+        chosen = chosen or (_value_at(folded, choice.start("value")) if choice["ticked"] else None)
+        position, count = choice.end(), count + 1
+    if count < 2 or BOX.search(folded, max(0, name.start - 6), name.start):
+        return None
+    return PastedScale(name.end, position, position, chosen)
 
 
 def _value_at(folded: str, position: int) -> Value | None:

@@ -18,10 +18,11 @@ LONGEST_SECTION = 500
 
 _WORD = re.compile(r"[a-z]{4}")
 _CYCLE = re.compile(r"\b(?:c|cycle\s#?)(\d\d?)(?:\s?d\d|\b)")
-_HEADING = re.compile(r"^[ *#]*[a-z][a-z ,/&()]{2,45}:|\n ?\n", re.MULTILINE)
+_HEADING = re.compile(r"(?:^|  )[ *#]*[a-z][a-z ,/&()]{2,45}:|\n ?\n", re.MULTILINE)
+_DATED_ROW = re.compile(r"(?<=  )\d+[/-]\d+[/-]\d+ +\Z")
 _TIMES = frozenset(("now", "later", "onset", "past"))
-_PARTING = re.compile(r"[,;]|\((?![^()]*\))|\b(?:and|but|to|from|then|now|which|compared|versus|vs|having)\b|->|→|\n")
-_CLAUSE_END = re.compile(r"[,;\n]|\b(?:and|but|with|so|which|who|due|because|despite|s/p)\b")
+_PARTING = re.compile(r"[,;]|\((?![^()]*\))|\b(?:and|but|to|from|then|now|which|compared|versus|vs|having)\b|->|→")
+_CLAUSE_END = re.compile(r"[,;]|\b(?:and|but|with|so|which|who|due|because|despite|s/p)\b")
 _LEADS_TO_TIME = re.compile(
     r"[\s(\[,:*-]*(?:(?:on|in|at|as|of|the|his|her|my|our|a|when|i|we|was|only|just|about|from|since|per)\s)*(?:[\w.]+\s){0,2}"
 )
@@ -69,11 +70,13 @@ def moments(note: Note, folded: str, values: Sequence[tuple[Mention, Value]]) ->
             found.append(Moment("", value.date, False, first))
             continue
         start = max(start, first) if value.start < last else start
+        if start == mention.name.start and (dated := _DATED_ROW.search(folded, max(0, start - 20), start)):
+            start = dated.start()
         end = max(last, value.end) if value.start < last else value.end + 30
         if index + 1 < len(values) and (ahead := values[index + 1])[1].start < end:
             anchor = ahead[1].start if ahead[0] is mention else min(ahead[0].name.start, ahead[1].start)
             partings = list(_PARTING.finditer(folded, value.end, anchor))
-            end = _parting(folded, partings).start() if partings else value.end
+            end = _parting(partings).start() if partings else _gap(folded, start, mention, value, anchor)
         moment = _moment(note, folded, mention, value, start, end)
         if len(values) > 1:
             moment = _among_others(folded, mention, moment, start)
@@ -95,8 +98,15 @@ def _among_others(folded: str, mention: Mention, moment: Moment, start: int) -> 
     return moment
 
 
-def _parting(folded: str, partings: list[re.Match[str]]) -> re.Match[str]:
-    return next((parting for parting in partings if parting[0] in (";", "but", "\n")), partings[0])
+def _gap(folded: str, start: int, mention: Mention, value: Value, anchor: int) -> int:
+    """Where line breaks were lost, a date goes with the score after it only if this score has one before it."""
+    if _MAY_HOLD_DATE.search(folded, start, mention.name.start):
+        return value.end
+    return max(value.end, folded.rfind("  ", value.end, anchor))
+
+
+def _parting(partings: list[re.Match[str]]) -> re.Match[str]:
+    return next((parting for parting in partings if parting[0] in (";", "but")), partings[0])
 
 
 def _moment(note: Note, folded: str, mention: Mention, value: Value, start: int, end: int) -> Moment:
@@ -107,8 +117,10 @@ def _moment(note: Note, folded: str, mention: Mention, value: Value, start: int,
     in_story = _is_story(cues, start if anchor == value.start else 0, value, end)
     cue = _time_after(folded, cues, tail, end) or _time_before(folded, cues, start, anchor, value, in_story)
     time = cue.kind if cue else ""
+    if cue and cue.entry == "initial" and any(other.kind == "later" and other.end < cue.start for other in cues):
+        time = "later"
     before = folded[max(start, anchor - 30) : anchor], folded[max(start, value.start - 25) : value.start]
-    if any(map(_FROM.search, before)):
+    if not (cue and cue.kind == "later" and cue.start > value.end) and any(map(_FROM.search, before)):
         time = "past"
     elif time != "now" and any(map(_TO.search, before)):
         time = "later"
@@ -147,7 +159,11 @@ def _time_before(folded: str, cues: list[Cue], start: int, anchor: int, value: V
     for cue in reversed(cues):
         if start <= cue.start and cue.end <= value.start and cue.kind in _TIMES:
             between = folded[cue.end : anchor]
-            opens = cue.start - start < 22 and (in_story or ":" in between or not _WORD.search(between.split(",")[0]))
+            opens = (
+                cue.start - start < 22
+                and " and " not in between
+                and (in_story or ":" in between or not _WORD.search(between.split(",")[0]))
+            )
             if opens or not (len(between) > 45 or _CLAUSE_END.search(between)):
                 return cue
     return None
@@ -158,6 +174,8 @@ def _date_of(
 ) -> Dated | None:
     """A date beside the score, or one that opens its sentence. That of "s/p lobectomy 3/2019, ECOG 1" is neither."""
     for date in dates:
+        if date.end <= anchor and not folded[start : date.start].strip() and not folded[date.end : anchor].strip():
+            return date
         if anchor <= date.start and date.end <= value.start:
             return date
         if date.start >= tail and _LEADS_TO_DATE.fullmatch(folded, tail, date.start):

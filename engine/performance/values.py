@@ -16,7 +16,7 @@ _HALF = r"\.\d(?!\d)|,5(?!\d)|\s?½|\s1/2(?![\d/])|\sand\sa\shalf"
 _GRADE = rf"(?:0?[0-5](?!\d)|(?:{'|'.join(_GRADE_WORDS | _ROMAN)})(?![a-z'])(?!\shundred))(?:{_HALF})?\+?"
 _PERCENT = rf"(?:100|[1-9][05]|(?:one\s)?hundred|{'|'.join(_TENS)})(?!\d)(?:\s?%|\s?per\s?cent)?"
 _OR = "or|maybe|possibly|perhaps|borderline|almost"
-_THROUGH = rf"[ ]{{0,2}}(?:--?|\\?~|/|to\b|,?[ ]?(?:{_OR})\b)[ ]{{0,2}}"
+_THROUGH = rf"[ ]{{0,2}}(?:--?|\\?~|/|,(?=[1-4](?!\d))|to\b|,?[ ]?(?:{_OR})\b)[ ]{{0,2}}"
 _OUT_OF = r"\s?(?:/|out\sof|of)\s?"
 _GRADES = rf"{_GRADE}(?:(?:,[ ]?{_GRADE}){{1,2}},?[ ](?:or|and)[ ]{_GRADE}|{_OUT_OF}[45](?!\d)|{_THROUGH}{_GRADE})?"
 _PERCENTS = rf"(?:0%?{_THROUGH}(?=100))?{_PERCENT}(?:{_OUT_OF}100(?!\d)|{_THROUGH}{_PERCENT})?"
@@ -24,9 +24,7 @@ VALUE = rf"(?:{_PERCENTS}|{_GRADES}(?:/[45](?!\d))?)(?![.,:]?\d)"
 """For folded text."""
 
 _NUMBER = re.compile(rf"(\d+|{'|'.join(sorted(_WORDS, key=len, reverse=True))})({_HALF})?")
-_NOT_NUMBERS = re.compile(
-    rf"one\s(?=hundred)|per\s?cent|\b(?:to|{_OR})\b|(?<!^3){_OUT_OF}4$|{_OUT_OF}(?:5|100)$|out\sof.*"
-)
+_NOT_NUMBERS = re.compile(rf"one\s(?=hundred)|per\s?cent|(?:to|{_OR})|(?<!^3){_OUT_OF}4$|{_OUT_OF}(?:5|100)$|out\sof.*")
 _AND = re.compile(r"\band\b(?! a half)")
 
 
@@ -46,6 +44,11 @@ class Value(Struct, gc=False):
     @property
     def is_percent(self) -> bool:
         return self.numbers[-1] > 5
+
+    @property
+    def is_wide(self) -> bool:
+        """A range that no one patient has."""
+        return max(self.numbers) - min(self.numbers) > (15 if self.is_percent else 1.5)
 
     @property
     def is_whole_scale(self) -> bool:

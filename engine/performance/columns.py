@@ -1,0 +1,110 @@
+"""Tables in which a scale's name heads a column, with a row for each visit."""
+
+import re
+from collections.abc import Iterator
+
+from chartsift.engine.performance.layout import (
+    LONGEST_LINE,
+    LONGEST_TABLE,
+    RULES,
+    Span,
+    cells_of,
+    line_around,
+    score_in,
+)
+from chartsift.engine.performance.names import Name
+from chartsift.engine.performance.values import VALUE, Value, numbers_in
+from chartsift.engine.performance.vocabulary import roles, words_of
+from chartsift.engine.records import Note
+from chartsift.engine.text.dates import dates_in
+
+LONGEST_HEADING = 80
+
+_STARTS_CELL = re.compile(r"(?:^|[|\t,]|  |\b(?:date|visit|cycle|weight|wt|pain) )[ *]*\Z")
+_ENDS_HEADING = re.compile(r"(?:[a-z *)]{0,12}|\W*\([^()]*\)\W*)")
+_RULED_LINE = re.compile(r"[-=|+: ]+")
+_DATE = re.compile(r"\d{1,4}[/.-]\d\d?[/.-]\d\d+")
+_HEADING_OF_DATES = re.compile(r"\bdate\b[^\d:.]*\Z")
+_AFTER_DATE = re.compile(
+    rf"(?:[ @]+(?:at\s)?\d\d?:?\d\d(?::\d\d)?(?:\s?[ap]m)?)?[\s|:=*)-]+({VALUE})(?![\w/])(?: (\w+))?"
+)
+_STARTS_DATED_ROWS = re.compile(r"[^.\d]{0,70}(?:\d[^.\d]{1,50})?\d+(?:[/.-]\d|, \d{4}| [a-z]{3,9} \d\d)")
+
+
+def down_column(note: Note, folded: str, name: Name) -> list[Value]:
+    for heading, rows in (_lines(folded, name), _run_together(folded, name)):
+        if not _STARTS_CELL.search(folded[max(heading[0], name.start - 8) : name.start]):
+            continue
+        for rule in RULES:
+            headings = cells_of(folded, heading, rule)
+            column = next((at for at, cell in enumerate(headings) if cell[0] <= name.start < name.end <= cell[1]), -1)
+            if len(headings) > 1 and column >= 0:
+                if _heads_column(folded, name, headings[column:]) and (
+                    values := list(_read_rows(note, folded, rows, rule, headings, column))
+                ):
+                    return values
+                break
+    return []
+
+
+def beside_dates(note: Note, folded: str, name: Name, next_name: int) -> list[Value]:
+    """The name heads a list of dates, each followed by its score."""
+    if not _STARTS_DATED_ROWS.match(folded, name.end):
+        return []
+    values: list[Value] = []
+    reached = name.end
+    for date in dates_in(note.text, name.end, min(next_name, name.end + LONGEST_TABLE), note.date):
+        if date.start - reached > (LONGEST_LINE if values else LONGEST_HEADING):
+            break
+        if (row := _AFTER_DATE.match(folded, date.end)) and row[2] not in words_of("unit"):
+            values.append(Value(*row.span(1), numbers_in(row[1]), date=date.date, tabled=True))
+            reached = row.end()
+    heading = re.findall(r"[a-z]+", folded[name.end : values[0].start]) if values else []
+    return values if len(values) > 1 and all(roles().get(word) != "measure" for word in heading) else []
+
+
+def _lines(folded: str, name: Name) -> tuple[Span, Iterator[Span]]:
+    def below(end: int) -> Iterator[Span]:
+        while folded.startswith("\n", end) and end < name.end + LONGEST_TABLE:
+            start, end = line_around(folded, end + 1)
+            if not _RULED_LINE.fullmatch(folded, start, end):
+                yield start, end
+
+    heading = line_around(folded, name.start)
+    return heading, below(heading[1])
+
+
+def _run_together(folded: str, name: Name) -> tuple[Span, Iterator[Span]]:
+    """Where line breaks were lost, the heading runs from "Date", and each date starts a row."""
+    heading = _HEADING_OF_DATES.search(folded, max(0, name.start - LONGEST_HEADING), name.start)
+    starts = [date.start() for date in _DATE.finditer(folded, name.end, name.end + LONGEST_TABLE)] if heading else []
+    if not heading or not starts or starts[0] > name.end + LONGEST_HEADING:
+        return (name.start, name.end), iter(())
+    ends = [*starts[1:], min(len(folded), starts[-1] + LONGEST_HEADING)]
+    return (heading.start(), starts[0]), zip(starts, ends, strict=True)
+
+
+def _heads_column(folded: str, name: Name, headings: list[Span]) -> bool:
+    """Not so if the name has its value beside it."""
+    has_value = len(headings) > 1 and score_in(folded, headings[1])
+    return not has_value and bool(_ENDS_HEADING.fullmatch(folded, name.end, headings[0][1]))
+
+
+def _read_rows(
+    note: Note, folded: str, rows: Iterator[Span], rule: re.Pattern[str], headings: list[Span], column: int
+) -> Iterator[Value]:
+    for row in rows:
+        cells = cells_of(folded, row, rule)
+        dates = dates_in(note.text, *row, note.date)
+        if len(cells) == len(headings) or (dates and len(cells) > len(headings)):
+            value = score_in(folded, cells[column])
+        elif dates:
+            # Some cells are blank, so only its place on the line shows a cell's column.
+            shift = row[0] - line_around(folded, headings[0][0])[0]
+            first, last = (edge + shift for edge in headings[column])
+            value = next((score_in(folded, cell) for cell in cells if first - 1 <= cell[0] <= last), None)
+        else:
+            return
+        if value:
+            value.date = dates[0].date if dates else None
+            yield value
