@@ -1,6 +1,5 @@
 """A trial's candidates as a spreadsheet: the list of patients to call. It holds no note text."""
 
-import csv
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
 from chartsift.store.workflows.progress import Listener, unheard
 from chartsift.store.workflows.trial_grid import Row, TrialGrid, View, trial_grid
-from chartsift.store.writers.answers import as_text
+from chartsift.store.writers.tables import write_csv
 from chartsift.store.writers.whole_file import whole_file
 
 _WORDS: dict[str, str] = {
@@ -43,8 +42,7 @@ def export_candidates(
         if not grid.run:
             raise ChartsiftError(f"{grid.trial.id} has not been screened yet")
         rows = grid.rows_in(view)
-        with scratch.open("w", encoding="utf-8-sig", newline="") as file:
-            csv.writer(file).writerows(map(as_text, line) for line in _table(grid, rows))
+        write_csv(_table(grid, rows), scratch)
     account = f"Wrote {len(rows):,} patient{'' if len(rows) == 1 else 's'} for {grid.trial.id} to {out}"
     return account + (f". Screen again: answers are missing or stale for {grid.pending:,}" if grid.pending else "")
 
