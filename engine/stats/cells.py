@@ -1,10 +1,11 @@
 """The cells of a patient table, which are text: when two are the same, and when one is a number."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
-_PLAIN = re.compile(r"[-+]?(?:\d{1,15}(?:\.\d*)?|\.\d+)")
+_PLAIN = re.compile(r"[-+]?(?:\d{1,15}(?:\.\d*)?|\.\d+)(?:[eE][-+]\d\d?)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3}){1,4}(?:\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d{1,15},\d+")
 
@@ -15,6 +16,7 @@ def column_name(heading: str) -> str:
 
 
 def as_number(cell: str) -> float | None:
+    cell = unicodedata.normalize("NFKC", cell).replace("−", "-")
     if _PLAIN.fullmatch(cell):
         return float(cell)
     if _THOUSANDS.fullmatch(cell):
@@ -22,9 +24,14 @@ def as_number(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if _DECIMAL_COMMA.fullmatch(cell) else None
 
 
+def has_decimal_comma(cell: str) -> bool:
+    """True of 24,5, but not of 1,250, which may be either."""
+    return bool(_DECIMAL_COMMA.fullmatch(cell)) and not _THOUSANDS.fullmatch(cell)
+
+
 def level_key(cell: str) -> str:
     """Case, spacing and a spreadsheet's `.0` make no new level. A leading zero does: it marks a code."""
-    key = " ".join(cell.casefold().split())
+    key = " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
     return key.removesuffix(".0") if key.removesuffix(".0").isdigit() else key
 
 

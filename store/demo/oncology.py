@@ -5,10 +5,12 @@ One disparity is planted: a score is documented less often for patients who spea
 
 import datetime
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from random import Random
+from typing import NamedTuple
 
-from chartsift.engine.records import Note
+from chartsift.engine.performance.extractor import QUESTION_ID
+from chartsift.engine.records import NOT_REPORTED, Note
 
 SEED = 4
 PATIENTS = 260
@@ -16,6 +18,7 @@ FIRST_DIAGNOSIS = datetime.date(2024, 7, 1)
 LAST_NOTE = datetime.date(2026, 6, 30)
 ODDS_OF_A_SCORE = 7
 ODDS_RATIO_FOR_SPANISH = 0.3
+SHARE_OF_SLIPS = 0.06
 
 _LEVELS = {
     "sex": {"female": 45, "male": 55},
@@ -47,16 +50,38 @@ _NO_SCORES = {
     "ECOG performance status:\n[ ] 0 - Fully active\n[ ] 1 - Restricted in strenuous activity\n"
     "[ ] 2 - Ambulatory, unable to work\n[ ] 3 - Limited self-care\n[ ] 4 - Completely disabled": 5,
 }
+_FINDINGS = {
+    "MRI shows no brain metastases.": 14,
+    "MRI shows two brain metastases.": 4,
+    "CT shows long-standing interstitial lung disease.": 1,
+}
 _SYMPTOMS = ("Cough is unchanged.", "Tires by the afternoon.", "Appetite is fair.", "Back pain is controlled.")
 _PLANS = ("Continue treatment.", "Repeat CT in eight weeks.", "Discussed options with family.", "Labs in three weeks.")
 
 
-def oncology_cohort() -> Iterator[tuple[dict[str, str], list[Note]]]:
-    """Each patient's row of the registry, and notes."""
+class Visit(NamedTuple):
+    note: Note
+    ecog: str
+    """What the note was written to say."""
+
+
+def oncology_cohort() -> tuple[list[dict[str, str]], list[Visit]]:
+    """The registry's rows, and its patients' notes."""
+    registry: list[dict[str, str]] = []
+    visits: list[Visit] = []
     for number in range(1, PATIENTS + 1):
         chance = Random(SEED * PATIENTS + number)
-        patient = _patient(f"onc{number:03}", chance)
-        yield patient, list(_notes(patient, chance))
+        registry.append(_patient(f"onc{number:03}", chance))
+        visits += _visits(registry[-1], chance)
+    return registry, visits
+
+
+def simulated_labels(visits: Iterable[Visit], reviewer: str) -> Iterator[dict[str, str]]:
+    """Right, but for an occasional slip of one grade."""
+    chance = Random(reviewer)
+    for note, ecog in visits:
+        value = str(int(ecog) + 1) if ecog != NOT_REPORTED and chance.random() < SHARE_OF_SLIPS else ecog
+        yield {"patient_id": note.patient_id, "note_id": note.note_id, "question": QUESTION_ID, "value": value}
 
 
 def _pick(chance: Random, weights: dict[str, int]) -> str:
@@ -75,7 +100,7 @@ def _patient(patient_id: str, chance: Random) -> dict[str, str]:
     return {"patient_id": patient_id, "birth_date": str(born), **cells}
 
 
-def _notes(patient: dict[str, str], chance: Random) -> Iterator[Note]:
+def _visits(patient: dict[str, str], chance: Random) -> Iterator[Visit]:
     if chance.random() < 0.015:
         return
     odds = ODDS_OF_A_SCORE * (ODDS_RATIO_FOR_SPANISH if patient["language"] == "Spanish" else 1)
@@ -91,9 +116,12 @@ def _notes(patient: dict[str, str], chance: Random) -> Iterator[Note]:
         text = (
             f"MEDICAL ONCOLOGY {'CONSULT' if visit == 1 else 'FOLLOW-UP'}\n\n"
             f"HPI: Seen for {patient['cancer']}, stage {patient['stage'] or 'pending'}."
-            f" {chance.choice(_SYMPTOMS)}\n\nExam: Alert, in no distress.\n{status}\n\nPlan: {chance.choice(_PLANS)}"
+            f" {chance.choice(_SYMPTOMS)}\n\nExam: Alert, in no distress.\n{status}\n\n"
+            f"Results: {_pick(chance, _FINDINGS) if visit == 1 else 'No new imaging.'}"
+            f" Hemoglobin {chance.triangular(7.5, 15, 12):.1f} g/dL.\n\nPlan: {chance.choice(_PLANS)}"
         )
-        yield Note(patient["patient_id"], f"{patient['patient_id']}-{visit}", date, text)
+        note = Note(patient["patient_id"], f"{patient['patient_id']}-{visit}", date, text)
+        yield Visit(note, str(ecog) if has_score else NOT_REPORTED)
         day, health = day + chance.randint(21, 70), health + chance.uniform(-0.5, 1.1)
 
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Sex
+from chartsift.engine.stats.cells import as_number, has_decimal_comma, level_key
 from chartsift.store.patients import DATES, Patient
 from chartsift.store.readers.cells import is_missing, read_id
 from chartsift.store.readers.dates import BadDate, DateColumn, DateOrder, UnsettledOrder
-from chartsift.store.readers.rows import Place, Rejection
+from chartsift.store.readers.rows import Place, Rejection, Skipped
 from chartsift.store.readers.tables import read_table
 
 LONGEST_CELL = 10_000
@@ -24,6 +26,7 @@ SPELLINGS = {
     "sex": ("gender", "sex at birth", "patient sex", "gender source value"),
     "split": (),
 }
+_TOTALS = {"total", "totals", "grand total"}
 _SEXES: dict[str, Sex] = {"f": "female", "female": "female", "woman": "female"}
 _SEXES |= {"m": "male", "male": "male", "man": "male"}
 
@@ -37,16 +40,20 @@ class Registry:
                 f"{path} has a note id, so it holds notes or labels. A patient table has a row a patient"
             )
         self._dates = {key: DateColumn(self._table, key, order) for key in DATES}
+        self._has_decimal_commas = cache(lambda key: any(map(has_decimal_comma, self._table.column(key))))
         self._other_dates = {
             key: DateColumn(self._table, key, order)
             for key in self.headings
             if key not in DATES and "date" in key.split("_")
         }
 
-    def __iter__(self) -> Iterator[tuple[Place, Patient] | Rejection]:
+    def __iter__(self) -> Iterator[tuple[Place, Patient] | Rejection | Skipped]:
         for row in self._table:
             if isinstance(row, Rejection):
                 yield row
+                continue
+            if level_key(row[1]["patient_id"]).rstrip(":") in _TOTALS:
+                yield Skipped("Rows of totals")
                 continue
             try:
                 yield row[0], self._patient(row[1])
@@ -65,7 +72,7 @@ class Registry:
                 dates[key] = column.read(given.pop(key, ""))
             except BadDate as error:
                 raise ChartsiftError(f"in {self.headings.get(key, key)}, {error}") from None
-        split, sex = given.pop("split", "").lower() or None, _SEXES.get(given.get("sex", "").lower())
+        split, sex = given.pop("split", "").lower() or None, _SEXES.get(level_key(given.get("sex", "")).rstrip("."))
         attributes = {key: self._attribute(key, cell) for key, cell in given.items() if not (key == "sex" and sex)}
         diagnosed, index, born = map(dates.get, DATES)
         if born and diagnosed and born > diagnosed:
@@ -73,7 +80,7 @@ class Registry:
         return Patient(patient_id, 0, diagnosed, index, born, sex, split, attributes)
 
     def _attribute(self, key: str, cell: str) -> str:
-        """A date is stored so that a filter can compare it. One that cannot be read is kept as written."""
+        """Dates and numbers are stored so that they can be compared. What cannot be read is kept as written."""
         if len(cell) > LONGEST_CELL:
             raise ChartsiftError(f"{self.headings.get(key, key)} is over the limit of {LONGEST_CELL:,} characters")
         if key in self._other_dates:
@@ -82,4 +89,7 @@ class Registry:
                     return str(self._other_dates[key].read(cell) or cell)
                 except UnsettledOrder:
                     del self._other_dates[key]
+        # Whether 1,250 is more than a thousand shows in the rest of its column.
+        if "," in cell and as_number(cell) is not None and self._has_decimal_commas(key):
+            return cell.replace(",", ".")
         return cell

@@ -20,7 +20,7 @@ from chartsift.store.patients import (
 from chartsift.store.project import Project
 from chartsift.store.readers.dates import DateOrder
 from chartsift.store.readers.patients import Registry
-from chartsift.store.readers.rows import Place, Rejection
+from chartsift.store.readers.rows import Place, Rejection, Skipped
 from chartsift.store.workflows.import_report import ImportReport, rejection_log
 from chartsift.store.workflows.progress import Listener, Progress, unheard
 
@@ -52,7 +52,9 @@ def import_patients(
         for start in range(0, len(rows), ROWS_IN_BATCH):
             with project.transaction():
                 for row in rows[start : start + ROWS_IN_BATCH]:
-                    if rejection := row if isinstance(row, Rejection) else merger.merge(*row):
+                    if isinstance(row, Skipped):
+                        merger.report.skipped[row.what] += row.rows
+                    elif rejection := row if isinstance(row, Rejection) else merger.merge(*row):
                         merger.report.reject(rejection, log)
                 if not dry_run:
                     merger.store()

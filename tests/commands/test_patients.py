@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from studies import note, write_jsonl
 
+from chartsift.engine.stats.cells import as_number
 from chartsift.store.cohorts import get_cohort, in_cohort
 from chartsift.store.patients import Patient, find_patient, iter_patients, patient_columns
 from chartsift.store.project import Project
@@ -17,7 +18,7 @@ p3,2019-03-25,1940-12-25,U,II,Côlon,
 SAVED_BY_EXCEL = """Tumour registry, 2019;;;;;;
 ;;;;;;
 MRN;Date of Diagnosis;DOB;Gender; Stage ;Site;BMI
-007;11.06.2019;12/06/1950;F;IVA;head and neck;24.5
+007;11.06.2019;12/06/1950;F;IVA;head and neck;24,5
 
 p2;02.01.2019;02/01/1960;M;iv;Lung, NOS;31
 p3;25.03.2019;25/12/1940;U;II;Côlon;NULL
@@ -93,6 +94,13 @@ def test_an_ambiguous_date_order_is_asked_for_before_anything_is_stored(load):
     assert stored("007").attributes == {}
     load(registry, *options, "--date-order", "dmy")
     assert stored("p2").diagnosis_date == datetime.date(2019, 2, 1)
+
+
+def test_a_comma_is_read_by_its_column_and_a_total_is_no_patient(load):
+    account = load("patient_id;score;income\n007;1,250;1,250\np2;0,5;980\nTotal;1,75;2,230\n")
+    assert [as_number(stored("007").cell(column)) for column in ("score", "income")] == [1.25, 1250]
+    assert "3 read, 2 added" in account
+    assert "Rows of totals: 1" in account
 
 
 def test_a_file_of_notes_is_refused(load, cli):
