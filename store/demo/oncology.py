@@ -65,11 +65,11 @@ class Visit(NamedTuple):
     """What the note was written to say."""
 
 
-def oncology_cohort() -> tuple[list[dict[str, str]], list[Visit]]:
+def oncology_cohort(patients: int = PATIENTS) -> tuple[list[dict[str, str]], list[Visit]]:
     """The registry's rows, and its patients' notes."""
     registry: list[dict[str, str]] = []
     visits: list[Visit] = []
-    for number in range(1, PATIENTS + 1):
+    for number in range(1, patients + 1):
         chance = Random(SEED * PATIENTS + number)
         registry.append(_patient(f"onc{number:03}", chance))
         visits += _visits(registry[-1], chance)
