@@ -71,8 +71,8 @@ class Scale:
 
     def __init__(self, columns: Sequence[tuple[Role, Weight]]) -> None:
         self._defining = [i for i, (_, weight) in enumerate(columns) if weight is Weight.DEFINING]
-        inclusions = [i for i, column in enumerate(columns) if column == ("inclusion", Weight.ORDINARY)]
-        self._needed = self._defining or inclusions
+        self._inclusions = [i for i, (role, _) in enumerate(columns) if role == "inclusion"]
+        self._needed = self._defining or [i for i in self._inclusions if columns[i][1] is Weight.ORDINARY]
 
     def outlook(self, marks: str) -> Outlook:
         defining = {marks[column] for column in self._defining}
@@ -89,9 +89,9 @@ class Scale:
         return (
             _ORDER[self.outlook(marks)],
             marks.count(Mark.AGAINST),
-            -sum(marks[column] == Mark.FITS for column in self._needed),
+            -sum(marks[column] == Mark.FITS for column in self._defining),
             marks.count(Mark.DOUBT),
-            -marks.count(Mark.FITS),
+            -sum(marks[column] == Mark.FITS for column in self._inclusions),
             checks_in(marks),
         )
 

@@ -151,7 +151,7 @@ def changes(path: Path, trial: str | None, cohort: str | None) -> None:
 def export(
     path: Path, out: Path, trial: str | None, show: str, source: str | None, cohort: str | None, force: bool
 ) -> None:
-    """Write the candidates to a CSV file."""
+    """Write the candidates to a .csv or .xlsx file."""
     with Project(path) as project:
         say(export_candidates(project, out, trial, view=View(show), source=source, cohort=cohort, force=force))
 

@@ -16,7 +16,10 @@ MOVED_HEADINGS = ["Effect", "Patient", "Before", "After", "Gold"]
 
 
 def reading(read: Criterion) -> Text:
-    return Text("\n").join(map(plain, describe(read)))
+    lines = list(map(plain, describe(read)))
+    if read.unread:
+        lines[-1].stylize("caution")
+    return Text("\n").join(lines)
 
 
 def node_name(tree: TermTree, node: Node) -> Text:

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from chartsift.engine.eligibility.trial_outlook import Mark, Outlook, Weight, checks_in
 from chartsift.store.workflows.trial_grid import Column, Row, TrialGrid, View
-from chartsift.tui.display import one_line
+from chartsift.tui.display import counted, one_line
 from chartsift.tui.reports.grid import Grid, number
 
 
@@ -127,3 +127,22 @@ def old_labels_table(grid: TrialGrid) -> Grid:
         if label.outdated
     ]
     return Grid("Labels to look at again", ["Patient", "Criterion", "Now", "Because"], rows)
+
+
+def advice(grid: TrialGrid) -> Text | None:
+    """What to do next on the trials screen."""
+    if not grid.columns:
+        return Text.assemble("This trial lists no criteria. Press ", ("t", "key"), " for another.")
+    if not grid.run:
+        return Text.assemble("Not screened yet. Press ", ("s", "key"), " to screen.")
+    if grid.pending:
+        stale = f"Answers are missing or stale for {counted(grid.pending, 'patient')}."
+        return Text.assemble((stale, "caution"), " Press ", ("s", "key"), " to screen.")
+    if not any(column.weight is Weight.DEFINING for column in grid.columns):
+        return Text.assemble("Move to the inclusion that names the disease, and press ", ("d", "key"), ".")
+    for index, column in enumerate(grid.columns):
+        marks = (row.marks[index] for row in grid.rows if index not in row.labels)
+        if column.weight is Weight.DEFINING and set(marks) == {Mark.UNDECIDED}:
+            unread = f"{one_line(column.name)} defines the trial, and is unknown for everyone."
+            return Text.assemble((unread, "caution"), " Press ", ("e", "key"), " on it to edit.")
+    return None

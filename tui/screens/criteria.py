@@ -47,7 +47,7 @@ class CriteriaScreen(Page):
     )
     DEFAULT_CSS = """
     CriteriaScreen {
-        #read { height: auto; max-height: 40%; margin: 0 1 1 1; }
+        #read { height: auto; max-height: 40%; margin: 0 1 1 1; padding-left: 1; border-left: outer $primary; }
         TermBrowser { height: 1fr; }
         &.-wide WordingBox { margin: 1; }
     }
@@ -55,9 +55,10 @@ class CriteriaScreen(Page):
     BINDINGS = [
         _key("w", "word", "wording", "Change the wording", show=True),
         _key("space", "tick", "tick", "Tick this term or branch off, or on", show=True),
-        _key("a", "add", "add term", "Add a term or a concept", show=True),
+        _key("a", "add", "add", "Add a term or a concept", show=True),
         _key("s", "save", "save", "Save a new version, and run it", show=True),
         _key("q", "question", "criterion", "Choose a criterion", show=True),
+        _key("m", "app.menu", "menu", "Go to any screen"),
         _key("n", "new", "new", "Type a new criterion"),
         _key("f", "fields", "fields", "Edit every field, as TOML"),
         _key("r", "reread", "reread", "Drop the fields, and derive them from the wording"),
@@ -211,6 +212,11 @@ class CriteriaScreen(Page):
         if is_reworded and not follows_wording(tree.criterion):
             warning = "Its fields are set, so the wording does not change them. Press r to derive them.\n"
             text = Text.assemble((warning, "caution"), text)
+        if tree.read.unread and not self.box.has_focus:
+            keep = (", or ", ("f", "key"), " to keep what was read") if tree.leaves else ()
+            text += Text.assemble(
+                "\nPress ", ("w", "key"), " to reword it, ", ("a", "key"), " to add a term", *keep, "."
+            )
         self.reading.update(text)
         self.browser.show(tree)
 

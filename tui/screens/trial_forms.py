@@ -46,7 +46,7 @@ class ScreenTrial(Form):
 class ExportCandidates(Form):
     TITLE = "Export candidates"
     VERB = "Export"
-    HELP = "A CSV file with a row for each patient, in rank order, and what is left to check. It holds no note text."
+    HELP = "A .csv or .xlsx file with a row for each patient, and what is left to check. It holds no note text."
 
     def __init__(self, grid: TrialGrid, view: View, cohort: str | None) -> None:
         super().__init__()

@@ -16,8 +16,8 @@ from chartsift.store.trials import list_trials
 from chartsift.store.workflows.review import ReviewRequest
 from chartsift.store.workflows.screen_trial import record_sightings, weigh
 from chartsift.store.workflows.trial_grid import Row, TrialGrid, View, trial_grid
-from chartsift.tui.display import counted, plain
-from chartsift.tui.reports.trials import LOOKS, VIEWS, tally
+from chartsift.tui.display import plain
+from chartsift.tui.reports.trials import LOOKS, VIEWS, advice, tally
 from chartsift.tui.screens.add_questions import AddQuestions
 from chartsift.tui.screens.choose import Choice, Choose
 from chartsift.tui.screens.page import Page
@@ -58,14 +58,13 @@ class TrialsScreen(Page):
     }
     """
     BINDINGS = [
-        _key("enter", "evidence", "evidence", "Open the evidence, and label it", show=True),
+        _key("enter", "evidence", "open", "Open the evidence, and label it", show=True),
         _key("s", "screen", "screen", "Screen the patients as of a day", show=True),
-        _key(
-            "d", "weigh('defining')", "defining", "Mark this inclusion as defining the trial, or unmark it", show=True
-        ),
+        _key("d", "weigh('defining')", "define", "Mark this inclusion as defining the trial, or unmark it", show=True),
         _key("v", "view", "view", "Choose which patients to list", show=True),
         _key("f", "funnel", "funnel", "See how many each criterion removes", show=True),
         _key("x", "export", "export", "Write the candidates to a file", show=True),
+        _key("m", "app.menu", "menu", "Go to any screen"),
         _key("c", "weigh('check-only')", "check-only", "Keep this criterion from excluding anyone, or let it"),
         _key("e", "edit", "edit", "See how this criterion was read, and edit it"),
         _key("t", "trial", "trial", "Choose a trial"),
@@ -223,7 +222,7 @@ class TrialsScreen(Page):
         self._row, self._following = next(places, self._row) if self._following else self._row, None
         showing = self._view is not View.RANKED and self._view.replace("-", " ")
         self.set_title(grid.trial.id, **{"as of": grid.as_of}, showing=showing, cohort=self._cohort)
-        self.tally.update(Text("\n").join(filter(None, [tally(grid) if grid.run else None, _advice(grid)])))
+        self.tally.update(Text("\n").join(filter(None, [tally(grid) if grid.run else None, advice(grid)])))
         self.matrix.show(grid, self._rows)
         self.action_move(0, 0)
         self.refresh_bindings()
@@ -232,16 +231,3 @@ class TrialsScreen(Page):
         self.set_title("Trials")
         self.tally.update(plain(error) + Text.assemble(". Press ", ("a", "key"), " to add one." * (not self._trials)))
         self.refresh_bindings()
-
-
-def _advice(grid: TrialGrid) -> Text | None:
-    if not grid.columns:
-        return Text.assemble("This trial lists no criteria. Press ", ("t", "key"), " for another.")
-    if not grid.run:
-        return Text.assemble("Not screened yet. Press ", ("s", "key"), " to screen.")
-    if grid.pending:
-        stale = f"Answers are missing or stale for {counted(grid.pending, 'patient')}."
-        return Text.assemble((stale, "caution"), " Press ", ("s", "key"), " to screen.")
-    if not any(column.weight is Weight.DEFINING for column in grid.columns):
-        return Text.assemble("Move to the inclusion that names the disease, and press ", ("d", "key"), ".")
-    return None

@@ -8,7 +8,6 @@ from textual.widgets import Static
 
 from chartsift.store.workflows.term_counts import Example
 from chartsift.store.workflows.term_tree import Node, TermTree
-from chartsift.tui.display import one_line
 from chartsift.tui.reports.criteria import example_text, node_count, node_name
 from chartsift.tui.widgets.row_list import RowList
 
@@ -68,7 +67,7 @@ class TermBrowser(Container):
         is_wide = self.screen.has_class("-wide")
         lines = [example_text(example, 120 if is_wide else 28) for example in self.examples]
         if self.terms and self.node and not lines:
-            lines = [one_line(f"Not found in {self.terms.counts.extent}.", "muted")]
+            lines = [Text("No mention was found.", "muted")]
         self.query_one("#examples", Static).update(Text("\n\n" if is_wide else "\n").join(lines))
 
     def unfold(self, opened: bool) -> None:

@@ -26,8 +26,11 @@ class TrialCell(Static):
         column, width = grid.columns[index], max(20, self.screen.size.width - 2)
         weight = "" if column.weight is Weight.ORDINARY else f", {column.weight}"
         wording = Text.assemble(one_line(column.name, "key"), (f" {column.role}{weight}  ", "muted"))
-        lines = list((wording + one_line(column.text, "bold")).wrap(self.app.console, width, no_wrap=False))
-        lines[CRITERION_LINES - 1 :] = [Text(" ").join(lines[CRITERION_LINES - 1 :])] * (len(lines) >= CRITERION_LINES)
+        lines = list((wording + one_line(column.text, "bold")).wrap(self.app.console, width - 1, no_wrap=False))
+        if lines[CRITERION_LINES:]:
+            lines = lines[:CRITERION_LINES]
+            lines[-1].rstrip()
+            lines[-1].append("…")
         self.update(Text("\n").join([*lines, *(_finding(project, grid, row, index) if row else ())]))
 
 
