@@ -130,6 +130,8 @@ def main():
     parser.add_argument("--project", type=Path, required=True)
     parser.add_argument("--notes", type=int, default=1_000_000)
     args = parser.parse_args()
+    # An installed package starts from compiled files.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if not args.project.exists():
         build(args.project, args.shared, args.notes)
     review = CHARTSIFT, "review", args.project, "--reviewer", "timing", "--question", "MI-6MOS"

@@ -220,3 +220,19 @@ async def test_evidence_in_a_superseded_note_is_shown_in_the_text_that_it_was_fo
 async def test_blind_review_highlights_every_keyword_alike(study):
     async with sitting(study, review=ReviewRequest("ECOG"), blind=True) as user:
         assert user.styled("term") == "ECOG"
+
+
+async def test_a_question_too_long_for_a_small_terminal_can_be_read_in_full(study, cli):
+    Path("q.toml").write_text(f'[[criterion]]\nid = "LONG"\nquestion = "{"Is there any asthma? " * 9}Or gout?"\n')
+    cli("add-questions", study, "q.toml")
+    async with sitting(study, review=ReviewRequest("LONG")) as user:
+        assert "gout" not in user.screen
+        await user.press("i")
+        assert "gout" in user.screen
+
+
+async def test_a_term_is_added_from_the_sentence_at_the_pointer(study):
+    async with sitting(study, review=MI) as user:
+        await user.press("end", "full_stop", "t")
+        assert "Add a term" in user.screen
+        assert "Sprained ankle." in user.screen

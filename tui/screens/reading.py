@@ -1,15 +1,18 @@
-"""What the review screen does to read a chart: moving through it, and searching it."""
+"""The part of the review screen that takes the keys and reads a chart."""
 
 from functools import partial
 
-from textual import getters, on
+from textual import events, getters, on
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets import Input
 
 from chartsift.store.search_words import find_as_typed
+from chartsift.tui.screens.message import Message
 from chartsift.tui.screens.page import Page
+from chartsift.tui.screens.review_keys import SAVING_ACTIONS
 from chartsift.tui.widgets.chart_reader import ChartReader
+from chartsift.tui.widgets.key_gate import KeyGate
 from chartsift.tui.widgets.row_list import RowList
 from chartsift.tui.widgets.verdict import Verdict
 
@@ -21,11 +24,35 @@ class ReadingPage(Page):
     verdict = getters.query_one(Verdict)
     search_box = getters.query_one(Input)
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.gate = KeyGate()
+
     def compose_body(self) -> ComposeResult:
         with Container(id="reading"):
             yield Verdict()
             yield ChartReader()
             yield Input(placeholder="Search this chart", compact=True, disabled=True, select_on_focus=False)
+
+    async def on_key(self, event: events.Key) -> None:
+        """Keys act here, one at a time and in order, so that each meets the screen that the last one left."""
+        deliberate, active = self.gate.is_deliberate(event), self.active_bindings.get(event.key)
+        if not self.is_active:
+            event.stop()
+        elif not self.search_box.disabled:
+            if event.is_printable:
+                event.stop()
+                self.search_box.replace(str(event.character), *self.search_box.selection)
+            elif event.key == "enter":
+                event.stop()
+                self._search_chart()
+        elif active and active.node is self:
+            event.stop()
+            if deliberate or not active.binding.action.startswith(SAVING_ACTIONS):
+                await self.run_action(active.binding.action)
+            else:
+                self.app.clear_notifications()
+                self.app.tell("That key was held down or came before the case was shown, so it did nothing", "warning")
 
     def action_step(self, by: int) -> None:
         self.reader.step(by)
@@ -44,6 +71,9 @@ class ReadingPage(Page):
     def action_summary(self) -> None:
         self.reader.toggle_summary()
 
+    def action_in_full(self) -> None:
+        self.app.push_screen(Message("In full", *self.verdict.in_full()))
+
     def action_search(self) -> None:
         self.search_box.disabled = False
         self.search_box.select_all()
@@ -57,7 +87,7 @@ class ReadingPage(Page):
         else:
             super().action_back()
 
-    def search_chart(self) -> None:
+    def _search_chart(self) -> None:
         self.search_box.disabled, typed = True, self.search_box.value
         if not self.reader.search(partial(find_as_typed, typed)) and typed.strip():
             self.app.tell(f"This chart has no {typed!r}", "warning")

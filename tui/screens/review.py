@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from rich.text import Text
-from textual import events, getters, on
+from textual import getters, on
 from textual.app import ComposeResult
 
 from chartsift.engine.errors import ChartsiftError
@@ -17,17 +17,16 @@ from chartsift.store.workflows.sitting import Sitting
 from chartsift.tui.display import bar
 from chartsift.tui.screens.choose import Choice, Choose
 from chartsift.tui.screens.reading import ReadingPage
-from chartsift.tui.screens.review_keys import KEYS, LEGEND, SAVING_ACTIONS
+from chartsift.tui.screens.review_keys import KEYS, LEGEND
 from chartsift.tui.widgets.blind_terms import BlindTerms
 from chartsift.tui.widgets.case_list import CaseList
 from chartsift.tui.widgets.evidence_looks import highlights
-from chartsift.tui.widgets.key_gate import KeyGate
 from chartsift.tui.widgets.row_list import RowList
 
 SECONDS_BETWEEN_RELOADS = 1
 
 
-class ReviewScreen(ReadingPage):
+class ReviewScreen(ReadingPage, inherit_bindings=False):
     CSS_PATH = "review.tcss"
     HELP = "A label key saves, then goes to the next case."
     LEGEND = LEGEND
@@ -39,7 +38,7 @@ class ReviewScreen(ReadingPage):
         super().__init__()
         self.sitting = Sitting(self.app.project, self.app.reviewer, request or ReviewRequest(), blind=self.app.blind)
         self._start = at
-        self._gate, self._terms = KeyGate(), BlindTerms(self, self._terms_found)
+        self._terms = BlindTerms(self, self._terms_found)
         self._drawn: tuple[str, Case] | None = None
         self._finding = False
 
@@ -63,26 +62,6 @@ class ReviewScreen(ReadingPage):
         except ChartsiftError as error:
             self.app.tell(error, "warning")
         self._draw()
-
-    async def on_key(self, event: events.Key) -> None:
-        """Keys act here, one at a time and in order, so that each meets the screen that the last one left."""
-        deliberate, active = self._gate.is_deliberate(event), self.active_bindings.get(event.key)
-        if not self.is_active:
-            event.stop()
-        elif not self.search_box.disabled:
-            if event.is_printable:
-                event.stop()
-                self.search_box.replace(str(event.character), *self.search_box.selection)
-            elif event.key == "enter":
-                event.stop()
-                self.search_chart()
-        elif active and active.node is self:
-            event.stop()
-            if deliberate or not active.binding.action.startswith(SAVING_ACTIONS):
-                await self.run_action(active.binding.action)
-            else:
-                self.app.clear_notifications()
-                self.app.tell("That key was held down or came before the case was shown, so it did nothing", "warning")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         view = self.sitting.view
@@ -146,6 +125,20 @@ class ReviewScreen(ReadingPage):
             self.app.push_screen(ExchangeScreen(exchanges[0]))
         else:
             self.app.tell("There is no model call to show for this case", "warning")
+
+    def action_add_term(self) -> None:
+        from chartsift.tui.screens.add_term import AddTerm
+
+        case, sentence = self.sitting.case, self.reader.sentence
+        if case and case.sealed:
+            self.app.tell("A criterion is not edited from a case that is read blind", "warning")
+            return
+        try:
+            self.app.push_screen(
+                AddTerm(self.sitting.view.question.id, case.quote(sentence) if case and sentence else "")
+            )
+        except ChartsiftError as error:
+            self.app.tell(error, "warning")
 
     def action_move(self, by: int) -> None:
         self.sitting.go(self.sitting.index + by)
@@ -239,7 +232,7 @@ class ReviewScreen(ReadingPage):
                 self.refresh_bindings()
             self._drawn = drawn
             self._go_to_start()
-            self.reader.view.call_after_refresh(self._gate.close())
+            self.reader.view.call_after_refresh(self.gate.close())
         self.verdict.point_at(self.reader.highlight_index)
         self.cases.rows.call_after_refresh(self._remember)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rich.console import RenderableType
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 from textual import getters
@@ -36,6 +37,7 @@ class Verdict(Vertical):
         super().__init__()
         self._case: OpenCase | None = None
         self._highlights: Sequence[Highlight] = ()
+        self._parts: dict[str, RenderableType | None] = {}
 
     def compose(self) -> ComposeResult:
         for part in ("question", "values", "reason", "remarks"):
@@ -53,10 +55,15 @@ class Verdict(Vertical):
     def point_at(self, index: int) -> None:
         self.rows.show(len(self._highlights), index)
 
+    def in_full(self) -> list[RenderableType]:
+        """A small terminal cuts each part to a few rows."""
+        return [Padding(part, (0, 0, 1, 0)) for part in self._parts.values() if part]
+
     def _fill(self, id_: str, content: RenderableType | None) -> None:
         part = self.query_one(f"#{id_}", Static)
         part.display = bool(content)
-        if content and content != part.content:
+        before, self._parts[id_] = self._parts.get(id_), content
+        if content and content != before:
             part.update(content)
 
     def _evidence_row(self, index: int, width: int) -> Text:
