@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from typing import Generic, TypeVar
 
 from msgspec import Struct
@@ -16,8 +17,10 @@ from chartsift.store.sources import Source
 
 # Batches are small enough that storing one never keeps a label waiting, and that memory stays flat.
 CHARTS_IN_BATCH = 50
-NOTES_IN_BATCH = 1000
-CHARACTERS_IN_BATCH = 4_000_000
+CHART_CHARACTERS_IN_BATCH = 2_000_000
+NOTES_IN_BATCH = 2000
+NOTE_CHARACTERS_IN_BATCH = 6_000_000
+PATIENTS_IN_PAGE = 1000
 
 Subject = TypeVar("Subject", Chart, Note)
 
@@ -40,48 +43,56 @@ def count_pending(project: Project, run: Source, question: Question) -> int:
 
 
 def pending_charts(project: Project, run: Source, criteria: Sequence[Question]) -> Iterator[list[Task[Chart]]]:
-    after = ""
-    sql = "select patient_id from patients where patient_id > ? order by patient_id limit ?"
-    while criteria and (page := project.execute(sql, (after, CHARTS_IN_BATCH)).fetchall()):
-        last = page[-1][0]
-        batch: list[Task[Chart]] = []
-        size = 0
-        for (patient_id, read), questions in _open_criteria(project, run, criteria, after, last).items():
-            chart = get_chart(project, patient_id)
-            batch.append(Task(replace(chart, index_date=run.settings.as_of or chart.index_date), questions, read))
-            size += sum(len(note.text) for note in chart.notes)
-            if size > CHARACTERS_IN_BATCH:
-                yield batch
-                batch, size = [], 0
-        if batch:
+    batch: list[Task[Chart]] = []
+    size = 0
+    for (patient_id, read), questions in _open_criteria(project, run, criteria):
+        chart = get_chart(project, patient_id)
+        batch.append(Task(replace(chart, index_date=run.settings.as_of or chart.index_date), questions, read))
+        size += sum(len(note.text) for note in chart.notes)
+        if size > CHART_CHARACTERS_IN_BATCH or len(batch) == CHARTS_IN_BATCH:
             yield batch
-        after = last
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _open_criteria(
-    project: Project, run: Source, criteria: Sequence[Question], after: str, last: str
-) -> dict[tuple[str, str], tuple[str, ...]]:
-    """For each patient in a range of ids, with the chart's fingerprint, the criteria to answer."""
-    open_criteria: defaultdict[tuple[str, str], tuple[str, ...]] = defaultdict(tuple)
-    for question in criteria:
-        sql = f"""
-            select subject.patient_id, {fingerprint(question, run)} from {_unanswered(question, run)}
-            and subject.patient_id > :after and subject.patient_id <= :last
-        """
-        for patient in project.execute(sql, {"question": question.id, "after": after, "last": last}):
-            open_criteria[patient] += (question.id,)
-    return open_criteria
+    project: Project, run: Source, criteria: Sequence[Question]
+) -> Iterator[tuple[tuple[str, str], tuple[str, ...]]]:
+    """For each patient, with the chart's fingerprint, the criteria to answer."""
+    after = ""
+    page_end = "select max(patient_id) from (select patient_id from patients where patient_id > ? order by 1 limit ?)"
+    while criteria and (last := project.execute(page_end, (after, PATIENTS_IN_PAGE)).fetchone()[0]):
+        open_criteria: defaultdict[tuple[str, str], tuple[str, ...]] = defaultdict(tuple)
+        for question in criteria:
+            sql = f"""
+                select subject.patient_id, {fingerprint(question, run)} from {_unanswered(question, run)}
+                and subject.patient_id > :after and subject.patient_id <= :last
+            """
+            for patient in project.execute(sql, {"question": question.id, "after": after, "last": last}):
+                open_criteria[patient] += (question.id,)
+        yield from sorted(open_criteria.items())
+        after = last
 
 
 def pending_notes(project: Project, run: Source, question: Question) -> Iterator[list[Task[Note]]]:
     sql = f"""
-        select {NOTE_COLUMNS}, todo.fingerprint from (
-            select subject.patient_id, subject.note_id, {fingerprint(question, run)} as fingerprint
-            from {_unanswered(question, run)} and (subject.patient_id, subject.note_id) > (:patient, :note)
-            order by subject.patient_id, subject.note_id limit {NOTES_IN_BATCH}
-        ) todo cross join notes on {same_case("notes", "todo")}
+        select {NOTE_COLUMNS}, {fingerprint(question, run)}
+        from notes cross join {_unanswered(question, run)} and {same_case("notes", "subject")}
+        and (notes.patient_id, notes.note_id) > (:patient, :note)
+        order by notes.patient_id, notes.note_id limit {NOTES_IN_BATCH}
     """
     asked, after = (question.id,), {"patient": "", "note": ""}
-    while rows := project.execute(sql, {"question": question.id, **after}).fetchall():
-        yield [Task(note_from(row), asked, row[-1]) for row in rows]
-        after = {"patient": rows[-1][0], "note": rows[-1][1]}
+    while True:
+        batch, size = [], 0
+        # No read stays open while the batch is answered: it would keep the write-ahead log from being reused.
+        with closing(project.execute(sql, {"question": question.id, **after})) as rows:
+            for row in rows:
+                batch.append(Task(note_from(row), asked, row[-1]))
+                size += len(row[3])
+                if size > NOTE_CHARACTERS_IN_BATCH:
+                    break
+        if not batch:
+            return
+        yield batch
+        after = {"patient": batch[-1].subject.patient_id, "note": batch[-1].subject.note_id}

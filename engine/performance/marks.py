@@ -14,7 +14,8 @@ _MARKS = {
     "box": TICKED,
     "tick": r"[✓✔√✗✘^]|(?<![a-z])xx?(?![a-z-])",
     "after": r"<-+|<=+|<<+|(?<=\d)<|[←⬅◄◀]"
-    r"|\b(?:yes|selected|checked|ticked|circled|chosen|marked|current|today|true|y(?= *\n| *$|  )|applies|this\spatient)\b",
+    r"|\b(?:yes|selected|checked|ticked|circled|chosen|marked"
+    r"|current|today|true|y(?= *\n| *$|  )|applies|this\spatient)\b",
     "before": r"-+>|=+>|>>+|[→➔➡►▶]|>(?=\s*(?:\d(?!\d)|[a-z])|\s\d+\s?%?\s(?!of))",
     "bold": r"\*\*[^*\n]+\*\*|__\w[^_\n]*__|<b>",
     "star": r"\*+",

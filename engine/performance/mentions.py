@@ -21,7 +21,7 @@ class Mention(Struct, gc=False):
     values: list[Value]
     sentence: tuple[int, int]
     cues: list[Cue]
-    """Those of the sentence."""
+    """Those of the sentence, unless there is nothing for them to decide."""
     scale_end: int = 0
     """Where the pasted scale that it heads ends, if it heads one."""
 
@@ -56,8 +56,12 @@ def find_mentions(note: Note, folded: str) -> list[Mention]:
                 continue
             if not name.sure:
                 continue
-        sentence = last.sentence if last else sentence_around(note.text, name.start, name.end)
-        cues = last.cues if last else cues_in(folded, *sentence)
+        end = name.end if scale else reached
+        if last and last.cues and end <= last.sentence[1]:
+            sentence, cues = last.sentence, last.cues
+        else:
+            sentence = sentence_around(note.text, name.start, end)
+            cues = cues_in(folded, *sentence) if values or name.scales or not name.sure else []
         mentions.append(Mention(name, values, sentence, cues, scale.end if scale else 0))
     return mentions
 

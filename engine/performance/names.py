@@ -1,7 +1,7 @@
 """Where a note names a scale: "ECOG", "WHO PS", "Karnofsky Performance Status (KPS)"."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 from msgspec import Struct
@@ -26,24 +26,31 @@ _GLUE = r"[\s\-/()\[\]*_]{0,5}"
 _NAME = re.compile(rf"{_KEYWORD}(?:{_GLUE}(?:(?:and|or)\s)?(?!(?<=  )k){_KEYWORD}|{_GLUE}{_NOUN}){{0,9}}")
 _SCALE_IN_NAME = {scale: re.compile(rf"(?<![a-z])(?:{pattern})") for scale, pattern in _SCALES.items()}
 
-# Every name holds one of these, at or near its start. Three letters or more let the scan take many bytes at a time.
-_ANY_CASE = ("ecog", "karn", "kps", "zubrod", "eastern co", "world health")
-_AS_WRITTEN = (
-    *("ECoG", "eCOG", "E-COG", "E.C.O.G", "EGOC", "ECGO", "WHO", "OMS", "IK ", "IK:", "IK=", "P.S", "who ps"),
-    *(f"PS{after}" for after in " :=-)(\t\r\n*_01234\xa0\u202f–"),
-    *(" ps ", " ps:", " ps=", " ps0", " ps1", " ps2", " ps3", " ps4", "\nps", "(ps", "Ps ", "Ps:"),
+# Every name holds one of these in its first word. With three bytes or more in each, and no more than 64 of them, the
+# scan takes many bytes at a time.
+_FRAGMENTS = (
     *(
-        "erformance",
-        "ERFORMANCE",
-        "erformans",
-        "erfomance",
-        "erf st",
-        "erf. st",
-        "erf St",
-        "ooperative Onc",
-        "astern O",
+        "ECOG",
+        "eCOG",
+        "E-COG",
+        "ecog",
+        "Ecog",
+        "ECoG",
+        "E.C.O",
+        "EGOC",
+        "ECGO",
+        "astern Co",
+        "astern On",
+        "ASTERN CO",
+        "erative Onc",
     ),
+    *("Karn", "KARN", "karn", "KPS", "kps", "Kps", "IK ", "ubrod", "UBROD", "WHO", "OMS", "orld Health"),
+    *("rforman", "RFORMAN", "rfoman", "erf st", "erf St", "erf. ", "ERF ST", "P.S", "Ps ", "Ps:", "\nps", "(ps"),
+    *(f"PS{after}" for after in " :=-()\t\r\n*01234\xa0\u202f"),
+    *(f" ps{after}" for after in " :01234"),
 )
+_SCANNER = AhoCorasick(_FRAGMENTS, MatchKind.LeftmostFirst)
+LONGEST_WORD_BEFORE_FRAGMENT = 5
 
 
 class Name(Struct, frozen=True, gc=False):
@@ -63,35 +70,33 @@ class Name(Struct, frozen=True, gc=False):
 
 def has_keyword(text: str) -> bool:
     """A quick test that no note with a name fails."""
-    return bool(_scanner().find_matches_as_strings(text))
+    return bool(_SCANNER.find_matches_as_strings(text))
 
 
 def find_names(text: str, folded: str) -> list[Name]:
     names: list[Name] = []
-    reached = 0
-    for _, hit, _ in _scanner().find_matches_as_indexes(text):
-        if hit < reached:
-            continue
-        start = _word_start(text, folded, hit)
-        if start >= reached and (name := _NAME.match(folded, start)):
+    position = reached = 0
+    # Asking the scanner for places would have it index every character of the note.
+    for fragment in _SCANNER.find_matches_as_strings(text):
+        hit = text.find(fragment, position)
+        position = hit + len(fragment)
+        if hit >= reached and (start := _word_start(text, hit)) >= reached and (name := _NAME.match(folded, start)):
             reached = name.end()
             names.append(Name(start, reached, *_meaning(name[0])))
     return names
 
 
-def _word_start(text: str, folded: str, hit: int) -> int:
+def _word_start(text: str, hit: int) -> int:
+    """Where line breaks were lost, only the capitals show it: "92 kgECOG: 1", "NADECOG 1"."""
     if not text[hit].isalpha():
         return hit + 1
-    # Where line breaks were lost, only the capitals show the start of a word: "92 kgECOG: 1".
-    if not text[hit - 1 : hit].isalpha() or (text[hit - 1].islower() and text[hit : hit + 2].isupper()):
+    if text.startswith(("ECOG", "E-COG", "Karn"), hit):
         return hit
-    if folded.startswith(("ecog", "karn"), hit) and _NAME.match(folded, hit) and text[hit].isupper():
-        return hit
-    start = hit
-    while start > max(0, hit - 2) and text[start - 1].isalpha():
-        start -= 1
-    inside_word = text[start - 1 : start].isalpha() and not (text[start - 1].islower() and text[start].isupper())
-    return -1 if inside_word else start
+    for start in range(hit, max(-1, hit - LONGEST_WORD_BEFORE_FRAGMENT - 1), -1):
+        before = text[start - 1 : start]
+        if not before.isalpha() or (before.islower() and text[start].isupper()):
+            return start
+    return -1
 
 
 @lru_cache(maxsize=4096)
@@ -102,9 +107,3 @@ def _meaning(name: str) -> tuple[tuple[str, ...], bool]:
     if scales == (WHO,):
         return scales, "perf" in name or "ps" in name
     return scales, name != "ik"
-
-
-@cache
-def _scanner() -> AhoCorasick:
-    cased = {form for word in _ANY_CASE for form in (word, word.upper(), word.capitalize(), word.title())}
-    return AhoCorasick(sorted(cased | set(_AS_WRITTEN)), MatchKind.LeftmostLongest)

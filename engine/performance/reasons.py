@@ -38,7 +38,7 @@ _HEADS_ADVICE = re.compile(r"[*)]*\s?(?:[:→=]|-+>)[\s*]*[a-z]")
 _SCORE_HEADING = re.compile(rf"(?:ecog|ps|karnofsky|status)[ ≥>]{{1,3}}(\d[\d%+-]*){_HEADS_ADVICE.pattern}")
 _IS_STATED = re.compile(r"\b(?:is|was|been|remain\w+|stayed|maintained)\b")
 _IS_GLOSS = re.compile(r"[(:;]| - ")
-_LIST_ITEM = re.compile(r"(?:^|\n|[;.:]\s)\s*(?:[-*•]|\(?\w{1,2}[.)])[^\n]{0,70}\Z")
+_LIST_ITEM = re.compile(r"(?<!\S)(?:[-*•]|\(?\w{1,2}\)|\d\d?\.|[a-z]\.)(?:\s|$)")
 _ITEM_END = re.compile(r"[^\n]{0,12}; ?\n")
 _COMMAND = re.compile(r"[\W\d]*have\s")
 
@@ -161,7 +161,8 @@ def _among_criteria(folded: str, mention: Mention, value: Value) -> str:
     is_demand = _is_demand(value)
     if is_demand and (_CHECKED_OFF.match(folded, value.end) or _COMMAND.match(folded, mention.sentence[0])):
         return CRITERIA
-    is_listed = value is mention.values[0] and bool(_LIST_ITEM.search(folded, max(0, start - 80), start))
+    item = mention.sentence[0]
+    is_listed = value is mention.values[0] and bool(_LIST_ITEM.search(folded, max(0, item - 5), item + 4))
     if not (is_demand or is_listed or len(numbers) > 1):
         return ""
     near = cues_in(folded, max(0, start - NEIGHBOURHOOD), value.end + NEIGHBOURHOOD)

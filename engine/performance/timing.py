@@ -21,7 +21,7 @@ _CYCLE = re.compile(r"\b(?:c|cycle\s#?)(\d\d?)(?:\s?d\d|\b)")
 _HEADING = re.compile(r"(?:^|  )[ *#]*[a-z][a-z ,/&()]{2,45}:|\n ?\n", re.MULTILINE)
 _DATED_ROW = re.compile(r"(?<=  )\d+[/-]\d+[/-]\d+ +\Z")
 _TIMES = frozenset(("now", "later", "onset", "past"))
-_PARTING = re.compile(r"[,;]|\((?![^()]*\))|\b(?:and|but|to|from|then|now|which|compared|versus|vs|having)\b|->|→")
+_PARTING = re.compile(r"[,;]|\((?![^()]*\))|\b(?:and|but|to|from|then|now|which|compared|versus|vs|having)\b|->|→|\. ")
 _CLAUSE_END = re.compile(r"[,;]|\b(?:and|but|with|so|which|who|due|because|despite|s/p)\b")
 _LEADS_TO_TIME = re.compile(
     r"[\s(\[,:*-]*(?:(?:on|in|at|as|of|the|his|her|my|our|a|when|i|we|was|only|just|about|from|since|per)\s)*(?:[\w.]+\s){0,2}"
@@ -34,9 +34,7 @@ _FROM = re.compile(
 )
 _TO = re.compile(r"(?:\bto|->|→)\s?(?:(?:an?|his|her|the|of|score|grade|about)\s)*\(?\Z")
 _DATE_OPENS = re.compile(r"[\W_]*(?:(?:[a-z/]+\s){0,4}\(?|[^.]{0,45}\()")
-_MAY_HOLD_DATE = re.compile(
-    r"\d[/.-]\d\d?[/.-]\d|\d/\d|\d{4}|ago\b|\b(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec|last|yes)"
-)
+_DATE_IN_DIGITS = re.compile(r"[0-9](?:/[0-9]|[.-][0-9][0-9]?[.-]|[0-9]{3})")
 
 
 class Moment(Struct, frozen=True, gc=False):
@@ -69,16 +67,16 @@ def moments(note: Note, folded: str, values: Sequence[tuple[Mention, Value]]) ->
         if value.tabled:
             found.append(Moment("", value.date, False, first))
             continue
-        start = max(start, first) if value.start < last else start
+        start = max(start, first)
         if start == mention.name.start and (dated := _DATED_ROW.search(folded, max(0, start - 20), start)):
             start = dated.start()
-        end = max(last, value.end) if value.start < last else value.end + 30
+        end = last
         if index + 1 < len(values) and (ahead := values[index + 1])[1].start < end:
             anchor = ahead[1].start if ahead[0] is mention else min(ahead[0].name.start, ahead[1].start)
             partings = list(_PARTING.finditer(folded, value.end, anchor))
             end = _parting(partings).start() if partings else _gap(folded, start, mention, value, anchor)
         moment = _moment(note, folded, mention, value, start, end)
-        if len(values) > 1:
+        if values[0][0] is not values[-1][0]:
             moment = _among_others(folded, mention, moment, start)
         shares = index and values[index - 1][0].sentence == mention.sentence
         if shares and not moment.time and not moment.stated and values[index - 1][1].is_percent != value.is_percent:
@@ -92,15 +90,16 @@ def _among_others(folded: str, mention: Mention, moment: Moment, start: int) -> 
     """What matters only for putting several scores in order: a cycle's number, and a heading over them."""
     if cycle := _CYCLE.search(folded, start, mention.name.start):
         moment = replace(moment, cycle=int(cycle[1]))
-    headings = list(_HEADING.finditer(folded, max(0, mention.name.start - LONGEST_SECTION), mention.name.end + 1))
-    if headings and not moment.time and first_cue("history", folded, *headings[-1].span()):
-        return replace(moment, time="onset")
-    return moment
+    section = max(0, mention.name.start - LONGEST_SECTION), mention.name.end + 1
+    if moment.time or folded.find(":", *section) < 0:
+        return moment
+    headings = list(_HEADING.finditer(folded, *section))
+    return replace(moment, time="onset") if headings and first_cue("history", folded, *headings[-1].span()) else moment
 
 
 def _gap(folded: str, start: int, mention: Mention, value: Value, anchor: int) -> int:
     """Where line breaks were lost, a date goes with the score after it only if this score has one before it."""
-    if _MAY_HOLD_DATE.search(folded, start, mention.name.start):
+    if _DATE_IN_DIGITS.search(folded, start, mention.name.start):
         return value.end
     return max(value.end, folded.rfind("  ", value.end, anchor))
 
@@ -125,7 +124,7 @@ def _moment(note: Note, folded: str, mention: Mention, value: Value, start: int,
     elif time != "now" and any(map(_TO.search, before)):
         time = "later"
     stated = None
-    if time != "now" and _MAY_HOLD_DATE.search(folded, start, end):
+    if time != "now" and (mention.cue("calendar") or _DATE_IN_DIGITS.search(folded, start, end)):
         dates = [date for date in dates_in(note.text, start, end, note.date) if not date.since]
         date = _date_of(folded, dates, start, anchor, value, tail, in_story)
         stated = date.date if date and not (note.date and date.earliest > note.date) else None

@@ -8,7 +8,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 _GRADE_WORDS = {"zero": 0, "nought": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
-_ROMAN = {"o": 0, "iv": 4, "iii": 3, "ii": 2, "i": 1, "ⅰ": 1, "ⅱ": 2, "ⅲ": 3, "ⅳ": 4}
+_ROMAN = {"o": 0, "iv": 4, "iii": 3, "ii": 2, "i": 1, "Ⅰ": 1, "Ⅱ": 2, "Ⅲ": 3, "Ⅳ": 4}
 _TENS = ("ten", "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety", "hundred")
 _WORDS = _GRADE_WORDS | _ROMAN | {word: 10 * tens for tens, word in enumerate(_TENS, 1)}
 

@@ -28,12 +28,13 @@ class Cue(Struct, frozen=True, gc=False):
 def fold(text: str) -> str:
     """Lower case with plain dashes, spaces and line breaks. Every character keeps its place."""
     if not text.isascii():
-        text = text.replace("İ", "I")
         for odd, plain in _PLAIN.items():
-            text = text.replace(odd, plain)
+            if odd in text:
+                text = text.replace(odd, plain)
     if "\r" in text:
         text = text.replace("\r\n", " \n").replace("\r", "\n")
-    return text.lower()
+    # Lowering bytes is quicker, and never turns one letter into two.
+    return text.encode("utf-8", "surrogatepass").lower().decode("utf-8", "surrogatepass")
 
 
 @cache

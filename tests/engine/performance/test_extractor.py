@@ -32,7 +32,7 @@ def cases(file):
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 @pytest.mark.parametrize(
     "saved",
-    [str, lambda text: text.replace("\n", "\r\n"), lambda text: f"Seen in Dr İnce’s clinic.\n\n{text}\n\nPlan: scan."],
+    [str, lambda text: text.replace("\n", "\r\n"), lambda text: f"From Dr İnce’s files.\n\n{text}\n\nThe end."],
     ids=["as typed", "with CRLF", "inside a note"],
 )
 def test_notes_get_their_grades(file, saved):
