@@ -81,9 +81,10 @@ class Columns:
         pairs = enumerate(zip_longest(head, head[1:], fillvalue=list[str]()))
         return max(((likeness(index, *pair), index) for index, pair in pairs), default=((), 0))
 
-    def complaint(self, header: Header, file: object) -> str:
+    def complaint(self, header: Header, file: object, advice: str) -> str:
         wanted = " or ".join(self.chosen.get(field) or field for field in self.missing(header))
         # Where there is no header, the first row may be a note, which must not be quoted.
         if any(header) and all(map(_NAME.fullmatch, header)):
-            return f"{file} has no column for {wanted}. Its columns are {', '.join(filter(None, header[:40]))}"
+            found = ", ".join(filter(None, header[:40]))
+            return f"{file} has no column for {wanted}. Its columns are {found}{advice and '. '}{advice}"
         return f"{file} has no header row that names {wanted}"

@@ -58,7 +58,9 @@ def layout_of(table: Table) -> str:
 
 
 def read_note_table(table: Table, order: DateOrder | None) -> Iterator[FoundNote | Piece | Rejection]:
-    table.check()
+    options = " and ".join(f"--{field.removesuffix('_id')}-column" for field in table.missing)
+    is_labels = {"question", "value"} <= table.headings.keys()
+    table.check("These are labels, which import-labels reads" if is_labels else f"Say which with {options}")
     _check_date_column(table)
     dates, in_pieces = DateColumn(table, "date", order), is_clarity(table)
     has_ids = "note_id" in table.columns.required

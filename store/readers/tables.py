@@ -56,12 +56,12 @@ class Table:
         self.most_rows: int | None = None
         """For a preview, which must not wait for a large file's end."""
 
-    def check(self) -> None:
+    def check(self, advice: str = "") -> None:
         """Refuse a file that lacks a required column."""
         if not self.headings:
             raise ChartsiftError(f"{self.path} holds no table")
         if self.missing:
-            raise ChartsiftError(self.columns.complaint(self._source.header, self.path))
+            raise ChartsiftError(self.columns.complaint(self._source.header, self.path, advice))
 
     def __iter__(self) -> Iterator[Row | Rejection]:
         for raw in islice(self._source, self.most_rows):
@@ -73,7 +73,7 @@ class Table:
             cells = ["" if (trimmed := cell.strip()) in _NULLS else trimmed for cell in written]
             if all(map(_RULE.fullmatch, cells)) or tuple(cells) == header:
                 continue
-            if missing:
+            if missing and not self.missing:
                 yield Rejection(place, f"no {missing}")
             elif len(cells) < named or any(cells[len(keys) :]):
                 hint = ". A cell that holds the separator or a line break needs quotes"

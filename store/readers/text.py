@@ -39,12 +39,13 @@ def encoding_of(content: bytes, name: object) -> str:
     import charset_normalizer
 
     # A note full of tables is no less text for being untidy, and a charset named inside one is not the file's.
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    )
+    if not matches:
         raise ChartsiftError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252")
-    return match.encoding
+    # Left to its own taste, the library reads a lone "≥" as three letters of Windows-1252.
+    return min(matches, key=lambda match: match.encoding != "utf_8").encoding
 
 
 def read_text(path: Path) -> str:

@@ -26,6 +26,8 @@ class Preview:
     """Of a table."""
     columns: dict[str, str] = field(default_factory=dict)
     """The heading that each field is read from."""
+    rows: list[list[str]] = field(default_factory=list)
+    """The table's first cells, under those headings."""
     notes: list[Note] = field(default_factory=list)
     fault: str = ""
     """The first thing that would stop the import, or be rejected."""
@@ -66,5 +68,7 @@ def preview(paths: Sequence[Path], reading: Reading) -> Preview:
 def _describe(seen: Preview, kind: Kind | Table) -> None:
     if isinstance(kind, Table):
         seen.kind, seen.headings, seen.columns = layout_of(kind), list(kind.headings.values()), kind.fields
+        first = (row[1] for row in islice(kind, NOTES_SHOWN) if not isinstance(row, Rejection))
+        seen.rows = [[cells.get(key, "") for key in kind.headings] for cells in first]
     else:
-        seen.kind, seen.headings, seen.columns = kind.value, [], {}
+        seen.kind, seen.headings, seen.columns, seen.rows = kind.value, [], {}, []

@@ -24,8 +24,12 @@ from chartsift.tui.screens.import_form import FILE_HINT, ImportForm
 
 __all__ = ["ImportForm", "ImportNotes"]
 
+WIDEST = 120
 SECONDS_AFTER_TYPING = 0.15
 LINES_BESIDES_PREVIEW = 20
+LINES_OF_FAULT = 2
+COLUMNS_SHOWN = 8
+SHORT_COLUMN = 14
 CHARACTERS_SHOWN = 200
 
 _FIELDS = {"patient_id": "Patient", "note_id": "Note id", "date": "Date", "text": "Text"}
@@ -38,7 +42,6 @@ class ImportNotes(ImportForm):
     HELP = "CSV, xlsx, Parquet, JSON Lines, FHIR, n2c2 XML, text, or a folder."
     DEFAULT_CSS = """
     ImportNotes {
-        .dialog.dialog { width: 120; }
         .pairs { grid-size: 2; grid-gutter: 0 2; grid-rows: 1; height: auto; }
         #columns, #naming { display: none; }
         #preview { margin-top: 1; }
@@ -49,6 +52,7 @@ class ImportNotes(ImportForm):
         super().__init__()
         self._chosen: dict[str, str] = {}
         self._shown: dict[str, str] = {}
+        self._submitted = False
 
     def fields(self) -> ComposeResult:
         yield path_field("path", "File", hint=FILE_HINT)
@@ -64,7 +68,11 @@ class ImportNotes(ImportForm):
         yield tick_field("dry-run", "Dry run: count, and change nothing")
         yield Static(id="preview")
 
+    def on_mount(self) -> None:
+        self.query_one(".dialog").styles.width = WIDEST
+
     def submit(self) -> None:
+        self._submitted = True
         dry_run = self.ticked("dry-run")
         options = ImportOptions(self._reading, self.text("split"), dry_run, self.optional_path("rejected"))
         workflow = partial(import_notes, paths=[self.path("path")], options=options)
@@ -97,6 +105,7 @@ class ImportNotes(ImportForm):
 
     @on(Input.Changed, "#names")
     def _look_again(self) -> None:
+        self._submitted = False
         self.run_worker(self._look, group="preview", exclusive=True)  # type: ignore[arg-type]
 
     async def _look(self) -> None:
@@ -119,9 +128,10 @@ class ImportNotes(ImportForm):
             select = self.query_one(f"#{field}", Select)
             select.set_options((one_line(name), name) for name in names)
             select.value = self._shown[field]
-        rows = max(2, self.size.height - LINES_BESIDES_PREVIEW)
-        self.query_one("#preview", Static).update(_table(seen, rows) if seen.notes else "")
-        self.query_one("#outcome", Static).update(plain(seen.fault, "bad"))
+        rows = max(1, self.size.height - LINES_BESIDES_PREVIEW - LINES_OF_FAULT * bool(seen.fault))
+        self.query_one("#preview", Static).update(_table(seen, rows) if seen.notes or seen.rows else "")
+        if not self._submitted:
+            self.query_one("#outcome", Static).update(plain(seen.fault, "bad"))
 
 
 def _preview(path: Path, reading: Reading) -> Preview:
@@ -133,13 +143,15 @@ def _preview(path: Path, reading: Reading) -> Preview:
 
 
 def _table(seen: Preview, rows: int) -> Table:
+    """The notes as they will be stored or, until the columns are known, the file's own rows."""
+    notes = [[note.patient_id, note.note_id, str(note.date or "none"), note.text] for note in seen.notes]
+    headings, cells = (list(_FIELDS.values()), notes) if notes else (seen.headings[:COLUMNS_SHOWN], seen.rows)
     table = Table(box=None, pad_edge=False, expand=True, header_style="muted")
-    table.title, table.title_justify = plain(f"Read as: {seen.kind}", "bold"), "left"
-    for field, label in _FIELDS.items():
-        table.add_column(
-            label, no_wrap=True, ratio=int(field == "text") or None, max_width=None if field == "text" else 14
-        )
-    for note in seen.notes[:rows]:
-        cells = note.patient_id, note.note_id, note.date or "none", note.text[:CHARACTERS_SHOWN]
-        table.add_row(*map(one_line, cells))
+    table.title, table.title_justify = plain(f"Read as: {seen.kind}" if notes else "The first rows", "bold"), "left"
+    longest = max(range(len(headings)), key=lambda column: len(cells[0][column])) if not notes else len(headings) - 1
+    for column, heading in enumerate(headings):
+        ratio, width = (1, None) if column == longest else (None, SHORT_COLUMN)
+        table.add_column(one_line(heading), no_wrap=True, ratio=ratio, max_width=width)
+    for row in cells[:rows]:
+        table.add_row(*(one_line(cell[:CHARACTERS_SHOWN]) for cell in row[: len(headings)]))
     return table

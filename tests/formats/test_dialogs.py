@@ -1,0 +1,58 @@
+from pathlib import Path
+
+from driving import sitting
+from exports import read_csv, stored, write_csv
+
+
+async def choose(user, field, *keys):
+    user.app.screen.query_one(f"#{field}").focus()
+    await user.press("enter", *keys, "enter")
+
+
+async def test_picking_a_file_and_its_columns(study):
+    write_csv("in/odd.csv", ["Hosp No", "Letter", "Typed date", "Wording"], ["H1", "7", "01/02/2020", "[b]Well[/]"])
+    async with sitting(study) as user:
+        await user.press("i", "ctrl+o", "enter", "enter")
+        await user.until("Say which")
+        assert "[b]Well[/]" in user.line_with("H1")
+        for field, position in {"patient_id": 1, "note_id": 2, "text": 4, "date": 3}.items():
+            await choose(user, field, *["down"] * position)
+        await user.until("either way")
+        await choose(user, "order", "end")
+        await user.until("2020-02-01")
+
+        user.app.screen.query_one("#dry-run").focus()
+        await user.press("space", "tab", "enter")
+        assert "dry run that changed nothing: 1 read, 1 added" in user.screen
+        assert len(stored()) == 5
+        await user.press("escape", "shift+tab", "space", "tab", "enter")
+    assert stored()[0] == ["H1", "7", "2020-02-01", "[b]Well[/]"]
+
+
+async def test_rejected_labels_are_shown(study):
+    write_csv("wide.csv", ["patient_id", "HBA1C"], ["p1", "yes"], ["p77", "no"])
+    async with sitting(study) as user:
+        await user.press("l")
+        await user.type("wide.csv")
+        await user.press("enter")
+        assert "2 read, 1 added, 0 already there, 1 rejected" in user.screen
+        assert "p77" in user.line_with("line 3")
+
+
+async def test_choosing_a_format_names_the_file(study):
+    async with sitting(study) as user:
+        await user.press("x")
+        await choose(user, "format", "down", "down", "down")
+        user.app.screen.query_one("#path").focus()
+        await user.press("enter")
+    assert read_csv(Path("gold.csv"))[0] == {"patient_id": "p1", "note_id": "", "MI-6MOS": "met", "ECOG": ""}
+
+
+async def test_withdrawing_asks_for_the_id_twice(study):
+    async with sitting(study) as user:
+        await user.press("w", *"p1", "enter")
+        assert "notes: 2" in user.screen
+        await user.press(*"p2", "enter")
+        assert "differ" in user.screen
+        await user.press("backspace", "1", "enter")
+        assert "3 patients, 3 notes" in user.screen
