@@ -54,6 +54,11 @@ def latest_asked(project: Project, run: Source, question_id: str, most: int) -> 
     return sorted(project.execute(sql, (run.id, question_id, most)))
 
 
+def is_withdrawn(project: Project, patient_id: str) -> bool:
+    """A run holds charts that it read some time ago."""
+    return not project.count("select count(*) from patients where patient_id = ?", [patient_id])
+
+
 class Ledger:
     """Records a run's calls, each before it leaves, so that even a killed run has its account."""
 

@@ -15,7 +15,7 @@ from chartsift.engine.llm.faults import SHORTENED, EndpointError, fault_of, reje
 from chartsift.engine.llm.prompts import SCHEMA_BOUNDS, Prompt
 from chartsift.engine.llm.route import agreed_route
 from chartsift.engine.llm.settings import TIMEOUT_SECONDS
-from chartsift.engine.llm.tokens import Tokens, estimate_tokens, fewest_tokens, is_at_a_limit
+from chartsift.engine.llm.tokens import Tokens, estimate_tokens, fewest_tokens, may_be_a_limit
 from chartsift.engine.records import Answer
 
 _PADDING = " ." * 16
@@ -71,24 +71,25 @@ class Classifier:
         return Exchange(prompt.failure(fault) if fault else prompt.answer(reply), call.request, reply, call.tokens)
 
     async def _complete(self, call: _Call) -> Completion:
-        """Asks again without whichever parameter is in the way, and leaves it out from then on."""
+        """Asks again without whichever parameter is in the way. If that works, it is left out from then on."""
+        without = set(self.left_out)
         while True:
-            had_bounds = SCHEMA_BOUNDS not in self.left_out
-            call.request = call.prompt.request(self.endpoint.model, self.left_out)
+            call.request = call.prompt.request(self.endpoint.model, without)
             try:
                 completion = await self._post(call)
             except openai.APIStatusError as error:
                 status, message = error.status_code, str(error.body).lower()
                 if not (rejected := rejected_parameters(status, message) & set(call.request)):
                     raise _CallFailed(fault_of(status, message, self.endpoint)) from None
-                # Azure takes a schema, but only one with no bounds.
-                self.left_out |= {
-                    SCHEMA_BOUNDS if name == "response_format" and had_bounds else name for name in rejected
-                }
+                if "response_format" in rejected and SCHEMA_BOUNDS not in without:
+                    # Azure takes a schema, but only one with no bounds.
+                    rejected ^= {"response_format", SCHEMA_BOUNDS}
+                without |= rejected
                 continue
             if not (completion.ran_out_while_thinking and "max_tokens" in call.request):
+                self.left_out |= without
                 return completion
-            self.left_out.add("max_tokens")
+            without.add("max_tokens")
 
     async def _post(self, call: _Call) -> Completion:
         try:
@@ -118,9 +119,9 @@ class Classifier:
             return False
         if counted < fewest_tokens(call.prompt.text):
             return True
-        if not is_at_a_limit(counted):
+        if not may_be_a_limit(counted, call.prompt.characters):
             return False
-        # The count may be at a limit by chance. If so, a longer prompt counts for more.
+        # The count may look so by chance. If so, a longer prompt counts for more.
         longer = _Call(msgspec.structs.replace(call.prompt, text=call.prompt.text + _PADDING))
         recounted = (await self._complete(longer)).usage or Usage()
         call.tokens += longer.tokens

@@ -50,7 +50,8 @@ class Prompt(Struct, frozen=True):
         if shown and cited - set(range(1, len(shown) + 1)):
             return self.failure("the reply cites a sentence that is not in the summary")
         evidence = tuple(replace(e, cited=number in cited) for number, e in enumerate(shown, 1))
-        return replace(self.unanswered, value=value, reason=reason, evidence=evidence)
+        trace = replace(self.unanswered.trace, assumed=self.unanswered.trace.assumed and not cited)
+        return replace(self.unanswered, value=value, reason=reason, evidence=evidence, trace=trace)
 
     def failure(self, cause: str) -> Answer:
         return replace(self.unanswered, reason=cause)

@@ -10,6 +10,8 @@ from chartsift.engine.errors import ChartsiftError
 # Clinical text is dense in numbers and abbreviations, so it takes more tokens than prose does.
 CHARACTERS_A_TOKEN = 3.5
 FEWEST_CHARACTERS_A_TOKEN = 3
+MOST_CHARACTERS_A_TOKEN = 5
+SMALLEST_LIMIT = 1000
 
 _AMOUNT = r"[$€£]?\s*(\d+(?:\.\d+)?|\.\d+)"
 _PRICE = re.compile(rf"\s*{_AMOUNT}(?:\s*/\s*{_AMOUNT})?\s*")
@@ -57,9 +59,10 @@ def estimate_tokens(characters: int) -> int:
 
 def fewest_tokens(text: str) -> int:
     """A count that no tokenizer goes below, as none makes one token of two words."""
-    return int(0.9 * min(len(text.split()), len(text) / 5))
+    return int(0.9 * min(len(text.split()), len(text) / MOST_CHARACTERS_A_TOKEN))
 
 
-def is_at_a_limit(count: int) -> bool:
-    """Ollama cuts a prompt to its context size, or to half of it plus two. Those sizes are powers of two."""
-    return count > 1000 and abs(count - 2 ** round(math.log2(count))) <= 4
+def may_be_a_limit(count: int, characters: int) -> bool:
+    """Ollama cuts a prompt to its context size, or to half of it plus two. Most such sizes are powers of two."""
+    is_power_of_two = abs(count - 2 ** round(math.log2(count))) <= 4
+    return count >= SMALLEST_LIMIT and (is_power_of_two or count < characters / MOST_CHARACTERS_A_TOKEN)

@@ -9,7 +9,7 @@ from chartsift.engine.llm.prompts import LONGEST_REPLY_TOKENS, Prompt
 from chartsift.engine.llm.settings import CALLS_AT_ONCE
 from chartsift.engine.llm.tokens import FEWEST_CHARACTERS_A_TOKEN, Tokens
 from chartsift.engine.records import FAILED
-from chartsift.store.exchanges import Ledger
+from chartsift.store.exchanges import Ledger, is_withdrawn
 from chartsift.store.project import Project
 from chartsift.store.workflows.ask_rules import Answered
 from chartsift.store.workflows.model_cases import ModelCase, from_exchange, model_cases
@@ -50,7 +50,6 @@ class _Asking:
             for step, fingerprint in cases:
                 if not isinstance(step, Prompt):
                     self._account.cached += bool(step.trace.exchange)
-                    self._account.cut += bool(step.trace.cut_characters)
                     self._settled.append((step, fingerprint))
                     if len(self._settled) >= SETTLED_IN_BATCH:
                         self._store_settled()
@@ -72,7 +71,10 @@ class _Asking:
 
     async def _ask(self, prompt: Prompt, fingerprint: str) -> None:
         request = prompt.request(self._classifier.endpoint.model)
-        id_ = self._ledger.sending(prompt.unanswered.patient_id, request)
+        with self._project.transaction():
+            if is_withdrawn(self._project, prompt.unanswered.patient_id):
+                return
+            id_ = self._ledger.sending(prompt.unanswered.patient_id, request)
         try:
             answer, request, reply, tokens = await self._classifier.ask(prompt)
         except EndpointError as error:
@@ -81,10 +83,9 @@ class _Asking:
         failed = answer.value == FAILED
         with self._project.transaction():
             self._ledger.received(id_, request, reply, answer.reason if failed else "", tokens)
-            self._recorder.store([(from_exchange(answer, id_), fingerprint)])
+            self._store([(from_exchange(answer, id_), fingerprint)])
         self._account.calls += 1
         self._account.tokens += tokens
-        self._account.cut += bool(answer.trace.cut_characters)
         self._longest_reply = max(self._longest_reply, tokens.reply)
         if tokens.total:
             self._unanswered, self._unusable = 0, self._unusable + 1 if failed else 0
@@ -110,8 +111,13 @@ class _Asking:
 
     def _store_settled(self) -> None:
         if self._settled:
-            self._recorder.store(self._settled)
+            self._store(self._settled)
             self._settled = []
+
+    def _store(self, answered: Answered) -> None:
+        self._account.cut += sum(answer.trace.cut_characters > 0 for answer, _ in answered)
+        with self._project.transaction():
+            self._recorder.store([each for each in answered if not is_withdrawn(self._project, each[0].patient_id)])
 
     async def _keep_reporting(self) -> None:
         """The listener is also how a run is cancelled, so it is called even while no reply comes."""

@@ -16,6 +16,7 @@ from chartsift.store.project import Project
 from chartsift.store.questions import get_question
 from chartsift.store.sources import RunSettings, get_source, latest_run
 from chartsift.store.usage import list_transfers, usage_of
+from chartsift.store.withdrawal import delete_patient, holdings
 from chartsift.store.workflows.run import RunRequest, run
 
 MI = "--question", "MI-6MOS"
@@ -111,7 +112,9 @@ def test_the_estimate_sends_nothing_and_foretells_the_run(study, cli, server):
     foretold = cli("run", study, *MI, *server.options, "--estimate", "--price", "$1000/2000").stdout
     assert not server.calls
     assert "no run or reviewer named" in cli("evaluate", study, "m", exits=1).stderr
-    prompt, reply, cost = re.search(r"4 answers will take 3 calls: about (\d+) .* (\d+) reply .* (\S+)", foretold).groups()
+    prompt, reply, cost = re.search(
+        r"4 answers will take 3 calls: about (\d+) .* (\d+) reply .* (\S+)", foretold
+    ).groups()
     assert float(cost) == pytest.approx(int(prompt) / 1000 + int(reply) / 500, abs=0.006)
     cli("run", study, *MI, *server.options)
     assert int(prompt) == pytest.approx(sum(len(call.prompt) for call in server.calls) / 3.5, abs=4)
@@ -179,6 +182,21 @@ def test_a_run_can_be_cancelled_while_no_reply_comes(project, server):
     assert time.monotonic() - started < 30
     assert [(sent.calls, sent.patients) for sent in list_transfers(project)] == [(3, 3)]
     assert get_source(project, "m").finished_at is None
+
+
+def test_a_patient_withdrawn_during_a_run_is_neither_sent_nor_stored(crowd, cli, server):
+    def withdraw_two(_):
+        with Project(crowd) as project:
+            for patient_id in ("p00", "p30"):
+                delete_patient(project, patient_id)
+        server.script = "yes"
+        return "yes"
+
+    server.script = withdraw_two
+    cli("run", crowd, *MI, "--question", "CREATININE", *server.options, "--workers", 1)
+    assert len(server.calls) == 39
+    with Project(crowd) as project:
+        assert holdings(project, "p00") == holdings(project, "p30") == {}
 
 
 @pytest.mark.parametrize(

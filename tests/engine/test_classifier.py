@@ -114,6 +114,14 @@ async def test_rejected_parameters_are_left_out_from_then_on(server):
     assert len(server.calls) == 6
 
 
+async def test_an_error_that_quotes_a_fever_does_not_cost_later_calls_their_temperature(server):
+    server.script = error(400, "Bad input: temperature 38.5")
+    async with Classifier(Endpoint("m", server.url)) as classifier:
+        assert (await classifier.ask(PROMPT)).answer.value == "failed"
+        server.script = "yes"
+        assert (await classifier.ask(PROMPT)).request["temperature"] == 0
+
+
 async def test_a_schema_is_kept_where_only_its_bounds_are_rejected(server):
     refusal = error(400, "Invalid schema for response_format 'answer': 'maxLength' is not permitted.")
     server.script = lambda call: refusal if "maxLength" in str(call.body) else structured("yes")
@@ -131,7 +139,7 @@ async def test_a_model_that_thinks_is_given_room_to(server, cut):
     assert (await ask(server)).value == "met"
 
 
-@pytest.mark.parametrize("counted", [512, 2048, 2050])
+@pytest.mark.parametrize("counted", [512, 1500, 2048, 2050])
 async def test_a_prompt_that_the_server_shortened_fails(server, counted):
     server.script = completion("yes", prompt_tokens=counted)
     assert "shortened" in (await ask(server, LONG)).reason
