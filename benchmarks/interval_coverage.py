@@ -53,7 +53,7 @@ def weighted_kappa(power, random, truth):
 
 def one_f1(random, truth):
     chances = with_accuracy(truth)
-    return Scorecard(draw(random, chances), TWO).estimate(overall_f1), overall_f1(chances)
+    return Scorecard(draw(random, chances), TWO).overall_f1, overall_f1(chances)
 
 
 def pooled_f1(figure, random, truth):

@@ -161,6 +161,18 @@ def members_within(project: Project, sample: Sample, within: str) -> list[Member
     return [Member(*row) for row in project.execute(sql, [sample.id])]
 
 
+def was_reviewed(project: Project, sample: Sample, question: Question) -> bool:
+    """Whether any member has been labelled since the sample was drawn."""
+    sql = f"""
+        select exists (
+            select 1 from sample_members member
+            cross join answers label on label.question = :question and {same_case("label", "member")}
+            where member.sample = :sample and label.basis = 'reviewer' and label.made_at >= :drawn
+        )
+    """
+    return bool(project.count(sql, {"question": question.id, "sample": sample.id, "drawn": sample.made_at}))
+
+
 def list_splits(project: Project, sample: Sample | None = None) -> list[str]:
     """A sample's, or else the patient table's."""
     rows = f"sample_members where sample = {sample.id} and" if sample else "patients where"

@@ -1,22 +1,29 @@
 """Intervals for any figure of confusion matrices, by resampling patients."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from itertools import groupby
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property
+from itertools import groupby, product
 from statistics import NormalDist
 
 import numpy as np
 from msgspec import Struct
 
+from chartsift.engine.records import FAILED, UNKNOWN
 from chartsift.engine.stats.confusion import Array, defined
-from chartsift.engine.stats.intervals import Estimate, Z
+from chartsift.engine.stats.intervals import UNSEEN, Estimate, Interval, Z
 
 RESAMPLES = 2000
 SEED = 2018
+ABSTENTIONS = (UNKNOWN, FAILED)
+
 _RESAMPLES_AT_ONCE = 100
 _ROUNDING = 1e-9
+_NUDGE = 0.001
 
 Figure = Callable[[Array], Array]
+Kind = tuple[str, tuple[tuple[int, float], ...]]
+"""A patient's stratum, and the cell and weight of each of their cases."""
 
 
 class Scored(Struct, frozen=True, gc=False):
@@ -30,69 +37,105 @@ class Scored(Struct, frozen=True, gc=False):
     weight: float = 1.0
 
 
+Groups = Sequence[Sequence[Scored]]
+
+
 class Bootstrap:
     """A matrix for each group of cases, and the same again for each resample of the patients within their strata.
 
-    A patient's cases, in every group, are drawn together. Patients whose cases fall alike are one kind, and a
-    resample only draws how many there are of each kind, so its cost hardly grows with the number of patients.
+    A patient's cases, in every group, are drawn together. Resampling cannot draw what never happened, so each of the
+    `unseen` outcomes, given as imagined patients, is half a patient of each stratum in the intervals.
     """
 
-    def __init__(self, groups: Sequence[Sequence[Scored]], values: Sequence[str]) -> None:
-        kinds = sorted(_kinds_of_patient(groups, values).items())
+    def __init__(self, groups: Groups, values: Sequence[str], unseen: Sequence[Groups] = ()) -> None:
+        self._groups, self._values, self._unseen = groups, values, unseen
         self._shape = len(groups), len(values), len(values)
-        self._patients = np.array([patients for _, patients in kinds], float)
-        self._cells = np.zeros((len(kinds), np.prod(self._shape)))
-        for row, ((_, cells), _) in zip(self._cells, kinds, strict=True):
-            for cell, weight in cells:
-                row[cell] += weight
-        by_stratum = groupby(range(len(kinds)), lambda row: kinds[row][0][0])
-        self._strata = [list(rows) for _, rows in by_stratum]
-        self.matrices: Array = (self._patients @ self._cells).reshape(self._shape)
-        self._resamples = self._resample()
+        self._kinds = _kinds_of_patient(groups, values)
+        self._seen = _Resamples(self._kinds, self._shape)
+        self.matrices = self._seen.matrices
 
     def estimate(self, figure: Figure) -> Estimate:
-        """With Efron's bias-corrected and accelerated interval. `figure` takes a matrix for each group."""
+        """`figure` takes a matrix for each group. If every resample gives the same, the empty cells are imagined."""
         value = defined(figure(self.matrices))
         if value is None:
             return Estimate()
-        spread = figure(self._resamples)
+        interval = (None if self._unseen else self._seen.interval(figure)) or self._with_unseen.interval(figure)
+        return Estimate(value, interval and (min(interval[0], value), max(interval[1], value)))
+
+    @cached_property
+    def _with_unseen(self) -> "_Resamples":
+        kinds: dict[Kind, float] = dict(self._kinds)
+        for outcome in self._unseen or [self._empty_cells()]:
+            imagined = _kinds_of_patient(outcome, self._values)
+            in_stratum = Counter(stratum for stratum, _ in imagined)
+            for kind in imagined:
+                kinds[kind] = kinds.get(kind, 0) + UNSEEN / in_stratum[kind[0]]
+        return _Resamples(kinds, self._shape)
+
+    def _empty_cells(self) -> Groups:
+        classes = [value for value in self._values if value not in ABSTENTIONS]
+        pairs = set(product(classes, classes))
+        empty = (pairs - {(case.truth, case.answer) for case in cases} for cases in self._groups)
+        return [imagine(str(group), *each) for group, each in enumerate(zip(self._groups, empty, strict=True))]
+
+
+def imagine(name: str, like: Sequence[Scored], pairs: Collection[tuple[str, str]]) -> list[Scored]:
+    """A patient for each (truth, answer) pair in each stratum of some real cases."""
+    strata = {case.stratum: case.weight for case in like}
+    imagined = product(sorted(strata.items()), sorted(pairs))
+    return [Scored(f"{name} {number}", None, *pair, *stratum) for number, (stratum, pair) in enumerate(imagined)]
+
+
+class _Resamples:
+    """A resample draws only how many patients there are of each kind, so its cost hardly grows with their number."""
+
+    def __init__(self, patients: Mapping[Kind, float], shape: tuple[int, int, int]) -> None:
+        kinds = sorted(patients)
+        self._shape = shape
+        self._patients = np.array([patients[kind] for kind in kinds], float)
+        self._cells = np.zeros((len(kinds), np.prod(shape)))
+        for row, (_, cells) in zip(self._cells, kinds, strict=True):
+            for cell, weight in cells:
+                row[cell] += weight
+        self._strata = [np.array(list(rows)) for _, rows in groupby(range(len(kinds)), lambda row: kinds[row][0])]
+        self.matrices: Array = (self._patients @ self._cells).reshape(shape)
+
+    def interval(self, figure: Figure) -> Interval | None:
+        """Efron's bias-corrected and accelerated interval, if it has any width."""
+        value, spread = figure(self.matrices), figure(self._drawn)
         spread = spread[~np.isnan(spread)]
-        # With no error to draw, every resample is perfect. That says nothing of how good the figure is.
-        if not spread.size or np.ptp(spread) < _ROUNDING:
-            return Estimate(value)
+        if not spread.size:
+            return None
         below = (np.sum(spread < value - _ROUNDING) + np.sum(spread <= value + _ROUNDING) + 1) / (2 * spread.size + 2)
         normal = NormalDist()
         bias, acceleration = normal.inv_cdf(below), self._acceleration(figure)
-        levels = [normal.cdf(bias + (bias + z) / (1 - acceleration * (bias + z))) for z in (-Z, Z)]
+        levels = [normal.cdf(bias + (bias + z) / max(1 - acceleration * (bias + z), _ROUNDING)) for z in (-Z, Z)]
         low, high = np.quantile(spread, levels).tolist()
-        return Estimate(value, (min(low, value), max(high, value)))
+        return (low, high) if high - low > _ROUNDING else None
 
-    def _resample(self) -> Array:
+    @cached_property
+    def _drawn(self) -> Array:
         random = np.random.default_rng(SEED)
         totals = np.zeros((RESAMPLES, self._cells.shape[1]))
         for rows in self._strata:
             patients, cells = self._patients[rows], self._cells[rows]
+            size, chances = round(patients.sum()), patients / patients.sum()
             for block in np.split(totals, RESAMPLES // _RESAMPLES_AT_ONCE):
-                block += random.multinomial(int(patients.sum()), patients / patients.sum(), len(block)) @ cells
+                block += random.multinomial(size, chances, len(block)) @ cells
         return totals.reshape(RESAMPLES, *self._shape)
 
     def _acceleration(self, figure: Figure) -> float:
-        """How fast the figure's spread changes with its value, from leaving out one patient of each kind."""
-        without = figure((self.matrices - self._cells.reshape(-1, *self._shape)).round(9))
+        """How fast the figure's spread changes with its value, from the pull of each kind of patient on it."""
+        nudged = figure(self.matrices + _NUDGE * self._cells.reshape(-1, *self._shape))
         skew = spread = 0.0
         for rows in self._strata:
-            known = [row for row in rows if not np.isnan(without[row])]
-            if known:
-                patients = self._patients[known]
-                pull = np.average(without[known], weights=patients) - without[known]
-                skew, spread = skew + patients @ pull**3, spread + patients @ pull**2
-        return float(skew / (6 * spread**1.5)) if spread else 0.0
+            patients = self._patients[rows]
+            pull = nudged[rows] - np.average(nudged[rows], weights=patients)
+            skew, spread = skew + patients @ pull**3, spread + patients @ pull**2
+        return float(skew / (6 * spread**1.5)) if spread > _ROUNDING**3 else 0.0
 
 
-def _kinds_of_patient(
-    groups: Sequence[Sequence[Scored]], values: Sequence[str]
-) -> Counter[tuple[str, tuple[tuple[int, float], ...]]]:
-    """Counts of patients by stratum and by the cells that their cases fall in, with the weight of each."""
+def _kinds_of_patient(groups: Groups, values: Sequence[str]) -> Counter[Kind]:
     size, place = len(values), {value: index for index, value in enumerate(values)}
     cells: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
     strata: dict[str, str] = {}

@@ -8,6 +8,8 @@ from typing import NamedTuple
 Interval = tuple[float, float]
 
 Z = NormalDist().inv_cdf(0.975)
+UNSEEN = 0.5
+"""An outcome that could have happened and did not is worth this many cases, when an interval's width is at stake."""
 
 
 class Estimate(NamedTuple):
@@ -47,8 +49,10 @@ def weighted_share(strata: Sequence[StratumCount]) -> Estimate:
 
 def _effective_size(strata: Sequence[StratumCount]) -> float:
     """How many cases drawn at random would measure the share as precisely."""
-    # A thinly sampled stratum that shows no miss may still hold many, so an empty count stands as half a case.
-    counts = [[0 if count is None else count or 0.5 for count in (stratum.hits, stratum.misses)] for stratum in strata]
+    # A thinly sampled stratum that shows no miss may still hold many.
+    counts = [
+        [0 if count is None else count or UNSEEN for count in (stratum.hits, stratum.misses)] for stratum in strata
+    ]
     total = sum(stratum.weight * sum(count) for stratum, count in zip(strata, counts, strict=True))
     share = sum(stratum.weight * hits for stratum, (hits, _) in zip(strata, counts, strict=True)) / total
     variance = 0.0

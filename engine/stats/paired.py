@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
-from chartsift.engine.stats.bootstrap import Bootstrap, Figure, Scored
+from chartsift.engine.stats.bootstrap import ABSTENTIONS, Bootstrap, Figure, Groups, imagine
 from chartsift.engine.stats.confusion import Array, defined
 from chartsift.engine.stats.intervals import Estimate
 
@@ -21,14 +23,17 @@ class Difference(NamedTuple):
 class Paired:
     """Each side has a group of cases for each question, and the two list the same cases in the same order."""
 
-    def __init__(
-        self, first: Sequence[Sequence[Scored]], second: Sequence[Sequence[Scored]], values: Sequence[str]
-    ) -> None:
-        self._bootstrap, self._groups = Bootstrap([*first, *second], values), len(first)
+    def __init__(self, first: Groups, second: Groups, values: Sequence[str]) -> None:
         pairs = [pair for groups in zip(first, second, strict=True) for pair in zip(*groups, strict=True)]
         self.cases = [now for _, now in pairs]
         self.fixed = [now for was, now in pairs if was.answer != now.answer == now.truth]
         self.broken = [now for was, now in pairs if now.answer != was.answer == was.truth]
+        # Three cases fixed and none broken is weak evidence, yet no resample of them would ever show a loss.
+        errors = list(permutations([value for value in values if value not in ABSTENTIONS], 2))
+        wrong = [imagine(str(group), cases, errors) for group, cases in enumerate(second)]
+        right = [[replace(case, answer=case.truth) for case in cases] for cases in wrong]
+        unseen = [[*wrong, *right]] * (not self.fixed) + [[*right, *wrong]] * (not self.broken)
+        self._bootstrap, self._groups = Bootstrap([*first, *second], values, unseen), len(first)
 
     def difference(self, figure: Figure) -> Difference:
         """Both sides are scored on the same resamples. `figure` takes a matrix for each question."""

@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from chartsift.engine.records import ECOG_GRADES, FAILED, NOT_REPORTED, UNKNOWN
-from chartsift.engine.stats.bootstrap import Bootstrap, Figure, Scored
+from chartsift.engine.stats.bootstrap import ABSTENTIONS, Bootstrap, Figure, Scored
 from chartsift.engine.stats.confusion import Array, Confusion, kappa
 from chartsift.engine.stats.intervals import Estimate, StratumCount, weighted_share
+from chartsift.engine.stats.n2c2 import overall_f1
 
-ABSTENTIONS = (UNKNOWN, FAILED)
 REPORTED = "reported"
 
 Test = Callable[[str, str], bool]
@@ -99,6 +100,11 @@ class Scorecard:
         """An abstention is a class of its own, which agrees with nothing."""
         return self.estimate(kappa)
 
+    @cached_property
+    def overall_f1(self) -> Estimate:
+        """The official figure, but undefined where neither side has one of the two values."""
+        return self.estimate(lambda matrix: np.where(_has_both_values(matrix), overall_f1(matrix), np.nan))
+
     def weighted_kappa(self, power: int) -> Estimate:
         """Of ECOG grades, where both sides give one: `not reported` has no place in their order."""
         grades = len(ECOG_GRADES)
@@ -107,6 +113,10 @@ class Scorecard:
     @cached_property
     def _bootstrap(self) -> Bootstrap:
         return Bootstrap([self.cases], self.values)
+
+
+def _has_both_values(matrix: Array) -> Array:
+    return np.asarray((matrix.sum(-1) + matrix.sum(-2))[..., :2].all(-1))
 
 
 def both_graded(truth: str, answer: str) -> bool:

@@ -14,6 +14,7 @@ class Cell(Struct, frozen=True):
     """The number behind the text, unrounded."""
     right: bool = False
     strong: bool = False
+    indented: bool = False
     shade: float = 0
     """From -1, the deepest shade of wrong, to 1, the deepest of right."""
 

@@ -9,7 +9,6 @@ from chartsift.engine.records import FAILED, MET, UNKNOWN
 from chartsift.engine.stats.causes import Cause
 from chartsift.engine.stats.confusion import accuracy
 from chartsift.engine.stats.intervals import Estimate
-from chartsift.engine.stats.n2c2 import overall_f1
 from chartsift.engine.stats.scorecard import REPORTED, Scorecard, both_graded, level_shares
 from chartsift.store.questions import Question
 from chartsift.store.workflows.audit import Audit
@@ -72,7 +71,7 @@ def _figures(result: Result) -> Json:
     figures |= {"confusion": _matrix(card), "weighted_by": result.weighted.sample}
     figures |= {"unscored_strata": result.weighted.unscored_strata}
     if not result.question.per_note:
-        return figures | _shares(card, MET) | _estimates(overall_f1=card.estimate(overall_f1))
+        return figures | _shares(card, MET) | _estimates(overall_f1=card.overall_f1)
     reported = result.reported
     by_patient = {"n": reported.confusion.n, "confusion": _matrix(reported)} | _estimates(accuracy=reported.accuracy)
     return figures | {

@@ -46,7 +46,7 @@ class SideBySide:
 def side_by_side(project: Project, baseline: str, second: Evaluation) -> SideBySide:
     first = evaluate(project, baseline, second.against.name, second.scope)
     if first.source.id == second.source.id:
-        raise ChartsiftError(f"Choose two sources to compare: both of these are {first.source.name}")
+        raise NothingToScore(f"Choose two sources to compare: both of these are {first.source.name}")
     questions, before, after, unpaired = {}, [], [], 0
     for one, other in zip(first.results, second.results, strict=True):
         earlier = {(case.patient_id, case.note_id, case.truth): case.answer for case in one.comparison.scored}
@@ -86,9 +86,10 @@ def ablation(project: Project) -> Pairing:
 
     def fits(first: Source, second: Source) -> bool:
         full, summary = first.settings.model, second.settings.model
-        return bool(full and summary and not summary.full_text and replace(summary, full_text=True).title == full.title)
+        same = full and summary and not summary.full_text and replace(summary, full_text=True).title == full.title
+        return bool(same) and first.settings.as_of == second.settings.as_of
 
-    missing = "Summary against full text needs two runs of one model. Make one with full text and one without"
+    missing = "Summary against full text needs one model run twice, with full text and without, as of the same date"
     return _latest_pair(project, fits, missing)
 
 
@@ -96,9 +97,11 @@ def rules_and_model(project: Project) -> Pairing:
     """The latest run of each."""
 
     def fits(first: Source, second: Source) -> bool:
-        return not first.settings.model and bool(second.settings.model)
+        return (
+            not first.settings.model and bool(second.settings.model) and first.settings.as_of == second.settings.as_of
+        )
 
-    missing = "Rules against model needs a run with a model and a run without. Make the one that is missing"
+    missing = "Rules against model needs a run with a model and a run without, as of the same date"
     return _latest_pair(project, fits, missing)
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from chartsift.engine.stats.bootstrap import Scored
 from chartsift.engine.stats.sampling import Member
 from chartsift.engine.stats.scorecard import weigh
-from chartsift.store.comparisons import members_within
+from chartsift.store.comparisons import members_within, was_reviewed
 from chartsift.store.project import Project
 from chartsift.store.questions import Question
 from chartsift.store.samples import Sample, get_sample, list_samples
@@ -38,7 +38,8 @@ def weigh_back(project: Project, question: Question, cases: Sequence[Scored], sc
         # A sample of one basis, such as an audit, is no picture of the project: it is weighted only when named.
         if len(drawn) == len(cases) and (scope.sample or not sample.design.basis):
             return _weighted(sample, drawn, list(members.values()), by_patient)
-        if drawn and sample.asks(question) and len(cases) < sum(member.weight for member in members.values()):
+        is_partial = len(cases) < round(sum(member.weight for member in members.values())) or sample.design.basis
+        if drawn and is_partial and sample.asks(question) and was_reviewed(project, sample, question):
             skewed_by.append(sample.name)
     return Weighted(cases, skewed_by=tuple(skewed_by))
 

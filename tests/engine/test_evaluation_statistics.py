@@ -101,8 +101,21 @@ def test_no_cases_give_no_figure():
     assert mcnemar([]) == 1
 
 
-def test_a_perfect_kappa_has_no_interval_rather_than_a_certain_one():
-    assert Scorecard(counted({(MET, MET): 5, (NOT_MET, NOT_MET): 5}), TWO).kappa == Estimate(1, None)
+@pytest.mark.parametrize("half", [15, 100])
+def test_a_perfect_figure_is_not_a_certain_one(half):
+    card = Scorecard(counted({(MET, MET): half, (NOT_MET, NOT_MET): half}), TWO)
+    low, _ = card.accuracy.interval
+    assert card.kappa == (1, approx((2 * low - 1, 1), abs=2.5 / half))
+    assert card.kappa.interval[0] < card.overall_f1.interval[0] < 1 - 1 / half
+
+
+@pytest.mark.parametrize(("fixed", "is_clear"), [(0, False), (3, False), (4, False), (8, True)])
+def test_a_few_cases_fixed_and_none_broken_is_no_clear_gain(fixed, is_clear):
+    first = counted({(MET, NOT_MET): fixed, (MET, MET): 30})
+    paired = Paired([first], [counted({(MET, MET): 30 + fixed})], TWO)
+    low, high = paired.difference(lambda stack: accuracy(stack.sum(-3))).gain.interval
+    assert (low > 0) == (paired.p_value < 0.05) == is_clear
+    assert high > fixed / (30 + fixed)
 
 
 def test_an_abstention_is_right_about_nothing():

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
-from chartsift.engine.stats.bootstrap import Scored
+from chartsift.engine.stats.bootstrap import ABSTENTIONS, Scored
 from chartsift.engine.stats.confusion import accuracy
-from chartsift.engine.stats.scorecard import ABSTENTIONS, REPORTED, Scorecard, both_graded, level_shares
+from chartsift.engine.stats.scorecard import REPORTED, Scorecard, both_graded, level_shares
 from chartsift.store.cases import Case
 from chartsift.store.project import Project
 from chartsift.store.report.document import Mark, Plot

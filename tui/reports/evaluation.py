@@ -3,7 +3,6 @@
 from rich.text import Text
 
 from chartsift.engine.records import FAILED, UNKNOWN
-from chartsift.engine.stats.n2c2 import overall_f1
 from chartsift.store.comparisons import Apart, unlabelled_cases
 from chartsift.store.report.document import Mark, Plot
 from chartsift.store.workflows.evaluate import Evaluation, Result
@@ -28,8 +27,8 @@ def evaluation_grids(evaluation: Evaluation, *, narrow: bool = False) -> list[Gr
     ecog = [
         grid for each in evaluation.scored if each.question.per_note for grid in ecog_grids(evaluation, each, narrow)
     ]
-    overview = headline_grid(evaluation, narrow)
-    return [*criteria[:1], *ecog[:1], overview, *criteria[1:], *ecog[1:], *denominator_grids(evaluation)]
+    overview = _headline(evaluation, narrow)
+    return [*criteria[:1], *ecog[:1], overview, *criteria[1:], *ecog[1:], _scored(evaluation), _left_out(evaluation)]
 
 
 def cautions(evaluation: Evaluation) -> list[str]:
@@ -46,7 +45,7 @@ def cautions(evaluation: Evaluation) -> list[str]:
         for stratum in result.weighted.unscored_strata
     ]
     if skewed := ", ".join(dict.fromkeys(name for each in weighted for name in each.skewed_by)):
-        lines.append(f"Some cases were drawn by prediction ({skewed}): unweighted, they may not reflect the project.")
+        lines.append(f"Some labels come from {skewed}, drawn by prediction. Mixed with others, they are not weighted.")
     if seen := sum(len(result.comparison.seen) for result in evaluation.scored):
         scored = sum(result.card.confusion.n for result in evaluation.scored)
         lines.append(f"{seen:,} of {counted(scored, 'label')} had a prediction on screen.")
@@ -57,18 +56,13 @@ def _ids(results: list[Result]) -> str:
     return ", ".join(result.question.id for result in results) if len(results) < 4 else f"{len(results)} questions"
 
 
-def headline_grid(evaluation: Evaluation, narrow: bool) -> Grid:
+def _headline(evaluation: Evaluation, narrow: bool) -> Grid:
     places, width = (2, 5) if narrow else (3, 20)
     grid = Grid("Accuracy, kappa and F1", ["Question", "n", "Accuracy", "", "Kappa", "Overall F1"])
-    grid.caption = (
-        f"With 95% intervals. {UNDEFINED} is undefined. A figure has no interval where every resample of the patients"
-        " gives the same one. F1 is the official table's, but undefined where one class is absent from both sides."
-    )
+    grid.caption = f"With 95% intervals. {UNDEFINED} is undefined, as when both sides give one value throughout."
     for result in evaluation.scored:
         links, card = Links.of(evaluation, result), result.card
-        f1 = Text("")
-        if not result.question.per_note:
-            f1 = ranged(card.kappa if card.kappa.value is None else card.estimate(overall_f1), places)
+        f1 = Text("") if result.question.per_note else ranged(card.overall_f1, places)
         figures = ranged(card.accuracy, places), bar(card.accuracy.value or 0, width), ranged(card.kappa, places), f1
         errors = (links.where(text, "errors", card, is_wrong) for text in figures)
         add_row(grid, links.name(card), links.count_where("scored cases", card, lambda *_: True), *errors)
@@ -79,10 +73,6 @@ def headline_grid(evaluation: Evaluation, narrow: bool) -> Grid:
     marks = [Mark(result.question.id, result.card.accuracy) for result in evaluation.scored]
     grid.plot = Plot("Accuracy, with 95% intervals", marks)
     return grid
-
-
-def denominator_grids(evaluation: Evaluation) -> list[Grid]:
-    return [_scored(evaluation), _left_out(evaluation)]
 
 
 def _scored(evaluation: Evaluation) -> Grid:

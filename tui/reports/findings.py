@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
 from chartsift.store.scope import Scope
 from chartsift.store.sources import GOLD
@@ -48,8 +49,7 @@ def gather(project: Project, subject: Subject, *, narrow: bool = False) -> Findi
         found.evaluation = evaluation = evaluate(project, subject.source, subject.against, subject.scope)
         found.sections[FIGURES], found.cautions = evaluation_grids(evaluation, narrow=narrow), cautions(evaluation)
         if evaluation.source.is_run:
-            found.errors = trace_errors(project, evaluation)
-            found.sections[CAUSES] = cause_grids(evaluation, found.errors)
+            _add_causes(project, evaluation, found)
         if subject.baseline:
             both = side_by_side(project, subject.baseline, evaluation)
             found.sections[CHANGES] = side_by_side_grids(both, narrow=narrow)
@@ -58,3 +58,12 @@ def gather(project: Project, subject: Subject, *, narrow: bool = False) -> Findi
     if audits := list_audits(project):
         found.sections[AUDITS] = [audit_grid(audits)]
     return found
+
+
+def _add_causes(project: Project, evaluation: Evaluation, found: Findings) -> None:
+    try:
+        found.errors = trace_errors(project, evaluation)
+        found.sections[CAUSES] = cause_grids(evaluation, found.errors)
+    except ChartsiftError as error:
+        # Tracing may need the terminology, and the figures stand without it.
+        found.cautions.append(f"The errors could not be traced. {error}.")

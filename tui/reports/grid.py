@@ -55,8 +55,9 @@ class Grid:
     def _cell(self, row: int, column: int) -> document.Cell:
         text = self.rows[row][column]
         figure, shade = text.estimate if isinstance(text, Figure) else None, self.shades.get((row, column), 0)
-        strong = row in self.totals or text.style == "bold"
-        return document.Cell(text.plain.strip(), figure, text.justify == "right", strong, shade)
+        strong = row in self.totals or "bold" in (text.style, *(span.style for span in text.spans))
+        indented = not column and text.plain.startswith(" ")
+        return document.Cell(text.plain.strip(), figure, text.justify == "right", strong, indented, shade)
 
     def __rich__(self) -> Table:
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))

@@ -21,10 +21,9 @@ _MAKERS = {
 
 def methods(evaluation: Evaluation, made: Provenance, baseline: Source | None) -> list[str]:
     answers = [*_corpus(evaluation, made), *_answers(evaluation, evaluation.source, made.usage)]
-    if baseline:
-        answers += _answers(evaluation, baseline, None)
+    others = [_answers(evaluation, baseline, None)] if baseline else []
     labels = [*map(_sample, made.samples), *_labels(evaluation, made)]
-    return [" ".join(sentences) for sentences in (answers, labels, _statistics(evaluation, bool(baseline)))]
+    return [" ".join(sentences) for sentences in (answers, *others, labels, _statistics(evaluation, bool(baseline)))]
 
 
 def question_grid(evaluation: Evaluation) -> Grid:
@@ -92,7 +91,7 @@ def _sample(drawn: Drawn) -> str:
 
 def _labels(evaluation: Evaluation, made: Provenance) -> Iterator[str]:
     makers = ", ".join(f"{made.makers[kind]:,} {how}" for kind, how in _MAKERS.items() if made.makers[kind])
-    yield f"The standard was {evaluation.against.name}, with {counted(made.makers.total(), 'value')}: {makers}."
+    yield f"The reference standard ({evaluation.against.name}) had {counted(made.makers.total(), 'value')}: {makers}."
     if made.reviewers:
         yield f"Labels came from {counted(len(made.reviewers), 'reviewer')} ({', '.join(made.reviewers)})."
     pairs = [pair.confusion for each in made.agreements for pair in each.pairs if pair.confusion.n]
@@ -105,7 +104,7 @@ def _labels(evaluation: Evaluation, made: Provenance) -> Iterator[str]:
         yield "No case had two reviewers' labels, so their agreement was not measured."
     comparisons = [result.comparison for result in evaluation.scored]
     scored, unrecorded = sum(len(each.scored) for each in comparisons), sum(each.unrecorded for each in comparisons)
-    yield f"{counted(scored, 'case')} could be scored."
+    yield f"In all, {counted(scored, 'case')} could be scored."
     if unrecorded < scored and not evaluation.against.is_run:
         yield f"Of their labels, {sum(len(each.seen) for each in comparisons):,} had a prediction on screen."
     if unrecorded:
@@ -121,7 +120,8 @@ def _statistics(evaluation: Evaluation, paired: bool) -> Iterator[str]:
         yield "Micro and macro F1 follow the official scorer of the 2018 n2c2 cohort selection challenge."
     yield (
         "Shares have Wilson 95% intervals. Other figures have bias-corrected and accelerated bootstrap intervals,"
-        f" from {RESAMPLES:,} resamples of patients (seed {SEED})."
+        f" from {RESAMPLES:,} resamples of patients (seed {SEED}). Where resampling could draw no error, or no gain"
+        " or loss between two runs, half a patient with that outcome was added for the interval."
     )
     if any(result.weighted.sample for result in evaluation.scored):
         yield (

@@ -11,6 +11,7 @@ from chartsift.engine.records import Evidence
 from chartsift.store.notes import get_note
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property
+from chartsift.store.questions import current_questions
 from chartsift.store.report.document import Cell, Document, Flow, Part, Section, Step, Table
 from chartsift.store.sources import get_source
 from chartsift.store.workflows.evaluate import Evaluation
@@ -67,13 +68,16 @@ def _compose(project: Project, subject: Subject, disclosure: Disclosure, progres
     except ChartsiftError as error:
         if not sections:
             raise ChartsiftError(f"There is nothing to report. {' '.join(findings.cautions)}") from None
-        study = [f"The study is left out. {error}."]
-    sections.append(Section("Performance status study", study))
+        is_asked = any(question.per_note for question in current_questions(project))
+        study = [f"The study is left out. {error}."] if is_asked else []
+    sections += [Section("Performance status study", study)] if study else []
     if disclosure is not Disclosure.NOTHING:
         listed = error_list(findings.errors).as_table()
         quoted = _with_quotes(project, listed, findings.errors) if disclosure is Disclosure.TEXT else listed
         sections.append(Section("Patient data", [quoted]))
-    subtitle = f"{f'{evaluation}. ' if evaluation else ''}Written on {datetime.date.today()}. {_HOLDS[disclosure]}"
+    subtitle = (
+        f"{f'Scoring {evaluation}. ' if evaluation else ''}Written on {datetime.date.today()}. {_HOLDS[disclosure]}"
+    )
     notices = [*filter(None, [get_property(project, NOTICE)]), *findings.cautions]
     return Document(f"Chart review: {project.path.stem}", subtitle, notices, sections)
 
@@ -89,12 +93,12 @@ def _flow(evaluation: Evaluation, patients: int) -> Flow:
     comparisons = [result.comparison for result in evaluation.results]
     cases, unlabelled = sum(each.cases for each in comparisons), sum(each.unlabelled for each in comparisons)
     scored = [case for each in comparisons for case in each.scored]
-    asked = f"cases{f' in {evaluation.scope}' if evaluation.scope else ''} (a patient or note, for one question)"
+    asked = f"Cases{f' in {evaluation.scope}' if evaluation.scope else ''} (a patient or note, for one question)"
     steps = [
-        Step("patients with notes", patients),
+        Step("Patients with notes", patients),
         Step(asked, cases, [("unlabelled", unlabelled)] if unlabelled else []),
-        Step("cases labelled", cases - unlabelled, evaluation.apart),
-        Step(f"cases scored, of {len({case.patient_id for case in scored}):,} patients", len(scored)),
+        Step("Cases labelled", cases - unlabelled, evaluation.apart),
+        Step(f"Cases scored, of {len({case.patient_id for case in scored}):,} patients", len(scored)),
     ]
     return Flow("From the corpus to the scored cases", steps)
 

@@ -45,7 +45,9 @@ def _without_names(study: Disparities) -> Disparities:
         for each in study.characteristics
         if each.levels and 2 * sum(level.all == 1 for level in each.levels.values()) > len(each.levels)
     }
-    return replace(study, characteristics=[each for each in study.characteristics if each.name not in naming])
+    characteristics = [each for each in study.characteristics if each.name not in naming]
+    odds = [each for each in study.odds if each.adjusted.factor not in naming]
+    return replace(study, characteristics=characteristics, odds=odds)
 
 
 def _forest(study: Disparities) -> Plot:

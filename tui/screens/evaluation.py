@@ -14,6 +14,7 @@ from textual.widgets.option_list import Option
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
+from chartsift.store.revision import revision
 from chartsift.store.samples import Sample
 from chartsift.store.scope import Scope
 from chartsift.store.sources import list_sources
@@ -28,6 +29,7 @@ from chartsift.tui.screens.page import Page
 from chartsift.tui.screens.review import ReviewScreen
 from chartsift.tui.widgets.grid_view import GridView
 
+ROOM_FOR_ALL_PLACES = 150
 _NO_TABLE = Grid("Evaluate", [])
 
 
@@ -42,10 +44,11 @@ class EvaluationScreen(Page):
         #menu { width: 36; height: 1fr; padding: 1 0; border: none; background: $surface; text-wrap: nowrap;
                 text-overflow: ellipsis; }
         &.-narrow #menu { display: none; }
-        &.-wide #table { padding: 1 1 0 1; }
+        &.-wide #table { padding: 1; }
         #caption, #cautions { padding: 0 1; }
-        &.-wide #caption { padding-bottom: 1; }
+        &.-wide #caption { margin-bottom: 1; }
         GridView { height: 1fr; }
+        GridView > .datatable--fixed { background: transparent; color: $foreground; }
     }
     """
     BINDINGS = [
@@ -69,6 +72,8 @@ class EvaluationScreen(Page):
     def __init__(self, source: str | None = None) -> None:
         super().__init__()
         self._subject, self._findings = Subject(source), Findings()
+        self._answered: object = None
+        """What the findings are of, so that closing a dialog does not count everything again."""
         self._wanted = ""
         """The title of the table, or of the section, to show once the figures are in."""
 
@@ -81,9 +86,22 @@ class EvaluationScreen(Page):
                 yield Static(id="cautions")
 
     def reload(self) -> None:
+        asked = self._subject, self.app.size.width < ROOM_FOR_ALL_PLACES, revision(self.app.project)
+        if asked == self._answered:
+            self._show(self._findings)
+            return
+
+        def keep(findings: Findings) -> None:
+            self._answered = asked
+            self._show(findings)
+
         self.corner.update("counting…")
-        read = partial(gather, subject=self._subject, narrow=not self.has_class("-wide"))
-        self.load(read, self._show, lambda error: self._show(Findings(cautions=[str(error)])))
+        read = partial(gather, subject=asked[0], narrow=asked[1])
+        self.load(read, keep, lambda error: keep(Findings(cautions=[str(error)])))
+
+    def on_resize(self) -> None:
+        if self._answered and self.is_active:
+            self.reload()
 
     def action_turn(self, step: int) -> None:
         if grids := self._findings.grids:
@@ -192,7 +210,7 @@ class EvaluationScreen(Page):
     def _turn_to(self, grid: Grid) -> None:
         grids, evaluation = self._findings.grids, self._findings.evaluation
         sides = {"source": evaluation.source.name, "against": evaluation.against.name} if evaluation else {}
-        self.set_title(grid.title, **sides, on=self._subject.scope)
+        self.set_title(grid.title, **sides, on=evaluation.scope if evaluation else self._subject.scope)
         self.corner.update(f"{grids.index(grid) + 1}/{len(grids)}" if grids else "")
         self.caption.update(plain(grid.caption if grids else " ".join(self._findings.cautions)))
         self.menu.highlighted = grids.index(grid) if grids else None
