@@ -31,7 +31,9 @@ def test_every_count_opens_as_many_cases(study, cli):
     with Project(study) as project:
         for grid in gather(project, Subject(baseline="pilot")).grids:
             for row, cells in enumerate(grid.rows):
-                counts = {column: int(cell.plain) for column, cell in enumerate(cells) if column and cell.plain.isdigit()}
+                counts = {
+                    column: int(cell.plain) for column, cell in enumerate(cells) if column and cell.plain.isdigit()
+                }
                 for column, count in counts.items():
                     is_listed = grid.columns[column] not in ("Silent", "At most", "Calls", "Tokens in", "Tokens out")
                     if count and is_listed and row not in grid.totals:

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from model_server import error, serving
+from model_server import serving
 from scoring import FOUND, SILENT, figures, label, screened
 from studies import note, write_jsonl
 
