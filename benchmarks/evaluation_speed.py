@@ -5,6 +5,7 @@ python benchmarks/evaluation_speed.py [--answers N]
 
 import argparse
 import asyncio
+import json
 import os
 import random
 import subprocess
@@ -13,13 +14,13 @@ import tempfile
 import time
 from pathlib import Path
 
-from chartsift.engine.records import Answer, Basis, Note
+from chartsift.engine.records import Answer, Basis
 from chartsift.store.answers import add_label, iter_answers
-from chartsift.store.notes import add_note
 from chartsift.store.project import Project
 from chartsift.store.questions import current_questions
 from chartsift.store.sources import REFERENCE, get_source
 from chartsift.store.workflows.add_questions import add_questions
+from chartsift.store.workflows.import_notes import import_notes
 from chartsift.tui.app import Chartsift
 
 CHARTSIFT = str(Path(sys.executable).with_name("chartsift"))
@@ -32,11 +33,12 @@ SHAPES = {"13 criteria": ("n2c2", 1, 13), "ECOG, 1 note each": ("ps", 1, 1), "EC
 
 def build(path: Path, questions: str, notes: int, patients: int) -> None:
     chance = random.Random(1)
+    with path.with_suffix(".jsonl").open("w") as file:
+        for number in range(patients * notes):
+            ids = {"patient_id": f"p{number // notes}", "note_id": f"n{number}"}
+            print(json.dumps(ids | {"date": "2020-01-01", "text": " ".join(chance.sample(SENTENCES, 3))}), file=file)
     with Project(path, create=True) as project:
-        with project.transaction():
-            for number in range(patients * notes):
-                text = " ".join(chance.sample(SENTENCES, 3))
-                add_note(project, Note(f"p{number // notes}", f"n{number}", None, text))
+        import_notes(project, [path.with_suffix(".jsonl")])
         add_questions(project, questions)
     for name in ("first", "second"):
         subprocess.run([CHARTSIFT, "run", path, "--name", name, "--workers", "1"], check=True, capture_output=True)

@@ -22,7 +22,11 @@ class Cause(StrEnum):
 
 
 def cause_from_marks(
-    answer: Answer, marks: Sequence[Evidence], chart: Chart, dropped: Callable[[], Sequence[Evidence] | None]
+    answer: Answer,
+    if_silent: str,
+    marks: Sequence[Evidence],
+    chart: Chart,
+    dropped: Callable[[], Sequence[Evidence] | None],
 ) -> Cause:
     """Follow each passage that a reviewer marked. The cause is the earliest step that lost one.
 
@@ -45,7 +49,9 @@ def cause_from_marks(
         if mark.note_id not in read:
             return Cause.OUT_OF_WINDOW
         if kept := holding(mark, answer.evidence):
-            return Cause.DECISION if any(each.cited or not each.mark for each in kept) else _set_aside(kept)
+            # A denial that was read as one, and overruled all the same, was not lost by being set aside.
+            overruled = not answer.note_id and _is_finding(answer, if_silent)
+            return _set_aside(kept) if all(each.mark for each in kept) and not overruled else Cause.DECISION
         lost = dropped() if answer.trace.dropped_sentences else ()
         return Cause.UNTRACED if lost is None else Cause.DROPPED if holding(mark, lost) else Cause.NOT_FOUND
 
@@ -58,7 +64,7 @@ def cause_from_summary(answer: Answer, if_silent: str) -> Cause:
     A finding that is wrong was a wrong decision. A finding that was missed may have been lost at any step, so unless
     the summary is empty or all set aside, it stays untraced.
     """
-    if answer.basis is not Basis.SILENCE and answer.value not in (if_silent, UNKNOWN):
+    if _is_finding(answer, if_silent):
         return Cause.DECISION
     if not answer.evidence:
         return Cause.DROPPED if answer.trace.dropped_sentences else Cause.NOT_FOUND
@@ -76,6 +82,11 @@ def cause_before_reading(answer: Answer, *, understood: bool, full_text: bool) -
     if full_text and answer.basis is Basis.MODEL:
         return Cause.UNTRACED if answer.trace.cut_characters else Cause.DECISION
     return None
+
+
+def _is_finding(answer: Answer, if_silent: str) -> bool:
+    """Whether the answer is one that needs evidence."""
+    return answer.basis is not Basis.SILENCE and answer.value not in (if_silent, UNKNOWN)
 
 
 def _overlap(one: Evidence, other: Evidence) -> bool:

@@ -54,7 +54,9 @@ class _Tracer:
             cause = cause_before_reading(answer, understood=understood, full_text=bool(model and model.full_text))
             if not cause and marks:
                 chart = self._as_read(case)
-                cause = cause_from_marks(answer, marks, chart, cache(partial(self._dropped, question, chart)))
+                cause = cause_from_marks(
+                    answer, if_silent, marks, chart, cache(partial(self._dropped, question, chart))
+                )
             yield Error(scored, answer, cause or cause_from_summary(answer, if_silent), marks)
 
     def _if_silent(self, question: Question) -> str:
@@ -65,9 +67,7 @@ class _Tracer:
     def _understood(self, answer: Answer) -> bool:
         if answer.value != UNKNOWN or answer.basis is not Basis.RULES:
             return True
-        return not any(
-            each.unread for each in self._plan.screener().criteria if each.id == answer.question
-        )
+        return not any(each.unread for each in self._plan.screener().criteria if each.id == answer.question)
 
     def _dropped(self, question: Question, chart: Chart) -> Sequence[Evidence] | None:
         if question.per_note or self._plan.terminology != self._run.settings.terminology:

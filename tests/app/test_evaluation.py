@@ -1,3 +1,4 @@
+import asyncio
 from pathlib import Path
 
 import pytest
@@ -81,7 +82,7 @@ async def test_rules_against_model_is_one_choice(labelled, cli):
         assert "needs a run with a model" in user.told[-1]
     with serving() as server:
         server.script = lambda call: "no"
-        cli("run", labelled, *server.options)
+        await asyncio.to_thread(cli, "run", labelled, *server.options)
     async with sitting(labelled) as user:
         await user.press("e")
         await choose(user, "Rules against model")

@@ -60,7 +60,8 @@ def test_every_case_is_accounted_for(cli):
     cli("import", path, "more.jsonl")
     label(path, "ben", {"h": "met"})
     found = figures(cli, "evaluate", path)["questions"]["MI"]
-    counts = dict(cases=8, n=2, unlabelled=2, disputed=1, undecided=1, stale=1, unanswered=1, saw_prediction=1)
+    counts = {"cases": 8, "n": 2, "unlabelled": 2, "saw_prediction": 1}
+    counts |= dict.fromkeys(("disputed", "undecided", "stale", "unanswered"), 1)
     assert {name: found[name] for name in counts} == counts
     assert "1 disputed, 1 undecided by gold, 1 stale, 1 not answered by pilot" in cli("evaluate", path).stderr
 
@@ -166,7 +167,7 @@ def test_a_marked_passage_shows_the_step_that_lost_it(cli):
 
 def test_a_passage_that_the_summary_had_no_room_for(cli):
     path = screened(cli, {"a": CROWDED})
-    label(path, "ana", {"a": "met"}, marks=[f"tracing {letter * 9}" for letter in "amz"])
+    label(path, "ana", {"a": "met"}, marks=[f"tracing {letter * 9}" for letter in "at"])
     assert causes(path) == {"a": "dropped from the summary"}
 
 

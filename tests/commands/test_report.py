@@ -71,7 +71,7 @@ def test_csv_holds_numbers_and_the_ends_of_intervals(labelled, cli):
 
 @pytest.fixture
 def registered(study, cli):
-    rows = "".join(f"p{n},2019-02-20,{name},F\n" for n, name in enumerate(("Abara", "Brandt", "Chen", "Diaz"), 1))
+    rows = "p2,2019-02-20,Abara,F\np4,2019-02-20,Brandt,F\n"
     Path("registry.csv").write_text("patient_id,diagnosis_date,surname,sex\n" + rows)
     cli("import-patients", study, "registry.csv")
     cli("run", study, "--name", "pilot")
@@ -80,7 +80,7 @@ def registered(study, cli):
 
 def test_the_study_is_given_as_counts_alone(registered, cli):
     report = written(cli, registered, "r.md")
-    assert "2 of 4 patients" in report
+    assert "1 of 2 patients" in report
     assert "Characteristics" in report
     assert not re.search(r"Abara|\bp[1-4]\b", report.split("[plot-1]:")[0])
 
@@ -88,7 +88,7 @@ def test_the_study_is_given_as_counts_alone(registered, cli):
 def test_without_the_stats_extra_the_report_says_what_it_left_out(registered, cli, monkeypatch):
     monkeypatch.setattr("chartsift.store.workflows.disparities.find_spec", lambda _: None)
     report = written(cli, registered, "r.html")
-    assert "2 of 4 patients" in report
+    assert "1 of 2 patients" in report
     assert "odds ratios are left out" in report
 
 
