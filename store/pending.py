@@ -1,7 +1,7 @@
 """What a run has still to answer: the cases that are missing, failed or stale."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from typing import Generic, TypeVar
 
@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from chartsift.engine.records import Chart, Note
-from chartsift.store.notes import NOTE_COLUMNS, get_chart, note_from
+from chartsift.store.notes import date_from, get_chart
 from chartsift.store.project import Project
 from chartsift.store.questions import Question
 from chartsift.store.relations import answers_of, fingerprint, is_stale, same_case, subjects_of
@@ -17,9 +17,8 @@ from chartsift.store.sources import Source
 
 # Batches are small enough that storing one never keeps a label waiting, and that memory stays flat.
 CHARTS_IN_BATCH = 50
-CHART_CHARACTERS_IN_BATCH = 2_000_000
 NOTES_IN_BATCH = 2000
-NOTE_CHARACTERS_IN_BATCH = 6_000_000
+CHARACTERS_IN_BATCH = 2_500_000
 PATIENTS_IN_PAGE = 1000
 
 Subject = TypeVar("Subject", Chart, Note)
@@ -49,7 +48,7 @@ def pending_charts(project: Project, run: Source, criteria: Sequence[Question]) 
         chart = get_chart(project, patient_id)
         batch.append(Task(replace(chart, index_date=run.settings.as_of or chart.index_date), questions, read))
         size += sum(len(note.text) for note in chart.notes)
-        if size > CHART_CHARACTERS_IN_BATCH or len(batch) == CHARTS_IN_BATCH:
+        if size > CHARACTERS_IN_BATCH or len(batch) == CHARTS_IN_BATCH:
             yield batch
             batch, size = [], 0
     if batch:
@@ -75,24 +74,30 @@ def _open_criteria(
         after = last
 
 
-def pending_notes(project: Project, run: Source, question: Question) -> Iterator[list[Task[Note]]]:
+def pending_notes(
+    project: Project, run: Source, question: Question, is_worth_reading: Callable[[bytes], bool] = bool
+) -> Iterator[list[Task[Note]]]:
+    """A note whose UTF-8 fails the test comes without text or date, since decoding takes longer than a quick test."""
     sql = f"""
-        select {NOTE_COLUMNS}, {fingerprint(question, run)}
+        select notes.patient_id, notes.note_id, date, cast(text as blob), revision, {fingerprint(question, run)}
         from notes cross join {_unanswered(question, run)} and {same_case("notes", "subject")}
         and (notes.patient_id, notes.note_id) > (:patient, :note)
         order by notes.patient_id, notes.note_id limit {NOTES_IN_BATCH}
     """
-    asked, after = (question.id,), {"patient": "", "note": ""}
+    asked = (question.id,)
+    patient_id = note_id = ""
     while True:
         batch, size = [], 0
         # No read stays open while the batch is answered: it would keep the write-ahead log from being reused.
-        with closing(project.execute(sql, {"question": question.id, **after})) as rows:
-            for row in rows:
-                batch.append(Task(note_from(row), asked, row[-1]))
-                size += len(row[3])
-                if size > NOTE_CHARACTERS_IN_BATCH:
-                    break
+        with closing(project.execute(sql, {"question": question.id, "patient": patient_id, "note": note_id})) as rows:
+            for patient_id, note_id, date, text, revision, read in rows:
+                if is_worth_reading(text):
+                    batch.append(Task(Note(patient_id, note_id, date_from(date), text.decode(), revision), asked, read))
+                    size += len(text)
+                    if size > CHARACTERS_IN_BATCH:
+                        break
+                else:
+                    batch.append(Task(Note(patient_id, note_id, None, "", revision), asked, read))
         if not batch:
             return
         yield batch
-        after = {"patient": batch[-1].subject.patient_id, "note": batch[-1].subject.note_id}

@@ -1,15 +1,17 @@
 """A note's performance status: every score in it, and the latest as the answer."""
 
-from msgspec.structs import replace
+from itertools import repeat
+from operator import attrgetter
 
 from chartsift.engine.performance.meanings import other_meaning
 from chartsift.engine.performance.mentions import Mention, find_mentions
 from chartsift.engine.performance.names import KARNOFSKY, has_keyword
+from chartsift.engine.performance.order import Score, latest
 from chartsift.engine.performance.reasons import UNMARKED_SCALE, why_set_aside
-from chartsift.engine.performance.timing import Moment, Timed, latest, moments
+from chartsift.engine.performance.timing import moments
 from chartsift.engine.performance.values import Value, grade_of
 from chartsift.engine.performance.vocabulary import fold
-from chartsift.engine.records import NOT_REPORTED, Answer, Assertion, Basis, Evidence, Note
+from chartsift.engine.records import ECOG_GRADES, NOT_REPORTED, Answer, Assertion, Basis, Evidence, Note
 
 __all__ = ["NO_SCORE", "QUESTION", "QUESTION_ID", "UNMARKED_SCALE"]
 __all__ += ["find_scores", "has_keyword", "passages", "performance_status", "silence"]
@@ -19,6 +21,8 @@ QUESTION = "What is the patient's ECOG performance status in this note?"
 
 NO_SCORE = "no score read"
 PASSAGE_REACH = 400
+
+_BY_TERM = attrgetter("term")
 
 
 def performance_status(note: Note) -> Answer:
@@ -48,19 +52,19 @@ def find_scores(note: Note) -> list[Evidence]:
         if meaning := other_meaning(note.text, folded, mention):
             evidence.append(_without_score(note, mention, meaning))
         elif mention.values:
-            values += ((mention, value) for value in mention.values)
+            values += zip(repeat(mention), mention.values)
         else:
             evidence.append(_without_score(note, mention, UNMARKED_SCALE if mention.scale_end else NO_SCORE))
-    standing: list[tuple[int, Timed]] = []
-    for (mention, value), moment in zip(values, moments(note, folded, values), strict=True):
-        score = _score(note, mention, value, moment, why_set_aside(folded, mention, value))
-        if not score.cue:
-            standing.append((len(evidence), Timed(moment, score.concept == KARNOFSKY)))
-        evidence.append(score)
-    if standing:
-        index = standing[latest([timed for _, timed in standing])][0]
-        evidence[index] = replace(evidence[index], cited=True)
-    return sorted(evidence, key=lambda score: score.term or (0, 0))
+    if not values:
+        return evidence
+    scores = [
+        Score(mention, value, mention.scale_of(value), moment, why_set_aside(folded, mention, value))
+        for (mention, value), moment in zip(values, moments(note, folded, values), strict=True)
+    ]
+    answer = latest(scores)
+    evidence += [_with_score(note, score, cited=score is answer) for score in scores]
+    evidence.sort(key=_BY_TERM)
+    return evidence
 
 
 def passages(note: Note) -> list[Evidence]:
@@ -76,20 +80,21 @@ def passages(note: Note) -> list[Evidence]:
     return [Evidence(note.note_id, start, end, date=note.date, revision=note.revision) for start, end in spans]
 
 
-def _score(note: Note, mention: Mention, value: Value, moment: Moment, reason: str) -> Evidence:
-    scale = mention.scale_of(value)
+def _with_score(note: Note, score: Score, *, cited: bool) -> Evidence:
+    mention, value, moment = score.mention, score.value, score.moment
     term = min(mention.name.start, value.start), max(mention.name.end, value.end)
     return Evidence(
         note.note_id,
         min(mention.sentence[0], term[0]),
         max(mention.sentence[1], term[1], mention.scale_end),
-        concept=scale,
-        term=term,
-        assertion=Assertion.SET_ASIDE if reason else Assertion.AFFIRMED,
-        cue=reason,
+        cited,
+        score.scale,
+        term,
+        Assertion.SET_ASIDE if score.set_aside else Assertion.AFFIRMED,
+        score.set_aside,
         # A score from an unstated time in the past is not the note's.
         date=moment.stated or (None if moment.time == "past" else note.date),
-        value=str(grade_of(value, scale == KARNOFSKY)),
+        value=ECOG_GRADES[grade_of(value, score.scale == KARNOFSKY)],
         written=value.bound + " ".join(note.text[value.start : value.end].split()),
         revision=note.revision,
     )

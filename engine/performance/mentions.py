@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from chartsift.engine.performance.names import KARNOFSKY, Name, find_names
+from chartsift.engine.performance.names import ECOG, KARNOFSKY, Name, find_names
 from chartsift.engine.performance.prose import value_before, values_after
 from chartsift.engine.performance.scales import PastedScale, pasted_scale
 from chartsift.engine.performance.tables import tabled_values
@@ -22,33 +22,37 @@ class Mention(Struct, gc=False):
     sentence: tuple[int, int]
     cues: list[Cue]
     """Those of the sentence, unless there is nothing for them to decide."""
+    kinds: set[str]
     scale_end: int = 0
     """Where the pasted scale that it heads ends, if it heads one."""
 
     def cue(self, kind: str) -> Cue | None:
-        return next((cue for cue in self.cues if cue.kind == kind), None)
+        return next(cue for cue in self.cues if cue.kind == kind) if kind in self.kinds else None
 
     def scale_of(self, value: Value | None) -> str:
         scales = self.name.scales
         if value and (value.is_percent or scales == (KARNOFSKY,)):
             return KARNOFSKY
-        return next((scale for scale in scales if not value or scale != KARNOFSKY), "ECOG")
+        return scales[0] if scales else ECOG
 
 
 def find_mentions(note: Note, folded: str) -> list[Mention]:
     names = find_names(note.text, folded)
     mentions: list[Mention] = []
     reached = 0
-    for name, next_name in zip(names, [*(name.start for name in names[1:]), len(folded)], strict=False):
+    for following, name in enumerate(names, 1):
         if name.start < reached:
             continue
+        next_name = names[following].start if following < len(names) else len(folded)
         last = mentions[-1] if mentions and name.start < mentions[-1].sentence[1] else None
         if last and _introduces(last, name):
             name = replace(name, sure=name.sure or last.name.sure)
             if not last.name.scales:
                 mentions.pop()
         values, scale = _read(note, folded, name, reached, next_name)
-        reached = max(name.end, scale.last_grade if scale else 0, *(value.end for value in values if not value.tabled))
+        reached = scale.last_grade if scale else name.end
+        if values and not values[-1].tabled:
+            reached = max(reached, values[-1].end)
         if not (values or scale) and name.scales:
             if last and last.values and not last.name.scales:
                 # In "a performance status of 1 on the ECOG scale", the second name only says which scale was meant.
@@ -61,8 +65,12 @@ def find_mentions(note: Note, folded: str) -> list[Mention]:
             sentence, cues = last.sentence, last.cues
         else:
             sentence = sentence_around(note.text, name.start, end)
-            cues = cues_in(folded, *sentence) if values or name.scales or not name.sure else []
-        mentions.append(Mention(name, values, sentence, cues, scale.end if scale else 0))
+            cues = (
+                cues_in(folded, *sentence)
+                if values or not name.sure or "ECoG" in note.text[name.start : name.end]
+                else []
+            )
+        mentions.append(Mention(name, values, sentence, cues, {cue.kind for cue in cues}, scale.end if scale else 0))
     return mentions
 
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ahocorasick_rs import AhoCorasick, MatchKind
+from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, MatchKind
 from msgspec import Struct
 
 from chartsift.engine.performance.values import Value
@@ -14,8 +14,8 @@ _SCALES = {
     ECOG: r"e-?cog|e\.c\.o\.g\.?|egoc|ecgo|(?:(?:east(?:ern)?|european)\s+)?co-?operative\s+oncolog\w+(?:\s+group)?"
     r"|eastern\s+(?:co-?operative|collaborative|oncology)(?:\s+(?:cancer|clinical|oncology|co-?operative|study))*\s+group",
     ZUBROD: r"zubrod",
-    KARNOFSKY: r"karn[oa][fvw]+[a-z]{2,4}|a?kps|ik",
     WHO: r"who|oms|world\s+health\s+organi[sz]ation",
+    KARNOFSKY: r"karn[oa][fvw]+[a-z]{2,4}|a?kps|ik",
 }
 _PERFORMANCE = (
     r"perf(?:[oa]rman(?:ce|s)|omance|\.)?[\s-]*(?:status|stat(?:e|ut)?|score|scale|index|level|grade)|p\.s\.?|ps"
@@ -50,6 +50,7 @@ _FRAGMENTS = (
     *(f" ps{after}" for after in " :01234"),
 )
 _SCANNER = AhoCorasick(_FRAGMENTS, MatchKind.LeftmostFirst)
+_BYTE_SCANNER = BytesAhoCorasick([fragment.encode() for fragment in _FRAGMENTS], MatchKind.LeftmostFirst)
 LONGEST_WORD_BEFORE_FRAGMENT = 5
 
 
@@ -68,9 +69,9 @@ class Name(Struct, frozen=True, gc=False):
         return self.scales != (KARNOFSKY,) or value.numbers == (0,)
 
 
-def has_keyword(text: str) -> bool:
+def has_keyword(utf8: bytes) -> bool:
     """A quick test that no note with a name fails."""
-    return bool(_SCANNER.find_matches_as_strings(text))
+    return bool(_BYTE_SCANNER.find_matches_as_indexes(utf8))
 
 
 def find_names(text: str, folded: str) -> list[Name]:

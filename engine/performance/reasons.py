@@ -21,6 +21,7 @@ LONGEST_CONDITION = 70
 NEIGHBOURHOOD = 350
 
 _NOT_THE_PATIENT = {"relative": OTHER_PERSON, "criteria": CRITERIA, "group": GROUP}
+_MOODS = {"condition", "goal", "order", "when", "negation", "demanding", "statistic", "demanded", "retracted"}
 _CLAUSE_END = re.compile(
     r"[;,)|\t]|\s-\s|\S {2,}\S|\b(?:but|current\w*|today|now|given|because|due|and\s(?:s?he|is|has|was))\b"
 )
@@ -52,7 +53,7 @@ def why_set_aside(folded: str, mention: Mention, value: Value) -> str:
     speaker = _speaker(folded, mention, value)
     if speaker and speaker.kind in _NOT_THE_PATIENT:
         return because(_NOT_THE_PATIENT[speaker.kind], speaker)
-    if reason := _by_mood(folded, mention, value):
+    if not _MOODS.isdisjoint(mention.kinds) and (reason := _by_mood(folded, mention, value)):
         return reason
     if _SHARE.match(folded, value.end):
         return GROUP
@@ -108,7 +109,7 @@ def _is_scored(folded: str, mention: Mention, relative: Cue) -> bool:
     return ("," not in between or ", who" in between) and not any(
         (cue.kind == "company" and _TO_RELATIVE.fullmatch(folded, cue.end, relative.start))
         or (cue.kind == "telling" and 0 < cue.start - relative.end < 12 and cue.end <= name)
-        for cue in mention.cues
+        for cue in cues_in(folded, *mention.sentence, ("company",))
     )
 
 
@@ -161,13 +162,15 @@ def _among_criteria(folded: str, mention: Mention, value: Value) -> str:
     is_demand = _is_demand(value)
     if is_demand and (_CHECKED_OFF.match(folded, value.end) or _COMMAND.match(folded, mention.sentence[0])):
         return CRITERIA
-    item = mention.sentence[0]
-    is_listed = value is mention.values[0] and bool(_LIST_ITEM.search(folded, max(0, item - 5), item + 4))
+    first, last = mention.sentence
+    is_listed = value is mention.values[0] and bool(_LIST_ITEM.search(folded, max(0, first - 5), first + 4))
     if not (is_demand or is_listed or len(numbers) > 1):
         return ""
-    near = cues_in(folded, max(0, start - NEIGHBOURHOOD), value.end + NEIGHBOURHOOD)
+    near = cues_in(folded, max(0, start - NEIGHBOURHOOD), value.end + NEIGHBOURHOOD, ("protocol",))
     signs = [cue for cue in near if cue.kind in ("protocol", "heading")]
-    weight = len({cue.entry for cue in signs}) - sum(cue.kind == "chart" for cue in near + mention.cues)
+    weight = len({cue.entry for cue in signs}) - sum(
+        1 + (first <= cue.start < last) for cue in near if cue.kind == "chart"
+    )
     weight += 2 * any(cue.kind == "heading" and cue.end < start for cue in signs) + 2 * (
         value.is_wide or bool(value.bound)
     )

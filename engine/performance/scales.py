@@ -16,6 +16,9 @@ LONGEST_GRADE = 330
 LONGEST_MARK = 12
 
 _LABEL = re.compile(r"[0-9](?<![0-9.,/:][0-9])(?:00|0)?(?![0-9/]|[.,:][0-9]|-[0-9]|\s?%?\s(?:of|hours)\b)")
+_OPENINGS = [
+    opening.split() for opening in ("0 1", "1 2 3", "4 3 2", "100 90", "90 80", "80 70 60", "70 60 50", "10 20")
+]
 _NOT_A_LABEL = re.compile(r"(?:\d-|[a-wyz](?<!ecog)(?<!ps))\Z")
 _HALF_THE_DAY = re.compile(r"(?:than\s|[<>≤≥]\s?)\Z")
 _NO_WORDS = re.compile(rf"(?:[\W_x]|{GRADE_PREFIX}|yes|no|(?<!/)(?:100|[1-9]0)(?!/))*+")
@@ -43,6 +46,7 @@ _FIRST_CHOICE = re.compile(rf"(?:[\s:*=)-]|\([^()]{{4,30}}\))*(?={_CHOICE.patter
 _CHOICE_THEN_BOX = re.compile(
     rf"[\s:]*(?:{GRADE_PREFIX}[ :]*)?(?P<value>\d[\d%-]{{0,6}}) {{0,2}}(?:(?P<ticked>{TICKED})|{EMPTY})"
 )
+_MAY_BE_CHOICES = re.compile(r"[^a-z0-9\s.,:;%)-]")
 _MENU = re.compile(r"[\s:{\[(]*(\d+(?:/\d+){3,})")
 _EMPTY_BEFORE = re.compile(rf"(?:{EMPTY})[ *]*\Z")
 
@@ -56,6 +60,9 @@ class PastedScale(Struct, frozen=True):
 
 def pasted_scale(text: str, folded: str, name: Name, next_name: int) -> PastedScale | None:
     """The list of grades that begins after a name and before the next."""
+    numbers = set(_LABEL.findall(folded, name.end, name.end + LONGEST_PREAMBLE + LONGEST_GRADE))
+    if len(numbers) < 2 or not any(map(numbers.issuperset, _OPENINGS)):
+        return _choices(folded, name, next_name)
     labels = _without_strays(folded, _labels(folded, name, min(next_name, name.end + LONGEST_PREAMBLE)))
     if len(labels) < 2 or not _reads_as_scale(folded, labels):
         return _choices(folded, name, next_name)
@@ -181,6 +188,8 @@ def _verdict(folded: str, end: int) -> Value | None:
 
 def _choices(folded: str, name: Name, next_name: int) -> PastedScale | None:
     """Boxes that need not count through the grades, "[ ] 0-1 [x] 2 [ ] 3-4", or a menu left open, "{0/1/2/3/4}"."""
+    if not _MAY_BE_CHOICES.search(folded, name.end, name.end + LONGEST_MARK * 3):
+        return None
     if menu := _MENU.match(folded, name.end):
         return PastedScale(name.end, menu.end(), menu.end(), None)
     if trailing := _boxes_after(folded, name):

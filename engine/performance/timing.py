@@ -1,9 +1,8 @@
-"""When each score held, and which is the latest."""
+"""When each score held."""
 
 import datetime
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -29,10 +28,10 @@ _LEADS_TO_TIME = re.compile(
 _LEADS_TO_DATE = re.compile(
     r"[\s(\[:*-]*(?:(?:on|in|at|as|of|the|his|her|last|visit|clinic|review|recorded|documented|assessed|dated|back|only|just|about|when|seen|diagnosis|date:?|filed)\s+\(?)*"
 )
-_FROM = re.compile(
-    r"\b(?:from|than|versus|vs\.?|compared\s(?:to|with))\s(?:(?:an?|his|her|the|of|score|grade|about)\s)*\(?\Z"
+_LEAD = re.compile(
+    r"(?:(?P<from>from |than |versus |vs\.? |compared (?:to|with) )|to |-> ?|→ ?)(?<![a-z]to )"
+    r"(?:(?:an?|his|her|the|of|score|grade|about) )*\(?\Z"
 )
-_TO = re.compile(r"(?:\bto|->|→)\s?(?:(?:an?|his|her|the|of|score|grade|about)\s)*\(?\Z")
 _DATE_OPENS = re.compile(r"[\W_]*(?:(?:[a-z/]+\s){0,4}\(?|[^.]{0,45}\()")
 _DATE_IN_DIGITS = re.compile(r"[0-9](?:/[0-9]|[.-][0-9][0-9]?[.-]|[0-9]{3})")
 
@@ -51,11 +50,6 @@ class Moment(Struct, frozen=True, gc=False):
     def is_current(self) -> bool:
         """Said of the day of writing, outright or by saying nothing else."""
         return self.time == "now" or not (self.in_story or self.stated or self.time in ("onset", "past"))
-
-
-class Timed(NamedTuple):
-    moment: Moment
-    is_karnofsky: bool
 
 
 def moments(note: Note, folded: str, values: Sequence[tuple[Mention, Value]]) -> list[Moment]:
@@ -113,18 +107,21 @@ def _moment(note: Note, folded: str, mention: Mention, value: Value, start: int,
     anchor = mention.name.start if start <= mention.name.start < value.start else value.start
     tail = max(value.end, mention.name.end)
     cues = mention.cues
-    in_story = _is_story(cues, start if anchor == value.start else 0, value, end)
-    cue = _time_after(folded, cues, tail, end) or _time_before(folded, cues, start, anchor, value, in_story)
+    in_story = "story" in mention.kinds and _is_story(cues, start if anchor == value.start else 0, value, end)
+    cue = None
+    if not _TIMES.isdisjoint(mention.kinds):
+        cue = _time_after(folded, cues, tail, end) or _time_before(folded, cues, start, anchor, value, in_story)
     time = cue.kind if cue else ""
     if cue and cue.entry == "initial" and any(other.kind == "later" and other.end < cue.start for other in cues):
         time = "later"
-    before = folded[max(start, anchor - 30) : anchor], folded[max(start, value.start - 25) : value.start]
-    if not (cue and cue.kind == "later" and cue.start > value.end) and any(map(_FROM.search, before)):
-        time = "past"
-    elif time != "now" and any(map(_TO.search, before)):
-        time = "later"
+    led = _LEAD.search(folded, max(start, value.start - 25), value.start)
+    if led := led or _LEAD.search(folded, max(start, anchor - 25), anchor):
+        if led["from"] and not (cue and cue.kind == "later" and cue.start > value.end):
+            time = "past"
+        elif time != "now":
+            time = "later"
     stated = None
-    if time != "now" and (mention.cue("calendar") or _DATE_IN_DIGITS.search(folded, start, end)):
+    if time != "now" and ("calendar" in mention.kinds or _DATE_IN_DIGITS.search(folded, start, end)):
         dates = [date for date in dates_in(note.text, start, end, note.date) if not date.since]
         date = _date_of(folded, dates, start, anchor, value, tail, in_story)
         stated = date.date if date and not (note.date and date.earliest > note.date) else None
@@ -193,44 +190,3 @@ def _date_of(
             ):
                 return date
     return None
-
-
-def latest(scores: Sequence[Timed]) -> int:
-    """The index of the latest. That is the last in the note, unless it is said to be earlier."""
-    best = 0
-    for index, score in enumerate(scores[1:], 1):
-        held = scores[best]
-        if score.is_karnofsky and not held.is_karnofsky:
-            replaces = _is_later(score.moment, held.moment)
-        else:
-            replaces = not _is_earlier(score.moment, held.moment)
-        best = index if replaces else best
-    return best
-
-
-def _is_earlier(moment: Moment, held: Moment) -> bool:
-    """Whether a score is older than one that came before it in the note."""
-    if moment.stated and held.stated and moment.stated != held.stated:
-        return moment.stated < held.stated
-    if moment.cycle and held.cycle and moment.cycle != held.cycle:
-        return moment.cycle < held.cycle
-    if moment.time == "now" or held.time == "past":
-        return False
-    if moment.time == "past":
-        return True
-    together = moment.sentence == held.sentence
-    if moment.stated or moment.time == "onset":
-        return held.is_current or (together and held.time == "later" and not moment.stated)
-    return moment.in_story and not moment.time and held.is_current and (together or held.time == "now")
-
-
-def _is_later(moment: Moment, held: Moment) -> bool:
-    """Whether a score is plainly newer than one before it. If not, the two are of one time, and ECOG wins."""
-    if moment == held or _is_earlier(moment, held):
-        return False
-    if moment.stated or held.stated:
-        return moment.stated != held.stated
-    if held.time in ("past", "onset"):
-        return moment.time != held.time
-    moves_on = moment.time == "later" or (held.in_story and (moment.time == "now" or moment.in_story))
-    return moves_on and moment.sentence != held.sentence

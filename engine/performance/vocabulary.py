@@ -14,6 +14,10 @@ from msgspec import Struct
 _PLAIN = {"–": "-", "—": "-", "‑": "-", "‐": "-", "−": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "\u2005": " "}
 _PLAIN |= {"\u2002": " ", "\u2003": " ", "\u200b": " ", "\u3000": " ", "’": "'", "：": ":", "（": "(", "）": ")"}
 _PLAIN |= {"；": ";", "，": ",", "～": "~", "＝": "="}
+SENTENCE_TABLES = ("neutral", "whose", "mood", "afterwards", "time", "calendar", "tense", "meaning")
+"""The tables of cues that are looked for in the sentence of every score."""
+
+_BY_PLACE = itemgetter(1, 0)
 _AFTER_NUMBERS = ("unit", "adjective")
 _LETTERS_ALONE = bytes(byte if chr(byte) in ascii_lowercase + digits else 32 for byte in range(256))
 
@@ -50,18 +54,21 @@ def words_of(role: str) -> frozenset[str]:
     return frozenset(_load("words")[role].split())
 
 
-def cues_in(folded: str, start: int, end: int) -> list[Cue]:
+def cues_in(folded: str, start: int, end: int, tables: tuple[str, ...] = SENTENCE_TABLES) -> list[Cue]:
     """In order, without those that lie inside a longer entry of their own table or a neutral one."""
-    finder, entries = _cue_finder()
+    finder, entries = _cue_finder(tables)
     words = f" {folded[start:end]} ".encode("ascii", "replace").translate(_LETTERS_ALONE)
+    found = finder.find_matches_as_indexes(words, True)
+    found.sort(key=_BY_PLACE)
     cues = []
-    reached = {"neutral": 0}
-    for index, first, last in sorted(finder.find_matches_as_indexes(words, True), key=itemgetter(1, 0)):
+    reached = dict.fromkeys((*tables, "neutral"), 0)
+    for index, first, last in found:
         entry, kind, table = entries[index]
-        last = words.index(32, last - 1)
-        if last > reached.get(table, 0) and last > reached["neutral"]:
+        if entry[-1] == "*":
+            last = words.index(32, last) + 1
+        if last > reached[table] and last > reached["neutral"]:
             reached[table] = last
-            cues.append(Cue(start + first, start + last - 1, entry, kind))
+            cues.append(Cue(start + first, start + last - 2, entry, kind))
     return cues
 
 
@@ -70,7 +77,13 @@ def because(reason: str, cue: Cue) -> str:
 
 
 def first_cue(kind: str, folded: str, start: int, end: int) -> Cue | None:
-    return next((cue for cue in cues_in(folded, max(0, start), end) if cue.kind == kind), None)
+    cues = cues_in(folded, max(0, start), end, _table_of(kind))
+    return next((cue for cue in cues if cue.kind == kind), None)
+
+
+@cache
+def _table_of(kind: str) -> tuple[str, ...]:
+    return tuple(table for table, kinds in _load("cues").items() if kind in kinds)
 
 
 @cache
@@ -79,12 +92,12 @@ def _load(name: str) -> dict[str, Any]:
 
 
 @cache
-def _cue_finder() -> tuple[BytesAhoCorasick, list[tuple[str, str, str]]]:
+def _cue_finder(tables: tuple[str, ...]) -> tuple[BytesAhoCorasick, list[tuple[str, str, str]]]:
     """With each entry, its kind and its table, the longest first."""
     entries = [
         (entry.strip(), kind, table)
-        for table, kinds in _load("cues").items()
-        for kind, listed in kinds.items()
+        for table in tables
+        for kind, listed in _load("cues")[table].items()
         for entry in re.findall(r"[^,\n]+", listed)
     ]
     entries.sort(key=lambda listed: -len(listed[0]))

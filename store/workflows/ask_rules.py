@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from chartsift.engine.performance.extractor import has_keyword, performance_status, silence
+from chartsift.engine.performance.extractor import performance_status, silence
 from chartsift.engine.records import FAILED, Answer, Basis, Chart, Note
 from chartsift.store.pending import Task
 from chartsift.store.workflows.pool import Pool
@@ -21,20 +21,14 @@ def answer_charts(pool: Pool, plan: ScreeningPlan, batches: Iterable[list[Task[C
 
 
 def answer_notes(pool: Pool, batches: Iterable[list[Task[Note]]]) -> Iterator[Answered]:
-    """Most notes hold no keyword, and finding that out takes less time than sending them to a worker."""
+    """Most notes hold no keyword and come without their text. Those are not worth a worker's time."""
     silent: deque[Answered] = deque()
 
-    def with_keywords(batch: list[Task[Note]]) -> list[Task[Note]]:
-        sent = []
-        silent.append(kept := [])
-        for task in batch:
-            if has_keyword(task.subject.text):
-                sent.append(task)
-            else:
-                kept.append((silence(task.subject), task.fingerprint))
-        return sent
+    def with_text(batch: list[Task[Note]]) -> list[Task[Note]]:
+        silent.append([(silence(task.subject), task.fingerprint) for task in batch if not task.subject.text])
+        return [task for task in batch if task.subject.text]
 
-    for answered in pool.map(extract_from_notes, map(with_keywords, batches)):
+    for answered in pool.map(extract_from_notes, map(with_text, batches)):
         yield silent.popleft() + answered
 
 

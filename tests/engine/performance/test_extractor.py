@@ -104,4 +104,4 @@ def test_spans_lie_in_the_note_and_hold_what_was_written(pieces):
         assert 0 <= score.start <= score.term[0] < score.term[1] <= score.end <= len(text)
         assert score.written.lstrip("<≤>≥") in " ".join(text[slice(*score.term)].split())
     assert sum(score.cited for score in scores) == any(not score.mark for score in scores)
-    assert has_keyword(text) or not scores
+    assert has_keyword(text.encode()) or not scores
