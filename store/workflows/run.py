@@ -7,6 +7,7 @@ from dataclasses import replace
 from importlib.metadata import version
 from itertools import chain
 
+from chartsift.engine.performance.extractor import has_keyword
 from chartsift.store.pending import pending_charts, pending_notes
 from chartsift.store.project import Project
 from chartsift.store.sources import start_run, stop_run
@@ -37,7 +38,7 @@ def run(project: Project, request: RunRequest, *, progress: Listener = unheard) 
     ):
         plan = recorder.plan
         work = [answer_charts(pool, plan.screening, pending_charts(project, plan.run, plan.criteria))]
-        work += [answer_notes(pool, pending_notes(project, plan.run, question)) for question in plan.per_note]
+        work += [answer_notes(pool, pending_notes(project, plan.run, asked, has_keyword)) for asked in plan.per_note]
         for answered in chain.from_iterable(work):
             recorder.store(answered)
             recorder.tell()

@@ -36,7 +36,8 @@ def test_the_model_is_told_what_code_worked_out_unless_the_protocol_is_the_paper
     assert re.match(r"2\. 2019-01-01; myocardial infarction: negated.* \| Denies", denied)
     assert prompt(patient, protocol=Protocol.PAPER).text.splitlines()[2].startswith("2. 2019-01-01 | Denies")
     creatinine = Criterion(id="Q", question="Has any creatinine been above 1.3 mg/dL?")
-    assert re.search(r"creatinine: (1|0\.99)\S*, not above 1\.3.* \| ", prompt(chart(("2019-01-01", "Creatinine 88 umol/L.")), creatinine).text)
+    converted = prompt(chart(("2019-01-01", "Creatinine 88 umol/L.")), creatinine).text
+    assert re.search(r"creatinine: (1|0\.99)\S*, not above 1\.3.* \| ", converted)
 
 
 @pytest.mark.parametrize(("text", "shown"), [("Feels well. Keeps racing pigeons.", "pigeons"), ("Feels well.", "well")])
