@@ -20,9 +20,7 @@ def main() -> None:
 
     start = time.process_time()
     terminology = builtin_terminology()
-    print(
-        f"{len(terminology.concepts):,} concepts, {len(terminology.senses):,} terms: {time.process_time() - start:.2f} s"
-    )
+    print(f"Loading {len(terminology.concepts):,} concepts: {time.process_time() - start:.2f} s")
 
     start = time.process_time()
     concepts = set().union(*(terminology.with_descendants(terminology.find(name)) for name in SOUGHT))

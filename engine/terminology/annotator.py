@@ -1,8 +1,10 @@
 """Finding concepts in text, in one pass however many there are."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple, Protocol
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
@@ -107,6 +109,12 @@ def _meanings(
     wanted = {form for key in [*keys, *map(fold, extra)] for form in forms.get(key) or variants(key)}
     forms |= {key: variants(key) for key in _holding(wanted, terminology.hiding_keys) if key not in forms}
 
+    breadth = cache(lambda concept: len(terminology.with_descendants(concept)))
+
+    def precedence(meaning: Meaning) -> tuple[bool, float]:
+        """First what its context can confirm; then the narrowest that is sought, which counts for the broader too."""
+        return not (meaning.guard and meaning.guard.clauses), breadth(meaning.concept) if meaning.concept else math.inf
+
     meanings: defaultdict[str, list[Meaning]] = defaultdict(list)
     for key, spellings in forms.items():
         senses = [Meaning(sought.get(sense.concept_id), sense.guard) for sense in terminology.senses[key]]
@@ -116,7 +124,7 @@ def _meanings(
                 meanings[form] += senses
     for senses in meanings.values():
         if len(senses) > 1:
-            senses.sort(key=lambda meaning: (not (meaning.guard and meaning.guard.clauses), meaning.concept is None))
+            senses.sort(key=precedence)
     for term, concept in extra.items():
         for form in variants(fold(term)):
             meanings[form].insert(0, Meaning(concept, guard_for(term) if term.isupper() else None))

@@ -84,7 +84,8 @@ class Terminology:
             return concept
         for key in readings(written):
             if senses := self.senses.get(key):
-                return self._concepts[max(senses, key=lambda sense: _fit(sense, written)).concept_id]
+                best = min(senses, key=lambda sense: self._misfit(sense, written)) if senses[1:] else senses[0]
+                return self._concepts[best.concept_id]
         return None
 
     def with_code(self, code: str) -> Concept | None:
@@ -137,7 +138,9 @@ class Terminology:
     def _by_name(self, ids: Iterable[str]) -> list[Concept]:
         return sorted((self._concepts[one] for one in ids), key=lambda concept: concept.name.lower())
 
-
-def _fit(sense: Sense, written: str) -> tuple[bool, bool]:
-    """Out of context, a term means what is written in the same case, then what needs no context."""
-    return sense.term == written, not (sense.guard and any(not clause.forbids for clause in sense.guard.clauses))
+    def _misfit(self, sense: Sense, written: str) -> tuple[bool, bool, bool, int]:
+        """How unlikely a meaning is for a term with no text around it."""
+        concept = self._concepts[sense.concept_id]
+        needs_context = bool(sense.guard and any(not clause.forbids for clause in sense.guard.clauses))
+        is_name = fold(concept.name) == fold(written)
+        return sense.term != written, not is_name, needs_context, len(self.with_descendants(concept))

@@ -1,5 +1,6 @@
 """Choosing a project's terminology and annotator, and looking a concept up."""
 
+import gc
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -110,5 +111,10 @@ def _advice(project: Project) -> str:
 
 @lru_cache(maxsize=1)
 def _snomed(path: Path, release: str) -> Terminology:
-    with Project(path) as project:
-        return snomed_terminology(release, read_release(project, release))
+    # Millions of objects are made and all are kept, so the collector would only walk them again and again.
+    gc.disable()
+    try:
+        with Project(path) as project:
+            return snomed_terminology(release, read_release(project, release))
+    finally:
+        gc.enable()
