@@ -36,6 +36,9 @@ class Sense(Struct, frozen=True, gc=False):
     term: str
     guard: Guard | None = None
 
+    def is_meant_by(self, typed: str) -> bool:
+        return not self.guard or self.guard.allows_alone(typed)
+
 
 class Draft:
     """A terminology while it is put together. Concepts are named by id, and terms by their folded form."""
@@ -83,7 +86,7 @@ class Terminology:
         if concept := self.with_code(written.upper()):
             return concept
         for key in readings(written):
-            if senses := self.senses.get(key):
+            if senses := [sense for sense in self.senses.get(key, ()) if sense.is_meant_by(written)]:
                 best = min(senses, key=lambda sense: self._misfit(sense, written)) if senses[1:] else senses[0]
                 return self._concepts[best.concept_id]
         return None
@@ -122,7 +125,7 @@ class Terminology:
         return self._keys.get(concept.id, ())
 
     def terms(self, concept: Concept) -> list[str]:
-        senses = (sense for key in self.keys(concept) for sense in self.senses[key])
+        senses = (sense for key in self.keys(concept) for sense in self.senses[key] if sense.is_meant_by(sense.term))
         return list(dict.fromkeys(sense.term for sense in senses if sense.concept_id == concept.id))
 
     def codes(self, concept: Concept) -> list[str]:
@@ -141,6 +144,6 @@ class Terminology:
     def _misfit(self, sense: Sense, written: str) -> tuple[bool, bool, bool, int]:
         """How unlikely a meaning is for a term with no text around it."""
         concept = self._concepts[sense.concept_id]
-        needs_context = bool(sense.guard and any(not clause.forbids for clause in sense.guard.clauses))
+        needs_context = bool(sense.guard and sense.guard.needs_context)
         is_name = fold(concept.name) == fold(written)
         return sense.term != written, not is_name, needs_context, len(self.with_descendants(concept))

@@ -35,6 +35,18 @@ class Guard(Struct, frozen=True):
     exact: str = ""
     """The term as it must be written, if its case matters."""
     clauses: tuple[Clause, ...] = ()
+    in_notes_only: bool = False
+    """Whether it is no name for its concept: "brain" means brain metastases only in a list of them."""
+
+    @property
+    def needs_context(self) -> bool:
+        return any(not clause.forbids or clause.place == "capitals" for clause in self.clauses)
+
+    def allows_alone(self, typed: str) -> bool:
+        """Whether a person who types this means the term: "tia" is TIA, but "all" is not ALL, nor "aid" AIDS."""
+        if self.in_notes_only or not self.exact:
+            return not self.in_notes_only
+        return self.exact in typed if self.needs_context else self.exact.lower() in typed.lower()
 
     def allows(self, text: str, start: int, end: int) -> bool:
         if self.exact and text[start:end] not in (self.exact, self.exact + "s"):
@@ -52,15 +64,17 @@ class Guard(Struct, frozen=True):
 def guard_for(term: str, context: str = "") -> Guard | None:
     """The guard for a term and its context, such as "near cardi*/stent; not before #"."""
     exact = term if _COULD_BE_A_WORD.fullmatch(term) and term != term.lower() else ""
-    clauses = []
+    clauses, in_notes_only = [], False
     for written in filter(None, map(str.strip, context.split(";"))):
         if written == "as written":
             exact = term
+        elif written == "in notes only":
+            in_notes_only = True
         elif clause := _CLAUSE.fullmatch(written):
             clauses.append(Clause(clause[2] or "capitals", clause[3] or "", forbids=bool(clause[1])))
         else:
             raise ValueError(f"{written!r} is not a context: write after, before or near, then words")
-    return Guard(exact, tuple(clauses)) if exact or clauses else None
+    return Guard(exact, tuple(clauses), in_notes_only) if exact or context else None
 
 
 @lru_cache(maxsize=4096)

@@ -44,6 +44,7 @@ _OF_A_SITE = (
 )
 _SITE_FIRST = re.compile(rf"([a-z]+(?: [a-z]+){{0,2}}?) ((?:(?:squamous|small|basal) cell )?(?:{_OF_A_SITE}))")
 _SITE_LAST = re.compile(r"(.+) of (?:the )?(?:left |right )?(.+)")
+_SHORT_PLURAL = re.compile(r"(?<=[A-Z]{2})['’]?s$|(?<=[\w ]{4})s$")
 _PLURALS = [("sis", "ses"), ("us", "i"), ("um", "a"), ("ix", "ices"), ("y", "ies"), ("ss", "sses"), ("ch", "ches")]
 _IRREGULAR = tuple(ending for ending, _ in _PLURALS)
 
@@ -73,7 +74,7 @@ def variants(key: str) -> list[str]:
 
 def readings(text: str) -> list[str]:
     """The folded terms that a person who types `text` may mean, likeliest first."""
-    forms = [fold(text), fold(" ".join(reversed(text.split(", "))))]
+    forms = [fold(text), fold(" ".join(reversed(text.split(", ")))), fold(_SHORT_PLURAL.sub("", text))]
     forms += [_HAS_AMERICAN.sub(lambda part: _AMERICAN[part[0]], f" {form} ").strip() for form in forms]
     forms += [f"{site[2]} {site[1]}" for form in forms if (site := _SITE_LAST.fullmatch(form))]
     forms += [re.sub(r"s (?=[a-z])", " ", form, count=1) for form in forms]

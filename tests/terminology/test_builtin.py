@@ -89,13 +89,18 @@ def test_offsets_count_code_points(gaps):
         ("beta-blockers", "beta blocker"),
         ("Alzheimer’s", "Alzheimer disease"),
         ("copd", "COPD"),
+        ("PPIs", "proton pump inhibitor"),
+        ("water pills", "diuretic"),
+        ("gallbladder surgery", "cholecystectomy"),
     ],
 )
 def test_find(typed, name):
     assert TERMINOLOGY.find(typed).name == name
 
 
-@pytest.mark.parametrize("word", ["", "?", "was", "treatment", "disease", "patient", "history"])
+@pytest.mark.parametrize(
+    "word", ["", "?", "was", "treatment", "disease", "patient", "history", "lung", "all", "as", "aid"]
+)
 def test_an_everyday_word_is_no_concept(word):
     assert TERMINOLOGY.find(word) is None
 
