@@ -18,6 +18,7 @@ FIRST_DIAGNOSIS = datetime.date(2024, 7, 1)
 LAST_NOTE = datetime.date(2026, 6, 30)
 ODDS_OF_A_SCORE = 7
 ODDS_RATIO_FOR_SPANISH = 0.3
+SHARE_NEVER_SEEN = 0.08
 SHARE_OF_SLIPS = 0.06
 
 _LEVELS = {
@@ -101,13 +102,14 @@ def _patient(patient_id: str, chance: Random) -> dict[str, str]:
 
 
 def _visits(patient: dict[str, str], chance: Random) -> Iterator[Visit]:
-    if chance.random() < 0.015:
-        return
     odds = ODDS_OF_A_SCORE * (ODDS_RATIO_FOR_SPANISH if patient["language"] == "Spanish" else 1)
     is_documented = chance.random() < odds / (1 + odds)
-    day, health = chance.randint(2, 30), chance.uniform(0.3, 2.4)
+    if not is_documented and chance.random() < SHARE_NEVER_SEEN:
+        return
+    diagnosed = datetime.date.fromisoformat(patient["diagnosis_date"] or str(FIRST_DIAGNOSIS))
+    day, health = min(chance.randint(2, 30), (LAST_NOTE - diagnosed).days), chance.uniform(0.3, 2.4)
     for visit in range(1, chance.randint(2, 5) + 1):
-        date = datetime.date.fromisoformat(patient["diagnosis_date"] or str(FIRST_DIAGNOSIS)) + datetime.timedelta(day)
+        date = diagnosed + datetime.timedelta(day)
         if date > LAST_NOTE:
             return
         ecog = min(4, max(0, math.floor(health)))

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import msgspec
 import platformdirs
 
+from chartsift.engine.eligibility.trial_outlook import Weight
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.performance.extractor import QUESTION_ID
 from chartsift.store.demo.oncology import oncology_cohort, simulated_labels
@@ -15,6 +16,7 @@ from chartsift.store.notes import corpus_size
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property, set_property
 from chartsift.store.samples import Design, list_members
+from chartsift.store.trials import get_trial, set_weight
 from chartsift.store.workflows.add_questions import add_questions
 from chartsift.store.workflows.cohorts import add_cohort
 from chartsift.store.workflows.draw_sample import draw_sample
@@ -32,6 +34,7 @@ DEMO_NOTICE = (
 )
 COHORT = "stage IV NSCLC"
 TRIAL = "LUNG-DEMO"
+TRIAL_DISEASE = f"{TRIAL}-I2"
 SIMULATED_REVIEWERS = ("simulated-a", "simulated-b")
 
 
@@ -58,6 +61,7 @@ def _add_charts(project: Project) -> None:
         add_questions(project, "n2c2")
         add_questions(project, "ps")
         add_questions(project, str(data / "trial.txt"), TRIAL)
+        set_weight(project, get_trial(project, TRIAL), TRIAL_DISEASE, Weight.DEFINING)
         for labels in sorted(data.glob("*-labels.csv")):
             import_labels(project, labels)
 

@@ -10,6 +10,7 @@ import msgspec
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.stats.cells import level_key
 from chartsift.engine.stats.characteristics import Characteristic, characteristic
+from chartsift.engine.stats.filters import known_column
 from chartsift.engine.stats.variables import MOST_LEVELS, Levels, Variable, levels_of, variable_of
 from chartsift.store.patients import DATES, patient_columns
 from chartsift.store.project import Project
@@ -71,9 +72,9 @@ def find_disparities(
     ]
     described, factors = plan.characteristics or usable, plan.factors_among(usable)
     for name in (*described, *(factor.column for factor in factors)):
-        if name in too_varied:
+        if known_column(name, variables) in too_varied:
             raise ChartsiftError(f"{name} has more than {MOST_LEVELS} levels. Import it again with them grouped")
-    covariates = plan.covariates_among(usable)
+    covariates = tuple(known_column(name, variables) for name in plan.covariates_among(usable))
     odds: list[FactorOdds] = []
     for done, factor in enumerate(factors):
         progress(Progress(done, len(factors), "factors"))

@@ -12,10 +12,9 @@ from chartsift.tui.display import one_line
 from chartsift.tui.reports.grid import Grid, number
 
 MARGIN = len("ECOG 0 ┤")
-_AXIS = len(ECOG_GRADES)
 
 
-def timeline_chart(timeline: Timeline, width: int, chosen: Point | None = None) -> Text:
+def timeline_chart(timeline: Timeline, width: int, chosen: Point | None = None, spacing: int = 1) -> Text:
     """Time runs to the right and a decline runs down. Notes with no score are ticks on the axis."""
     dated = [(point.date.toordinal(), point) for point in timeline.points if point.date]
     window = timeline.window
@@ -28,20 +27,21 @@ def timeline_chart(timeline: Timeline, width: int, chosen: Point | None = None) 
     def column(day: int) -> int:
         return round((day - first) / (last - first) * (columns - 1)) if last > first else columns // 2
 
-    marks = {(_AXIS, x): ("─", "faint") for x in range(columns)}
+    axis = (len(ECOG_GRADES) - 1) * spacing + 1
+    marks = {(axis, x): ("─", "faint") for x in range(columns)}
     if span:
-        marks |= {(_AXIS, x): ("━", "caution") for x in range(column(span[0]), column(span[1]) + 1)}
-        marks |= {(y, column(day)): ("┆", "faint") for y in range(_AXIS) for day in span}
-    scores = [(point.grade, column(day)) for day, point in dated if point.grade is not None]
+        marks |= {(axis, x): ("━", "caution") for x in range(column(span[0]), column(span[1]) + 1)}
+        marks |= {(y, column(day)): ("┆", "faint") for y in range(axis) for day in span}
+    scores = [(point.grade * spacing, column(day)) for day, point in dated if point.grade is not None]
     for before, after in pairwise(scores):
         marks |= {place: (sign, "accent") for place, sign in _step(before, after).items()}
     for day, point in sorted(dated, key=lambda each: each[1] is chosen):
         sign = "╹" if point.grade is None else "◆" if point.is_gold else "●"
         style = "found" if point is chosen else "muted" if point.grade is None else "grade"
-        marks[_AXIS if point.grade is None else point.grade, column(day)] = sign, style
-    labels = [f"{'' if y else 'ECOG':4} {y} ┤" for y in range(_AXIS)] + ["└".rjust(MARGIN)]
+        marks[axis if point.grade is None else point.grade * spacing, column(day)] = sign, style
+    labels = ["ECOG 0 ┤", *("│" if y % spacing else f"{y // spacing} ┤" for y in range(1, axis)), "└"]
     lines = [
-        Text.assemble((label, "muted"), *(marks.get((y, x), " ") for x in range(columns)))
+        Text.assemble((label.rjust(MARGIN), "muted"), *(marks.get((y, x), " ") for x in range(columns)))
         for y, label in enumerate(labels)
     ]
     ends = [str(datetime.date.fromordinal(day)) for day in sorted({first, last})]

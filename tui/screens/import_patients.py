@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from chartsift.store.readers.dates import DateOrder
 from chartsift.store.workflows.import_patients import import_patients
 from chartsift.tui.screens.form import choice_field, path_field, text_field, tick_field
-from chartsift.tui.screens.import_notes import ImportForm
+from chartsift.tui.screens.import_form import FILE_HINT, ImportForm
 
 _ORDERS = {"as the file shows": None, "month first": DateOrder.MONTH_FIRST, "day first": DateOrder.DAY_FIRST}
 _FIELDS = {"patient_id": "Id column", "diagnosis_date": "Diagnosed", "index_date": "Index date", "birth_date": "Born"}
@@ -18,11 +18,13 @@ class ImportPatients(ImportForm):
     HELP = "A table with a row for each patient. Every column is kept. Name one below only if it is not recognised."
 
     def fields(self) -> ComposeResult:
-        yield path_field("path", "File", hint="registry.csv")
+        yield path_field("path", "File", hint=FILE_HINT)
         for field, label in _FIELDS.items():
             yield text_field(field, label, hint="found by its heading")
         yield choice_field("order", "Date order", _ORDERS)
+        yield path_field("rejected", "Rejected", hint="a new CSV file to list them in")
         yield tick_field("update", "Update values that differ")
+        yield tick_field("dry-run", "Dry run: count, and change nothing")
 
     def submit(self) -> None:
         workflow = partial(
@@ -31,5 +33,10 @@ class ImportPatients(ImportForm):
             update=self.ticked("update"),
             date_order=_ORDERS[self.text("order")],
             columns={field: self.text(field) for field in _FIELDS if self.text(field)},
+            dry_run=self.ticked("dry-run"),
+            rejected=self.optional_path("rejected"),
         )
-        self.start("Import", workflow, self.show_reports)
+        if self.ticked("dry-run"):
+            self.rehearse(workflow)
+        else:
+            self.start("Import", workflow, self.show_reports)

@@ -17,6 +17,8 @@ from chartsift.tui.screens.study_page import StudyPage
 from chartsift.tui.widgets.grid_view import GridView
 from chartsift.tui.widgets.row_list import RowList
 
+TALL = 36
+
 
 class TimelineScreen(StudyPage):
     HELP = (
@@ -39,9 +41,9 @@ class TimelineScreen(StudyPage):
     # The table never has the focus, and its cursor shows all the same.
     CSS = "TimelineScreen GridView:blur > .datatable--cursor { background: $block-cursor-background; }"
     BINDINGS = [
-        Binding("j,down", "move(1)", "patient", key_display="↑↓", id="timeline.next", tooltip="Next patient"),
-        Binding("k,up", "move(-1)", "previous", show=False, id="timeline.previous", tooltip="Previous patient"),
-        Binding("right", "step(1)", "score", key_display="←→", id="timeline.later", tooltip="Later score"),
+        Binding("down,j", "move(1)", "patient", id="timeline.next", tooltip="Next patient"),
+        Binding("up,k", "move(-1)", "previous", show=False, id="timeline.previous", tooltip="Previous patient"),
+        Binding("right", "step(1)", "score", id="timeline.later", tooltip="Later score"),
         Binding("left", "step(-1)", "earlier", show=False, id="timeline.earlier", tooltip="Earlier score"),
         Binding("enter", "open", "note", id="timeline.open", tooltip="Open this score's note"),
         Binding("slash", "find", "find", show=False, id="timeline.find", tooltip="Find a patient by id"),
@@ -178,5 +180,7 @@ class TimelineScreen(StudyPage):
     def _draw(self) -> None:
         if timeline := self._timeline:
             chosen = timeline.points[self.table.cursor_row] if timeline.points else None
-            chart = timeline_chart(timeline, self.facts.size.width, chosen)
+            chart = timeline_chart(
+                timeline, self.facts.size.width, chosen, spacing=2 if self.size.height >= TALL else 1
+            )
             self.chart.update(Text("\n").join([chart, chart_legend(timeline)]))
