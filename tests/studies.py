@@ -55,3 +55,14 @@ def chart_of(text):
     """Notes are divided by `||`. Each may open with its date, and is otherwise of 2020-08-31."""
     notes = (re.fullmatch(r"(\d{4}-\d\d-\d\d)? ?(.*)", note.strip(), re.DOTALL) for note in text.split("||"))
     return chart(*((note[1] or "2020-08-31", note[2]) for note in notes))
+
+
+def cases_in(name):
+    """(question, value, chart) from a file that has each question, and under it values and charts."""
+    cases, question = [], None
+    for line in (Path(__file__).parent / name).read_text("utf-8").splitlines():
+        if line.startswith(" "):
+            cases.append((question, line[2:10].strip(), line[11:].replace("\\n", "\n")))
+        else:
+            question = line
+    return cases

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from chartsift.engine.eligibility.knowledge import Knowledge
-from chartsift.engine.eligibility.mentions import Amount, Mention, read_hits
+from chartsift.engine.eligibility.mentions import Amount, Mention
+from chartsift.engine.eligibility.reading import read_hits
 from chartsift.engine.performance.extractor import find_scores
 from chartsift.engine.records import Chart, Note, Sex
 from chartsift.engine.terminology.annotator import Annotator, Hit
@@ -38,15 +39,15 @@ class Facts:
         ]
 
     @cached_property
-    def age(self) -> tuple[float, Mention | None] | None:
+    def age(self) -> tuple[Amount, Mention | None] | None:
         """In whole years at the index date, but for an infant. The patient table outranks the notes."""
         if (born := self.chart.birth_date) and self.now:
             years = self.now.year - born.year - ((self.now.month, self.now.day) < (born.month, born.day))
-            return years or (self.now - born).days / DAYS_IN_YEAR, None
+            return _age(years or (self.now - born).days / DAYS_IN_YEAR), None
         for order, note in reversed(list(enumerate(self.notes))):
             if stated := stated_age(note.text):
-                age = stated.years + ((self.now - note.date).days / DAYS_IN_YEAR if self.now and note.date else 0)
-                return int(age) if age >= 2 else age, _stated(note, order, AGE, stated)
+                since = (self.now - note.date).days / DAYS_IN_YEAR if self.now and note.date else 0
+                return _age(stated.years + since, stated.or_up_to + since), _stated(note, order, AGE, stated)
         return None
 
     @cached_property
@@ -60,7 +61,9 @@ class Facts:
 
     @property
     def cannot_bear_children(self) -> bool:
-        return bool((self.sex and self.sex[0] == "male") or (self.age and not 10 <= self.age[0] <= 60))
+        return bool(
+            (self.sex and self.sex[0] == "male") or (self.age and (self.age[0].high < 10 or self.age[0].low > 60))
+        )
 
     @cached_property
     def last_medication_list(self) -> int:
@@ -94,6 +97,11 @@ class Facts:
                 yield Mention(
                     note, order, PERFORMANCE, score.term, sentence, reading=reading, dated=dated, amounts=(amount,)
                 )
+
+
+def _age(youngest: float, oldest: float = 0) -> Amount:
+    low, high = (int(age) if age >= 2 else round(age, 2) for age in (youngest, max(youngest, oldest)))
+    return Amount(low, high, f"{low:g}" if low == high else f"at most {high:g}")
 
 
 def _stated(note: Note, order: int, concept: Concept, stated: Stated) -> Mention:

@@ -7,9 +7,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from chartsift.engine.eligibility.facts import Facts
-from chartsift.engine.eligibility.mentions import Mention
+from chartsift.engine.eligibility.knowledge import Knowledge
+from chartsift.engine.eligibility.mentions import Amount, Mention
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.records import Assertion, Evidence
 from chartsift.engine.terminology.concepts import Concept, Kind
@@ -17,7 +19,7 @@ from chartsift.engine.text.cues import cue_list
 
 # How far from a term a word of `only_with` or `not_with` may stand.
 BESIDE = 70
-_OTHER_ITEM = re.compile(r"[;•]|,(?!\s*(?:\d|as\b|for\b|which\b|prn\b|likely\b|due\b|now\b))", re.IGNORECASE)
+_OTHER_ITEM = re.compile(r"[;•]| - | with |,(?!\s*(?:\d|as\b|for\b|which\b|prn\b|likely\b|due\b|now\b))", re.IGNORECASE)
 
 
 class Bearing(Enum):
@@ -79,8 +81,12 @@ def findings_for(target: Target, mentions: Sequence[Mention], facts: Facts) -> l
     for mention in mentions:
         if target.overlooks(mention):
             continue
-        finding = finding_of(mention)
+        finding = finding_of(_as_asked(mention, target, facts.knowledge))
         finding.bearing = _bearing(finding, target)
+        if facts.knowledge.drug_allergy in target.roots and mention.concept.kind is Kind.DRUG:
+            if finding.assertion is not Assertion.ALLERGY:
+                continue
+            finding.bearing = Bearing.FOR
         if mention.concept not in target.concepts and target.stand_ins and not _stands_in(finding, target, facts):
             continue
         if mention.concept in facts.knowledge.women_only and facts.cannot_bear_children:
@@ -89,6 +95,14 @@ def findings_for(target: Target, mentions: Sequence[Mention], facts: Facts) -> l
             _qualify(finding, target)
         findings.append(finding)
     return findings
+
+
+def _as_asked(mention: Mention, target: Target, knowledge: Knowledge) -> Mention:
+    """A blood pressure is read by its first number, unless it is the diastolic that is asked for."""
+    if mention.concept == knowledge.blood_pressure and knowledge.diastolic in target.roots:
+        under = (amount.under for amount in mention.amounts if amount.under)
+        return replace(mention, amounts=tuple(Amount(value, value, f"{value:g}") for value in under))
+    return mention
 
 
 def _bearing(finding: Finding, target: Target) -> Bearing:

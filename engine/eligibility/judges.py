@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from chartsift.engine.eligibility.describe import bounds_in_words
 from chartsift.engine.eligibility.facts import Facts
 from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict, finding_of, findings_for
-from chartsift.engine.eligibility.mentions import Amount, Mention
+from chartsift.engine.eligibility.mentions import Mention
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.eligibility.timing import fold_copies, place_in_present, place_in_window
 from chartsift.engine.records import Assertion
@@ -68,44 +68,41 @@ def _judge_presence(target: Target, findings: Sequence[Finding], facts: Facts) -
 
 
 def _judge_values(target: Target, findings: Sequence[Finding]) -> Verdict:
-    wanted = bounds_in_words(target.bounds)
     is_latest = target.condition.when == "now"
-    weighed: list[tuple[Finding, Amount, bool | None]] = []
+    fits: list[tuple[Finding, bool | None]] = []
     for finding in sorted(findings, key=lambda f: (f.date or datetime.date.min, f.mention.order)):
-        if finding.bearing in (Bearing.FOR, Bearing.DOUBT):
-            amounts = [a for a in finding.mention.amounts if not (a.earlier and (is_latest or target.window))]
-            weighed += [(finding, amount, target.admits(amount)) for amount in amounts]
-    dated = [row for row in weighed if row[0].bearing is Bearing.FOR]
-    # Words such as "elevated" decide only where they can; a number always can.
-    decided = [row for row in dated if row[2] is not None]
-    chosen = decided[-1:] if is_latest else ([row for row in decided if row[2]] or decided)[-1:]
-    for finding, amount, admitted in weighed:
-        if admitted or not any(row[0] is finding and row[2] for row in weighed):
+        amounts = [a for a in finding.mention.amounts if not (a.earlier and (is_latest or target.window))]
+        if amounts and finding.bearing in (Bearing.FOR, Bearing.DOUBT):
+            amount = amounts[-1] if is_latest else next(filter(target.admits, amounts), amounts[-1])
+            fits.append((finding, target.admits(amount)))
             finding.value = amount.shown
-            fit = {True: wanted, False: f"not {wanted}", None: f"which may or may not be {wanted}"}[admitted]
-            finding.remark = ", ".join(
-                filter(None, [fit, finding.remark if "date" in finding.remark and wanted not in finding.remark else ""])
-            )
-    undated = [row[0] for row in weighed if row[0].bearing is Bearing.DOUBT and row[2]]
-    if undated and not (chosen and chosen[0][2]):
+            finding.remark = ", ".join(filter(None, [finding.remark, _fit(fits[-1][1], target)]))
+    # A word such as "elevated" decides only where it can. A number always can.
+    decided = [(finding, fit) for finding, fit in fits if finding.bearing is Bearing.FOR and fit is not None]
+    chosen = decided if is_latest else [(finding, fit) for finding, fit in decided if fit] or decided
+    undated = [finding for finding, fit in fits if finding.bearing is Bearing.DOUBT and fit]
+    if undated and not (chosen and chosen[-1][1]):
         return Verdict(None, told(undated[-1]), undated[-1:])
-    for finding, amount, admitted in chosen:
-        finding.value = amount.shown
-        finding.remark = wanted if admitted else f"not {wanted}"
-        return Verdict(admitted, told(finding) + (" (the latest)" if is_latest and len(decided) > 1 else ""), [finding])
-    return _silence(target, findings)
+    if not chosen:
+        return _silence(target, findings)
+    finding, fit = chosen[-1]
+    return Verdict(fit, told(finding) + (" (the latest)" if is_latest and len(decided) > 1 else ""), [finding])
+
+
+def _fit(admitted: bool | None, target: Target) -> str:
+    return {True: "", False: "not ", None: "which may or may not be "}[admitted] + bounds_in_words(target.bounds)
 
 
 def _judge_person(target: Target, facts: Facts) -> Judged:
     condition = target.condition
-    mention = None
+    holds: bool | None
     if condition.sex and facts.sex:
         value, mention = facts.sex
         holds, reason = value == condition.sex, f"the patient is {value}"
     elif condition.measure and facts.age:
         age, mention = facts.age
-        holds = bool(target.admits(Amount(age, age, "")))
-        reason = f"age {round(age, 1):g}, {'' if holds else 'not '}{bounds_in_words(target.bounds)}"
+        holds = target.admits(age)
+        reason = f"age {age.shown}, {_fit(holds, target)}"
     else:
         return _silence(target, []), []
     # Where silence would say the same, being an adult is no news, and would keep every chart from being silent.

@@ -26,6 +26,9 @@ class Knowledge:
         self.women_only = self._family(data["women_only"])
         self.cancers, self.metastases = self._family("cancer"), self._family("metastatic cancer")
         self.minor_cancers = self._family(data["minor_cancers"])
+        self.drug_allergy = self.named("drug allergy")
+        self.blood_pressure = self.named("blood pressure")
+        self.systolic, self.diastolic = self.named("systolic blood pressure"), self.named("diastolic blood pressure")
         self.alcohol = self._family("alcohol use")
         self.unsited_cancers = frozenset(map(self.named, phrases(data["unsited_cancers"])))
         self.habit_of = {one: name for name in phrases(data["habits"]) for one in self._family(name)}

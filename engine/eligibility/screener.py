@@ -15,7 +15,7 @@ from chartsift.engine.eligibility.rules import decide
 from chartsift.engine.eligibility.summarizer import VALUES, Summary, summarize
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.eligibility.wording import read_wording
-from chartsift.engine.records import Answer, Chart
+from chartsift.engine.records import Answer, Chart, Evidence
 from chartsift.engine.terminology.annotator import DictionaryAnnotator, MakeAnnotator
 from chartsift.engine.terminology.builtin import builtin_terminology
 from chartsift.engine.terminology.concepts import Concept, Terminology
@@ -47,11 +47,7 @@ class Screener:
 
     def summarize(self, chart: Chart, only: Collection[str] | None = None) -> list[Summary]:
         """A summary for each criterion, or for those whose ids are in `only`."""
-        facts = Facts(chart, self._annotator, self._knowledge)
-        mentions = defaultdict(list)
-        for mention in facts.mentions:
-            for target in self._watching.get(mention.concept, ()):
-                mentions[target].append(mention)
+        facts, mentions = self._read(chart)
         summaries = []
         for criterion in self.criteria:
             if only is None or criterion.id in only:
@@ -62,6 +58,19 @@ class Screener:
     def screen(self, chart: Chart, only: Collection[str] | None = None) -> list[Answer]:
         """The rules' answer to each criterion."""
         return [decide(summary) for summary in self.summarize(chart, only)]
+
+    def findings(self, chart: Chart) -> list[Evidence]:
+        """Every term that bears on the criteria, with none chosen over another."""
+        facts, mentions = self._read(chart)
+        return [found.evidence() for criterion in self.criteria for found in self._judge(criterion, facts, mentions)[1]]
+
+    def _read(self, chart: Chart) -> tuple[Facts, Mapping[Target, Sequence[Mention]]]:
+        facts = Facts(chart, self._annotator, self._knowledge)
+        mentions = defaultdict(list)
+        for mention in facts.mentions:
+            for target in self._watching.get(mention.concept, ()):
+                mentions[target].append(mention)
+        return facts, mentions
 
     def _judge(
         self, criterion: Criterion, facts: Facts, mentions: Mapping[Target, Sequence[Mention]]

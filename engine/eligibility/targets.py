@@ -46,6 +46,10 @@ class Target:
 
         self.watched = self.concepts | {stand_in.measurement for stand_in in self.stand_ins.values()}
         """The concepts whose mentions bear on the condition."""
+        if self.concepts & {knowledge.systolic, knowledge.diastolic}:
+            self.watched.add(knowledge.blood_pressure)
+        if knowledge.drug_allergy in self.roots:
+            self.watched |= {concept for concept in terminology.concepts if concept.kind is Kind.DRUG}
         if condition.stage:
             self.watched |= knowledge.cancers | knowledge.metastases
         self._hidden_terms = {form for term in condition.leave_out_terms for form in variants(fold(term))}

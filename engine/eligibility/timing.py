@@ -14,6 +14,11 @@ from chartsift.engine.text.dates import Period
 
 # A drug on a note's own list outranks a stop that the note dates further back than this.
 LONG_AGO = datetime.timedelta(60)
+# "A 70 yo with diabetes, MI and gout" introduces a patient by their history.
+_AMONG_DIAGNOSES = re.compile(
+    r"(?i)\b(?:yo|y/o|old|\d\d ?[mf]|male|female|man|woman|gentleman|lady) (?:with|w/) "
+    r"(?:[\w/ -]{1,30}, ?)+(?:[\w -]{1,20} and )?$"
+)
 
 
 def fold_copies(findings: Sequence[Finding], knowledge: Knowledge) -> list[Finding]:
@@ -96,6 +101,8 @@ def _when(
         ]
         if day := max(filter(None, told), default=None):
             return day, day
+        if _AMONG_DIAGNOSES.search(mention.before):
+            return None
     return None if reading.past or (is_ended and not is_once) else (today, today)
 
 
@@ -124,9 +131,9 @@ def _ends(ending: Finding, finding: Finding, knowledge: Knowledge) -> bool:
     is_stop = ending.assertion is Assertion.STOPPED
     if later.order > said.order:
         # A later "denies" does not undo a diagnosis that lasts.
-        return is_stop or bool(habit) or concept.kind is Kind.DRUG or concept in knowledge.passes_in
+        return is_stop or bool(habit) or concept.kind in (Kind.DRUG, Kind.OTHER) or concept in knowledge.passes_in
     if habit:
-        is_measured = bool(said.amounts) and said.sentence != later.sentence
+        is_measured = any(amount.shown for amount in said.amounts) and said.sentence != later.sentence
         return not (said.reading.fresh or is_measured) and (is_stop or ending.assertion is Assertion.NEGATED)
     if concept.kind is Kind.DRUG and is_stop:
         stopped_long_ago = later.dated and later.note.date and later.note.date - later.dated.date > LONG_AGO

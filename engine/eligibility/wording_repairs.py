@@ -1,9 +1,10 @@
 """Mending a question's tokens before they are read: words that two items share, and asides that add nothing."""
 
+import re
 from collections.abc import Iterator
 
 from chartsift.engine.eligibility.knowledge import Knowledge
-from chartsift.engine.eligibility.wording_tokens import Token
+from chartsift.engine.eligibility.wording_tokens import Limits, Token
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.text.assertion import read_around
 from chartsift.engine.text.wordlists import data_file, phrases
@@ -12,7 +13,7 @@ JOINTS = (",", ";", "and", "or", "with")
 
 
 def repaired(tokens: list[Token], knowledge: Knowledge) -> list[Token]:
-    tokens = _with_shared_words(_without_companions(tokens), knowledge)
+    tokens = _with_shared_words(_with_two_pressures(_without_companions(tokens), knowledge), knowledge)
     return list(_with_own_cues(_without_asides(tokens, knowledge), knowledge))
 
 
@@ -22,6 +23,29 @@ def _without_companions(tokens: list[Token]) -> list[Token]:
         if any(token.role == "concept" and token.value.name == name for token in tokens):
             words = set(phrases(listed))
             tokens = [token for token in tokens if not set(token.text.lower().split()) <= words]
+    return tokens
+
+
+def _with_two_pressures(tokens: list[Token], knowledge: Knowledge) -> list[Token]:
+    """A pressure is over 140/90 if either number is, and under it if both are."""
+    for index, token in enumerate(tokens):
+        following = tokens[index + 1 :]
+        at = next(
+            (i for i, each in enumerate(following[:-2]) if each.role == "bound" and following[i + 1].text == "/"), None
+        )
+        if (
+            token.value == knowledge.blood_pressure
+            and at is not None
+            and (under := re.match(r"\d+", following[at + 2].text))
+        ):
+            bound = following[at]
+            joint = "or" if bound.value.bounds.keys() & {"above", "at_least"} else "and"
+            lower = bound._replace(value=Limits(dict.fromkeys(bound.value.bounds, float(under[0])), ""))
+            systolic, diastolic = (
+                token._replace(value=concept) for concept in (knowledge.systolic, knowledge.diastolic)
+            )
+            rest = [each for each in following[at + 3 :] if each.text.lower() not in ("mmhg", "mm", "hg")]
+            return [*tokens[:index], systolic, *following[: at + 1], Token(joint, joint), diastolic, lower, *rest]
     return tokens
 
 

@@ -65,7 +65,7 @@ _NORMAL = (
     r"(?:\s+range)?|normal\s+limit|reference\s+limit))(?:\s*\([ul]ln\))?"
 )
 _BOUND_UNIT = (
-    rf"(?:(?:[x×*]|times|fold)?\s*{_NORMAL}|kg/m\^?[2²]|{UNIT}|(?:years?|yrs?|y|months?|weeks?|days?)"
+    rf"(?:(?:[x×*]|times|fold)?\s*{_NORMAL}|kg/m\^?[2²]|[cf]\b|{UNIT}|(?:years?|yrs?|y|months?|weeks?|days?)"
     r"(?=old|\b)|drinks (?:a|per) week)"
 )
 _AMOUNT = rf"(?P<number>{NUMBER})\s*(?P<unit>{_BOUND_UNIT})?"

@@ -13,7 +13,7 @@ _LEADING = ("before", "near", "stops", "new_statements", "ignored", "relatives")
 _TRAILING = ("after", "ignored", "relatives")
 _LATER = ("later", "throughout", "ignored")
 # Where several kinds reach a term, the first of these holds.
-_PRECEDENCE = ("family", "negated", "allergy", "stopped", "planned", "uncertain")
+_PRECEDENCE = ("family", "negated", "allergy", "stopped", "planned", "uncertain", "set aside")
 _JOINERS = frozenset({",", "and", "or", "nor", "/", "&"})
 _UNTICKED = r"(?:\[\s*\]|\(\s+\)|☐)"
 _UNTICKED_CHOICE = re.compile(rf"{_UNTICKED}\s*[A-Za-z]+(?: [a-z]+)?")

@@ -200,7 +200,7 @@ def _relative(match: re.Match[str], lead: str, today: Date) -> Span | None:
         if not lead or (match["season_name"] == "fall" and lead not in ("last", "this", "past", "in")):
             return None
         seasons = (_season(match["season_name"], today.year - back) for back in range(3))
-        return next(span for span in seasons if span[lead == "last"] <= today)
+        return next(span for span in seasons if (span[1] < today if lead == "last" else span[0] <= today))
     if match["counted"]:
         return _counted_back(match, today) if match["back"] or match["lasting"] else None
     if match["years_ago"]:

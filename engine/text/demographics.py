@@ -8,7 +8,7 @@ from chartsift.engine.text.cues import cue_list
 from chartsift.engine.text.numbers import COUNT, count_of
 
 # A note introduces its patient early.
-OPENING = 1500
+OPENING = 4000
 
 _FEMALE, _MALE = r"female|woman|lady|girl|f", r"male|man|gentleman|boy|m"
 _AGE = re.compile(
@@ -22,8 +22,15 @@ _TERSE = re.compile(
 _SEX_AFTER = re.compile(rf"(?:[\s,-]*[\w/-]+){{0,4}}?[\s,-]*\b(?:(?P<female>{_FEMALE})|{_MALE})\b|(?P<f>f)\b|m\b")
 _SEX_LABEL = re.compile(rf"\b(?:sex|gender)\s*:\s*(?:(?P<female>{_FEMALE})|{_MALE})\b")
 _PRONOUN = re.compile(r"\b(?:(?P<female>she|her|mrs|ms)|he|his|him|mr)\b")
+_IS_A = r"(?:patient is an?|this is an?|this) (?:[\w-]+,? ){0,3}?"
+_STAGES_OF_LIFE = {
+    re.compile(rf"{_IS_A}(?:newborn|neonate|infant|baby)\b|well[- ]baby|day of life|\d\d[- ]weeker"): (0, 1),
+    re.compile(rf"{_IS_A}(?:toddler|child|boy|girl|adolescent|teenager)\b|well[- ]child"): (0, 17),
+    re.compile(r"the child (?:is|was|has|had)\b(?=[\s\S]*the child\b)"): (0, 17),
+}
 _IN_YEARS = {"y": 1, "m": 1 / 12, "w": 7 / 365.25, "d": 1 / 365.25}
 _SOMEONE_ELSE = frozenset({"his", "her", "their", "has", "have", "at", "when", "was", "since", "until", "than", "and"})
+_OFFSPRING = frozenset({"kids", "children", "twins", "grandchildren", "grandkids"})
 
 
 class Stated(NamedTuple):
@@ -31,6 +38,8 @@ class Stated(NamedTuple):
     end: int
     years: float = 0
     sex: Sex | None = None
+    or_up_to: float = 0
+    """The oldest that the patient can be, where a word such as "infant" stands in for a number."""
 
 
 def stated_age(text: str) -> Stated | None:
@@ -43,7 +52,10 @@ def stated_age(text: str) -> Stated | None:
         is_introduced = before[-2:] in (["is", "a"], ["is", "an"]) and cue_list("family", "relatives").isdisjoint(
             before
         )
-        someone_else = _SOMEONE_ELSE & set(before[-1:]) or cue_list("family", "relatives") & {*before, *after}
+        someone_else = _SOMEONE_ELSE & set(before[-1:]) or (cue_list("family", "relatives") | _OFFSPRING) & {
+            *before,
+            *after,
+        }
         if is_introduced or not (someone_else or before[-2:] in (["has", "a"], ["have", "a"])):
             years = (
                 count_of(match["count"] or match["labelled"] or match["aged"]) * _IN_YEARS[(match["unit"] or "y")[0]]
@@ -52,6 +64,9 @@ def stated_age(text: str) -> Stated | None:
             return Stated(*match.span(), years, sex and ("female" if sex["female"] or sex["f"] else "male"))
     if terse := _TERSE.search(opening):
         return Stated(*terse.span(), int(terse["count"]), "female" if terse["sex"] == "F" else "male")
+    for words, (youngest, oldest) in _STAGES_OF_LIFE.items():
+        if match := words.search(lowered):
+            return Stated(*match.span(), youngest, None, oldest)
     return None
 
 
@@ -59,7 +74,7 @@ def stated_sex(text: str) -> Stated | None:
     """From the patient's introduction, a labelled field, or pronouns that nearly all agree."""
     if (age := stated_age(text)) and age.sex:
         return age
-    lowered = text[: 4 * OPENING].replace("İ", "I").lower()
+    lowered = text[:OPENING].replace("İ", "I").lower()
     matches = [label] if (label := _SEX_LABEL.search(lowered)) else list(_PRONOUN.finditer(lowered))
     for sex in ("female", "male"):
         agreeing = [match for match in matches if bool(match["female"]) == (sex == "female")]

@@ -14,12 +14,13 @@ _SERVINGS = {
     r"(?:quarts?|lit(?:er|re)s?)(?= of (?!beer|wine))": 22,
     r"bottles?(?= of (?:\w+ )?wine)|lit(?:er|re)s?": 5,
     r"bottles?(?= of (?:vodka|whiske?y|gin|rum|scotch|bourbon|brandy|liquor|tequila|spirits))": 17,
-    r"pints?(?! of (?:beer|lager|ale|cider|bitter))(?= of| a day| daily|/)": 11,
+    r"pints?(?! (?:of )?(?:beer|lager|ale|cider|bitter))(?= of| a day| daily|/| (?:vodka|whisk|gin|rum))": 11,
     r"forties|40s|40[\s-]?oz": 4,
     r"units?": 0.57,
+    r"(?:ounces|oz)(?= of (?!beer|wine))": 0.67,
     r"pints?": 1.3,
     (
-        r"drinks?|beers?|glass(?:es)?|shots?|cans?|bottles?|cocktails?|martinis?|highballs?|whiske?ys|scotch"
+        r"drinks?|beverages?|beers?|glass(?:es)?|shots?|cans?|bottles?|cocktails?|martinis?|highballs?|whiske?ys|scotch"
         r"(?:es)?|vodkas?|wines?"
     ): 1,
 }
@@ -51,12 +52,21 @@ _LIGHT = re.compile(
 )
 _HEAVY = re.compile(r"\b(?:heav(?:y|ily)|excess\w*|binge\w*|too much|abus\w+|large (?:amounts?|quantit\w+))\b")
 _PER_WEEK = re.compile(rf"(?:/|per)\s*week\s*:?\s*{_AMOUNT}")
+_AUDIT = re.compile(r"audit-?c\W{0,4}(?:score\W{0,4})?(\d+)")
+_CUT_DOWN = re.compile(rf"\bfrom\s+(?:{COUNT}\s*-\s*)?{COUNT}(?P<what>\s[^.;]*?)\s(?:down )?to\s+(?P<to>{COUNT})")
+# The top third of AUDIT-C is reached only by drinking well past the weekly limits.
+AUDIT_FOR_HEAVY = 8
 HEAVY, LIGHT = float("inf"), 0.0
 
 
 def drinks_a_week(text: str) -> float | None:
     """A range counts at its top. HEAVY and LIGHT stand for words with no number."""
     text = re.split(r"\b(?:but )?(?:denies|denied|never|no history|not to|without)\b", text.lower())[0]
+    if audit := _AUDIT.search(text):
+        return HEAVY if int(audit[1]) >= AUDIT_FOR_HEAVY else LIGHT if audit[1] == "0" else None
+    if cut := _CUT_DOWN.search(text):
+        # "From six beers a day to one" is one beer a day.
+        text = f"{cut['to']} {text[cut.end() :]} {cut['what']}"
     if labelled := _PER_WEEK.search(text):
         return count_of(labelled["count"])
     for quantity in _QUANTITY.finditer(text):

@@ -26,11 +26,12 @@ _DATE = (
 )
 _ASIDE = r"\((?![<>]?\s*\d)[^()]{1,30}\)|\[[^\[\]]{1,20}\]"
 _LINK = re.compile(
-    rf"(?:{_DATE}|{_ASIDE}|{_any_of('links')}|{_any_of('high')}|{_any_of('low')}|[\s:=,|*~(–-]|\.(?=\s))*+"
+    rf"(?:{_DATE}|\(\d\d?/[\d/]+\)|{_ASIDE}|{_any_of('links')}|{_any_of('high')}|{_any_of('low')}|[\s:=,|*~(–-]|\.(?=\s))*+"
 )
 _NOT_A_RESULT = rf"(?!\d|[.,]\d|\s*-?\s*{_any_of('not_results')}(?!\s*/)|[a-z]?/\d{{1,2}}/|:\d)"
+_BEYOND = r"(?:(?:(?P<above>[>≥]|above|over|(?:greater|more) than)|(?P<below>[<≤]|below|under|less than))=?\s*)"
 _VALUE = re.compile(
-    rf"(?P<sign>[<>≤≥]=?\s*)?(?P<number>{NUMBER})(?:\s*%?\s*(?:-|–|to)\s*(?P<upper>{NUMBER}))?"
+    rf"{_BEYOND}?(?P<number>{NUMBER})(?:\s*%?\s*(?:-|–|to)\s*(?P<upper>{NUMBER}))?"
     rf"(?:/(?P<under>\d{{2,3}})(?!/))?"
     rf"{_NOT_A_RESULT}\s*(?P<unit>{UNIT})?"
 )
@@ -38,9 +39,9 @@ _FLAG = r"(?:\(?\b(?:hh?|ll?|high|low)\b\*?\)?|\*)"
 _JOINT = rf"-+>|→|=>|{_any_of('then')}|(?P<earlier>{_any_of('earlier')})"
 _COLUMN = r"\s{2,}|\t|\s*\|\s*"
 _THEN = re.compile(rf"\s*{_FLAG}?(?:(?P<column>{_COLUMN})|(?:[\s,;(]|{_DATE})*(?:{_JOINT})(?:\s|{_any_of('links')})*)")
-# Any few words may lead to a value that has its unit, so long as they do not move on to another test.
+# Any few words may lead to a value that has a unit or a decimal point, so long as they do not move on to another test.
 _PROSE = re.compile(
-    r"(?:\s+(?!(?:and|with|but|while|or|for|after|if)\b)[a-z']+){1,9}?(?:,(?:\s+[a-z]+)?(?=\s+at\b))?\s+"
+    r"(?:\s+(?!(?:and|with|but|while|or|for|if)\b)[a-z']+){1,9}?(?:,(?:\s+[a-z]+)?(?=\s+at\b))?\s+"
     r"(?:at|of|to|be|is|was|were|as|measures|reads?)\s+(?:an?\s+[a-z]+\s+)?(?=\d)"
 )
 _PARTNER_BEFORE = re.compile(r"[a-z]{2}\s*(?:/|\s(?:and|&)\s)\s*$")
@@ -59,6 +60,8 @@ class Value(NamedTuple):
     unit: str
     earlier: bool = False
     """Given for comparison: "down from 2.3"."""
+    beyond: str = ""
+    """`above` or `below`, for a number that is only a limit: ">14", "under 8"."""
     under: float | None = None
     """The second number of a blood pressure."""
 
@@ -78,7 +81,8 @@ def values_around(before: str, after: str) -> list[Value]:
     earlier = bool(re.search(r"\b(?:from|baseline)\W*$", after[:position]))
     while match := _VALUE.match(after, position):
         unit, number = match["unit"] or "", number_of(match["number"])
-        values.append(Value(number, unit, earlier, float(match["under"]) if match["under"] else None))
+        beyond = "above" if match["above"] else "below" if match["below"] else ""
+        values.append(Value(number, unit, earlier, beyond, float(match["under"]) if match["under"] else None))
         if match["upper"]:
             values.append(Value(number_of(match["upper"]), unit))
         then = _THEN.match(after, len(after[: match.end()].rstrip()))
@@ -88,8 +92,9 @@ def values_around(before: str, after: str) -> list[Value]:
         position, earlier = then.end(), bool(then["earlier"])
     if not values and (match := _BEFORE.search(before)):
         return [Value(number_of(match["number"]), match["unit"])]
-    if not values and (link := _PROSE.match(after)) and (match := _VALUE.match(after, link.end())) and match["unit"]:
-        return [Value(number_of(match["number"]), match["unit"])]
+    if not values and (link := _PROSE.match(after)) and (match := _VALUE.match(after, link.end())):
+        is_result = match["unit"] or "." in match["number"]
+        return [Value(number_of(match["number"]), match["unit"] or "")] if is_result else []
     return values
 
 

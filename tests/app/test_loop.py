@@ -64,7 +64,7 @@ async def test_a_dialog_keeps_its_fields_after_an_error(study):
         await user.type("gold.csv")
         await user.press("enter")
         assert "gold.csv exists" in user.screen
-        await user.press("tab", "tab", "tab", "space", "tab", "enter")
+        await user.press("shift+tab", "shift+tab", "space", "tab", "enter")
     assert Path("gold.csv").read_text(encoding="utf-8-sig").startswith("patient_id")
 
 
