@@ -56,7 +56,7 @@ def read_hits(note: Note, order: int, hits: Iterable[Hit], knowledge: Knowledge)
         if mention.dated and is_start_date(mention):
             mention.dated = None
         if concept.kind is Kind.BIOMARKER:
-            mention.result = biomarker_result(mention.before, mention.after)
+            mention.result = biomarker_result(mention.before, mention.name, mention.after)
         elif concept in knowledge.alcohol and (drinks := drinks_of(mention)) is not None:
             mention.amounts = (Amount(drinks, drinks, f"{drinks:g} drinks a week" if LIGHT < drinks < HEAVY else ""),)
         elif is_habit and not mention.reading.cue and _BARE_LABEL.match(mention.after):

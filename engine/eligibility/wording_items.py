@@ -77,8 +77,10 @@ class Reader:
             return [*conditions, Condition(concepts=tuple(concept.name for concept in concepts[:1]), stage=stage)]
         self._cannot_use(item.having("stage", "metastatic"))
         for concept in concepts:
+            # "Lupus or other autoimmune disease" asks for no second one.
+            is_rest_of_list = item.joint == "or" and all(token.value == "other" for token in item.having("another"))
             is_another = bool(item.having("another")) and concept in knowledge.cancers
-            self._cannot_use([] if is_another else item.having("another"))
+            self._cannot_use([] if is_another or is_rest_of_list else item.having("another"))
             qualifiers = data_file("wording", __package__)["qualifiers"]
             about = item.having("family", "allergy")
             fields: dict[str, Any] = {

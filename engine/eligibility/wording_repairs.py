@@ -7,6 +7,7 @@ from chartsift.engine.eligibility.knowledge import Knowledge
 from chartsift.engine.eligibility.wording_tokens import Limits, Token
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.text.assertion import read_around
+from chartsift.engine.text.oncology import biomarker_result
 from chartsift.engine.text.wordlists import data_file, phrases
 
 JOINTS = (",", ";", "and", "or", "with")
@@ -91,7 +92,7 @@ def _first_concept(names: list[str], knowledge: Knowledge) -> Token | None:
 
 
 def _with_own_cues(tokens: Iterator[Token], knowledge: Knowledge) -> Iterator[Token]:
-    """ "Non-smoker" and "ex-smoker" are terms of tobacco use that say more than its name."""
+    """ "Non-smoker" and "EGFR wild-type" are terms that say more than their concept's name."""
     for token in tokens:
         if token.role == "concept" and token.value in knowledge.habit_of:
             reading = read_around("", token.text, "")
@@ -100,6 +101,9 @@ def _with_own_cues(tokens: Iterator[Token], knowledge: Knowledge) -> Iterator[To
             )
             if role:
                 yield Token(role, "")
+        elif token.role == "concept" and token.value.kind is Kind.BIOMARKER:
+            if result := biomarker_result("", token.text, ""):
+                yield Token(result, "")
         yield token
 
 

@@ -83,11 +83,13 @@ _BOUND_FORMS = [
     ),
     r"(?:=\s*)?(?P<first>(?P<number>\d))(?![\w.])",
 ]
-_SINCE = (
-    r"(?:\s+(?:prior to|before|preceding|of|from)\s+(?:the\s+)?(?:first\s+)?(?:study\s+)?"
-    r"(?:day 1|screening(?: visit)?|enrol+ment|entry|randomi[sz]ation|registration|inclusion|baseline|consent"
-    r"|dose(?: of study (?:drug|treatment))?|treatment|start|index date))?"
+# Every moment at which a patient joins a trial is taken to be now.
+_JOINING = (
+    r"the|of|first|1st|study|trial|day|1|cycle|c1d1|screening|visit|enrol+ment|entry|randomi[sz]ation|registration"
+    r"|inclusion|baseline|obtaining|signing|informed|consent|form|dose|dosing|administration|drug|treatment|therapy"
+    r"|intervention|medication|start|starting|initiation|index|date|planned|protocol"
 )
+_SINCE = rf"(?:\s+(?:prior to|before|preceding|of|from)(?:\s+(?:{_JOINING})\b)+)?"
 _WINDOW = re.compile(
     rf"(?:(?:with)?in|during|over|for)\s+(?:the\s+)?(?:past|last|previous|preceding|prior)\s+{PERIOD}{_SINCE}|"
     rf"(?:within|in the)\s+(?P<period>{COUNT}[\s-]*\w+){_SINCE}"
@@ -163,7 +165,11 @@ def _cue(lowered: str, words: list[re.Match[str]]) -> Token | None:
 def _concept(text: str, words: list[re.Match[str]], terminology: Terminology) -> Token | None:
     for last in reversed(words):
         written = text[words[0].start() : last.end()]
-        if not (written[0].isalnum() and last[0][-1].isalnum()) or written.isdigit() or re.search(r"[,;:(<>]", written):
+        if (
+            not (written[0].isalnum() and last[0][-1].isalnum())
+            or written.isdigit()
+            or re.search(r"[,;:(<>]| or ", written)
+        ):
             continue
         if concept := terminology.find(written):
             terms = terminology.terms(concept)

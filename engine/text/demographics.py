@@ -65,8 +65,8 @@ def stated_age(text: str) -> Stated | None:
     if terse := _TERSE.search(opening):
         return Stated(*terse.span(), int(terse["count"]), "female" if terse["sex"] == "F" else "male")
     for words, (youngest, oldest) in _STAGES_OF_LIFE.items():
-        if match := words.search(lowered):
-            return Stated(*match.span(), youngest, None, oldest)
+        if described := words.search(lowered):
+            return Stated(*described.span(), youngest, None, oldest)
     return None
 
 

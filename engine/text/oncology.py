@@ -64,7 +64,8 @@ def stages_in(text: str) -> Iterator[tuple[int, int, str]]:
             yield *match.span(), stage_name(match["stage"] or "IV")
 
 
-def biomarker_result(before: str, after: str) -> str:
-    """`positive`, `negative`, or nothing if the marker is only named."""
-    match = _RESULT_AFTER.match(after) or _RESULT_BEFORE.search(before)
+def biomarker_result(before: str, name: str, after: str) -> str:
+    """`positive`, `negative`, or nothing if the marker is only named. The result may be part of the name."""
+    in_name = (_RESULT_AFTER.match(name[gap.start() :] + after) for gap in re.finditer(r"[\s-](?=[A-Za-z]{2})", name))
+    match = next(filter(None, in_name), None) or _RESULT_AFTER.match(after) or _RESULT_BEFORE.search(before)
     return "" if not match else "negative" if match["negative"] else "positive"
