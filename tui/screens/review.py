@@ -41,6 +41,7 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
         self._terms = BlindTerms(self, self._terms_found)
         self._drawn: tuple[str, Case] | None = None
         self._finding = False
+        self._keyed = self.sitting.view
 
     def compose_body(self) -> ComposeResult:
         yield CaseList()
@@ -226,10 +227,11 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
         self.cases.show(sitting.queue, sitting.index)
         self.verdict.show(view, case, shown, "Finding the cases…" if self._finding else sitting.why_empty())
         self.reader.open(case.notes if case else (), shown, case and case.now)
+        if view != self._keyed:
+            self._keyed = view
+            self.refresh_bindings()
         drawn = case and (view.question.id, case.case)
         if drawn != self._drawn:
-            if not (drawn and self._drawn) or drawn[0] != self._drawn[0]:
-                self.refresh_bindings()
             self._drawn = drawn
             self._go_to_start()
             self.reader.view.call_after_refresh(self.gate.close())
