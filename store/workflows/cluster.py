@@ -1,8 +1,12 @@
 """A Dask cluster as a run's workers. Notes go only to hosts that the user agreed to."""
 
 import logging
+import time
+import warnings
 from collections.abc import Callable, Collection
-from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
+from concurrent.futures import BrokenExecutor, CancelledError
+from contextlib import suppress
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,6 +16,7 @@ from chartsift.engine.llm.endpoint import require_consent
 from chartsift.store.workflows.pool import Batch, Result
 
 SECONDS_TO_CONNECT = 10
+SECONDS_BETWEEN_CHECKS = 5
 SECONDS_WITHOUT_WORKERS = 30
 """How long a run waits when no worker is left. Dask's nanny restarts one well within this."""
 
@@ -24,37 +29,51 @@ class Cluster:
         self._address = address
         self._client = _connect(address)
         try:
-            workers = self._client.nthreads()
+            workers = self._workers()
             self._hosts = {_host_of(worker) for worker in workers}
             self._check(workers, allowed_hosts)
         except BaseException:
             self.close()
             raise
         self.count = len(workers)
-        # Naming the hosts keeps notes from a machine that joins the cluster later.
-        self._executor = self._client.get_executor(workers=sorted(self._hosts), allow_other_workers=False, pure=False)
 
-    def submit(self, function: Callable[[Batch], Result], batch: Batch) -> Future[Result]:
+    def submit(self, function: Callable[[Batch], Result], batch: Batch) -> Callable[[], Result]:
         if self._client.status != "running":
             raise self._lost("its scheduler")
-        future: Future[Result] = self._executor.submit(_Job(function, batch).do)
-        return future
-
-    def result(self, future: Future[Result]) -> Result:
-        from distributed import KilledWorker
-
-        try:
-            while not wait([future], SECONDS_WITHOUT_WORKERS).done:
-                if not self._hosts & {_host_of(worker) for worker in self._client.nthreads()}:
-                    raise self._lost("all its workers")
-            return future.result()
-        except KilledWorker:
-            raise BrokenExecutor from None
-        except (CancelledError, OSError):
-            raise self._lost("its scheduler") from None
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            # Naming the hosts keeps notes from a machine that joins the cluster later.
+            future = self._client.submit(_Job(function, batch).do, workers=sorted(self._hosts), pure=False)
+        return partial(self._wait_for, future)
 
     def close(self) -> None:
-        self._client.close()
+        with suppress(TimeoutError):
+            self._client.close(timeout=1)
+
+    def _wait_for(self, future: Any) -> Any:
+        from distributed import KilledWorker
+
+        last_seen = time.monotonic()
+        while True:
+            try:
+                return future.result(SECONDS_BETWEEN_CHECKS)
+            except KilledWorker:
+                raise BrokenExecutor from None
+            except (OSError, CancelledError) as error:
+                if future.status == "error":
+                    raise
+                if not isinstance(error, TimeoutError):
+                    raise self._lost("its scheduler") from None
+            if self._hosts & set(map(_host_of, self._workers())):
+                last_seen = time.monotonic()
+            elif time.monotonic() - last_seen > SECONDS_WITHOUT_WORKERS:
+                raise self._lost("all its workers")
+
+    def _workers(self) -> list[str]:
+        try:
+            return list(self._client.nthreads())
+        except (OSError, RuntimeError):
+            raise self._lost("its scheduler") from None
 
     def _check(self, workers: Collection[str], allowed_hosts: Collection[str]) -> None:
         if not workers:
@@ -100,7 +119,8 @@ def _connect(address: str) -> Any:
     except ImportError:
         raise ChartsiftError("A cluster needs Dask: pip install 'chartsift[cluster]'") from None
     # Each failure is reported once, by us.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for logger in ("distributed", "distributed.client", "tornado"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
     try:
         return Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, TypeError, RuntimeError) as error:

@@ -5,7 +5,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Executor
 from contextlib import closing, contextmanager
 from itertools import chain, islice
 from typing import Protocol, TypeVar
@@ -25,10 +25,8 @@ class Workers(Protocol):
     fewest_batches: float
     """Less work than this is done without them."""
 
-    def submit(self, function: Callable[[Batch], Result], batch: Batch) -> Future[Result]: ...
-
-    def result(self, future: Future[Result]) -> Result:
-        """Raises BrokenExecutor if the batch was lost with a worker."""
+    def submit(self, function: Callable[[Batch], Result], batch: Batch) -> Callable[[], Result]:
+        """A function that waits for the result, and raises BrokenExecutor if the batch was lost with a worker."""
 
     def close(self) -> None: ...
 
@@ -44,7 +42,7 @@ class Pool:
         if len(first) < self._workers.fewest_batches:
             yield from map(function, chain(first, rest))
             return
-        under_way: deque[tuple[Batch, Future[Result]]] = deque()
+        under_way: deque[tuple[Batch, Callable[[], Result]]] = deque()
         for batch in chain(first, rest):
             under_way.append((batch, self._workers.submit(function, batch)))
             if len(under_way) > 2 * self._workers.count:
@@ -52,10 +50,10 @@ class Pool:
         while under_way:
             yield self._collect(function, *under_way.popleft())
 
-    def _collect(self, function: Callable[[Batch], Result], batch: Batch, future: Future[Result]) -> Result:
+    def _collect(self, function: Callable[[Batch], Result], batch: Batch, result: Callable[[], Result]) -> Result:
         for tried in range(TRIES_FOR_A_BATCH):
             try:
-                return self._workers.result(self._workers.submit(function, batch) if tried else future)
+                return self._workers.submit(function, batch)() if tried else result()
             except BrokenExecutor:
                 continue
         raise ChartsiftError(
@@ -88,20 +86,17 @@ class _Processes:
         self.fewest_batches = FEWEST_BATCHES_FOR_WORKERS if count > 1 else float("inf")
         self._executor: Executor | None = None
 
-    def submit(self, function: Callable[[Batch], Result], batch: Batch) -> Future[Result]:
+    def submit(self, function: Callable[[Batch], Result], batch: Batch) -> Callable[[], Result]:
         if self._executor:
             try:
-                return self._executor.submit(function, batch)
+                return self._executor.submit(function, batch).result
             except BrokenExecutor:
                 self.close()
         from concurrent.futures import ProcessPoolExecutor
         from multiprocessing import get_context
 
         self._executor = ProcessPoolExecutor(self.count, get_context("spawn"), _follow_parent)
-        return self._executor.submit(function, batch)
-
-    def result(self, future: Future[Result]) -> Result:
-        return future.result()
+        return self._executor.submit(function, batch).result
 
     def close(self) -> None:
         if self._executor:

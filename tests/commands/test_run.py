@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 from studies import exported, note, write_jsonl
 
+from chartsift.engine.eligibility.screener import Screener
+from chartsift.engine.performance import extractor
 from chartsift.store.project import Project
 from chartsift.store.workflows.run import RunRequest, run
 
@@ -62,3 +64,36 @@ def test_an_interrupted_run_continues_to_the_same_answers(many, cli):
 @pytest.mark.parametrize("name", ["gold", "Reference"])
 def test_sources_share_one_namespace(study, cli, name):
     assert "cannot be named" in cli("run", study, "--name", name, exits=1).stderr
+
+
+def test_a_note_that_breaks_the_rules_fails_alone_without_its_text(study, cli, monkeypatch):
+    def breaks(read):
+        def reading(*arguments):
+            if "Karnofsky 60" in str(arguments):
+                raise ValueError(str(arguments))
+            return read(*arguments)
+
+        return reading
+
+    with monkeypatch.context() as patch:
+        patch.setattr(extractor, "find_scores", breaks(extractor.find_scores))
+        patch.setattr(Screener, "screen", breaks(Screener.screen))
+        account = cli("run", study, "--name", "broken", exits=3).stderr
+    answers = exported(cli, "broken", "--with-text")
+    failed = {key: row["reason"] for key, row in answers.items() if row["value"] == "failed"}
+    assert {subject for _, subject in failed} == {"p2", "p2-1"}
+    assert failed["ECOG", "p2-1"].startswith("The rules broke: ValueError in test_run.py")
+    assert "Karnofsky" not in f"{account}{failed}"
+    assert "14 answers" in cli("run", study, "--name", "broken").stderr
+    assert values(cli, "broken") == values(cli, "pilot")
+
+
+def test_batches_of_long_notes_are_short(cli):
+    text = "ECOG 1. " + "x" * 1_000_000
+    write_jsonl("long.jsonl", [note(f"p{n}", 1, "2020-01-01", text) for n in range(7)])
+    cli("import", "study.db", "long.jsonl")
+    cli("add-questions", "study.db", "ps")
+    done = []
+    with Project("study.db") as project:
+        run(project, RunRequest(workers=1), progress=lambda progress: done.append(progress.done))
+    assert done == [0, 3, 6, 7]
