@@ -103,6 +103,6 @@ def _wants_keyword(design: Design, question: Question, among: object) -> bool:
 def _one_keyword_note_each(project: Project, notes: Iterable[Candidate], seed: int) -> Iterator[Candidate]:
     for _, chart in groupby(notes, key=lambda note: note.patient_id):
         for note in sorted(chart, key=lambda note: lot(seed, "note", *note[:2])):
-            if has_keyword(get_note(project, note.patient_id, str(note.note_id)).text):
+            if has_keyword(get_note(project, note.patient_id, str(note.note_id)).text.encode()):
                 yield note
                 break
