@@ -165,3 +165,14 @@ def test_a_label_shown_as_saved_survives_a_kill_and_keys_typed_ahead_label_nothi
         os.close(near)
         os.close(far)
     assert {case: row["value"] for (_, case), row in exported(cli, "ana").items()} == {"p1": "met", "p3": "not met"}
+
+
+async def test_a_packet_opens_blind_on_its_sample_for_its_reviewer(study, cli):
+    cli("sample", study, "two", "--question", "MI-6MOS")
+    cli("packet", study, "two", "ben.db", "--reviewer", "ben")
+    async with sitting(Path("ben.db"), reviewer=None) as user:
+        assert "sample two  reviewer ben, blind" in user.screen
+        await user.press("l")
+        assert "Patient" not in user.screen
+        await user.press("y")
+    assert "Labels by ben: 1 added" in cli("merge", study, "ben.db").output

@@ -27,6 +27,8 @@ class ReadingPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.gate = KeyGate()
+        # Textual sets this class only after a first layout, which would be drawn and thrown away.
+        self.add_class(max(each for each in self.app.HORIZONTAL_BREAKPOINTS if each[0] <= self.app.size.width)[1])
 
     def compose_body(self) -> ComposeResult:
         with Container(id="reading"):
@@ -70,6 +72,9 @@ class ReadingPage(Page):
 
     def action_summary(self) -> None:
         self.reader.toggle_summary()
+
+    def action_toggle_list(self) -> None:
+        self.toggle_class("-no-list")
 
     def action_in_full(self) -> None:
         self.app.push_screen(Message("In full", *self.verdict.in_full()))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from rich.text import Text
@@ -27,7 +28,8 @@ SECONDS_BETWEEN_RELOADS = 1
 
 
 class ReviewScreen(ReadingPage, inherit_bindings=False):
-    CSS_PATH = "review.tcss"
+    # As CSS_PATH, it would have Textual parse every stylesheet again before the first case.
+    DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text("utf-8")
     HELP = "A label key saves, then goes to the next case."
     LEGEND = LEGEND
     BINDINGS = KEYS

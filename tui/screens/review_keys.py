@@ -34,6 +34,7 @@ KEYS: list[BindingType] = [
     _key("space,pagedown", "page(1)", "down", "Scroll the note down"),
     _key("b,pageup", "page(-1)", "up", "Scroll the note up"),
     _key("v", "summary", "summary", "Switch between the notes and the summary"),
+    _key("l", "toggle_list", "list", "Hide the list of cases, or show it"),
     _key("i", "in_full", "in full", "Show the question, reasons and comments in full"),
     _key("slash", "search", "search", "Search this chart", show=True),
     _key("s", "skip", "skip", "Skip it for now"),
