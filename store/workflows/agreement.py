@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from chartsift.engine.stats.confusion import Confusion
+from chartsift.engine.stats.bootstrap import Bootstrap, Scored
+from chartsift.engine.stats.confusion import Confusion, kappa
+from chartsift.engine.stats.intervals import Interval
 from chartsift.store.cases import Case, CaseFilter, Show, Viewpoint, find_cases
 from chartsift.store.history import PastLabel, label_history
 from chartsift.store.project import Project
@@ -21,6 +23,7 @@ class Pair:
 
     reviewers: tuple[str, str]
     confusion: Confusion
+    kappa_interval: Interval | None
     stale: int
     """Cases left out, because a label is stale."""
     not_independent: int
@@ -34,6 +37,7 @@ class Pair:
             "agreement": figures.accuracy,
             "agreement_ci": figures.accuracy_interval,
             "kappa": figures.kappa,
+            "kappa_ci": self.kappa_interval,
             "stale": self.stale,
             "not_independent": self.not_independent,
         }
@@ -79,5 +83,11 @@ def _pairs(history: list[PastLabel]) -> list[Pair]:
         if both:
             confusion = Confusion(Counter((a.value, b.value) for a, b in current))
             prompted = sum(a.saw_labels or b.saw_labels for a, b in current)
-            pairs.append(Pair((one, other), confusion, len(both) - len(current), prompted))
+            pairs.append(Pair((one, other), confusion, _kappa_interval(current), len(both) - len(current), prompted))
     return pairs
+
+
+def _kappa_interval(labels: list[tuple[PastLabel, PastLabel]]) -> Interval | None:
+    cases = [Scored(*one.case, one.value, other.value) for one, other in labels]
+    values = sorted({label.value for pair in labels for label in pair})
+    return Bootstrap([cases], values).estimate(lambda each: kappa(each[..., 0, :, :])).interval if cases else None

@@ -26,6 +26,11 @@ def patient_at_hand(user):
     return next(line[1:3] for line in user.screen.splitlines() if line.startswith("▸p"))
 
 
+def figures(user):
+    cells = user.line_with("ana, ben").split()
+    return cells[3:6] + cells[-2:]
+
+
 async def label_next(user, keys):
     await user.press(keys[patient_at_hand(user)])
 
@@ -59,14 +64,14 @@ async def test_sample_two_blind_reviewers_kappa_adjudication_gold_and_export(fil
 
     async with sitting(study, reviewer="cy") as cy:
         await cy.press("g")
-        assert cy.line_with("ana, ben").split()[3:] == ["4", "0.750", "0.500", "1", "0"]
+        assert figures(cy) == ["4", "0.750", "0.500", "1", "0"]
         await cy.press("enter")
         assert cy.line_with("ana  met").split() == ["ana", "met", "ben", "not", "met"]
         assert "“misread”" in cy.screen
         assert "+ No myocardial infarction." in cy.screen
         assert "Predicted" not in cy.screen
         await cy.press("n", "escape")
-        assert cy.line_with("ana, ben").split()[3:] == ["4", "0.750", "0.500", "0", "1"]
+        assert figures(cy) == ["4", "0.750", "0.500", "0", "1"]
     gold = {case: row["value"] for (_, case), row in exported(cli).items()}
     assert gold == {"p1": "met", "p2": "not met", "p3": "met", "p4": "not met"}
 

@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 from reviewing import give, patients, sit, turn_to
 from studies import exported, note, write_jsonl
@@ -111,3 +114,17 @@ def test_cases_where_two_runs_differ(project, cli):
     sitting = sit(project, "ana", "MI-6MOS", rival="pilot")
     assert patients(sitting) == ["p1"]
     assert (sitting.case.answers.prediction.answer.value, sitting.case.answers.rival.answer.value) == ("not met", "met")
+
+
+def test_kappas_interval_is_near_the_textbook_one(cli):
+    """Cells of 40, 10, 10 and 40 give a kappa of 0.6, with a standard error of 0.08."""
+    write_jsonl("many.jsonl", [note(f"p{n}", 1, "2020-01-01", "Well.") for n in range(100)])
+    cli("import", "many.db", "many.jsonl")
+    cli("add-questions", "many.db", "n2c2")
+    for name, met in (("ana", range(50)), ("ben", range(10, 60))):
+        rows = "".join(f"p{n},,HBA1C,{'met' if n in met else 'not met'}\n" for n in range(100))
+        Path("labels.csv").write_text(f"patient_id,note_id,question,value\n{rows}")
+        cli("import-labels", "many.db", "labels.csv", "--reviewer", name)
+    found = json.loads(cli("agreement", "many.db", "--json").stdout)["questions"]["HBA1C"]
+    assert (found["pairs"][0]["kappa"], found["to_adjudicate"]) == (pytest.approx(0.6), 20)
+    assert found["pairs"][0]["kappa_ci"] == pytest.approx([0.443, 0.757], abs=0.03)

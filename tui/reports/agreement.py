@@ -21,16 +21,19 @@ def agreement_table(agreements: list[Agreement]) -> Grid:
             number(pair.confusion.n if pair else None),
             number(pair.confusion.accuracy if pair else None, 3),
             number(pair.confusion.kappa if pair else None, 3),
+            Text("{:.2f} to {:.2f}".format(*pair.kappa_interval) if pair and pair.kappa_interval else "–", "muted"),
             number(each.disputed, style="caution" if each.disputed else ""),
             number(each.settled),
         ]
         for each, pair in agreement_rows(agreements)
     ]
     pairs = [pair for each in agreements for pair in each.pairs]
-    caption = "Cohen's kappa, with unknown as a value of its own, before adjudication."
+    caption = (
+        "Cohen's kappa, with unknown as a value of its own, before adjudication. Open and Done count the disputes."
+    )
     if stale := sum(pair.stale for pair in pairs):
         caption += f" Left out: {counted(stale, 'case')} with a stale label."
     if prompted := sum(pair.not_independent for pair in pairs):
         caption += f" In {counted(prompted, 'case')} a reviewer had first seen someone else's label."
-    columns = ["Question", "Reviewers", "Both", "Agree", "Kappa", "To settle", "Settled"]
+    columns = ["Question", "Reviewers", "Both", "Agree", "Kappa", "95% CI", "Open", "Done"]
     return Grid("Agreement", columns, rows, caption if rows else NOTHING_YET)

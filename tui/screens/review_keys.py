@@ -1,21 +1,22 @@
 """The review screen's keys and legend."""
 
+from functools import partial
+
 from rich.console import Group
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from chartsift.engine.records import ECOG_GRADES, MET, NOT_MET, NOT_REPORTED, UNKNOWN
+from chartsift.tui.keys import binding
 from chartsift.tui.widgets.evidence_looks import LOOKS
 
-
-def _key(keys: str, action: str, name: str, tooltip: str, *, show: bool = False, display: str | None = None) -> Binding:
-    return Binding(keys, action, name, show=show, key_display=display, id=f"review.{action}", tooltip=tooltip)
+_key = partial(binding, "review")
 
 
 KEYS: list[BindingType] = [
     _key("y", f"label('{MET}')", "met", "Label it met", show=True),
     _key("n", f"label('{NOT_MET}')", "not met", "Label it not met", show=True),
-    _key("0", "label('0')", "ECOG", "Label it with an ECOG grade", show=True, display="0-5"),
+    _key("0", "label('0')", "ECOG", "Label it with an ECOG grade", show=True, key_display="0-5"),
     *(Binding(grade, f"label('{grade}')", show=False) for grade in ECOG_GRADES[1:]),
     _key("minus", f"label('{NOT_REPORTED}')", "none", "Label it not reported", show=True),
     _key("u", f"label('{UNKNOWN}')", "unknown", "Label it unknown, for an adjudicator to settle", show=True),

@@ -1,14 +1,16 @@
 """Samples: drawing one, reviewing it, and sending it to another computer."""
 
+from functools import partial
+
 from textual import getters
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.widgets import Static
 
 from chartsift.store.samples import Sample, delete_sample
 from chartsift.store.scope import Scope
 from chartsift.store.workflows.review import ReviewRequest
 from chartsift.store.workflows.samples import SampleStatus, sample_statuses
+from chartsift.tui.keys import binding
 from chartsift.tui.reports.samples import describe_sample, sample_table
 from chartsift.tui.screens.agreement import AgreementScreen
 from chartsift.tui.screens.choose import Choice, Choose
@@ -17,9 +19,7 @@ from chartsift.tui.screens.review import ReviewScreen
 from chartsift.tui.screens.sample_forms import DrawSample, MakePacket, MergePacket, SuggestSize
 from chartsift.tui.widgets.grid_view import GridView
 
-
-def _key(key: str, action: str, name: str, tooltip: str, *, show: bool = True) -> Binding:
-    return Binding(key, action, name, show=show, id=f"samples.{action}", tooltip=tooltip)
+_key = partial(binding, "samples", show=True)
 
 
 class SamplesScreen(Page):

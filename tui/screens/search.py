@@ -5,7 +5,6 @@ from functools import partial
 from rich.text import Text
 from textual import getters, on
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Container
 from textual.widgets import Input
 
@@ -19,6 +18,7 @@ from chartsift.store.workflows.review import ReviewRequest
 from chartsift.store.workflows.search import PAGE, Hit, search
 from chartsift.tui.display import counted, one_line
 from chartsift.tui.indexing import start_indexing
+from chartsift.tui.keys import binding
 from chartsift.tui.reports.search import snippet
 from chartsift.tui.screens.choose import Choice, Choose
 from chartsift.tui.screens.page import Page
@@ -29,9 +29,7 @@ from chartsift.tui.widgets.row_list import RowList
 MOST_CASES_TO_REVIEW = 10_000
 PATIENT_WIDTH = 12
 
-
-def _key(keys: str, action: str, name: str, tooltip: str, *, show: bool = False) -> Binding:
-    return Binding(keys, action, name, show=show, id=f"search.{action}", tooltip=tooltip)
+_key = partial(binding, "search")
 
 
 class SearchScreen(Page):
