@@ -26,7 +26,7 @@ _OTHER_TAGS = re.compile(
     r"|ethnic group|racial group|religion/philosophy|social concept|life style|record artifact|assessment scale"
     r"|staging scale|tumor staging|physical force|disposition|role|unit of presentation|SNOMED RT\+CTV3|.* concept"
 )
-_SPELT_OUT = re.compile(r"[A-Z][A-Za-z0-9]{1,7} - (.+)")
+_SPELT_OUT = re.compile(r"[A-Z][A-Za-z0-9]{1,7} [-–—] (.+)")
 _LONGEST_EVERYDAY_WORD = 4
 _MOST_ROOTS = 20
 
@@ -75,7 +75,8 @@ def clinical_part(release: Sequence[Entry]) -> list[Clinical]:
 def _clinical(entry: Entry) -> Clinical | None:
     kind = Kind.OTHER
     terms: dict[str, str] = {}
-    for term in entry.terms:
+    for written in entry.terms:
+        term = " ".join(written.split())
         if tagged := _TAGGED.fullmatch(term):
             if _OTHER_TAGS.fullmatch(tagged[2]):
                 return None

@@ -56,7 +56,7 @@ def flatten(text: str) -> bytes:
 
 def fold(term: str) -> str:
     """A term without its case, accents and punctuation."""
-    return " ".join(flatten(term).decode().split())
+    return " ".join(flatten(unicodedata.normalize("NFC", term)).decode().split())
 
 
 def variants(key: str) -> list[str]:

@@ -48,14 +48,15 @@ def _open(file: Path) -> IO[bytes]:
 
 
 def rows(
-    parts: Sequence[ReleaseFile], separator: str, width: int, report: Callable[[int], object]
+    parts: Sequence[ReleaseFile], separator: str, width: int | None, report: Callable[[int], object]
 ) -> Iterator[list[str]]:
-    """The rows of a table, which may have been cut into parts in the middle of a line. It reports the lines read."""
+    """The rows of a table that may have been cut into parts, mid-line. Without `width`, the first row sets it."""
     for number, line in enumerate(_lines(parts), 1):
         try:
             cells = line.decode("utf-8-sig" if number == 1 else "utf-8").rstrip("\r\n").split(separator)
         except UnicodeDecodeError:
             raise ChartsiftError(f"line {number:,} of {parts[0].name} is not UTF-8") from None
+        width = width or len(cells)
         if len(cells) == width:
             yield cells
         elif line.strip():

@@ -78,7 +78,7 @@ def test_umls_gives_cuis(cli, empty):
 
 def test_a_later_extension_retires_a_concept(empty):
     release = write_rf2("release")
-    (release / "sct2_Concept_UKCLSnapshot_GB_20990601.txt").write_text("1004\t20990601\t0\t9\t9\n")
+    (release / "sct2_Concept_UKCLSnapshot_GB_20990601.txt").write_text("active\tid\teffectiveTime\n0\t1004\t20990601\n")
     load_snomed(empty, release)
     assert setup_of(empty).terminology().find("1004") is None
 
@@ -107,7 +107,8 @@ def half_a_zip(folder):
     [
         (write_rf2, cut("sct2_Desc*", lambda table: table[:-30]), "damaged or cut short"),
         (write_rf2, cut("sct2_Rel*", lambda table: table.partition(b"\n")[0]), "no is-a relationship"),
-        (write_rf2, cut("sct2_Concept*", lambda table: b""), "no active SNOMED CT concept"),
+        (write_rf2, cut("sct2_Concept*", lambda table: table.partition(b"\n")[0]), "no active SNOMED CT concept"),
+        (write_rf2, cut("sct2_Concept*", lambda table: table.replace(b"\t", b",")), "no tab-separated column id"),
         (write_rf2, cut("sct2_Desc*", lambda table: table.decode().encode("cp1252")), "is not UTF-8"),
         (
             write_rf2,
