@@ -83,6 +83,11 @@ def drugs(substances: list[Row], terms: Path) -> Iterator[Row]:
         if row["class_type"] == "FDA Established Pharmacologic Class":
             members.setdefault(row["drug"].lower(), set()).add(row["class_id"])
             classes[row["class_id"]] = Row(row["class_id"], row["class_name"], [])
+    # The FDA's "acetylsalicylic acid" is MeSH's aspirin.
+    names = {drug.name.lower() for drug in substances}
+    for drug in substances:
+        for synonym in sorted(members.keys() & set(map(str.lower, drug.synonyms)) - names):
+            members.setdefault(drug.name.lower(), set()).update(members.pop(synonym))
     for drug in substances:
         name = drug.name.lower()
         is_plain = re.fullmatch(r"[a-z]+( [a-z]+){0,2}", name)

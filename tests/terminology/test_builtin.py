@@ -89,6 +89,7 @@ def test_offsets_count_code_points(gaps):
         ("beta-blockers", "beta blocker"),
         ("Alzheimer’s", "Alzheimer disease"),
         ("copd", "COPD"),
+        ("acetylsalicylic acid", "aspirin"),
         ("PPIs", "proton pump inhibitor"),
         ("water pills", "diuretic"),
         ("gallbladder surgery", "cholecystectomy"),
@@ -108,7 +109,7 @@ def test_an_everyday_word_is_no_concept(word):
 @pytest.mark.parametrize(
     ("name", "holds", "lacks"),
     [
-        ("anticoagulant", "Eliquis, enoxaparin", "aspirin, citric acid"),
+        ("anticoagulant", "Eliquis, enoxaparin", "aspirin, citric acid, edetic acid"),
         ("thrombolytic", "tenecteplase", "aspirin"),
         ("immunosuppressant", "tacrolimus, Humira, prednisone", "vaccination, blood transfusion, Flonase"),
         ("cancer", "glioblastoma, CLL, DCIS", "lipoma, thyroid nodule, myasthenia gravis, colon polyp"),
