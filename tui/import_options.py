@@ -17,5 +17,5 @@ rejected_option = click.option(
     "--rejected",
     metavar="FILE",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="List every rejected row's place and cause in a new CSV file.",
+    help="List every rejected row's place and cause in a CSV file.",
 )

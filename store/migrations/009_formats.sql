@@ -34,3 +34,9 @@ end;
 
 -- The files that were imported, so that no export replaces one. A file's name may be a patient's id, hence digests.
 create table imported_files (path_digest blob primary key) without rowid;
+
+-- A run in another process may have read a chart just before its patient was withdrawn.
+create trigger no_answer_after_withdrawal before insert on answers
+when not exists (select 1 from patients where patient_id = new.patient_id) begin
+    select raise(ignore);
+end;

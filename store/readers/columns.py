@@ -12,7 +12,7 @@ Spellings = Mapping[str, Sequence[str]]
 """The other headings that each field goes by, best first."""
 
 ID_SPELLINGS: Spellings = {
-    "patient_id": ("person_id", "subject_id", "pat_id", "pat_mrn_id", "mrn", "patient", "record_id", "study_id"),
+    "patient_id": ("person_id", "subject_id", "pat_id", "pat_mrn_id", "mrn", "record_id", "study_id", "patient"),
     "note_id": ("text_id", "document_id", "doc_id", "report_id"),
 }
 ROWS_ABOVE_HEADER = 50

@@ -8,7 +8,8 @@ from pathlib import Path
 from chartsift.engine.errors import ChartsiftError
 
 _CLUTTER = re.compile(
-    r"[._].*|~\$.*|thumbs\.db|desktop\.ini|(?:readme|license)(?:\..*)?|log\.ndjson|.*\.db(?:-\w+)?", re.I
+    r"\..*|~\$.*|_success|_(?:common_)?metadata|desktop\.ini|(?:readme|license)(?:\..*)?|log\.ndjson|.*\.db(?:-\w+)?",
+    re.IGNORECASE,
 )
 
 
@@ -18,11 +19,14 @@ def files_under(paths: Sequence[Path]) -> Iterator[tuple[Path, Path]]:
         if not path.exists():
             raise ChartsiftError(f"There is no file or folder {path}")
         if not path.is_dir():
-            if not path.is_file():
-                raise ChartsiftError(f"{path} is a pipe or a device, which can be read only once. Save it as a file")
             yield path, Path(path.name)
             continue
+        visited: set[Path] = set()
         for folder, folders, names in os.walk(path, onerror=_stop, followlinks=True):
+            if (real := Path(folder).resolve()) in visited:
+                folders.clear()
+                continue
+            visited.add(real)
             folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
             # Where FHIR gives one note as both resources, the first keeps its id, and DocumentReference's is wanted.
             for name in sorted(names, key=lambda name: ("DiagnosticReport" in name, name)):

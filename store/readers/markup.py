@@ -18,7 +18,7 @@ _BOLD, _PLAIN, _ROW, _CELL_END, _ROW_END, _BLOCK = map(chr, range(0xFDD0, 0xFDD6
 _BOLD_RUN = re.compile(f"{_BOLD}([^{_PLAIN}]*){_PLAIN}?")
 _WORDS = re.compile(rf"[^\s{_ROW}-{_ROW_END}](?:[^\n{_ROW}-{_ROW_END}]*[^\s{_ROW}-{_ROW_END}])?")
 _TABLE_ROW = re.compile(f"{_ROW}([^{_ROW_END}]*){_ROW_END}?")
-_BLOCK_EDGE = re.compile(f"\n?[ {_BLOCK}]*{_BLOCK}[ {_BLOCK}]*")
+_BLOCK_EDGE = re.compile(f"\n?(?<! ) *{_BLOCK}[ {_BLOCK}]*")
 
 _RTF_START = re.compile(r"\s*\{\\rtf")
 _RTF_TOKEN = re.compile(r"\\[\\{}]|[{}]|\\(b|plain|trowd|intbl|cell|row|nestrow)(?![a-z])(-?\d*) ?|HYPERLINK")

@@ -9,9 +9,10 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Note
 from chartsift.store.pieces import Piece
 from chartsift.store.readers.cells import read_id
-from chartsift.store.readers.columns import ID_SPELLINGS, Columns, Spellings, squashed
+from chartsift.store.readers.columns import ID_SPELLINGS, ROWS_ABOVE_HEADER, Columns, Spellings, squashed
 from chartsift.store.readers.dates import BadDate, DateColumn, DateOrder, UnsettledOrder
-from chartsift.store.readers.limits import EXCEL_CELL_LIMIT
+from chartsift.store.readers.delimited import SEPARATORS
+from chartsift.store.readers.limits import EXCEL_CELL_LIMIT, LONGEST_CELL, TOO_LONG
 from chartsift.store.readers.markup import as_text
 from chartsift.store.readers.rows import FoundNote, Place, Rejection
 from chartsift.store.readers.tables import Table
@@ -29,6 +30,9 @@ _SPELLINGS: Spellings = {
     "version": ("note_csn_id",),
     "line": (),
 }
+_REQUIRED = ("patient_id", "note_id", "text")
+_KNOWN = Columns(_REQUIRED, _SPELLINGS)
+_LONGEST_HEADING = 40
 _LAYOUTS = {
     "OMOP NOTE": {"personid", "notetext"},
     "MIMIC": {"subjectid", "hadmid"},
@@ -42,7 +46,18 @@ _MAY_DATE_A_NOTE = re.compile(
 def note_table(path: Path, chosen: Mapping[str, str]) -> Table:
     if "" in (chosen.get("patient_id"), chosen.get("text")):
         raise ChartsiftError("Notes need a column for the patient and one for the text")
-    return Table(path, Columns(("patient_id", "note_id", "text"), _SPELLINGS, chosen))
+    return Table(path, Columns(_REQUIRED, _SPELLINGS, chosen))
+
+
+def starts_like_table(head: str) -> bool:
+    """Of a .txt file, which may be one note, or a table that Excel saved as "Unicode text"."""
+    lines = head.splitlines()[:ROWS_ABOVE_HEADER]
+    tabs = [line.strip().count("\t") for line in lines[:3]]
+    if len(tabs) > 1 and min(tabs) == max(tabs) > 1:
+        return True
+    rows = (cells for line in lines if len(cells := re.split(f"[{SEPARATORS}]", line)) > 1)
+    found = (_KNOWN.find(cells).keys() for cells in rows if max(map(len, cells)) < _LONGEST_HEADING)
+    return any("patient_id" in fields and fields & {"text", "note_id"} for fields in found)
 
 
 def is_clarity(table: Table) -> bool:
@@ -83,6 +98,8 @@ def read_note_table(table: Table, order: DateOrder | None) -> Iterator[FoundNote
 
 
 def note_text(body: str) -> str:
+    if len(body) > LONGEST_CELL:
+        raise ChartsiftError(f"text is {TOO_LONG}")
     text = as_text(body)
     if not text or text.isspace():
         raise ChartsiftError("text is empty")

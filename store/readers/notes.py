@@ -14,7 +14,7 @@ from chartsift.store.readers.dates import DateOrder, UnsettledOrder
 from chartsift.store.readers.fhir import read_fhir
 from chartsift.store.readers.json_values import JSON_ENDINGS, first_object
 from chartsift.store.readers.n2c2 import read_n2c2
-from chartsift.store.readers.note_tables import note_table, read_note_table
+from chartsift.store.readers.note_tables import note_table, read_note_table, starts_like_table
 from chartsift.store.readers.rows import FoundNote, FoundPatient, Label, Place, Rejection, Skipped
 from chartsift.store.readers.tables import Table, ending_of
 from chartsift.store.readers.text import TextFile
@@ -48,11 +48,10 @@ def identify(path: Path, reading: Reading) -> Kind | Table:
         return Kind.N2C2
     if ending in JSON_ENDINGS and "resourceType" in first_object(TextFile(path)):
         return Kind.FHIR
-    if ending in TEXT_ENDINGS and ending != ".txt":
+    may_be_table = ending == ".txt" and not reading.names
+    if ending in TEXT_ENDINGS and not (may_be_table and (reading.columns or starts_like_table(TextFile(path).head()))):
         return Kind.TEXT
-    table = note_table(path, reading.columns)
-    # Excel saves its "Unicode text" as .txt too.
-    return Kind.TEXT if ending == ".txt" and len(table.fields) < 2 else table
+    return note_table(path, reading.columns)
 
 
 def read_file(kind: Kind | Table, path: Path, within: Path, reading: Reading) -> Iterator[Found | Piece]:
@@ -69,7 +68,7 @@ def read_file(kind: Kind | Table, path: Path, within: Path, reading: Reading) ->
 
 def read_notes(files: Sequence[tuple[Path, Path]], reading: Reading) -> Iterator[Found]:
     """One bad file among several is a rejection. Pieces are joined last, as a note's may lie in several files."""
-    check_names(reading.names)
+    check_names(reading.names, [within for _, within in files])
     with closing(SortedPieces()) as pieces:
         for path, within in files:
             found = None
@@ -84,8 +83,11 @@ def read_notes(files: Sequence[tuple[Path, Path]], reading: Reading) -> Iterator
                         yield found
             except (ChartsiftError, OSError) as error:
                 # Without the rest of their file, notes in pieces would come in cut short.
-                if has_pieces or isinstance(error, UnsettledOrder) or (len(files) == 1 and not found):
+                if has_pieces or isinstance(error, UnsettledOrder):
                     raise
                 cause = error.strerror if isinstance(error, OSError) else error
-                yield Rejection(Place(str(path)), f"{cause}{'. The rest of it was not read' if found else ''}")
+                rejection = Rejection(Place(str(path)), f"{cause}{'. The rest of it was not read' if found else ''}")
+                if len(files) == 1 and not found:
+                    raise ChartsiftError(str(rejection)) from None
+                yield rejection
         yield from join_pieces(pieces)

@@ -12,12 +12,16 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.store.readers.limits import LARGEST_DOCUMENT, LONGEST_CELL, TOO_LONG
 
 _BLOCK = 1 << 18
+_BYTES_JUDGED = 32
 _BYTE_ORDER_MARK = "\ufeff"
 
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """A file's content, unpacked if it is gzipped."""
+    if path.exists() and not path.is_file():
+        kind = "a folder" if path.is_dir() else "a pipe or a device, which can be read only once"
+        raise ChartsiftError(f"{path} is {kind}. Name a file")
     with path.open("rb") as file:
         try:
             yield cast("IO[bytes]", gzip.GzipFile(fileobj=file)) if file.peek(2).startswith(b"\x1f\x8b") else file
@@ -35,6 +39,8 @@ def read_bytes(path: Path) -> bytes:
 
 def encoding_of(content: bytes, name: object) -> str:
     if content.isascii():
+        if content[:_BYTES_JUDGED].count(0) > _BYTES_JUDGED // 4:
+            raise ChartsiftError(f"{name} is not text, or is UTF-16 with no byte-order mark. Save it as UTF-8")
         return "utf_8"
     import charset_normalizer
 
@@ -58,7 +64,7 @@ class TextFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._encoding = encoding_of(self._first_block_beyond_ascii(), path)
+        self._encoding = encoding_of(self._telling_block(), path)
 
     def head(self) -> str:
         with self._open() as file:
@@ -81,12 +87,18 @@ class TextFile:
             except UnicodeDecodeError:
                 raise ChartsiftError(f"{self.path} mixes text encodings, or is cut short. Save it as UTF-8") from None
 
-    def _first_block_beyond_ascii(self) -> bytes:
-        """The first accent may come after any sample of a fixed size."""
+    def _telling_block(self) -> bytes:
+        """The first that goes beyond ASCII, which may come after any sample of a fixed size."""
         with open_bytes(self.path) as file:
+            line_length = 0
             while (block := file.read(_BLOCK)) and block.isascii():
-                pass
+                line_length = 0 if b"\n" in block or b"\r" in block else line_length + len(block)
+                if line_length > LONGEST_CELL:
+                    break
+            if block.isascii():
+                file.seek(0)
+                return file.read(_BYTES_JUDGED)
             sample = bytearray(block)
-            while not sample[-2:].isascii() and (rest_of_character := file.read(2)):
+            while not sample[-2:].isascii() and len(sample) < 2 * _BLOCK and (rest_of_character := file.read(2)):
                 sample += rest_of_character
         return bytes(sample)

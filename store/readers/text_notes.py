@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
@@ -19,15 +20,16 @@ TEXT_ENDINGS = (".txt", ".text", ".md", ".rtf", *HTML_ENDINGS)
 
 _DATE = r"(?<!\d)(?P<date>\d{4}-\d\d-\d\d|(?:19|2[01])\d\d(?:0[1-9]|1[0-2])[0-3]\d)(?!\d)"
 _PATIENT_THEN_DATE = re.compile(rf"(?P<patient_id>.+?)[-_ ]+{_DATE}.*")
+_LONE_RETURN = re.compile(r"\r(?!\n)")
+_NUMBERED_PREFIX = re.compile(r"(.*?\d.*?)([-_ ]).+")
+_NO_PATIENT = re.compile(r"train(?:ing)?|test(?:ing)?|dev|val(?:idation)?|notes|reports|te?xt|data", re.IGNORECASE)
 _PARTS = {"{patient_id}": "(?P<patient_id>[^/]+?)", "{note_id}": "(?P<note_id>[^/]+?)", "{date}": _DATE, "*": "[^/]*?"}
 
 
 def read_text_note(path: Path, within: Path, names: str) -> FoundNote:
     """`within` is the file's path below the folder that is being imported."""
     parts = _named_by(names, path) if names else _named_by_custom(within)
-    body = read_text(path)
-    if "\0" in body[:100]:
-        raise ChartsiftError(f"{path} is not text")
+    body = _LONE_RETURN.sub("\n", read_text(path))
     text = note_text(html_text(body) if ending_of(path) in HTML_ENDINGS else body)
     try:
         date = datetime.date.fromisoformat(parts["date"]) if "date" in parts else record_date(text)
@@ -57,7 +59,27 @@ def _named_by(names: str, path: Path) -> dict[str, str]:
     raise ChartsiftError(f"its name does not fit {names}")
 
 
-def check_names(names: str) -> None:
+def check_names(names: str, files: Sequence[Path]) -> None:
     parts = re.findall(r"\{[^{}]*\}", names)
-    if names and ("{patient_id}" not in parts or len(parts) != len(_PARTS.keys() & parts)):
+    if not names:
+        _refuse_doubtful(file for file in files if ending_of(file) in TEXT_ENDINGS)
+    elif "{patient_id}" not in parts or len(parts) != len(_PARTS.keys() & parts):
         raise ChartsiftError("A pattern of file names holds {patient_id}, and may hold {note_id} and {date}, once each")
+
+
+def _refuse_doubtful(files: Iterable[Path]) -> None:
+    """A wrong guess would merge two patients' charts, or split one."""
+    first_with: dict[str, Path] = {}
+    for file in files:
+        stem, folders = stem_of(file), file.parts[:-1]
+        if folders and _NO_PATIENT.fullmatch(folders[0]):
+            raise ChartsiftError(
+                f"Is the folder {folders[0]} a patient? If so, give --names '{{patient_id}}/{{note_id}}'."
+                " If not, import that folder itself"
+            )
+        prefix = None if folders or _PATIENT_THEN_DATE.fullmatch(stem) else _NUMBERED_PREFIX.fullmatch(stem)
+        if prefix and (other := first_with.setdefault(prefix[1], file)) != file:
+            raise ChartsiftError(
+                f"Are {other} and {file} notes of one patient, {prefix[1]}? If so, give"
+                f" --names '{{patient_id}}{prefix[2]}{{note_id}}'. If not, give --names '{{patient_id}}'"
+            )

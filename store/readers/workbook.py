@@ -55,7 +55,9 @@ class Workbook:
                 with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
                     yield book
             except _DAMAGE:
-                raise ChartsiftError(f"{self._path} is a zip file, but no readable .xlsx workbook") from None
+                raise ChartsiftError(
+                    f"{self._path} is a zip file, but no readable .xlsx workbook. If it holds files, unzip it"
+                ) from None
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:

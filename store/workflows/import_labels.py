@@ -44,7 +44,7 @@ def import_labels(
     labels = (label for file in files for label in read_labels(file, questions, report.remarks.append))
     with rejection_log(project, rejected, files) as log:
         store_labels(project, _only_by(annotator, labels) if annotator else labels, reviewer, report, log, progress)
-    if not report.read:
+    if report.read == report.skipped.total():
         raise ChartsiftError(f"No labels were found in {path}")
     if not dry_run:
         remember_imported(project, files)

@@ -20,6 +20,7 @@ from chartsift.store.rehearsal import stand_in
 from chartsift.store.workflows.import_labels import store_labels
 from chartsift.store.workflows.import_report import ImportReport, RejectionLog, rejection_log
 from chartsift.store.workflows.progress import Listener, Progress, unheard
+from chartsift.store.writers.whole_file import is_project_file
 
 ROWS_IN_BATCH = 2000
 CHARACTERS_IN_BATCH = 8_000_000
@@ -53,7 +54,7 @@ def import_notes(
 ) -> list[ImportReport]:
     """A report on the notes, and one on the labels if the files held any."""
     options = options or ImportOptions()
-    files = list(files_under(paths))
+    files = [file for file in files_under(paths) if not is_project_file(project, file[0]) or file[0] in paths]
     inputs = [file for file, _ in files]
     with ExitStack() as stack:
         log = stack.enter_context(rejection_log(project, options.rejected, inputs))

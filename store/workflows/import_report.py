@@ -7,12 +7,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
 from chartsift.store.readers.rows import Rejection
 from chartsift.store.writers.cells import guarded
 from chartsift.store.writers.whole_file import whole_file
 
 REJECTIONS_KEPT = 500
+
+_HEADER = "file,line,cause"
 
 RejectionLog = Callable[[Rejection], object]
 
@@ -57,10 +60,18 @@ def rejection_log(project: Project, out: Path | None, inputs: Sequence[Path]) ->
     if not out:
         yield None
         return
+    if out.is_file() and not _is_earlier_list(out):
+        raise ChartsiftError(f"{out} exists, and is no list of rejected rows. Choose another name")
     with (
-        whole_file(project, out, force=False, inputs=inputs) as scratch,
-        scratch.open("w", encoding="utf-8-sig", newline="") as file,
+        whole_file(project, out, force=True, inputs=inputs) as scratch,
+        scratch.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
     ):
         writer = csv.writer(file)
-        writer.writerow(("file", "line", "cause"))
+        writer.writerow(_HEADER.split(","))
         yield lambda row: writer.writerow((guarded(row.place.file), row.place.line or "", guarded(row.cause)))
+
+
+def _is_earlier_list(path: Path) -> bool:
+    start = f"{_HEADER}\r\n".encode("utf-8-sig")
+    with path.open("rb") as file:
+        return file.read(len(start)) == start

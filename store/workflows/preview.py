@@ -44,13 +44,14 @@ class Preview:
 def preview(paths: Sequence[Path], reading: Reading) -> Preview:
     """The kind and columns are the first readable file's."""
     seen = Preview()
-    for path, within in islice(files_under(paths), NOTES_SHOWN):
+    files = list(islice(files_under(paths), NOTES_SHOWN))
+    for path, within in files:
         try:
             if isinstance(kind := identify(path, reading), Table):
                 kind.most_rows = ROWS_READ
             if not seen.notes:
                 _describe(seen, kind)
-            check_names(reading.names)
+            check_names(reading.names, [within for _, within in files])
             for found in islice(read_file(kind, path, within, reading), NOTES_SHOWN - len(seen.notes)):
                 if isinstance(found, FoundNote):
                     seen.notes.append(found.note)

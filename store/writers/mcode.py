@@ -9,6 +9,7 @@ import msgspec
 
 from chartsift.engine.performance.extractor import performance_status
 from chartsift.engine.performance.names import KARNOFSKY
+from chartsift.engine.performance.values import ecog_from_karnofsky
 from chartsift.engine.records import ECOG_GRADES, Answer, Evidence, Note
 from chartsift.store.answers import StoredAnswer
 from chartsift.store.intake import resource_of
@@ -44,9 +45,8 @@ def _observation(selection: Selection, stored: StoredAnswer) -> Json:
     answer = stored.answer
     note = selection.note(answer.patient_id, answer.note_id or "")
     score = _score_behind(answer, note)
-    points = re.findall(r"\d+", score.written) if score and score.concept == KARNOFSKY else []
-    # A range takes its worse end, as the grade did.
-    scale, value = (_KARNOFSKY, min(map(int, points))) if points else (_ECOG, int(answer.value))
+    points = _karnofsky_points(score) if score else None
+    scale, value = (_ECOG, int(answer.value)) if points is None else (_KARNOFSKY, points)
     date = score.date if score else note.date
     resource = resource_of(selection.project, note.patient_id, note.note_id) or "DocumentReference"
     return {
@@ -70,6 +70,13 @@ def _score_behind(answer: Answer, note: Note) -> Evidence | None:
     evidence = answer.evidence if any(span.written for span in answer.evidence) else performance_status(note).evidence
     scores = (span for span in evidence if span.cited and span.value == answer.value)
     return min(scores, key=lambda span: span.concept == KARNOFSKY, default=None)
+
+
+def _karnofsky_points(score: Evidence) -> int | None:
+    """A range takes its worse end, as the grade did. "Above 80" has a grade, but is no one score."""
+    points = min(map(int, re.findall(r"\d+", score.written)), default=None)
+    is_exact = score.concept == KARNOFSKY and points is not None and str(ecog_from_karnofsky(points)) == score.value
+    return points if is_exact else None
 
 
 def _reference(id_: str, resource: str | None) -> Json:

@@ -27,10 +27,15 @@ def whole_file(project: Project, out: Path, *, force: bool, inputs: Sequence[Pat
         scratch.unlink(missing_ok=True)
 
 
+def is_project_file(project: Project, path: Path) -> bool:
+    """The project, or one of the files that SQLite keeps beside it, under any name."""
+    own = os.path.realpath(project.path)
+    beside = os.path.realpath(path) in (f"{own}-wal", f"{own}-shm", f"{own}-journal")
+    return beside or (path.exists() and path.samefile(own))
+
+
 def check_target(project: Project, out: Path, *, force: bool, inputs: Sequence[Path] = ()) -> None:
-    own = project.path.resolve()
-    own_files = {own.with_name(own.name + suffix) for suffix in ("", "-wal", "-shm", "-journal")}
-    if out.resolve() in own_files or (out.exists() and out.samefile(own)):
+    if is_project_file(project, out):
         raise ChartsiftError(f"{out} is the project itself")
     if not out.parent.is_dir():
         raise ChartsiftError(f"There is no folder {out.parent}")

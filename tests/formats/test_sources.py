@@ -99,6 +99,16 @@ def test_text_files_named_by_a_pattern(cli):
     assert stored() == [["p7", "n12", None, "Well."]]
 
 
+@pytest.mark.parametrize("names", [("01-001.txt", "01-002.txt"), ("train/101.txt", "train/102.txt")])
+def test_names_that_could_merge_charts_are_asked_about(cli, names):
+    for name in names:
+        write(f"notes/{name}", "Patient\tDate\nWell.")
+    assert "--names" in cli("import", "study.db", "notes", exits=1).stderr
+    cli("import", "notes/study.sift", "notes", "--names", "{patient_id}")
+    cli("import", "notes/study.sift", "notes", "--names", "{patient_id}")
+    assert [row[0] for row in stored("notes/study.sift")] == [Path(name).stem for name in names]
+
+
 def test_a_patient_is_in_one_split(cli):
     cli("import", "study.db", write_csv("train.csv", FIELDS, *ROWS[1:3]), "--split", "train")
     said = cli("import", "study.db", write_csv("test.csv", FIELDS, ROWS[0], ROWS[3]), "--split", "test", exits=1).stderr

@@ -107,6 +107,8 @@ def test_every_rejected_row_can_be_listed(cli):
     write_csv("notes.csv", FIELDS, *ROWS, *[["1.23E+11", "1", "", "Secret."]] * 600)
     said = cli("import", "study.db", "notes.csv", "--rejected", "rejected.csv", exits=1).stderr
     assert "605 read, 5 added, 0 already there, 600 rejected" in said
+    cli("import", "study.db", "notes.csv", "--rejected", "rejected.csv", exits=1)
+    assert "is no list" in cli("import", "study.db", "notes.csv", "--rejected", "notes.csv", exits=1).stderr
     rejected = read_csv("rejected.csv")
     assert len(rejected) == 600
     assert "1.23E+11 was rounded by Excel" in rejected[-1]["cause"]
@@ -121,6 +123,8 @@ def test_every_rejected_row_can_be_listed(cli):
         ("notes.xlsx", b"PK\x03\x04 cut", "no readable .xlsx"),
         ("notes.parquet", b"PAR1 cut", "damaged"),
         ("notes.csv.gz", gzip.compress(as_csv([FIELDS, *ROWS]).encode())[:-20], "damaged or unfinished gzip"),
+        ("notes.txt", b"Hosp No\tLetter\tWording\nH1\t1\tSecret\n", "no column for patient_id"),
+        ("notes.csv", as_csv([FIELDS, *ROWS]).encode("utf-16-le"), "no byte-order mark"),
         ("notes.csv", b"", "holds no table"),
         ("notes.csv", b"p1,n1,2020-01-01,Secret note.\n", "no header row"),
         ("notes.csv", b"patient_id,note_id,text,Text\n", "two columns named"),

@@ -3,9 +3,12 @@ from pathlib import Path
 from exports import CLARITY, stored, write_csv
 from studies import exported
 
+from chartsift.engine.records import Answer, Basis
 from chartsift.engine.stats.filters import Filter
 from chartsift.store.cohorts import Cohort, put_cohort
-from chartsift.store.withdrawal import delete_patient
+from chartsift.store.predictions import add_predictions
+from chartsift.store.sources import get_source
+from chartsift.store.withdrawal import delete_patient, holdings
 from chartsift.store.workflows.search import index_notes
 
 PATIENT = "zq4471"
@@ -41,3 +44,10 @@ def test_an_interrupted_withdrawal_is_finished_by_giving_it_again(project, cli):
     assert traces()
     cli("withdraw", "study.db", PATIENT, "--yes")
     assert traces() == []
+
+
+def test_a_run_under_way_does_not_bring_the_patient_back(project, cli):
+    cli("withdraw", "study.db", "p1", "--yes")
+    late = Answer("HBA1C", "p1", None, "met", Basis.RULES, "HbA1c 7.1")
+    add_predictions(project, get_source(project, "pilot"), {"HBA1C": 1}, [(late, "0")])
+    assert holdings(project, "p1") == {}

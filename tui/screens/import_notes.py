@@ -22,8 +22,6 @@ from chartsift.tui.indexing import start_indexing
 from chartsift.tui.screens.form import choice_field, path_field, text_field, tick_field
 from chartsift.tui.screens.import_form import FILE_HINT, ImportForm
 
-__all__ = ["ImportForm", "ImportNotes"]
-
 WIDEST = 120
 SECONDS_AFTER_TYPING = 0.15
 LINES_BESIDES_PREVIEW = 20
