@@ -26,7 +26,10 @@ _HTML_START = re.compile(
     r"\s*<(?:[!?]|(?:html|head|meta|style|body|div|p|pre|table|h\d|[uo]l|span|font|b|strong)\b)", re.I
 )
 _HTML_LAYOUT = re.compile(r"<br\s*/?>|<(?:p|html|body)>|</(?:p|pre|div|table|li|h\d|span|font|body|html)>", re.I)
-_HTML_CONTAINER = re.compile(r"<(/?)(?:div|table|[uo]l|blockquote|section)\b", re.I)
+_HTML_CONTAINER = re.compile(
+    r"<(/?)(?:div|table|[uo]l|blockquote|section|span|font|[abisu]|em|strong|small|big)\b", re.I
+)
+_MOST_OPEN_TAGS = 5 * DEEPEST_NESTING
 _HTML_SPACE = re.compile(r"[ \t\r\n\f]+")
 _WEIGHT = re.compile(r"font(?:-weight)?\s*:\s*(?:(bold|[6-9]00\b)|normal|[1-5]00\b)", re.I)
 _BOLD_CLASS = re.compile(r"\.([\w-]+)\s*\{[^{}]*font-weight\s*:\s*(?:bold|[6-9]00)", re.I)
@@ -93,8 +96,9 @@ def rtf_text(rtf: str) -> str:
 def html_text(html: str) -> str:
     from selectolax.lexbor import LexborHTMLParser
 
-    # The parser's time grows with the square of the depth, so it is not shown what will be refused.
-    if max(accumulate(-1 if end else 1 for end in _HTML_CONTAINER.findall(html)), default=0) > DEEPEST_NESTING:
+    # The parser's time grows with the square of the depth, so it is not shown what is far past the limit.
+    # Nearer to it, only the parser can tell: sloppy HTML leaves tags open that the end of a cell closes.
+    if max(accumulate(-1 if end else 1 for end in _HTML_CONTAINER.findall(html)), default=0) > _MOST_OPEN_TAGS:
         raise ChartsiftError(f"its HTML is {TOO_DEEP}")
     page = LexborHTMLParser(html)
     bold_classes = {name for style in page.css("style") for name in _BOLD_CLASS.findall(style.text())}

@@ -55,7 +55,9 @@ def test_no_word_is_lost(words):
 
 
 @pytest.mark.parametrize(
-    "body", ["<div>" * 100_000 + "x</div>", "<p>" + "<i>" * 300, r"{\rtf1" + "{" * 100_000], ids=len
+    "body",
+    ["<div>" * 100_000 + "x</div>", "<p>" + "<i>" * 300, "<p><font>" * 20_000, r"{\rtf1" + "{" * 100_000],
+    ids=len,
 )
 def test_nesting_has_a_limit(body):
     with pytest.raises(ChartsiftError, match="limit of 200 levels"):
