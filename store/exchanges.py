@@ -10,6 +10,7 @@ from chartsift.engine.llm.endpoint import Endpoint
 from chartsift.engine.llm.route import Route
 from chartsift.engine.llm.tokens import Tokens
 from chartsift.store.project import Project
+from chartsift.store.relations import visible_answers_of
 from chartsift.store.sources import Source
 
 Request = Mapping[str, object]
@@ -45,13 +46,13 @@ def cached_reply(project: Project, endpoint: Endpoint, patient_id: str, request:
     return row
 
 
-def latest_asked(project: Project, run: Source, question_id: str, most: int) -> list[tuple[str, str]]:
-    """The patient and note ids of the cases that a run's model answered last."""
-    sql = """
-        select patient_id, note_id from standing where source = ? and question = ? and basis = 'model'
-        order by answer desc limit ?
+def latest_asked(project: Project, run: Source, question_id: str, viewer: Source, most: int) -> list[tuple[str, str]]:
+    """The patient and note ids of the cases that a run's model answered last, less those that a double review hides."""
+    sql = f"""
+        select patient_id, note_id from {visible_answers_of(run, viewer)} where basis = 'model'
+        order by answer desc limit :most
     """
-    return sorted(project.execute(sql, (run.id, question_id, most)))
+    return sorted(project.execute(sql, {"question": question_id, "most": most}))
 
 
 def is_withdrawn(project: Project, patient_id: str) -> bool:

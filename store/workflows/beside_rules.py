@@ -10,7 +10,8 @@ from chartsift.store.notes import get_chart, get_note
 from chartsift.store.pending import count_pending
 from chartsift.store.project import Project
 from chartsift.store.questions import Question
-from chartsift.store.sources import GOLD, RunSettings, get_source
+from chartsift.store.sightings import Sightings
+from chartsift.store.sources import GOLD, RunSettings, SourceKind, claim_source, get_source
 from chartsift.store.workflows.progress import Listener, unheard
 from chartsift.store.workflows.run import RunReport, RunRequest, run
 from chartsift.store.workflows.run_request import RunPlan, plan_run
@@ -41,15 +42,22 @@ def run_beside_rules(project: Project, request: RunRequest, *, progress: Listene
     return run(project, request, progress=progress)
 
 
-def latest_answers(project: Project, plan: RunPlan) -> list[SideBySide]:
-    """What a run's model last said to the plan's one question. The rules answer afresh, so a trial needs no run."""
+def latest_answers(project: Project, plan: RunPlan, reviewer: str) -> list[SideBySide]:
+    """What a run's model last said to the plan's one question. That the reviewer saw it is recorded.
+
+    The rules answer afresh, so that a trial on a few patients needs no run of theirs.
+    """
     [question] = plan.questions
     gold, rows = get_source(project, GOLD), []
-    for patient_id, note_id in latest_asked(project, plan.run, question.id, CASES_SHOWN):
+    viewer = claim_source(project, reviewer, SourceKind.REVIEWER)
+    sightings = Sightings(project, viewer, question)
+    for patient_id, note_id in latest_asked(project, plan.run, question.id, viewer, CASES_SHOWN):
         if said := get_answer(project, plan.run, question, patient_id, note_id):
             label = get_answer(project, gold, question, patient_id, note_id)
             rules = _by_rules(project, plan, question, said.answer)
             rows.append(SideBySide(said.answer, said.stale, rules.value, label.answer.value if label else None))
+            sightings.add((patient_id, note_id or None), prediction=True, label=bool(label))
+    sightings.save()
     return rows
 
 

@@ -14,10 +14,15 @@ from chartsift.engine.llm.settings import ModelSettings
 from chartsift.store.answers import get_answer
 from chartsift.store.project import Project
 from chartsift.store.questions import get_question
+from chartsift.store.samples import Design
+from chartsift.store.sightings import Sightings
 from chartsift.store.sources import RunSettings, get_source, latest_run
 from chartsift.store.usage import list_transfers, usage_of
 from chartsift.store.withdrawal import delete_patient, holdings
+from chartsift.store.workflows.beside_rules import latest_answers
+from chartsift.store.workflows.draw_sample import draw_sample
 from chartsift.store.workflows.run import RunRequest, run
+from chartsift.store.workflows.run_request import plan_run
 
 MI = "--question", "MI-6MOS"
 CRITERION = '[[criterion]]\nid = "{}"\nquestion = "{}"\nconcepts = ["myocardial infarction"]\n'
@@ -260,3 +265,13 @@ def test_a_model_reads_performance_status_from_passages(study, cli, server):
 @pytest.mark.parametrize("options", [("--model", "m"), ("--full-text",), ("--token-cap", 5), ("--key-variable", "K")])
 def test_an_option_for_a_model_is_never_ignored(study, cli, options):
     assert "--base-url" in cli("run", study, *options, exits=2).stderr
+
+
+def test_answers_beside_the_rules_keep_a_double_review_blind_and_count_as_seen(study, project, cli, server):
+    cli("run", study, *MI, *server.options)
+    draw_sample(project, "two", Design(1, questions=("MI-6MOS",), double=True), among=[("p1", None)])
+    plan = plan_run(project, RunRequest("m", get_source(project, "m").settings, ["MI-6MOS"]))
+    shown = [(row.model.patient_id, row.model.value, row.rules) for row in latest_answers(project, plan, "ana")]
+    assert shown == [("p2", "met", "not met"), ("p3", "met", "not met")]
+    seen = Sightings(project, get_source(project, "ana"), get_question(project, "MI-6MOS"))
+    assert [seen.saw_prediction((patient_id, None)) for patient_id in ("p1", "p2")] == [False, True]

@@ -88,7 +88,7 @@ class ModelScreen(Page):
         heading.update(setup_text(self._setup, self._question) if self._setup else NOT_SET_UP)
         self.refresh_bindings()
         if self._setup and self._question:
-            self.load(partial(_read, request=self._request()), self._show, self._ended)
+            self.load(partial(_read, request=self._request(), reviewer=self.app.reviewer), self._show, self._ended)
 
     def on_resize(self) -> None:
         self.view.show(side_by_side_grid(self._rows, self.size.width))
@@ -167,9 +167,9 @@ class ModelScreen(Page):
         self.refresh_bindings()
 
 
-def _read(project: Project, request: RunRequest) -> tuple[Source, list[SideBySide]]:
+def _read(project: Project, request: RunRequest, reviewer: str) -> tuple[Source, list[SideBySide]]:
     plan = plan_run(project, request)
-    return plan.run, latest_answers(project, plan)
+    return plan.run, latest_answers(project, plan, reviewer)
 
 
 def _check(endpoint: Endpoint, hosts: list[str], _: Project, *, progress: Listener) -> str:
