@@ -31,10 +31,13 @@ _AFTER_DATE = re.compile(
 _STARTS_DATED_ROWS = re.compile(r"[^.\d]{0,70}(?:\d[^.\d]{1,50})?\d+(?:[/.-]\d|, \d{4}| [a-z]{3,9} \d\d)")
 
 
-def down_column(note: Note, folded: str, name: Name) -> list[Value]:
-    for heading, rows in (_lines(folded, name), _run_together(folded, name)):
+def down_column(note: Note, folded: str, name: Name, later: list[int]) -> list[Value]:
+    for layout in (_lines, _run_together):
+        heading, rows = layout(folded, name)
         if not _STARTS_CELL.search(folded[max(heading[0], name.start - 8) : name.start]):
             continue
+        end = next((start for start in later if start >= heading[1]), len(folded))
+        rows = _before(end, rows)
         for rule in RULES:
             headings = cells_of(folded, heading, rule)
             column = next((at for at, cell in enumerate(headings) if cell[0] <= name.start < name.end <= cell[1]), -1)
@@ -47,13 +50,13 @@ def down_column(note: Note, folded: str, name: Name) -> list[Value]:
     return []
 
 
-def beside_dates(note: Note, folded: str, name: Name, next_name: int) -> list[Value]:
+def beside_dates(note: Note, folded: str, name: Name, end: int) -> list[Value]:
     """The name heads a list of dates, each followed by its score."""
     if not _STARTS_DATED_ROWS.match(folded, name.end):
         return []
     values: list[Value] = []
     reached = name.end
-    for date in dates_in(note.text, name.end, min(next_name, name.end + LONGEST_TABLE), note.date):
+    for date in dates_in(note.text, name.end, end, note.date):
         if date.start - reached > (LONGEST_LINE if values else LONGEST_HEADING):
             break
         if (row := _AFTER_DATE.match(folded, date.end)) and row[2] not in words_of("unit"):
@@ -61,6 +64,13 @@ def beside_dates(note: Note, folded: str, name: Name, next_name: int) -> list[Va
             reached = row.end()
     heading = re.findall(r"[a-z]+", folded[name.end : values[0].start]) if values else []
     return values if len(values) > 1 and all(roles().get(word) != "measure" for word in heading) else []
+
+
+def _before(end: int, rows: Iterator[Span]) -> Iterator[Span]:
+    for first, last in rows:
+        if first >= end:
+            return
+        yield first, min(last, end)
 
 
 def _lines(folded: str, name: Name) -> tuple[Span, Iterator[Span]]:

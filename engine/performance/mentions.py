@@ -12,6 +12,7 @@ from chartsift.engine.performance.vocabulary import Cue, cues_in
 from chartsift.engine.records import Note
 from chartsift.engine.text.sentences import sentence_around
 
+MOST_NAMES_IN_HEADING = 3
 LONGEST_INTRODUCTION = 90
 """How far "performance status" may stand before the name of its scale."""
 
@@ -43,13 +44,13 @@ def find_mentions(note: Note, folded: str) -> list[Mention]:
     for following, name in enumerate(names, 1):
         if name.start < reached:
             continue
-        next_name = names[following].start if following < len(names) else len(folded)
+        later = [other.start for other in names[following : following + MOST_NAMES_IN_HEADING]]
         last = mentions[-1] if mentions and name.start < mentions[-1].sentence[1] else None
         if last and _introduces(last, name):
             name = replace(name, sure=name.sure or last.name.sure)
             if not last.name.scales:
                 mentions.pop()
-        values, scale = _read(note, folded, name, reached, next_name)
+        values, scale = _read(note, folded, name, reached, later)
         reached = scale.last_grade if scale else name.end
         if values and not values[-1].tabled:
             reached = max(reached, values[-1].end)
@@ -85,10 +86,12 @@ def _introduces(mention: Mention, name: Name) -> bool:
     return not (mention.values or mention.scale_end) and name.start - mention.name.end < LONGEST_INTRODUCTION
 
 
-def _read(note: Note, folded: str, name: Name, reached: int, next_name: int) -> tuple[list[Value], PastedScale | None]:
+def _read(
+    note: Note, folded: str, name: Name, reached: int, later: list[int]
+) -> tuple[list[Value], PastedScale | None]:
     """A name's values: from a table, a pasted scale, or the words on either side."""
-    text = note.text
-    tabled = tabled_values(note, folded, name, next_name)
+    text, next_name = note.text, later[0] if later else len(folded)
+    tabled = tabled_values(note, folded, name, later)
     if tabled and tabled[0].date:
         return tabled, None
     # Two names side by side may head one scale.

@@ -45,7 +45,7 @@ _BEFORE = re.compile(
 )
 _LEADS_TO_VALUE = (" a ", " an ", "grade ", " is ", " was ", " with ", " of ")
 _AFTER_WORDING = re.compile(
-    r"[\s*)]*(?:[:=|-]|(?<=  ))\s*(?P<wording>[^\n:]{8,220}?)"
+    r"[\s*)]*+(?:[:=|-]|(?<=  ))\s*+(?P<wording>[^\n:]{8,220}?)"
     r"(?:\(|\s[-=]\s|,\s|  )(?:grade\s|score\s)?(\d{1,3}%?)(?:\)|\s*$|\.?\s*\n)"
 )
 _COORDINATED = re.compile(r"(?:(?:,| and)[a-z ,()]{3,70})? were ((?:both )?\d(?:[^.]|\.\d){0,80})")

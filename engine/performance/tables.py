@@ -22,7 +22,7 @@ _ROW_START = re.compile(r"(?:[ )*]*\((?:%|\d-\d+%?)\))?[)*:.]*(?=[ \t|])")
 _WORDING = r"\s?[-=]\s?[a-z][a-z,;]*(?: [a-z,;]+)*"
 _SPACED_CELL = re.compile(rf"[ \t]+(?:{VALUE}(?![\w/])(?! [a-z]{{3,6}}s\b)(?:{_WORDING})?|{_BLANK})")
 _RULE_NEXT = re.compile(r" *([|\t])")
-_LABEL = re.compile(rf"\s*(?!{_BLANK}|ecog|kps|grade)[a-z]{{2}}")
+_LABEL = re.compile(rf"\s*(?!{_BLANK}|grade)[a-z]{{2}}")
 _BETWEEN_DATES = re.compile(r"(?:[ @]+\d\d?:?\d\d(?:\s?[ap]m)?)?[\s|*]*")
 _DAY_AND_MONTH = re.compile(r"(?<![\d/])\d\d?/(?!5\b|10\b)\d\d?(?![\d/])")
 _COUNTING = re.compile(r"(?<![\w.])0\D{1,14}1\D{1,14}2\D{1,14}3\D{1,14}4(?:\D{1,14}5)?")
@@ -32,14 +32,16 @@ _DIGIT = re.compile(r"\d")
 _NOT_A_FINDING = {"condition", "criteria", "demanded"}
 
 
-def tabled_values(note: Note, folded: str, name: Name, next_name: int) -> list[Value]:
+def tabled_values(note: Note, folded: str, name: Name, later: list[int]) -> list[Value]:
+    """A table ends before the names that start at `later`, but for those in its own heading."""
     if not _MAY_BE_TABLE.match(folded, name.end):
         return []
+    end = min([*later, len(folded), name.end + LONGEST_TABLE])
     values = (
         _ticked_in_grid(folded, name)
-        or _along_row(note, folded, name)
-        or down_column(note, folded, name)
-        or beside_dates(note, folded, name, next_name)
+        or _along_row(note, folded, name, end)
+        or down_column(note, folded, name, later)
+        or beside_dates(note, folded, name, end)
     )
     return [value for value in values if name.fits(value)]
 
@@ -59,7 +61,7 @@ def _ticked_in_grid(folded: str, name: Name) -> list[Value]:
     return []
 
 
-def _along_row(note: Note, folded: str, name: Name) -> list[Value]:
+def _along_row(note: Note, folded: str, name: Name, end: int) -> list[Value]:
     """The name heads a row, with a column for each date."""
     if not (opening := _ROW_START.match(folded, name.end)):
         return []
@@ -67,11 +69,11 @@ def _along_row(note: Note, folded: str, name: Name) -> list[Value]:
     cells: list[Value | None] = []
     if ruled := _RULE_NEXT.match(folded, position):
         rule = RULES[ruled[1] == "\t"]
-        spans = cells_of(folded, (position, line_around(folded, name.start)[1]), rule)[1:]
+        spans = cells_of(folded, (position, min(end, line_around(folded, name.start)[1])), rule)[1:]
         cells = [score_in(folded, cell) for cell in takewhile(lambda cell: not _LABEL.match(folded, *cell), spans)]
     else:
         rule = RULES[2]
-        while cell := _SPACED_CELL.match(folded, position, name.end + LONGEST_TABLE):
+        while cell := _SPACED_CELL.match(folded, position, end):
             position = cell.end()
             cells.append(score_in(folded, cell.span()))
     values = [value for value in cells if value]

@@ -91,6 +91,11 @@ def test_passages_cover_each_keyword_once():
     assert first.end < second.start
 
 
+def test_tables_that_follow_one_another_are_each_read_once():
+    for table in ("Date | ECOG\n1/5/26 | 1\n", "Date ECOG 1/5/26 1 ", "| ECOG | 1 "):
+        assert [score.value for score in find_scores(note(table * 50))] == ["1"] * 50
+
+
 PIECES = [piece for file in FILES for text, _ in cases(file) for piece in text.split(" ")]
 
 
