@@ -116,8 +116,7 @@ class _Asking:
 
     def _store(self, answered: Answered) -> None:
         self._account.cut += sum(answer.trace.cut_characters > 0 for answer, _ in answered)
-        with self._project.transaction():
-            self._recorder.store([each for each in answered if not is_withdrawn(self._project, each[0].patient_id)])
+        self._recorder.store(answered)
 
     async def _keep_reporting(self) -> None:
         """The listener is also how a run is cancelled, so it is called even while no reply comes."""
