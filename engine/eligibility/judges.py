@@ -105,7 +105,7 @@ def _judge_person(target: Target, facts: Facts) -> Judged:
         reason = f"age {age.shown}, {_fit(holds, target)}"
     else:
         return _silence(target, []), []
-    # Where silence would say the same, being an adult is no news, and would keep every chart from being silent.
+    # Where silence would say the same, being an adult is no news.
     if not holds and condition.if_silent == "not met":
         return Verdict(False, reason), []
     findings = [finding_of(mention)] if mention else []

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from chartsift.engine.eligibility.criteria import Criterion
-from chartsift.engine.eligibility.facts import Facts
+from chartsift.engine.eligibility.facts import AGE, SEX, Facts
 from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict
 from chartsift.engine.records import MET, NOT_MET, UNKNOWN, Chart, Evidence, Trace
 from chartsift.engine.text.wordlists import data_file
@@ -63,6 +63,8 @@ def summarize(
     later_notes = len(facts.chart.notes) - len(facts.notes)
     reason = verdict.reason[:1].upper() + verdict.reason[1:]
     cited = {id(finding) for finding in verdict.cited}
+    # Age and sex are news only where they decide.
+    findings = [f for f in findings if id(f) in cited or f.concept not in (AGE, SEX)]
     ranked = sorted(findings, key=lambda f: (id(f) not in cited, _DECISIVENESS[f.bearing], -f.mention.order))
     sentences: dict[tuple[int, int], Finding] = {}
     for finding in ranked:

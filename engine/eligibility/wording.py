@@ -13,9 +13,9 @@ from chartsift.engine.eligibility.wording_tokens import Token, tokens_of
 from chartsift.engine.terminology.concepts import Concept, Kind, Terminology
 
 LONGEST_QUESTION = 2000
-_TIMES = ("now", "ever", "have", "formerly", "never")
+_TIMES = ("now", "ever", "have", "formerly", "never", "either")
 # Said once at the head of a list, these hold for all of it.
-_SHARED = (_TIMES, ("family", "allergy"), ("qualifier",), ("another",))
+_SHARED = (_TIMES, ("family", "allergy"), ("qualifier",), ("another",), ("positive", "negative"))
 _BLANK = asdict(Condition())
 
 
@@ -87,7 +87,7 @@ def _read(criterion: Criterion, knowledge: Knowledge) -> tuple[Condition | None,
     for is_unknown, run in groupby(tokens, key=lambda token: token.role in ("unknown", "excepted")):
         reader.unread += [" ".join(token.text for token in run)] if is_unknown else []
     need = next((token.value for token in tokens if token.role == "need"), None)
-    items = _items(tokens, criterion.role == "exclusion" or need is not None, knowledge)
+    items = _items(tokens, criterion.role == "exclusion" or need is not None, reader)
     try:
         groups = [_any_of(group, reader, leave_out, need) for group in _groups(items, reader)]
         read = _joined([group for group in groups if group], None)
@@ -121,7 +121,8 @@ def _split_exceptions(tokens: list[Token], reader: Reader, knowledge: Knowledge)
     return head + [token for token in tail if token.role == "window"], tuple(concept.name for concept in excepted)
 
 
-def _items(tokens: list[Token], and_means_or: bool, knowledge: Knowledge) -> list[Item]:
+def _items(tokens: list[Token], and_means_or: bool, reader: Reader) -> list[Item]:
+    knowledge = reader.knowledge
     items = [Item("and")]
     for token in tokens:
         item = items[-1]
@@ -131,20 +132,34 @@ def _items(tokens: list[Token], and_means_or: bool, knowledge: Knowledge) -> lis
         elif token.role in JOINTS:
             # "Moderate or severe asthma" is one item, and ", and" is one joint.
             item.joint = token.role if not item.tokens and len(items) > 1 and token.role != "," else item.joint
-        elif token.role == "not" and item.having("concept") and token.value == "without":
+        elif token.role == "not" and has_subject and token.value == "without":
             items.append(Item("and", [token]))
         else:
             item.tokens.append(token)
     _share_limits(items, knowledge)
     spoken = [item.joint for item in items[1:] if item.joint in ("and", "or")]
     for index, item in enumerate(items[1:], 1):
+        before = items[index - 1].concepts
+        is_bare = before and item.concepts and not item.having(*_TIMES, "bound", "not", "high", "low", "normal")
         if item.joint in (",", ";"):
+            if is_bare and not spoken and not and_means_or and not items[0].having("not", "never"):
+                reader.unread.append("a list with no “and” or “or”")
             later = (each.joint for each in items[index:] if each.joint in ("and", "or"))
             item.joint = next(later, "or" if spoken[-1:] == ["or"] or (and_means_or and not spoken) else "and")
-        is_bare = item.concepts and not item.having(*_TIMES, "bound", "not")
-        if and_means_or and item.joint == "and" and is_bare and items[index - 1].concepts and len(items) > 2:
+        if (
+            and_means_or
+            and item.joint == "and"
+            and is_bare
+            and (len(items) > 2 or _are_alike(before[0], item.concepts[0], knowledge))
+        ):
             item.joint = "or"
     return items
+
+
+def _are_alike(one: Concept, other: Concept, knowledge: Knowledge) -> bool:
+    """To exclude "pregnant and lactating women" is to exclude either."""
+    parents = knowledge.terminology.parents
+    return {one, other} <= knowledge.women_only or not set(parents(one)).isdisjoint(parents(other))
 
 
 def _share_limits(items: list[Item], knowledge: Knowledge) -> None:
@@ -192,13 +207,19 @@ def _any_of(group: list[Item], reader: Reader, leave_out: tuple[str, ...], need:
             item.tokens += windows
         item.tokens += [] if item.having("allergy") else group[-1].having("allergy")
     is_negated = bool(first.having("not", "never"))
-    choices = []
+    choices: list[Condition] = []
+    person: list[Condition] = []
     for item in group:
-        if choice := _joined(reader.conditions(item, leave_out), None):
+        conditions = reader.conditions(item, leave_out)
+        if item.having("not") and item.concepts:
+            # In "non-pregnant adults", the "non" is about the pregnancy alone.
+            person += [condition for condition in conditions if condition.sex or condition.measure == "age"]
+        if choice := _joined([condition for condition in conditions if condition not in person], None):
             is_own_no = item.having("not", "never") and not is_negated
             choices.append(replace(choice, absent=not choice.absent or None) if is_own_no else choice)
     whole = _joined(choices, need if need and len(group) > 1 else 1)
-    return replace(whole, absent=not whole.absent or None) if whole and is_negated else whole
+    whole = replace(whole, absent=not whole.absent or None) if whole and is_negated else whole
+    return _joined([*person, whole], None) if whole else None
 
 
 def _joined(parts: list[Condition], need: int | None) -> Condition | None:

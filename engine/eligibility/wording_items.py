@@ -1,7 +1,7 @@
 """One item of a question's list, such as "severe asthma in the past year", and the conditions that it asks."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from chartsift.engine.eligibility.criteria import LOWER_LIMIT, UPPER_LIMIT, Condition
 from chartsift.engine.eligibility.knowledge import Knowledge
@@ -12,6 +12,7 @@ from chartsift.engine.text.wordlists import data_file, phrases
 
 ADULT = 18
 SUBJECTS = ("concept", "scale", "age", "adult", "child", "female", "male", "stage", "metastatic")
+_STATES = ("uncontrolled", "poorly controlled", "symptomatic", "unstable")
 _YEARS_IN = {"y": 1, "m": 1 / 12, "w": 7 / 365.25, "d": 1 / 365.25}
 
 
@@ -68,8 +69,11 @@ class Reader:
         if len(concepts) > 1:
             # "Lung cancer surgery" asks for more than both a cancer and a surgery.
             self.unread.append(" ".join(token.text for token in item.having("concept")))
-        result = "negative" if item.having("negative") else "positive"
-        conditions = [Condition(concepts=(marker.name,), result=result, when="ever") for marker in markers]  # type: ignore[arg-type]
+        result: Literal["positive", "negative"] = "negative" if item.having("negative") else "positive"
+        variant = tuple(token.text for token in item.having("variant"))
+        conditions = [
+            Condition(concepts=(each.name,), result=result, when="ever", only_with=variant) for each in markers
+        ]
         stage = tuple(stage for token in item.having("stage") for stage in token.value)
         stage += ("IV",) if item.having("metastatic") and "IV" not in stage else ()
         if stage and (not concepts or concepts[0] in knowledge.cancers):
@@ -140,7 +144,8 @@ class Reader:
         )
 
     def _usual_time(self, concept: Concept, item: Item) -> str:
-        is_present = concept.kind is Kind.DRUG or concept in self.knowledge.present
+        is_state = any(token.value in _STATES for token in item.having("qualifier"))
+        is_present = concept.kind is Kind.DRUG or concept in self.knowledge.present or is_state
         is_had = item.having("have") and concept.kind is Kind.CONDITION and concept not in self.knowledge.episodes
         return "now" if is_present or is_had else "ever"
 
@@ -152,6 +157,7 @@ class Reader:
             and "never" not in said
         ):
             said.insert(0, "now")
+        said = ["ever"] if item.having("either") else said
         when = said[0].replace("never", "ever") if said else usual
         is_value = bool(item.having("scale", "bound"))
         return {"within": within, "when": None if within and not (is_value and when == "now") else when}

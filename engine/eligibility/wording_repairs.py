@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from chartsift.engine.eligibility.knowledge import Knowledge
 from chartsift.engine.eligibility.wording_tokens import Limits, Token
@@ -11,11 +12,67 @@ from chartsift.engine.text.oncology import biomarker_result
 from chartsift.engine.text.wordlists import data_file, phrases
 
 JOINTS = (",", ";", "and", "or", "with")
+_MODIFIERS = ("now", "ever", "qualifier")
+_OF_THEIR_OWN = {"not", "never", "or", "bound", "window", "age", "male", "female", "except", "ever"}
 
 
 def repaired(tokens: list[Token], knowledge: Knowledge) -> list[Token]:
+    tokens = _with_plain_joints(_for_either_sex(_by_its_definition(tokens)), knowledge)
     tokens = _with_shared_words(_with_two_pressures(_without_companions(tokens), knowledge), knowledge)
     return list(_with_own_cues(_without_asides(tokens, knowledge), knowledge))
+
+
+def _by_its_definition(tokens: list[Token]) -> list[Token]:
+    """In "adequate renal function (creatinine under 1.5)", the numbers are all that is asked."""
+    start = next((index for index, token in enumerate(tokens) if token.role in ("(", ":", "defined")), len(tokens))
+    head, rest = tokens[:start], [token for token in tokens[start + 1 :] if token.role != "defined"]
+    roles, concepts = {token.role for token in head}, [token.value for token in rest if token.role == "concept"]
+    is_numbers = concepts and all(concept.kind is Kind.MEASUREMENT for concept in concepts)
+    loose = phrases(data_file("wording", __package__)["exceptions"]["loose_words"])
+    is_loose = any(word in loose for token in head for word in token.text.lower().split())
+    is_all = tokens[start:] and (tokens[start].role != "(" or rest[-1:] == [Token(")", ")")])
+    if (
+        is_numbers
+        and is_loose
+        and is_all
+        and any(token.role == "bound" for token in rest)
+        and not roles & _OF_THEIR_OWN
+    ):
+        return rest
+    return [token._replace(role="unknown") if token.role == "defined" else token for token in tokens]
+
+
+def _with_plain_joints(tokens: list[Token], knowledge: Knowledge) -> list[Token]:
+    """Settle what a joint means from the two tokens that it joins."""
+    plain = tokens[:1]
+    for joint, right in zip(tokens[1:], [*tokens[2:], Token("", "")], strict=False):
+        left = plain[-1] if plain else Token("", "")
+        are_concepts = left.role == right.role == "concept"
+        if joint.role == "with" and are_concepts and right.value in knowledge.below(left.value):
+            # "Infection with HIV" is one thing.
+            plain.pop()
+        elif joint.text == "/" and are_concepts and left.value.kind is right.value.kind is Kind.MEASUREMENT:
+            # "AST/ALT under 100" needs both, and "over 100" needs either.
+            is_ceiling = any(
+                token.role == "bound" and token.value.bounds.keys() <= {"below", "at_most"} for token in tokens
+            )
+            plain.append(Token("and", "and") if is_ceiling else joint)
+        elif joint.role == "or" and left.role in _MODIFIERS:
+            if {left.role, right.role} == {"now", "ever"}:
+                plain.append(Token("either", "or"))
+            elif left.role != right.role:
+                # "Active or latent syphilis" offers a choice that no one field holds.
+                plain.append(Token("unknown", f"{left.text} or {right.text}"))
+        else:
+            plain.append(joint)
+    return plain
+
+
+def _for_either_sex(tokens: list[Token]) -> list[Token]:
+    """ "Men and non-pregnant women" asks nothing of sex."""
+    if {"male", "female"} <= {token.role for token in tokens} and sum(t.role == "bound" for t in tokens) <= 2:
+        return [token for token in tokens if token.role not in ("male", "female")]
+    return tokens
 
 
 def _without_companions(tokens: list[Token]) -> list[Token]:
@@ -101,9 +158,11 @@ def _with_own_cues(tokens: Iterator[Token], knowledge: Knowledge) -> Iterator[To
             )
             if role:
                 yield Token(role, "")
-        elif token.role == "concept" and token.value.kind is Kind.BIOMARKER:
-            if result := biomarker_result("", token.text, ""):
-                yield Token(result, "")
+        is_marker = token.role == "concept" and token.value.kind is Kind.BIOMARKER
+        if is_marker and (result := biomarker_result("", token.text, "")):
+            yield Token(result, "")
+        if is_marker and (variant := re.search(r"(?i)\b[a-z]\d{2,4}[a-z]\b|exon \d+", token.text)):
+            yield Token("variant", variant[0])
         yield token
 
 
@@ -121,8 +180,12 @@ def _without_asides(tokens: list[Token], knowledge: Knowledge) -> Iterator[Token
             are_examples = last.role == "concept" and "examples" in (token.role, aside and aside[0].role)
             if are_examples or all(_restates(each, last, knowledge) for each in aside):
                 # An example that the terminology does not place under the concept is asked for beside it.
-                for each in aside:
-                    if each.role == "concept" and not _restates(each, last, knowledge):
+                for each in takewhile(lambda each: each.role != "unknown", aside):
+                    if (
+                        each.role == last.role == "concept"
+                        and each.value.kind is last.value.kind
+                        and not _restates(each, last, knowledge)
+                    ):
                         yield from (Token("or", "or"), each)
                 index = end
                 continue

@@ -36,6 +36,11 @@ _SIGNS = str.maketrans(
         "⩽": "<=",
         "≦": "<=",
         "–": "-",
+        "~": "-",
+        "，": ",",
+        "；": ";",
+        "（": "(",
+        "）": ")",
         "—": "-",
         "’": "'",
         "＞": ">",
@@ -61,7 +66,7 @@ _COMPARISONS = {
 }
 _COMPARISON = "|".join(f"(?P<{name}>{words})" for name, words in _COMPARISONS.items())
 _NORMAL = (
-    r"(?:the\s+)?(?:institutional\s+)?(?:uln|lln|(?:upper|lower)\s+(?:limits?\s+of\s+(?:the\s+)?normal"
+    r"(?:the\s+)?(?:institutional\s+)?(?:uln|lln|n\b|(?:upper|lower)\s+(?:limits?\s+of\s+(?:the\s+)?normal"
     r"(?:\s+range)?|normal\s+limit|reference\s+limit))(?:\s*\([ul]ln\))?"
 )
 _BOUND_UNIT = (
@@ -86,7 +91,7 @@ _BOUND_FORMS = [
 # Every moment at which a patient joins a trial is taken to be now.
 _JOINING = (
     r"the|of|first|1st|study|trial|day|1|cycle|c1d1|screening|visit|enrol+ment|entry|randomi[sz]ation|registration"
-    r"|inclusion|baseline|obtaining|signing|informed|consent|form|dose|dosing|administration|drug|treatment|therapy"
+    r"|inclusion|baseline|obtaining|signing|informed|consent|form|dose|dosing|administration|drugs?|treatment|therapy"
     r"|intervention|medication|start|starting|initiation|index|date|planned|protocol"
 )
 _SINCE = rf"(?:\s+(?:prior to|before|preceding|of|from)(?:\s+(?:{_JOINING})\b)+)?"
@@ -96,7 +101,7 @@ _WINDOW = re.compile(
 )
 _SCALE = re.compile(
     r"(?:(?P<karnofsky>karnofsky|kps)|eastern cooperative oncology group|ecog|zubrod|who(?=\s+p))"
-    r"(?:[\s/-]*(?:\((?:ecog|kps|ps|ecog[ -]ps)\)|performance|status|scale|score|ps|who)\b\)?|\s*\("
+    r"(?:[\s/-]*(?:\((?:ecog|kps|ps|ecog[ -]ps)\)|performance|physical|status|scale|score|ps|who)\b\)?|\s*\("
     r"(?:ecog|kps|ps|ecog[ -]ps)\))*|performance status(?!\s*\(?(?:ecog|k))"
 )
 _STAGES = re.compile(rf"stages?\s+{STAGE}(?:\s*(?:,?\s*or|,|/|-|to|and)\s*(?:stage\s+)?{STAGE})*")
@@ -128,7 +133,7 @@ def concepts_in(text: str, terminology: Terminology) -> list[Concept]:
 
 
 def tokens_of(question: str, terminology: Terminology) -> Iterator[Token]:
-    text = _NUMBERING.sub("", " ".join(question.replace("İ", "I").translate(_SIGNS).split())).rstrip(" .;?:")
+    text = _NUMBERING.sub("", " ".join(question.replace("İ", "I").translate(_SIGNS).split())).rstrip(" .;?:-")
     lowered, words = text.lower(), list(_WORD.finditer(text))
     position = 0
     for index, word in enumerate(words):
@@ -152,6 +157,8 @@ def tokens_of(question: str, terminology: Terminology) -> Iterator[Token]:
             )
         if token.role != "-":
             yield token._replace(text=written)
+        if rest := re.match(r"[^\W_]+", text[position:]) if written[-1].isalnum() else None:
+            yield Token("unknown", written + rest[0])
 
 
 def _cue(lowered: str, words: list[re.Match[str]]) -> Token | None:
@@ -170,6 +177,9 @@ def _concept(text: str, words: list[re.Match[str]], terminology: Terminology) ->
             or written.isdigit()
             or re.search(r"[,;:(<>]| or ", written)
         ):
+            continue
+        # "Non-pregnant" is in the terminology only to hide "pregnant" in notes.
+        if re.match(r"(?i)non-?\s?(?:pregnant|lactating|diabetic)", written):
             continue
         if concept := terminology.find(written):
             terms = terminology.terms(concept)
@@ -206,8 +216,8 @@ def _patterns(lowered: str, start: int) -> Iterator[Token]:
 def _limits(match: re.Match[str]) -> Limits:
     parts = match.groupdict()
     number, unit = number_of(parts.get("number") or "1"), parts.get("unit") or ""
-    if re.search(_NORMAL, unit):
-        unit = UPPER_LIMIT if re.search("uln|upper", unit) else LOWER_LIMIT
+    if re.search(rf"(?<![a-z/]){_NORMAL}", unit):
+        unit = UPPER_LIMIT if not re.search("lln|lower", unit) else LOWER_LIMIT
     elif parts.get("of_age") or parts.get("the_age") or re.search("older|younger", match[0]):
         unit = f"{unit or 'years'} old"
     if parts.get("first"):
