@@ -49,17 +49,23 @@ class Bootstrap:
 
     def __init__(self, groups: Groups, values: Sequence[str], unseen: Sequence[Groups] = ()) -> None:
         self._groups, self._values, self._unseen = groups, values, unseen
+        self._classes = classes_among(values)
         self._shape = len(groups), len(values), len(values)
         self._kinds = _kinds_of_patient(groups, values)
         self._seen = _Resamples(self._kinds, self._shape)
         self.matrices = self._seen.matrices
 
     def estimate(self, figure: Figure) -> Estimate:
-        """`figure` takes a matrix for each group. If every resample gives the same, the empty cells are imagined."""
+        """`figure` takes a matrix for each group.
+
+        With two classes, a cell that is empty is an unseen outcome. With more, most cells are empty for good reason,
+        so they are imagined only if every resample gives the same figure.
+        """
         value = defined(figure(self.matrices))
         if value is None:
             return Estimate()
-        interval = (None if self._unseen else self._seen.interval(figure)) or self._with_unseen.interval(figure)
+        as_seen = not self._unseen and len(self._classes) > 2
+        interval = (self._seen.interval(figure) if as_seen else None) or self._with_unseen.interval(figure)
         return Estimate(value, interval and (min(interval[0], value), max(interval[1], value)))
 
     @cached_property
@@ -73,10 +79,13 @@ class Bootstrap:
         return _Resamples(kinds, self._shape)
 
     def _empty_cells(self) -> Groups:
-        classes = [value for value in self._values if value not in ABSTENTIONS]
-        pairs = set(product(classes, classes))
+        pairs = set(product(self._classes, self._classes))
         empty = (pairs - {(case.truth, case.answer) for case in cases} for cases in self._groups)
         return [imagine(str(group), *each) for group, each in enumerate(zip(self._groups, empty, strict=True))]
+
+
+def classes_among(values: Sequence[str]) -> list[str]:
+    return [value for value in values if value not in ABSTENTIONS]
 
 
 def imagine(name: str, like: Sequence[Scored], pairs: Collection[tuple[str, str]]) -> list[Scored]:

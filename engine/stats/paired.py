@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from chartsift.engine.stats.bootstrap import ABSTENTIONS, Bootstrap, Figure, Groups, imagine
+from chartsift.engine.stats.bootstrap import Bootstrap, Figure, Groups, classes_among, imagine
 from chartsift.engine.stats.confusion import Array, defined
 from chartsift.engine.stats.intervals import Estimate
 
@@ -29,7 +29,7 @@ class Paired:
         self.fixed = [now for was, now in pairs if was.answer != now.answer == now.truth]
         self.broken = [now for was, now in pairs if now.answer != was.answer == was.truth]
         # Three cases fixed and none broken is weak evidence, yet no resample of them would ever show a loss.
-        errors = list(permutations([value for value in values if value not in ABSTENTIONS], 2))
+        errors = list(permutations(classes_among(values), 2))
         wrong = [imagine(str(group), cases, errors) for group, cases in enumerate(second)]
         right = [[replace(case, answer=case.truth) for case in cases] for cases in wrong]
         unseen = [[*wrong, *right]] * (not self.fixed) + [[*right, *wrong]] * (not self.broken)

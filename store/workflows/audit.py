@@ -15,7 +15,7 @@ from chartsift.store.project import Project
 from chartsift.store.questions import Question, get_question
 from chartsift.store.samples import Design, Sample, find_sample, list_members, list_samples
 from chartsift.store.scope import Scope, in_scope
-from chartsift.store.sources import GOLD, get_source
+from chartsift.store.sources import GOLD, find_source, get_source
 from chartsift.store.workflows.progress import Listener, unheard
 
 SIZE = 100
@@ -79,7 +79,7 @@ def list_audits(project: Project) -> list[Audit]:
 
 def _audit(project: Project, sample: Sample) -> Audit:
     question = get_question(project, sample.questions[0])
-    run, gold = get_source(project, str(sample.design.run)), get_source(project, GOLD)
+    run, gold = find_source(project, str(sample.design.run)), get_source(project, GOLD)
     within = in_scope(project, Scope(sample.name), question)
     labels = compare(project, question, gold, gold, within)
     truths = {Case(case.patient_id, case.note_id): case.truth for case in labels.scored}

@@ -1,11 +1,12 @@
 """What the project recorded of how an evaluation's answers and labels were made."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from chartsift.engine.records import Basis
 from chartsift.store.cohorts import Cohort, get_cohort
-from chartsift.store.comparisons import gold_makers, reviewers_within
 from chartsift.store.notes import corpus_size
+from chartsift.store.origins import basis_counts, gold_makers, reviewers_within
 from chartsift.store.project import Project
 from chartsift.store.samples import Sample, list_members, list_samples
 from chartsift.store.sources import SourceKind
@@ -28,6 +29,8 @@ class Provenance:
     samples: list[Drawn]
     """Those that gave any scored case."""
     usage: Usage | None
+    bases: dict[str, Counter[Basis]]
+    """How the source's answers came about, for the criteria and for performance status."""
     makers: Counter[SourceKind]
     """The true values, by the kind of source that gave them."""
     reviewers: list[str]
@@ -38,11 +41,16 @@ def provenance(project: Project, evaluation: Evaluation) -> Provenance:
     scope, scored = evaluation.scope, evaluation.scored
     makers = [gold_makers(project, result.question, evaluation.against, result.within) for result in scored]
     reviewers = {name for result in scored for name in reviewers_within(project, result.question, result.within)}
+    bases: defaultdict[str, Counter[Basis]] = defaultdict(Counter)
+    for result in scored:
+        subject = "performance status" if result.question.per_note else "the criteria"
+        bases[subject] += basis_counts(project, result.question, evaluation.source, result.within)
     return Provenance(
         *corpus_size(project),
         get_cohort(project, scope.cohort) if scope.cohort else None,
         _samples(project, evaluation),
         usage_of(project, evaluation.source),
+        bases,
         sum(makers, Counter()),
         sorted(reviewers),
         agreements(project, scope) if len(reviewers) > 1 else [],

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from chartsift.engine.stats.bootstrap import Scored
 from chartsift.engine.stats.sampling import Member
 from chartsift.engine.stats.scorecard import weigh
-from chartsift.store.comparisons import members_within, was_reviewed
+from chartsift.store.origins import members_within, was_reviewed
 from chartsift.store.project import Project
 from chartsift.store.questions import Question
 from chartsift.store.samples import Sample, get_sample, list_samples

@@ -36,7 +36,10 @@ def _write_folder(project: Project, folder: Path, tables: list[Table], force: bo
     if folder.is_file() or not folder.parent.is_dir():
         raise ChartsiftError(f"{folder} is a file" if folder.is_file() else f"There is no folder {folder.parent}")
     folder.mkdir(mode=0o700, exist_ok=True)
-    files = {folder / f"{number:02}-{sheet_name(table)}": table for number, table in enumerate(tables, 1)}
+    files = {folder / sheet_name(table): table for table in tables}
+    # A table left from an earlier report would pass for part of this one, and may name patients.
+    if other := min(set(folder.glob("*.csv")) - files.keys(), default=None):
+        raise ChartsiftError(f"{folder} holds {other.name}, which is not in this report. Name a folder of its own")
     for out in files:
         check_target(project, out, force=force)
     for out, table in files.items():

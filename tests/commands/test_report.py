@@ -27,7 +27,7 @@ def written(cli, path, name, *options):
 
 
 def sheet(folder, name):
-    with next(Path(folder).glob(f"*-{name}.csv")).open(encoding="utf-8-sig", newline="") as file:
+    with Path(folder, f"{name}.csv").open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 
@@ -35,6 +35,7 @@ def test_the_methods_say_what_the_project_recorded(labelled, cli):
     report = written(cli, labelled, "r.md")
     for fact in ("3 notes of 3 patients", "Run pilot", "built-in", "2 reviewers (ana, ben)", "kappa 1.00"):
         assert fact in report
+    assert "2 by rules, 1 by default" in report
     assert "Of their labels, 2 had a prediction on screen" in report
     assert "| MI | 1 | Infarction? |" in report
 
@@ -67,6 +68,11 @@ def test_csv_holds_numbers_and_the_ends_of_intervals(labelled, cli):
     accuracy = [float(row[name]) for name in ("Accuracy", "Accuracy 95% low", "Accuracy 95% high")]
     assert (row["n"], accuracy) == ("3", pytest.approx([2 / 3, 0.20766, 0.93851], abs=1e-5))
     assert "exists" in cli("report", labelled, "tables", exits=1).stderr
+
+
+def test_a_folder_that_still_names_patients_is_not_passed_off_as_clean(labelled, cli):
+    cli("report", labelled, "tables", "--with-ids")
+    assert "each-error.csv" in cli("report", labelled, "tables", "--force", exits=1).stderr
 
 
 @pytest.fixture

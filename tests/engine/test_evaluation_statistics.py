@@ -109,6 +109,11 @@ def test_a_perfect_figure_is_not_a_certain_one(half):
     assert card.kappa.interval[0] < card.overall_f1.interval[0] < 1 - 1 / half
 
 
+def test_missing_all_three_of_a_rare_finding_does_not_rule_out_some_agreement():
+    card = Scorecard(counted({(MET, NOT_MET): 3, (NOT_MET, MET): 1, (NOT_MET, NOT_MET): 23}), TWO)
+    assert card.kappa.value < 0 < 0.4 < card.kappa.interval[1]
+
+
 @pytest.mark.parametrize(("fixed", "is_clear"), [(0, False), (3, False), (4, False), (8, True)])
 def test_a_few_cases_fixed_and_none_broken_is_no_clear_gain(fixed, is_clear):
     first = counted({(MET, NOT_MET): fixed, (MET, MET): 30})
@@ -201,3 +206,15 @@ def test_an_unsettled_case_raises_the_bound_and_not_the_estimate():
     assert missed_share(audit) == (approx(0.04), approx(wilson(2, 50)))
     assert upper_bound(audit) == most_missed(1000, 55, 7)
     assert missed_share([Checked(1000, 0, 0, 5)]) == Estimate()
+
+
+def test_simulated_intervals_cover_the_truth():
+    """A small version of benchmarks/interval_coverage.py, with room for its own noise."""
+    random, shares = np.random.default_rng(0), np.array([0.4, 0.6])
+    chances = (0.6 * np.diag(shares) + 0.4 * np.outer(shares, shares)).ravel()
+    covered = 0
+    for counts in random.multinomial(200, chances, 300).tolist():
+        pairs = dict(zip(itertools.product(TWO, TWO), counts, strict=True))
+        low, high = Scorecard(counted(pairs), TWO).kappa.interval
+        covered += low <= 0.6 <= high
+    assert 0.92 <= covered / 300 <= 0.98

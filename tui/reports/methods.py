@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from importlib.metadata import version
 
+from chartsift.engine.records import Basis
 from chartsift.engine.stats.bootstrap import RESAMPLES, SEED
 from chartsift.store.sources import Source, SourceKind
 from chartsift.store.usage import Usage
@@ -11,6 +12,7 @@ from chartsift.store.workflows.provenance import Drawn, Provenance
 from chartsift.tui.display import counted, one_line
 from chartsift.tui.reports.grid import Grid, number
 
+_BASES = {Basis.MODEL: "by the model", Basis.RULES: "by rules", Basis.SILENCE: "by default, as nothing was found"}
 _MAKERS = {
     SourceKind.ADJUDICATION: "settled by an adjudicator",
     SourceKind.REFERENCE: "imported as reference labels",
@@ -20,7 +22,7 @@ _MAKERS = {
 
 
 def methods(evaluation: Evaluation, made: Provenance, baseline: Source | None) -> list[str]:
-    answers = [*_corpus(evaluation, made), *_answers(evaluation, evaluation.source, made.usage)]
+    answers = [*_corpus(evaluation, made), *_answers(evaluation, evaluation.source, made.usage), *_bases(made)]
     others = [_answers(evaluation, baseline, None)] if baseline else []
     labels = [*map(_sample, made.samples), *_labels(evaluation, made)]
     return [" ".join(sentences) for sentences in (answers, *others, labels, _statistics(evaluation, bool(baseline)))]
@@ -51,7 +53,7 @@ def _answers(evaluation: Evaluation, source: Source, usage: Usage | None) -> Ite
         yield f"The answers scored as {source.name} were labels."
         return
     settings, model = source.settings, source.settings.model
-    yield f"Run {source.name} was made with chartsift {source.chartsift_version} on {str(source.started_at)[:10]}."
+    yield f"Run {source.name} last ran on {str(source.started_at)[:10]}, in chartsift {source.chartsift_version}."
     if evaluation.criteria:
         if not (model and model.full_text):
             yield (
@@ -70,6 +72,12 @@ def _answers(evaluation: Evaluation, source: Source, usage: Usage | None) -> Ite
     if usage:
         tokens = "about " * usage.estimated + counted(usage.tokens, "token")
         yield f"It took {counted(usage.calls, 'call')} and {tokens}."
+
+
+def _bases(made: Provenance) -> Iterator[str]:
+    for subject, bases in made.bases.items():
+        if counts := ", ".join(f"{bases[basis]:,} {how}" for basis, how in _BASES.items() if bases[basis]):
+            yield f"Its answers for {subject} were: {counts}."
 
 
 def _sample(drawn: Drawn) -> str:
@@ -120,8 +128,8 @@ def _statistics(evaluation: Evaluation, paired: bool) -> Iterator[str]:
         yield "Micro and macro F1 follow the official scorer of the 2018 n2c2 cohort selection challenge."
     yield (
         "Shares have Wilson 95% intervals. Other figures have bias-corrected and accelerated bootstrap intervals,"
-        f" from {RESAMPLES:,} resamples of patients (seed {SEED}). Where resampling could draw no error, or no gain"
-        " or loss between two runs, half a patient with that outcome was added for the interval."
+        f" from {RESAMPLES:,} resamples of patients (seed {SEED}). Where an outcome was never seen and so could not"
+        " be resampled, half a patient with it was added for the interval."
     )
     if any(result.weighted.sample for result in evaluation.scored):
         yield (

@@ -52,11 +52,9 @@ def _differences(both: SideBySide, places: int) -> Grid:
 def _figures(change: Change, places: int) -> list[Text]:
     first, second, gain = change.figure
     low, high = gain.interval or (0, 0)
-    return [
-        number(first, places),
-        number(second, places),
-        ranged(gain, places, "good" if low > 0 else "bad" * (high < 0)),
-    ]
+    difference = ranged(gain, places, "good" if low > 0 else "bad" if high < 0 else "")
+    difference.pad_left(not difference.plain.startswith("-"))
+    return [number(first, places), number(second, places), difference]
 
 
 def _p(change: Change) -> Text:

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.cohorts import list_cohorts
-from chartsift.store.comparisons import list_splits
+from chartsift.store.origins import list_splits
 from chartsift.store.project import Project
 from chartsift.store.questions import current_questions
 from chartsift.store.report.document import Table
