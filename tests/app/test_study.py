@@ -84,6 +84,10 @@ async def test_two_people_label_at_once(study, cli):
     assert [len(exported(cli, name)) for name in ("ana", "ben")] == [1, 2]
 
 
+def coloured_text(user):
+    return [[(part.text.strip(), str(part.style)) for part in strip if part.text.strip()] for strip in user.strips]
+
+
 async def everything_a_blind_reviewer_can_see(path):
     """Each screen and dialog, with its colours."""
     seen = []
@@ -94,13 +98,11 @@ async def everything_a_blind_reviewer_can_see(path):
                 await user.press(key)
                 for box in user.app.screen.query("Input"):
                     box.cursor_blink = False
-                await user.pilot.pause()
-                seen.append(
-                    [
-                        [(segment.text, str(segment.style)) for segment in strip if segment.text.strip()]
-                        for strip in user.strips
-                    ]
-                )
+                # A table measures its columns a moment after it is filled.
+                drawn = None
+                while drawn != (drawn := coloured_text(user)):
+                    await user.pilot.pause()
+                seen.append(drawn)
                 seen.append([command.title for command in user.app.get_system_commands(user.app.screen)])
 
         home = user.app.screen
@@ -138,9 +140,10 @@ async def test_blind_screens_are_the_same_whatever_anyone_else_has_answered(stud
             ben.comment(value)
             give(ben, p1=value, p2="unknown" if value == "met" else value)
     bare, answered = await asyncio.gather(*map(everything_a_blind_reviewer_can_see, paths))
-    assert "Admitted with " in str(bare)
+    assert "Admitted with" in str(bare)
     for without, with_answers in zip(bare, answered, strict=True):
-        assert without == with_answers
+        for line, other in zip(without, with_answers, strict=True):
+            assert line == other
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
