@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from chartsift.engine.performance.layout import (
     LONGEST_LINE,
     LONGEST_TABLE,
@@ -23,15 +25,17 @@ LONGEST_HEADING = 80
 _STARTS_CELL = re.compile(r"(?:^|[|\t,]|  |\b(?:date|visit|cycle|weight|wt|pain) )[ *]*\Z")
 _ENDS_HEADING = re.compile(r"(?:[a-z *)]{0,12}|\W*\([^()]*\)\W*)")
 _RULED_LINE = re.compile(r"[-=|+: ]+")
+_UNDER_TITLE = re.compile(r"[^\n.]{0,40}\n[\s=_-]*[^\n\d:]{0,60}?\b(score|grade|value|result)\b[^\n\d:]*\n")
 _DATE = re.compile(r"\d{1,4}[/.-]\d\d?[/.-]\d\d+")
 _HEADING_OF_DATES = re.compile(r"\bdate\b[^\d:.]*\Z")
 _AFTER_DATE = re.compile(
     rf"(?:[ @]+(?:at\s)?\d\d?:?\d\d(?::\d\d)?(?:\s?[ap]m)?)?[\s|:=*)-]+({VALUE})(?![\w/])(?: (\w+))?"
 )
-_STARTS_DATED_ROWS = re.compile(r"[^.\d]{0,70}(?:\d[^.\d]{1,50})?\d+(?:[/.-]\d|, \d{4}| [a-z]{3,9} \d\d)")
+_STARTS_DATED_ROWS = re.compile(r"[^.\d]{0,70}(?:\d[^.\d]{1,50})?\d+(?:[/.-]\d|, ?\d{4}|-[a-z]{3}-\d| [a-z]{3,9} \d\d)")
 
 
 def down_column(note: Note, folded: str, name: Name, later: list[int]) -> list[Value]:
+    name = _score_heading(folded, name) or name
     for layout in (_lines, _run_together):
         heading, rows = layout(folded, name)
         if not _STARTS_CELL.search(folded[max(heading[0], name.start - 8) : name.start]):
@@ -60,10 +64,16 @@ def beside_dates(note: Note, folded: str, name: Name, end: int) -> list[Value]:
         if date.start - reached > (LONGEST_LINE if values else LONGEST_HEADING):
             break
         if (row := _AFTER_DATE.match(folded, date.end)) and row[2] not in words_of("unit"):
-            values.append(Value(*row.span(1), numbers_in(row[1]), date=date.date, tabled=True))
+            values.append(Value(*row.span(1), numbers_in(row[1]), date=date, tabled=True))
             reached = row.end()
     heading = re.findall(r"[a-z]+", folded[name.end : values[0].start]) if values else []
     return values if len(values) > 1 and all(roles().get(word) != "measure" for word in heading) else []
+
+
+def _score_heading(folded: str, name: Name) -> Name | None:
+    """Where the name is a table's title, the column headed "Score" stands for it."""
+    heading = _UNDER_TITLE.match(folded, name.end)
+    return heading and replace(name, start=heading.start(1), end=heading.end(1))
 
 
 def _before(end: int, rows: Iterator[Span]) -> Iterator[Span]:
@@ -116,5 +126,5 @@ def _read_rows(
         else:
             return
         if value:
-            value.date = dates[0].date if dates else None
+            value.date = dates[0] if dates else None
             yield value

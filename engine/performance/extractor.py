@@ -93,7 +93,7 @@ def _with_score(note: Note, score: Score, *, cited: bool) -> Evidence:
         Assertion.SET_ASIDE if score.set_aside else Assertion.AFFIRMED,
         score.set_aside,
         # A score from an unstated time in the past is not the note's.
-        date=moment.stated or (None if moment.time == "past" else note.date),
+        date=moment.stated.date if moment.stated else None if moment.time == "past" else note.date,
         value=ECOG_GRADES[grade_of(value, score.scale == KARNOFSKY)],
         written=value.bound + " ".join(note.text[value.start : value.end].split()),
         revision=note.revision,

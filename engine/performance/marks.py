@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 
-TICKED = r"[\[({<]\s?[x✓✔√*+•●y]{1,2}\s?[\])}>]|_+[x✓✔]_+|[☒☑✅⊠⌧■◼●◉⦿🗹🔘]"
+TICKED = r"[\[({<]\s?[x✓✔√*+•●yv/]{1,2}\s?[\])}>]|_+[x✓✔]_+|[☒☑✅⊠⌧■◼●◉⦿🗹🔘]"
 EMPTY = r"[\[({]\s{0,3}(?:_{1,3}|-)?[\])}]|_{2,}|[☐□▢◻○◯❑⬜⚪]"
 BOX = re.compile(f"{TICKED}|{EMPTY}")
 GRADE_PREFIX = r"(?:ecog|who|kps|ps|zubrod|karnofsky|grade|score)"
@@ -42,10 +42,9 @@ def marked_grades(text: str, folded: str, labels: Sequence[int], start: int, end
             index += _leads(folded, mark, labels[index + 1], boxes_lead, first=index < 0)
         if index >= 0:
             bearers[mark.lastgroup].add(index)
-    for index, label in enumerate(labels):
-        wording = _WORDING.match(text[label : label + 30].lstrip("0123456789"))
-        if wording and wording[1].isupper() and not re.match(GRADE_PREFIX, wording[1].lower()):
-            bearers["capitals"].add(index)
+    wordings = [_WORDING.match(text[label : label + 30].lstrip("0123456789")) for label in labels]
+    if all(wordings):
+        bearers["capitals"] = {index for index, wording in enumerate(wordings) if wording and wording[1].isupper()}
     if one_to_a_line:
         bearers["odd"] = _odd_one_out(
             [_LEAD.sub("", folded[line:label]) for line, label in zip(lines, labels, strict=True)]

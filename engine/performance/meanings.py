@@ -18,7 +18,10 @@ _STUDY = re.compile(
     r"[\s)-]*(?:[/-]\s?(?:acrin|swog|calgb|rtog)|acrin|e?[a-z]?[1-9]\d{3}\b(?![/-]\d)"
     r"|e\d|ea\d|trial|study|protocol|phase|cancer research)"
 )
-_WHO_CLASS = re.compile(r"grade|class|stage|group|type|categ|level|func|\b[iv]+$")
+_BARE_WHO = re.compile(
+    r"(?:(?!func)[a-z ()])*?(?:who|oms|tion)\)?(?:[ :=*|-]|\b(?:score|scale|index|activity|of|at|is|was)\b)*[0-4]"
+)
+_TUMOUR = re.compile(r" (?:tumou?r|lesion)")
 _OTHER_SCALE_BEFORE = re.compile(r"[\s'()-]*(?:asa[\s)-]*)?(?:physical status \()?")
 _NEXT_WORD = re.compile(r" ([a-z]+)")
 
@@ -50,7 +53,11 @@ def _other_who(text: str, folded: str, mention: Mention) -> str:
         return ""
     if cue := _near(mention, "other_who") or _beside(folded, mention, "other_scale"):
         return because(OTHER_MEANING, cue)
-    return OTHER_MEANING if _WHO_CLASS.search(folded, name.start, max(name.end, value.end)) else ""
+    return (
+        ""
+        if _BARE_WHO.fullmatch(folded, name.start, value.start + 1) and not _TUMOUR.match(folded, value.end)
+        else OTHER_MEANING
+    )
 
 
 def _near(mention: Mention, kind: str) -> Cue | None:

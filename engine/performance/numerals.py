@@ -21,7 +21,7 @@ def is_numeral(text: str, folded: str, value: Value) -> bool:
     if written.lower() in ("i", "o", "iv"):
         stands_alone = not folded.startswith("/", value.end) and (word is None or roles().get(word) in _GOES_ON)
         return stands_alone and (written.isupper() or written == "o")
-    return word != "of" and not folded[value.end : value.end + 1].isalpha()
+    return word not in ("of", "weeks", "months", "years", "days") and not folded[value.end : value.end + 1].isalpha()
 
 
 def numbers_a_list(folded: str, value: Value) -> bool:

@@ -9,7 +9,7 @@ from chartsift.engine.performance.marks import BOX, EMPTY, GRADE_PREFIX, TICKED,
 from chartsift.engine.performance.names import KARNOFSKY, Name
 from chartsift.engine.performance.numerals import ends_phrase, is_placed_in_time
 from chartsift.engine.performance.values import VALUE, Value, numbers_in
-from chartsift.engine.performance.vocabulary import first_cue, roles
+from chartsift.engine.performance.vocabulary import cues_in, first_cue, roles
 
 LONGEST_PREAMBLE = 200
 LONGEST_GRADE = 330
@@ -17,29 +17,20 @@ LONGEST_MARK = 12
 
 _LABEL = re.compile(r"[0-9](?<![0-9.,/:][0-9])(?:00|0)?(?![0-9/]|[.,:][0-9]|-[0-9]|\s?%?\s(?:of|hours)\b)")
 _OPENINGS = [
-    opening.split() for opening in ("0 1", "1 2 3", "4 3 2", "100 90", "90 80", "80 70 60", "70 60 50", "10 20")
+    opening.split() for opening in ("0 1", "1 2", "2 3", "3 4", "100 90", "90 80", "80 70 60", "70 60 50", "10 20")
 ]
 _NOT_A_LABEL = re.compile(r"(?:\d-|[a-wyz](?<!ecog)(?<!ps))\Z")
 _HALF_THE_DAY = re.compile(r"(?:than\s|[<>≤≥]\s?)\Z")
-_NO_WORDS = re.compile(rf"(?:[\W_x]|{GRADE_PREFIX}|yes|no|(?<!/)(?:100|[1-9]0)(?!/))*+")
+_NO_WORDS = re.compile(rf"(?:[\W_x]|{GRADE_PREFIX}|yes|no|[a-f][.)]|(?<!/)(?:100|[1-9]0)(?!/))*+")
 _PIECE = re.compile(r"(?P<gap>[ \t]*\n[ \t]+|[ \t]*)(?P<words>(?:[^ \t\n.)]|[.)](?!\.?\s)|[ ](?![ \n]))+[.)]*)")
 _MARK_ALONE = re.compile(r"\W*(?:(?:xx?|y|yes|selected|checked|ticked|circled|current|applies|this|patient|pt)\W*)*")
 _VERDICT = re.compile(r"(?:^|[\n.]|\s\s)\W*+(?P<words>(?:[a-z']+[ :=*_\[(-]+){1,7}?)(?=\d)")
-_VERDICT_WORDS = {
-    "score",
-    "scores",
-    "grade",
-    "value",
-    "rating",
-    "result",
-    "answer",
-    "selected",
-    "patient",
-    "she",
-    "he",
-    "today",
-}
-_AFTER_BRACKET = re.compile(r"[^()\n]{0,120}[)\]]\s?[:=][\s*]*|\W{0,4}(?:circled|selected|ticked|chosen)[:=\s]+")
+_OF_THE_PATIENT = re.compile(r"\b(?:selected|patient|pt|s?he|today)\b")
+_SCORE_NOUN = re.compile(r"(?:([a-z]+) )?\b(?:scores?|grade|value|level|category|rating|result|answer)\b")
+_AFTER_BRACKET = re.compile(
+    r"[^()\n]{0,120}[)\]]\s?[:=][\s*]*|\W{0,4}(?:circled|selected|ticked|chosen)[:=\s]+"
+    r"|[^()\n]{0,60}(?:-+>|→) *(?=\d)"
+)
 _VALUE = re.compile(rf"{VALUE}(?!/)")
 _CHOICE = re.compile(rf"(?:(?P<ticked>{TICKED})|{EMPTY})[ *]*(?:{GRADE_PREFIX}[ :]*)?(?=\d)")
 _FIRST_CHOICE = re.compile(rf"(?:[\s:*=)-]|\([^()]{{4,30}}\))*(?={_CHOICE.pattern})")
@@ -96,7 +87,9 @@ def _labels(folded: str, name: Name, latest_start: int) -> list[re.Match[str]]:
         if labels and (step := number - int(labels[-1][0])) in steps:
             steps = (step,)
             labels.append(label)
-        elif start < latest_start and (not labels or (len(labels) == 1 and number in (0, 100))):
+        elif start < latest_start and (
+            not labels or (len(labels) == 1 and (number in (0, 100) or number == int(labels[0][0])))
+        ):
             steps = _steps_from(number, name)
             labels = [label] if steps else labels
         else:
@@ -135,7 +128,7 @@ def _end_of_grade(folded: str, start: int, *, boxes_lead: bool) -> int:
 def _steps_from(first: int, name: Name) -> tuple[int, ...]:
     steps: tuple[int, ...] = ()
     if name.scales != (KARNOFSKY,):
-        steps += (1,) if first in (0, 1) else (-1,) if first in (4, 5) else ()
+        steps += (1,) if first < 4 else (-1,) if first in (4, 5) else ()
     if KARNOFSKY in name.scales or not name.scales:
         steps += (10,) if first in (0, 10) else (-10,) if first in range(70, 101) else ()
     return steps
@@ -148,9 +141,9 @@ def _reads_as_scale(folded: str, labels: list[re.Match[str]]) -> bool:
     if len(labels) == 2:
         if BOX.search(gap) and BOX.search(folded, max(0, first.start() - LONGEST_MARK), first.end() + 5):
             return True
-        is_listed = first[0] in ("0", "100") and "\n" in gap
+        is_listed = "\n" in gap and not re.search(r"\d/\d|\d{4}", gap)
         is_worded = is_listed and all(first_cue("grade", folded, label.end(), label.end() + 22) for label in labels)
-        return is_worded and not first_cue("past", folded, first.start() - 40, gaps[0][1])
+        return is_worded and not cues_in(folded, max(0, first.start() - 40), labels[1].end() + 40, ("time",))
     if all(_NO_WORDS.fullmatch(folded, *between) for between in gaps):
         return "->" not in gap and "→" not in gap
     return sum(bool(first_cue("grade", folded, start, min(end, start + 60))) for start, end in gaps) >= 2
@@ -178,12 +171,18 @@ def _verdict(folded: str, end: int) -> Value | None:
     """A line soon after the scale, such as "Patient's score: 2"."""
     following = folded[end : end + LONGEST_PREAMBLE // 2]
     for verdict in _VERDICT.finditer(following):
-        words = set(re.findall(r"[a-z]+", verdict["words"]))
-        if words & _VERDICT_WORDS and all(roles().get(word, "measure") != "measure" for word in words):
+        if _names_no_other_measure(verdict["words"]):
             value = _value_at(folded, end + verdict.end())
             if value and (ends_phrase(folded, value) or is_placed_in_time(folded, value) or ":" in verdict["words"]):
                 return value
     return None
+
+
+def _names_no_other_measure(words: str) -> bool:
+    parts = [roles().get(word) for word in re.findall(r"[a-z]+", words)]
+    if noun := _SCORE_NOUN.search(words):
+        return "measure" not in parts and (not noun[1] or noun[1] in roles())
+    return bool(_OF_THE_PATIENT.search(words)) and "measure" not in parts and None not in parts
 
 
 def _choices(folded: str, name: Name, next_name: int) -> PastedScale | None:

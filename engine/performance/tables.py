@@ -85,9 +85,9 @@ def _along_row(note: Note, folded: str, name: Name, end: int) -> list[Value]:
         return _under_headings(folded, name, values, rule) if is_row else []
     for index, value in enumerate(cells):
         if value and not ruled and len(cells) < len(dates):
-            value.date = _nearest_above(folded, value, dates).date
+            value.date = _nearest_above(folded, value, dates)
         elif value and index < len(dates):
-            value.date = dates[index].date
+            value.date = dates[index]
     return values
 
 

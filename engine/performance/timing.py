@@ -1,6 +1,5 @@
 """When each score held."""
 
-import datetime
 import re
 from collections.abc import Sequence
 
@@ -39,7 +38,7 @@ _DATE_IN_DIGITS = re.compile(r"[0-9](?:/[0-9]|[.-][0-9][0-9]?[.-]|[0-9]{3})")
 class Moment(Struct, frozen=True, gc=False):
     time: str
     """ "now", "later", "onset" or "past", as its cue has it, or nothing."""
-    stated: datetime.date | None
+    stated: Dated | None
     in_story: bool
     """Told in the past tense."""
     sentence: int
@@ -59,7 +58,7 @@ def moments(note: Note, folded: str, values: Sequence[tuple[Mention, Value]]) ->
     for index, (mention, value) in enumerate(values):
         first, last = mention.sentence
         if value.tabled:
-            found.append(Moment("", value.date, False, first))
+            found.append(Moment("" if value.date else _time_of_heading(mention), value.date, False, first))
             continue
         start = max(start, first)
         if start == mention.name.start and (dated := _DATED_ROW.search(folded, max(0, start - 20), start)):
@@ -91,11 +90,18 @@ def _among_others(folded: str, mention: Mention, moment: Moment, start: int) -> 
     return replace(moment, time="onset") if headings and first_cue("history", folded, *headings[-1].span()) else moment
 
 
+def _time_of_heading(mention: Mention) -> str:
+    """As in "ECOG last visit: [ ] 0 [x] 1"."""
+    name = mention.name
+    beside = (cue for cue in mention.cues if -3 < cue.start - name.end < 3 or 0 < name.start - cue.end < 3)
+    return next((cue.kind for cue in beside if cue.kind in _TIMES), "")
+
+
 def _gap(folded: str, start: int, mention: Mention, value: Value, anchor: int) -> int:
     """Where line breaks were lost, a date goes with the score after it only if this score has one before it."""
     if _DATE_IN_DIGITS.search(folded, start, mention.name.start):
         return value.end
-    return max(value.end, folded.rfind("  ", value.end, anchor))
+    return max(value.end, folded.rfind("  ", value.end, anchor), folded.rfind("\n", value.end, anchor))
 
 
 def _parting(partings: list[re.Match[str]]) -> re.Match[str]:
@@ -124,8 +130,8 @@ def _moment(note: Note, folded: str, mention: Mention, value: Value, start: int,
     if time != "now" and ("calendar" in mention.kinds or _DATE_IN_DIGITS.search(folded, start, end)):
         dates = [date for date in dates_in(note.text, start, end, note.date) if not date.since]
         date = _date_of(folded, dates, start, anchor, value, tail, in_story)
-        stated = date.date if date and not (note.date and date.earliest > note.date) else None
-    if stated and stated == note.date:
+        stated = date if date and not (note.date and date.earliest > note.date) else None
+    if stated and stated.earliest == note.date:
         time = "now"
     return Moment(time, stated, in_story, mention.sentence[0])
 

@@ -1,11 +1,12 @@
 """A value as it is written ("1", "0-1", "two", "II", "2+", "1.5", "70-80%"), and the ECOG grade that it stands for."""
 
-import datetime
 import math
 import re
 from functools import lru_cache
 
 from msgspec import Struct
+
+from chartsift.engine.text.dates import Dated
 
 _GRADE_WORDS = {"zero": 0, "nought": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _ROMAN = {"o": 0, "iv": 4, "iii": 3, "ii": 2, "i": 1, "Ⅰ": 1, "Ⅱ": 2, "Ⅲ": 3, "Ⅳ": 4}
@@ -37,7 +38,7 @@ class Value(Struct, gc=False):
     """One, or the ends of a range."""
     bound: str = ""
     """ "<", "≤", ">" or "≥", if it is only a limit."""
-    date: datetime.date | None = None
+    date: Dated | None = None
     """From its row or column in a table."""
     tabled: bool = False
 
