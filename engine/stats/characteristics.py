@@ -84,7 +84,7 @@ def _compare_counts(levels: Sequence[Sides[int]]) -> Significance:
     if len(levels) == 2:
         return Significance(float(stats.fisher_exact(table).pvalue), "Fisher")
     seeded = stats.MonteCarloMethod(n_resamples=RESAMPLES, rng=np.random.default_rng(0))
-    return Significance(float(stats.fisher_exact(table, method=seeded).pvalue), "Fisher, MC")
+    return Significance(np.asarray(stats.fisher_exact(table, method=seeded).pvalue).item(), "Fisher, MC")
 
 
 def _compare_means(spread: Sides[Spread]) -> Significance:

@@ -115,6 +115,16 @@ async def test_a_registry_is_imported_and_a_cohort_made_edited_and_removed(study
         assert "15 patients, 11 with no notes. 0 cohorts" in user.screen
 
 
+async def test_each_part_opens_on_an_empty_project():
+    Project("empty.db", create=True).close()
+    async with sitting(Path("empty.db")) as user:
+        await user.press("f")
+        for key, said in {"t": "has a score", "p": "0 mentions", "q": "No patient has a diagnosis date"}.items():
+            await user.press(key, "enter")
+            assert said in user.screen
+            await user.press("escape")
+
+
 def test_the_demo_shows_its_planted_disparity_and_is_built_once(cli):
     path = build_demo()
     with Project(path) as project:

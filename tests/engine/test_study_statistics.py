@@ -1,9 +1,10 @@
 import datetime
+import math
 import random
 from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from registries import from_counts
 
@@ -75,6 +76,21 @@ def test_a_rare_level_of_a_covariate_is_left_out_and_counted():
     factor, outcome = counted({"a": (21, 10), "b": (15, 15)})
     model = odds_by(factor, "a", [Levels("sex", ["unknown"] + ["female"] * 60)], outcome)
     assert (model.uninformative, model.odds[0].odds_ratio) == (1, pytest.approx(0.5))
+
+
+PATIENT = st.tuples(st.sampled_from([*"aaabbbcd", None]), st.sampled_from([None, 0, 1, 2, 50, 1e9]), st.booleans())
+
+
+@given(st.lists(PATIENT, min_size=1, max_size=12), st.sampled_from([1, 10]))
+@example([("a", 0, True), ("b", 0, False), ("c", 0, True), ("d", 0, False)], 1)
+def test_any_small_cohort_gets_a_figure_or_a_reason(patients, copies):
+    levels, numbers, outcome = zip(*patients * copies, strict=True)
+    level, number = Levels("level", levels), Numbers("number", numbers)
+    for found in (characteristic(level, outcome), characteristic(number, outcome)):
+        assert found.p is None or 0 <= found.p <= 1
+    for odds in (*odds_by(level, "a", [number], outcome).odds, *odds_by(number, None, [level], outcome).odds):
+        assert bool(odds.problem) == (odds.odds_ratio is None)
+        assert odds.problem or 0 < odds.interval[0] <= odds.odds_ratio <= odds.interval[1] < math.inf
 
 
 WORDS = [

@@ -111,7 +111,8 @@ class PhrasesScreen(StudyPage):
             self._grow(self.phrases.root, tuple(phrases.roots))
             for root in self.phrases.root.children:
                 root.expand()
-            self.phrases.call_after_refresh(self.phrases.move_cursor_to_line, 0)
+            if phrases.roots:
+                self.phrases.call_after_refresh(self.phrases.move_cursor, self.phrases.root.children[0])
 
     def _show_error(self, error: ChartsiftError) -> None:
         if self.is_attached:
