@@ -28,7 +28,7 @@ _PARTS = {"{patient_id}": "(?P<patient_id>[^/]+?)", "{note_id}": "(?P<note_id>[^
 
 def read_text_note(path: Path, within: Path, names: str) -> FoundNote:
     """`within` is the file's path below the folder that is being imported."""
-    parts = _named_by(names, path) if names else _named_by_custom(within)
+    parts = _named_by(names, path) if names else _named_as_usual(within)
     body = _LONE_RETURN.sub("\n", read_text(path))
     text = note_text(html_text(body) if ending_of(path) in HTML_ENDINGS else body)
     try:
@@ -39,7 +39,7 @@ def read_text_note(path: Path, within: Path, names: str) -> FoundNote:
     return FoundNote(Place(str(path)), Note(*ids, date, text))
 
 
-def _named_by_custom(within: Path) -> dict[str, str]:
+def _named_as_usual(within: Path) -> dict[str, str]:
     """PATIENT/anything.txt, PATIENT_DATE.txt or PATIENT.txt."""
     stem = stem_of(within)
     if folders := within.parts[:-1]:

@@ -28,6 +28,8 @@ class Preview:
     """The heading that each field is read from."""
     rows: list[list[str]] = field(default_factory=list)
     """The table's first cells, under those headings."""
+    missing: list[str] = field(default_factory=list)
+    """The fields for which no column was found."""
     notes: list[Note] = field(default_factory=list)
     fault: str = ""
     """The first thing that would stop the import, or be rejected."""
@@ -69,7 +71,8 @@ def preview(paths: Sequence[Path], reading: Reading) -> Preview:
 def _describe(seen: Preview, kind: Kind | Table) -> None:
     if isinstance(kind, Table):
         seen.kind, seen.headings, seen.columns = layout_of(kind), list(kind.headings.values()), kind.fields
+        seen.missing = kind.missing
         first = (row[1] for row in islice(kind, NOTES_SHOWN) if not isinstance(row, Rejection))
         seen.rows = [[cells.get(key, "") for key in kind.headings] for cells in first]
     else:
-        seen.kind, seen.headings, seen.columns, seen.rows = kind.value, [], {}, []
+        seen.kind, seen.headings, seen.columns, seen.rows, seen.missing = kind.value, [], {}, [], []

@@ -13,7 +13,7 @@ async def test_picking_a_file_and_its_columns(study):
     write_csv("in/odd.csv", ["Hosp No", "Letter", "Typed date", "Wording"], ["H1", "7", "01/02/2020", "[b]Well[/]"])
     async with sitting(study) as user:
         await user.press("i", "ctrl+o", "enter", "enter")
-        await user.until("Say which")
+        await user.until("Choose a column for: Patient, Note id, Text")
         assert "[b]Well[/]" in user.line_with("H1")
         for field, position in {"patient_id": 1, "note_id": 2, "text": 4, "date": 3}.items():
             await choose(user, field, *["down"] * position)

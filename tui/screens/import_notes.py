@@ -129,7 +129,9 @@ class ImportNotes(ImportForm):
         rows = max(1, self.size.height - LINES_BESIDES_PREVIEW - LINES_OF_FAULT * bool(seen.fault))
         self.query_one("#preview", Static).update(_table(seen, rows) if seen.notes or seen.rows else "")
         if not self._submitted:
-            self.query_one("#outcome", Static).update(plain(seen.fault, "bad"))
+            unchosen = ", ".join(_FIELDS[field] for field in seen.missing if seen.rows)
+            outcome = plain(f"Choose a column for: {unchosen}") if unchosen else plain(seen.fault, "bad")
+            self.query_one("#outcome", Static).update(outcome)
 
 
 def _preview(path: Path, reading: Reading) -> Preview:
