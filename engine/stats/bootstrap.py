@@ -20,6 +20,7 @@ ABSTENTIONS = (UNKNOWN, FAILED)
 _RESAMPLES_AT_ONCE = 100
 _ROUNDING = 1e-9
 _NUDGE = 0.001
+_THINNEST_TAIL = 0.005
 
 Figure = Callable[[Array], Array]
 Kind = tuple[str, tuple[tuple[int, float], ...]]
@@ -119,7 +120,9 @@ class _Resamples:
         normal = NormalDist()
         bias, acceleration = normal.inv_cdf(below), self._acceleration(figure)
         levels = [normal.cdf(bias + (bias + z) / max(1 - acceleration * (bias + z), _ROUNDING)) for z in (-Z, Z)]
-        low, high = np.quantile(spread, levels).tolist()
+        # Half a patient skews the resamples so far that the correction would reach for the most extreme of them.
+        tail = _THINNEST_TAIL if (self._patients % 1).any() else 0
+        low, high = np.quantile(spread, np.clip(levels, tail, 1 - tail)).tolist()
         return (low, high) if high - low > _ROUNDING else None
 
     @cached_property

@@ -55,6 +55,10 @@ class Evaluation:
         return [result for result in self.results if result.comparison.scored]
 
     @property
+    def labelled(self) -> list[Result]:
+        return [result for result in self.results if result.comparison.unlabelled < result.comparison.cases]
+
+    @property
     def criteria(self) -> list[Result]:
         return [result for result in self.scored if not result.question.per_note]
 

@@ -33,9 +33,9 @@ def sheet(folder, name):
 
 def test_the_methods_say_what_the_project_recorded(labelled, cli):
     report = written(cli, labelled, "r.md")
-    for fact in ("3 notes of 3 patients", "Run pilot", "built-in", "2 reviewers (ana, ben)", "kappa 1.00"):
+    for fact in ("3 notes of 3 patients", "run “pilot”", "built-in", "2 reviewers (ana, ben)", "kappa 1.00"):
         assert fact in report
-    assert "2 by rules, 1 by default" in report
+    assert "2 by rules, 1 by silence" in report
     assert "Of their labels, 2 had a prediction on screen" in report
     assert "| MI | 1 | Infarction? |" in report
 

@@ -109,6 +109,12 @@ def test_a_perfect_figure_is_not_a_certain_one(half):
     assert card.kappa.interval[0] < card.overall_f1.interval[0] < 1 - 1 / half
 
 
+@pytest.mark.parametrize("met", range(6, 14))
+def test_a_perfect_kappa_on_few_cases_allows_about_three_errors(met):
+    low, _ = Scorecard(counted({(MET, MET): met, (NOT_MET, NOT_MET): 27 - met}), TWO).kappa.interval
+    assert 0.45 < low < 0.8
+
+
 def test_missing_all_three_of_a_rare_finding_does_not_rule_out_some_agreement():
     card = Scorecard(counted({(MET, NOT_MET): 3, (NOT_MET, MET): 1, (NOT_MET, NOT_MET): 23}), TWO)
     assert card.kappa.value < 0 < 0.4 < card.kappa.interval[1]

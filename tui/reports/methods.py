@@ -12,7 +12,11 @@ from chartsift.store.workflows.provenance import Drawn, Provenance
 from chartsift.tui.display import counted, one_line
 from chartsift.tui.reports.grid import Grid, number
 
-_BASES = {Basis.MODEL: "by the model", Basis.RULES: "by rules", Basis.SILENCE: "by default, as nothing was found"}
+_BASES = {
+    Basis.MODEL: "by the model",
+    Basis.RULES: "by rules",
+    Basis.SILENCE: "by silence (nothing relevant was found)",
+}
 _MAKERS = {
     SourceKind.ADJUDICATION: "settled by an adjudicator",
     SourceKind.REFERENCE: "imported as reference labels",
@@ -53,7 +57,7 @@ def _answers(evaluation: Evaluation, source: Source, usage: Usage | None) -> Ite
         yield f"The answers scored as {source.name} were labels."
         return
     settings, model = source.settings, source.settings.model
-    yield f"Run {source.name} last ran on {str(source.started_at)[:10]}, in chartsift {source.chartsift_version}."
+    yield f"The run “{source.name}” dates from {str(source.started_at)[:10]} (chartsift {source.chartsift_version})."
     if evaluation.criteria:
         if not (model and model.full_text):
             yield (
@@ -63,7 +67,7 @@ def _answers(evaluation: Evaluation, source: Source, usage: Usage | None) -> Ite
         now = settings.as_of or "each patient's index date or, without one, their latest note"
         yield f"Time windows were counted back from {now}."
     if not model:
-        yield "Rules gave the answers; no language model was used."
+        yield "No language model was used."
         return
     yield (
         f"The model {model.endpoint.model} was given {'the full text' if model.full_text else 'the summaries'},"
@@ -90,7 +94,7 @@ def _sample(drawn: Drawn) -> str:
     strata = f", stratified by the answers of {design.run}" if design.stratified and not design.basis else ""
     split = f", and split by patient with {design.test_share:.0%} for testing" if design.test_share else ""
     return (
-        f"Sample {sample.name}, of {counted(sample.size, 'note' if sample.per_note else 'patient')},"
+        f"The sample “{sample.name}”, of {counted(sample.size, 'note' if sample.per_note else 'patient')},"
         f" was drawn at random (seed {design.seed}) from {frame}{strata}{split}."
         + " It was set for blind review by two reviewers."
         * sample.is_double
@@ -110,7 +114,7 @@ def _labels(evaluation: Evaluation, made: Provenance) -> Iterator[str]:
         yield f"Before adjudication they agreed on {agreed:,} of {both:,} pairs of labels (Cohen's kappa {span})."
     elif made.reviewers:
         yield "No case had two reviewers' labels, so their agreement was not measured."
-    comparisons = [result.comparison for result in evaluation.scored]
+    comparisons = [result.comparison for result in evaluation.labelled]
     scored, unrecorded = sum(len(each.scored) for each in comparisons), sum(each.unrecorded for each in comparisons)
     yield f"In all, {counted(scored, 'case')} could be scored."
     if unrecorded < scored and not evaluation.against.is_run:

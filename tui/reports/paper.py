@@ -90,7 +90,7 @@ def _methods(project: Project, evaluation: Evaluation, subject: Subject) -> Sect
 
 
 def _flow(evaluation: Evaluation, patients: int) -> Flow:
-    comparisons = [result.comparison for result in evaluation.results]
+    comparisons = [result.comparison for result in evaluation.labelled]
     cases, unlabelled = sum(each.cases for each in comparisons), sum(each.unlabelled for each in comparisons)
     scored = [case for each in comparisons for case in each.scored]
     asked = f"Cases{f' in {evaluation.scope}' if evaluation.scope else ''} (a patient or note, for one question)"
