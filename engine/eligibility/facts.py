@@ -16,6 +16,7 @@ from chartsift.engine.text.demographics import Stated, stated_age, stated_sex
 from chartsift.engine.text.oncology import stages_in
 from chartsift.engine.text.sections import has_medication_list
 from chartsift.engine.text.sentences import sentence_around
+from chartsift.engine.text.spacing import plainly_spaced
 
 AGE, SEX, STAGE, PERFORMANCE = (
     Concept(name, name, Kind.OTHER) for name in ("age", "sex", "stage", "performance status")
@@ -31,7 +32,7 @@ class Facts:
     def __init__(self, chart: Chart, annotator: Annotator, knowledge: Knowledge) -> None:
         self.chart, self.knowledge = chart, knowledge
         self.now = chart.now
-        self.notes = chart.notes_until_now()
+        self.notes = list(map(plainly_spaced, chart.notes_until_now()))
         self.mentions = [
             mention
             for order, note in enumerate(self.notes)

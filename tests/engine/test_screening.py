@@ -45,6 +45,15 @@ def test_the_budget_drops_the_least_decisive_and_says_how_many():
     assert summary.trace.dropped_sentences == len(summary.dropped) == 27 - len(summary.sentences) > 0
 
 
+@pytest.mark.parametrize(("space", "line_end"), [(" ", "\r\n"), (" ", "\r"), ("\xa0", "\n")])
+def test_spacing_changes_no_answer(space, line_end):
+    text = "FH: diabetes with neuropathy\nNo allergies\nASA 81 daily\nDrinks 6 beers a day"
+    plain, other = (
+        SCREENER.screen(chart_of(each)) for each in (text, text.replace(" ", space).replace("\n", line_end))
+    )
+    assert [answer.value for answer in other] == [answer.value for answer in plain]
+
+
 PIECES = [
     "no ",
     "MI",

@@ -1,6 +1,7 @@
 """The command line. Each module here is one command, named for it and imported only when it is given."""
 
 import difflib
+import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -11,6 +12,8 @@ import click
 from chartsift.tui.failures import explain
 
 INTERRUPTED = 130
+# At Python's default of 700, full collections come often enough to slow the start and to stall a key.
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class _Commands(click.Group):
@@ -35,6 +38,7 @@ class _Commands(click.Group):
         return super().parse_args(ctx, ["open", *args])
 
     def invoke(self, ctx: click.Context) -> object:
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):

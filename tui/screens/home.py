@@ -42,6 +42,16 @@ class HomeScreen(Page):
         super().__init__()
         self._status: Status | None = None
 
+    def compose(self) -> ComposeResult:
+        # Under a review that opens at once, home waits until it is first shown.
+        if self.is_active:
+            yield from super().compose()
+
+    async def on_screen_resume(self) -> None:  # type: ignore[override]
+        if self.is_active and not self.query("#body"):
+            await self.recompose()
+            self.menu.focus()
+
     def compose_body(self) -> ComposeResult:
         wide = self.app.size.width >= self.app.HORIZONTAL_BREAKPOINTS[-1][0]
         choices = [Choice(to.id, to.title, to.purpose if wide else "", to.key) for to in self.app.destinations]
