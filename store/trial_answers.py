@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from chartsift.engine.records import Answer, Basis, Evidence, Sex, Trace
+from chartsift.engine.records import UNKNOWN, Answer, Basis, Evidence, Sex, Trace
 from chartsift.store.cohorts import in_cohort
 from chartsift.store.notes import date_from
 from chartsift.store.project import Project
@@ -38,8 +38,8 @@ class Alike(NamedTuple):
 
 class Label(NamedTuple):
     patient_id: str
-    value: str | None
-    """None where reviewers said unknown, or have not settled it."""
+    value: str
+    """Unknown too where reviewers have not settled it."""
     id: int = 0
     reworded: bool = False
     chart_digest: int | None = None
@@ -82,7 +82,7 @@ def labels_of(project: Project, question: Question) -> list[Label]:
     """One for each patient whom anyone has labelled: gold, where there is gold."""
     gold, asked = get_source(project, GOLD), {"question": question.id}
     anyone = "select distinct patient_id from standing where rank is not null and question = :question"
-    labels = {patient_id: Label(patient_id, None) for (patient_id,) in project.execute(anyone, asked)}
+    labels = {patient_id: Label(patient_id, UNKNOWN) for (patient_id,) in project.execute(anyone, asked)}
     sql = f"""
         select said.patient_id, said.value, said.answer,
                (select wording from questions where id = :question and version = said.version),

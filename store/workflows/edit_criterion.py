@@ -1,5 +1,6 @@
 """Reading a criterion, and saving a new version: it is asked again, and its answers are compared with the old ones."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -7,7 +8,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from chartsift.engine.eligibility.criteria import Criterion
+from chartsift.engine.eligibility.criteria_file import no_such_concept
+from chartsift.engine.eligibility.screener import Screener
 from chartsift.engine.eligibility.tuning import Listing, listed, listed_in_part, unlisted
+from chartsift.engine.eligibility.wording import read_wording
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.terminology.spelling import fold
 from chartsift.store.notes import corpus_size
@@ -18,7 +22,6 @@ from chartsift.store.sources import GOLD, RunSettings, Source, get_source, list_
 from chartsift.store.trial_answers import has_answered, labels_of, sealed_patients
 from chartsift.store.workflows.progress import Listener, unheard
 from chartsift.store.workflows.run import RunRequest, run
-from chartsift.store.workflows.screening import screening_plan
 from chartsift.store.workflows.terminology import setup_of
 
 
@@ -79,7 +82,7 @@ def get_criterion(project: Project, id_: str) -> Criterion:
 
 def read_criterion(project: Project, criterion: Criterion) -> Criterion:
     """With what its wording gives filled in. A concept that the terminology lacks is refused."""
-    return screening_plan(project, [criterion]).screener().criteria[0]
+    return Screener([criterion], setup_of(project).terminology()).criteria[0]
 
 
 def term_parts(read: Criterion) -> dict[int, str]:
@@ -101,20 +104,20 @@ def with_term(project: Project, criterion: Criterion, term: str, part: int = 0, 
     term = " ".join(term.split())
     if len(fold(term)) < 2:
         raise ChartsiftError("A term needs two letters or digits at least")
+    terminology = setup_of(project).terminology()
+    if concept and not terminology.find(term):
+        raise ChartsiftError(f"{criterion.id}: {no_such_concept(term, terminology)}")
     criterion = unlisted(
         criterion, "leave_out" if concept else "leave_out_terms", lambda name: fold(name) == fold(term)
     )
-    read = read_criterion(project, criterion)
+    read = read_wording(criterion, terminology)
     leaves = list(read.leaves())
     listing: Listing = "concepts" if concept else "terms"
     if not leaves or (term_parts(read) and not (concept or read.parts or read.unread)):
-        edited = listed(criterion, listing, term)
-    elif part in term_parts(read):
-        edited = replace(listed_in_part(read, leaves[part], listing, term), unread=())
-    else:
-        raise ChartsiftError(f"Part {part + 1} of {read.id} does not look for terms")
-    read_criterion(project, edited)
-    return edited
+        return listed(criterion, listing, term)
+    if part in term_parts(read):
+        return replace(listed_in_part(read, leaves[part], listing, term), unread=())
+    raise ChartsiftError(f"Part {part + 1} of {read.id} does not look for terms")
 
 
 def save_criterion(
@@ -170,4 +173,6 @@ def _compare(project: Project, revision: Revision, source: Source, before: dict[
         else:
             effect = Effect.OLD_LABEL if patient_id in labels else Effect.UNLABELLED
         revision.moved.append(Moved(effect, patient_id, was, after, labels.get(patient_id)))
-    revision.moved.sort(key=lambda case: (list(Effect).index(case.effect), case.patient_id))
+    # The rarer changes come first, or a thousand alike would bury them.
+    alike, order = Counter((case.before, case.after) for case in revision.moved), list(Effect)
+    revision.moved.sort(key=lambda case: (order.index(case.effect), alike[case.before, case.after], case.patient_id))

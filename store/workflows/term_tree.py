@@ -79,7 +79,7 @@ class TermTree:
         ]
 
     def children(self, node: Node) -> list[Node]:
-        """Its own terms, then its narrower concepts, the commonest first."""
+        """Its own terms and its narrower concepts, the commonest first."""
         if node.term or node.is_added:
             return []
         narrower = [Node(node.part, (*node.path, child)) for child in self._terminology.children(node.concept)]
@@ -89,7 +89,7 @@ class TermTree:
             return unfound
         own = self.counts.by_concept.get(node.concept, {}).values()
         terms = [node._replace(term=count.term) for count in own]
-        by_count = [*sorted(terms, key=self.count, reverse=True), *sorted(found, key=self.count, reverse=True)]
+        by_count = sorted(terms + found, key=self.count, reverse=True)
         return by_count + [node._replace(is_unfound=True)] * bool(unfound)
 
     def walk(self, is_open: Callable[[Node], bool]) -> Iterator[tuple[Node, int]]:

@@ -2,12 +2,13 @@
 
 import datetime
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.trial_outlook import Mark, mark_of, rests_on_silence
 from chartsift.engine.eligibility.trials import Limits
-from chartsift.engine.records import Basis, Evidence
+from chartsift.engine.eligibility.wording import read_wording
+from chartsift.engine.records import Basis
 from chartsift.engine.text.dates import Period
 from chartsift.store.answers import get_answer
 from chartsift.store.project import Project
@@ -23,7 +24,7 @@ from chartsift.store.trial_answers import (
     notes_since,
     predictions_of,
 )
-from chartsift.store.workflows.screening import screening_plan
+from chartsift.store.workflows.terminology import Setup, setup_of
 
 
 class Override(NamedTuple):
@@ -64,51 +65,47 @@ def predicted_marks(project: Project, run: Source | None, question: Question, pl
 def overrides(
     project: Project, run: Source | None, question: Question, screenings: Sequence[Screening]
 ) -> Iterator[tuple[str, Override]]:
-    criterion = question.criterion()
+    role = question.criterion().role
     for label in labels_of(project, question):
-        if label.value is None:
-            yield label.patient_id, Override(Mark.UNDECIDED)
-        elif label.reworded:
-            yield label.patient_id, Override(mark_of(criterion.role, label.value), "the wording has changed")
+        given = mark_of(role, label.value)
+        if label.reworded:
+            yield label.patient_id, Override(given, "the wording has changed")
+        elif given is Mark.UNDECIDED:
+            yield label.patient_id, Override(given)
         else:
             then = next((screening.as_of for screening in screenings if screening.last_answer < label.id), None)
-            yield label.patient_id, _override(project, run, question, criterion, label, label.value, then)
+            yield label.patient_id, Override(given, *_overtaken(project, run, question, label, then))
 
 
-def _override(
-    project: Project,
-    run: Source | None,
-    question: Question,
-    criterion: Criterion,
-    label: Label,
-    value: str,
-    then: datetime.date | None,
-) -> Override:
-    """A label outlasts new notes that say nothing on its criterion. `then` is the as-of date when it was given."""
-    given, now = mark_of(criterion.role, value), run.settings.as_of if run else None
-    has_moved = bool(then and now and then != now)
-    if label.chart_digest is None and not has_moved:
-        return Override(given)
+def _overtaken(
+    project: Project, run: Source | None, question: Question, label: Label, then: datetime.date | None
+) -> tuple[str, bool]:
+    """Why a label needs a second look, and whether the run confirms it. `then` is the as-of date when it was given.
+
+    A label outlasts new notes that say nothing on its criterion.
+    """
+    now = run.settings.as_of if run else None
+    if label.chart_digest is None and not (then and now and then != now):
+        return "", False
     stored = get_answer(project, run, question, label.patient_id, None)
     if not stored or stored.stale:
-        return Override(given, "" if label.chart_digest is None else "the chart has changed")
+        return "" if label.chart_digest is None else "the chart has changed", False
     prediction = stored.answer
     unseen = set() if label.chart_digest is None else notes_since(project, label.patient_id, label.chart_digest)
     if then and now:
         unseen |= notes_between(project, label.patient_id, then, now)
-    confirmed = prediction.value == value and not rests_on_silence(prediction)
     if any(evidence.note_id in unseen for evidence in prediction.evidence):
-        return Override(given, "there is newer evidence", confirmed)
-    if then and now and prediction.value != value and _left_window(project, criterion, prediction.evidence, then, now):
-        return Override(given, "its evidence has left the window")
-    return Override(given)
+        return "there is newer evidence", prediction.value == label.value and not rests_on_silence(prediction)
+    if then and now and then < now and prediction.value != label.value:
+        windows = _windows(setup_of(project), question)
+        dates = [evidence.date for evidence in prediction.evidence if evidence.date]
+        # With no dated sentence, nothing shows when the thing that the reviewer saw took place.
+        if any(not dates or any(w.before(then) <= date < w.before(now) for date in dates) for w in windows):
+            return "its window has moved", False
+    return "", False
 
 
-def _left_window(
-    project: Project, criterion: Criterion, found: Sequence[Evidence], then: datetime.date, now: datetime.date
-) -> bool:
-    read = screening_plan(project, [criterion]).screener().criteria[0]
-    windows = [Period.parse(leaf.within) for leaf in read.leaves() if leaf.within]
-    dates = [evidence.date for evidence in found if evidence.date]
-    # With no dated sentence, nothing shows when the thing that the reviewer saw took place.
-    return any(not dates or any(w.before(then) <= date < w.before(now) for date in dates) for w in windows)
+@lru_cache(maxsize=1)
+def _windows(setup: Setup, question: Question) -> list[Period]:
+    read = read_wording(question.criterion(), setup.terminology())
+    return [Period.parse(leaf.within) for leaf in read.leaves() if leaf.within]

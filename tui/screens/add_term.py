@@ -1,5 +1,6 @@
 """Adding a term to a criterion: in the editor, or from a sentence that a summary missed."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 
@@ -11,7 +12,7 @@ from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.wording import read_wording
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.workflows.edit_criterion import get_criterion, passed_over, save_criterion, term_parts, with_term
-from chartsift.store.workflows.term_counts import project_terminology
+from chartsift.store.workflows.terminology import setup_of
 from chartsift.tui.display import one_line, plain
 from chartsift.tui.screens.form import Form, choice_field, text_field, tick_field
 from chartsift.tui.screens.revision import show_revision
@@ -22,24 +23,44 @@ LONGEST_SENTENCE_SHOWN = 400
 class _TermForm(Form):
     TITLE = "Add a term"
 
-    def offer(self, criterion: Criterion, part: int = 0) -> None:
-        """The criterion to add to, and the part to suggest."""
-        self._criterion, self._read = criterion, read_wording(criterion, project_terminology(self.app.project))
-        parts = sorted(term_parts(self._read).items(), key=lambda named: named[0] != part)
-        self._parts = {f"{place + 1}. {name}": place for place, name in parts}
+    def __init__(self, part: int = 0) -> None:
+        super().__init__()
+        self._suggested = part
+        self._read: Criterion | None = None
+        self._parts: dict[str, int] = {}
+
+    def criterion(self) -> Criterion:
+        raise NotImplementedError
 
     def fields(self) -> ComposeResult:
         yield text_field("term", "Term")
-        if len(self._parts) > 1:
-            yield choice_field("part", "Counts as", self._parts)
         yield tick_field("concept", "It is a concept: take its synonyms and kinds")
-        if caution := passed_over(self._read):
-            yield Static(plain(f"\n{caution}", "caution"))
+
+    def on_mount(self) -> None:
+        self.run_worker(self._offer_parts())
+
+    async def _offer_parts(self) -> None:
+        try:
+            # A large terminology takes seconds to load, and the term can be typed meanwhile.
+            terminology = await asyncio.to_thread(setup_of(self.app.project).terminology)
+            read = read_wording(self.criterion(), terminology)
+        except ChartsiftError as error:
+            self.fail(error)
+            return
+        parts = sorted(term_parts(read).items(), key=lambda named: named[0] != self._suggested)
+        self._parts = {f"{place + 1}. {name}": place for place, name in parts}
+        if len(self._parts) > 1:
+            await self.mount(choice_field("part", "Counts as", self._parts), before="#outcome")
+        if caution := passed_over(read):
+            await self.mount(Static(plain(f"\n{caution}", "caution")), before="#outcome")
+        self._read = read
 
     def submit(self) -> None:
+        if not self._read:
+            raise ChartsiftError("The criterion has not been read yet")
         part = self._parts[self.text("part")] if len(self._parts) > 1 else next(iter(self._parts.values()), 0)
-        edited = with_term(self.app.project, self._criterion, self.text("term"), part, concept=self.ticked("concept"))
-        if edited in (self._criterion, self._read):
+        edited = with_term(self.app.project, self.criterion(), self.text("term"), part, concept=self.ticked("concept"))
+        if edited in (self.criterion(), self._read):
             raise ChartsiftError("The criterion has that already")
         self.apply(edited)
 
@@ -52,9 +73,11 @@ class AskTerm(_TermForm):
     HELP = "Words as the notes write them. Case, hyphens and plurals need no terms of their own."
 
     def __init__(self, criterion: Criterion, part: int, on_edit: Callable[[Criterion], object]) -> None:
-        super().__init__()
-        self.offer(criterion, part)
-        self._on_edit = on_edit
+        super().__init__(part)
+        self._criterion, self._on_edit = criterion, on_edit
+
+    def criterion(self) -> Criterion:
+        return self._criterion
 
     def apply(self, edited: Criterion) -> None:
         self.close()
@@ -68,8 +91,11 @@ class AddTerm(_TermForm):
 
     def __init__(self, question_id: str, sentence: str) -> None:
         super().__init__()
-        self.offer(get_criterion(self.app.project, question_id))
+        self._question_id = question_id
         self._sentence = one_line(sentence[:LONGEST_SENTENCE_SHOWN]).plain
+
+    def criterion(self) -> Criterion:
+        return get_criterion(self.app.project, self._question_id)
 
     def fields(self) -> ComposeResult:
         if self._sentence:

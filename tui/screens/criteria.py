@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from rich.text import Text
 from textual import getters, on
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.timer import Timer
 from textual.widgets import Static
@@ -25,6 +24,7 @@ from chartsift.tui.jobs import Workflow
 from chartsift.tui.reports.criteria import reading
 from chartsift.tui.screens.add_term import AskTerm
 from chartsift.tui.screens.choose import Choice, Choose
+from chartsift.tui.screens.criteria_keys import KEYS
 from chartsift.tui.screens.criterion_forms import EditFields, NameCriterion
 from chartsift.tui.screens.page import Page
 from chartsift.tui.screens.revision import show_revision
@@ -33,10 +33,6 @@ from chartsift.tui.widgets.wording_box import WordingBox
 
 PAUSE_IN_TYPING = 0.3
 _UNNAMED = Criterion(id="NEW", question="?")
-
-
-def _key(keys: str, action: str, name: str, tooltip: str, *, show: bool = False) -> Binding:
-    return Binding(keys, action, name, show=show, id=f"criteria.{action}", tooltip=tooltip)
 
 
 class CriteriaScreen(Page):
@@ -52,25 +48,7 @@ class CriteriaScreen(Page):
         &.-wide WordingBox { margin: 1; }
     }
     """
-    BINDINGS = [
-        _key("w", "word", "wording", "Change the wording", show=True),
-        _key("space", "tick", "tick", "Tick this term or branch off, or on", show=True),
-        _key("a", "add", "add", "Add a term or a concept", show=True),
-        _key("s", "save", "save", "Save a new version, and run it", show=True),
-        _key("q", "question", "criterion", "Choose a criterion", show=True),
-        _key("m", "app.menu", "menu", "Go to any screen"),
-        _key("n", "new", "new", "Type a new criterion"),
-        _key("f", "fields", "fields", "Edit every field, as TOML"),
-        _key("r", "reread", "reread", "Drop the fields, and derive them from the wording"),
-        _key("z", "undo", "undo", "Undo your last change"),
-        _key("c", "count", "count", "Count the terms in every note"),
-        _key("j,down", "move(1)", "next", "Next term"),
-        _key("k,up", "move(-1)", "previous", "Previous term"),
-        _key("pagedown", "move(10)", "down", "Ten terms down"),
-        _key("pageup", "move(-10)", "up", "Ten terms up"),
-        _key("l,right,enter", "unfold(True)", "open", "Open this branch"),
-        _key("h,left", "unfold(False)", "close", "Close this branch"),
-    ]
+    BINDINGS = KEYS
 
     box = getters.query_one(WordingBox)
     browser = getters.query_one(TermBrowser)
@@ -95,6 +73,10 @@ class CriteriaScreen(Page):
         self.call_after_refresh(self._open, self._id)
 
     def reload(self) -> None:
+        if self._id and not self._is_changed and get_criterion(self.app.project, self._id) != self._steps[0]:
+            # Saved from another screen.
+            self._open(self._id)
+            return
         self._show_title()
         if self.box.wording:
             read = partial(term_tree, criterion=self._draft, counts=self._counts)
@@ -161,6 +143,9 @@ class CriteriaScreen(Page):
 
     def action_new(self) -> None:
         self._leave(partial(self._open, None))
+
+    def action_menu(self) -> None:
+        self._leave(self.app.action_menu)
 
     def action_back(self) -> None:
         self._leave(self.app.pop_screen)

@@ -15,6 +15,7 @@ MOST_EXAMPLES = 20
 
 
 class TermBrowser(Container):
+    SCOPED_CSS = False
     DEFAULT_CSS = """
     TermBrowser {
         #extent { height: 1; padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }

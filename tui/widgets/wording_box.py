@@ -1,6 +1,6 @@
 """Where a criterion is typed. It takes the keys only while it is being edited."""
 
-from textual import events
+from textual.binding import Binding
 from textual.message import Message
 from textual.widgets import TextArea
 
@@ -13,6 +13,7 @@ class WordingBox(TextArea):
     WordingBox { background: $surface; }
     WordingBox:focus { background: $primary 25%; }
     """
+    BINDINGS = [Binding("enter,escape,tab", "done", "done", priority=True, id="wording.done", tooltip="Stop typing")]
 
     class Done(Message):
         pass
@@ -36,10 +37,7 @@ class WordingBox(TextArea):
         self.move_cursor(self.document.end)
         self.screen.set_focus(self)
 
-    async def _on_key(self, event: events.Key) -> None:
-        if event.key in ("enter", "escape", "tab"):
-            event.stop()
-            event.prevent_default()
-            self.can_focus = False
-            self.screen.set_focus(None)
-            self.post_message(self.Done())
+    def action_done(self) -> None:
+        self.can_focus = False
+        self.screen.set_focus(None)
+        self.post_message(self.Done())
