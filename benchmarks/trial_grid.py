@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from chartsift.engine.records import MET, NOT_MET, UNKNOWN, Answer, Basis, Evidence, Note
-from chartsift.store.notes import add_note
+from chartsift.store.intake import add_note
 from chartsift.store.pending import pending_charts
 from chartsift.store.predictions import add_predictions
 from chartsift.store.project import Project
@@ -28,7 +28,7 @@ def fill(project: Project, patients: int) -> None:
     """Nearly every patient gets a row of their own, which is the slowest case."""
     with project.transaction():
         for number in range(patients):
-            add_note(project, Note(f"p{number:07}", "n", datetime.date(2024, 1, 1), TEXT))
+            add_note(project, Note(f"p{number:07}", "n", datetime.date(2024, 1, 1), TEXT), digest=number)
     items = "".join(f"* Condition {number}\n" for number in range(CRITERIA // 2))
     add_text(project, f"Inclusion:\n{items}Exclusion:\n{items}", None, "LARGE")
     questions, run, chance = (

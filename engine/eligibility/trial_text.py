@@ -22,7 +22,7 @@ class Item(NamedTuple):
 
 
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-_DECORATION = re.compile(r"\*\*|__|<!--.*?-->|^\s*#+ |^\s*[-=_]{3,}\s*$|[\u200b\ufeff\u00ad]")
+_DECORATION = re.compile(r"\*\*|__|<!--.*?-->|^\s*#+ |^\s*[-=_]{3,}\s*$|\x1b\[[\d;]*m|[\0\u200b\ufeff\u00ad]")
 _MARKER = re.compile(
     r"""(?:
         (?P<bullet>[*+o](?=\s)|[-–—](?=\s|[A-Za-z])|[•·▪◦●○■□‣➢\uf0a7\uf0b7])
@@ -39,7 +39,7 @@ _QUALIFIER = r"key|main|major|general|additional|common|specific|principal|study
 _COHORT = r"(?:cohort|arm|part|phase|group|stratum|module|sub-?study)s?\b|dose[- ](?:escalation|expansion)"
 _HEADING = re.compile(
     rf"""[\[(<【]?
-    (?P<before>(?:(?:{_QUALIFIER}|participants?)\s+|(?:{_COHORT})[^:.]{{0,30}}?[\s:-]+)*)
+    (?P<before>(?:(?:{_QUALIFIER}|participants?)\s+|(?:{_COHORT})[^:.]{{0,30}}?[\s:-]+){{0,3}})
     (?:criteri(?:a|on)\s+(?:for|of)\s+)?(?P<kind>{_KIND})s?(?:\s+criteri(?:as?|on))?[\])>】]?
     (?P<after>\s*(?:\(|[-–]\s|(?:for|of|in|specific\ to)\s)[^:：.]{{1,70}}|\s+(?:{_COHORT})[^:：]{{0,20}}|\s+includes?)?
     \s*(?:[:：]\s*(?P<rest>.*)|\.?$)""",
@@ -75,6 +75,7 @@ class _Line(NamedTuple):
     """The kind of bullet or number that opens it, if any."""
     text: str
     after_gap: bool
+    before_item: bool = False
 
 
 @dataclass
@@ -91,13 +92,13 @@ def has_headings(text: str) -> bool:
 def split_eligibility(text: str) -> list[Item]:
     """With no heading at all, every item is an inclusion, as in the registry's oldest records."""
     sections = [_Section("inclusion")]
-    for line in _lines(text):
+    for line, following in pairwise([*_lines(text), _Line(0, "", "", after_gap=True)]):
         if _REST_OF_PAGE.match(line.text) and sections[-1].role == "exclusion":
             break
         if opened := _heading(line):
             sections.append(opened)
         elif line.marker or not _FOOTNOTE.match(line.text):
-            sections[-1].lines.append(line)
+            sections[-1].lines.append(line._replace(before_item=bool(following.marker)))
     if any(section.role == "inclusion" for section in sections[1:]) and not any(x.marker for x in sections[0].lines):
         # A title, or the rest of the page that was copied.
         del sections[0]
@@ -210,8 +211,7 @@ def _is_subheading(line: _Line, section: _Section) -> bool:
     if line.text.endswith(":"):
         return is_short and not re.search(r"\b(?:of|with|by|as|following|have):$", line.text)
     is_title = is_short and bool(re.fullmatch(r"[A-Z][A-Za-z /&-]+", line.text) or _NAMES_COHORT.match(line.text))
-    following = next((after for before, after in pairwise(section.lines) if before is line), None)
-    return is_title and bool(following and following.marker)
+    return is_title and line.before_item
 
 
 def _join(group: list[_Line]) -> str:

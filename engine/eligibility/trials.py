@@ -13,7 +13,7 @@ from chartsift.engine.eligibility.trial_text import Item, has_headings, split_el
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Sex
 
-LONGEST_TEXT = 200_000
+LONGEST_TEXT, MOST_ITEMS = 200_000, 500
 _AGE = re.compile(r"(\d+) *(year|month|week|day|hour|minute)s?", re.IGNORECASE)
 
 
@@ -92,12 +92,13 @@ class _Study(Struct, rename="camel"):
 
 def parse_eligibility(text: str, name: str) -> Protocol:
     """From pasted text. It needs a heading, since exclusions taken for inclusions would reverse the screen."""
-    if not has_headings(_within_limit(text, name)):
+    items = _items(text, name)
+    if not has_headings(text):
         raise ChartsiftError(
             f"{name} has no heading. Put “Inclusion Criteria:” and “Exclusion Criteria:” on lines of their own,"
             " above their items"
         )
-    return Protocol(name, tuple(split_eligibility(text)))
+    return Protocol(name, items)
 
 
 def parse_studies(text: str, file_name: str = "the file") -> list[Protocol]:
@@ -134,7 +135,7 @@ def _protocol(study: _Study) -> Protocol:
         raise ChartsiftError(f"{id_}: the sex {module.sex!r} is not ALL, FEMALE or MALE")
     return Protocol(
         id_,
-        tuple(split_eligibility(_within_limit(module.eligibility_criteria or "", id_))),
+        _items(module.eligibility_criteria or "", id_),
         (section.identification_module.brief_title or "").strip(),
         (section.conditions_module or _Conditions()).conditions or (),
         Limits(sexes[sex], _age(module.minimum_age, id_), _age(module.maximum_age, id_)),
@@ -150,7 +151,10 @@ def _age(written: str | None, trial: str) -> str | None:
     return f"{age[1]} {age[2]}{'' if age[1] == '1' else 's'}"
 
 
-def _within_limit(text: str, name: str) -> str:
+def _items(text: str, name: str) -> tuple[Item, ...]:
     if len(text) > LONGEST_TEXT:
         raise ChartsiftError(f"{name} has {len(text):,} characters of criteria. The limit is {LONGEST_TEXT:,}")
-    return text
+    items = split_eligibility(text)
+    if len(items) > MOST_ITEMS:
+        raise ChartsiftError(f"{name} has {len(items):,} items. The limit is {MOST_ITEMS}")
+    return tuple(items)

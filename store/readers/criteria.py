@@ -19,8 +19,12 @@ def read_criteria(path: Path) -> list[Criterion]:
             raise ChartsiftError(str(row))
         place, cells = row
         id_, question, role = (cells.pop(name, "").strip() for name in ("id", "question", "role"))
-        if other := next((name for name, cell in cells.items() if name and cell.strip()), None):
-            raise ChartsiftError(f"{place}: the column {other} would be ignored. A table gives id, question and role")
+        for name, cell in cells.items():
+            # Remarks may be passed over, but not what was meant to change the criterion.
+            if cell.strip() and (name in Criterion.__struct_fields__ or cell.strip().lower() in _ROLES):
+                raise ChartsiftError(
+                    f"{place}: the column {name} would be ignored. A table gives id, question and role"
+                )
         if not (id_ and question):
             raise ChartsiftError(f"{place}: a criterion needs an id and a question")
         if id_.casefold() in criteria:

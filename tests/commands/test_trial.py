@@ -186,3 +186,11 @@ def test_a_bad_file_adds_nothing(cli, content, cause):
 
 def test_screening_asks_for_its_day(cli, screened):
     assert "--as-of" in cli("trial", "screen", screened, exits=2).stderr
+
+
+def test_a_table_may_have_remarks_but_not_roles_under_another_heading(cli):
+    add_notes(cli, *NOTES)
+    Path("table.csv").write_text("id,question,remarks\nA,Gout,ask Ben\n")
+    assert "1 added" in cli("add-questions", "study.db", "table.csv").stderr
+    Path("table.csv").write_text("id,question,type\nB,Gout,Exclusion\n")
+    assert "column type would be ignored" in cli("add-questions", "study.db", "table.csv", exits=1).stderr

@@ -119,3 +119,9 @@ def test_the_funnel_accounts_for_everyone(rows):
         assert step.removes == max(sum(row[column] == Mark.AGAINST for row in left) for column in range(4))
         left = kept
     assert left == [row for row in rows if Mark.AGAINST not in row]
+
+
+@pytest.mark.parametrize("text", ["Gout\n" * 501, "x" * 200_001])
+def test_text_past_a_limit_is_refused(text):
+    with pytest.raises(ChartsiftError, match="The limit is"):
+        parse_eligibility(f"Inclusion:\n{text}", "pasted")
