@@ -22,7 +22,7 @@ class Item(NamedTuple):
 
 
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-_DECORATION = re.compile(r"\*\*|__|<!--.*?-->|^\s*#+ |^\s*[-=_]{3,}\s*$|\x1b\[[\d;]*m|[\0\u200b\ufeff\u00ad]")
+_DECORATION = re.compile(r"\*\*|__|<!-- ?-->|^\s*#+ |^\s*[-=_]{3,}\s*$|\x1b\[[\d;]*m|[\0\u200b\ufeff\u00ad]")
 _MARKER = re.compile(
     r"""(?:
         (?P<bullet>[*+o](?=\s)|[-–—](?=\s|[A-Za-z])|[•·▪◦●○■□‣➢\uf0a7\uf0b7])

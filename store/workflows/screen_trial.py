@@ -38,7 +38,7 @@ def screen_trial(
     questions = [column.question.id for column in columns if column.question]
     if not questions:
         raise ChartsiftError(f"{trial.id} lists no criteria")
-    name = _run_for(project, trial) if run_name is None else run_name
+    name = _run_for(project, trial) if run_name is None else get_source(project, run_name).name
     known = find_source(project, name)
     settings = replace(known.settings if known else RunSettings(), as_of=as_of)
     request = RunRequest(

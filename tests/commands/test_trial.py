@@ -188,6 +188,10 @@ def test_screening_asks_for_its_day(cli, screened):
     assert "--as-of" in cli("trial", "screen", screened, exits=2).stderr
 
 
+def test_a_mistyped_run_does_not_fall_back_to_the_rules(cli, screened):
+    assert "no run" in cli("trial", "screen", screened, "--as-of", "2024-06-01", "--run", "lokal", exits=1).stderr
+
+
 def test_a_table_may_have_remarks_but_not_roles_under_another_heading(cli):
     add_notes(cli, *NOTES)
     Path("table.csv").write_text("id,question,remarks\nA,Gout,ask Ben\n")

@@ -19,6 +19,7 @@ def reading(read: Criterion) -> Text:
     lines = list(map(plain, describe(read)))
     if read.unread:
         lines[-1].stylize("caution")
+        lines.insert(0, lines.pop())
     return Text("\n").join(lines)
 
 

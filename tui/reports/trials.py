@@ -138,6 +138,8 @@ def advice(grid: TrialGrid) -> Text | None:
     if grid.pending:
         stale = f"Answers are missing or stale for {counted(grid.pending, 'patient')}."
         return Text.assemble((stale, "caution"), " Press ", ("s", "key"), " to screen.")
+    if not grid.as_of:
+        return Text.assemble("This is as of each latest note. Press ", ("s", "key"), " to screen as of a day.")
     if not any(column.weight is Weight.DEFINING for column in grid.columns):
         return Text.assemble("Move to the inclusion that names the disease, and press ", ("d", "key"), ".")
     for index, column in enumerate(grid.columns):

@@ -25,7 +25,7 @@ class AddQuestions(Choose):
             Choice("n2c2", "n2c2 criteria", "The 13 of the 2018 cohort selection task", "n"),
             Choice("ps", "Performance status", "ECOG, from each note", "p"),
             Choice("type", "Type a criterion", "In plain words, and see how it is read", "c"),
-            Choice("file", "A file", "ClinicalTrials.gov JSON, TOML or text", "f"),
+            Choice("file", "A file", "ClinicalTrials.gov JSON, text, TOML, CSV", "f"),
             Choice("paste", "Paste a trial", "Its inclusion and exclusion criteria", "t"),
         ]
         offered = [choice for choice in choices if not trials_only or choice.value in ("file", "paste")]
@@ -51,7 +51,7 @@ class AddQuestions(Choose):
 class AddFile(Form):
     TITLE = "Add a file"
     VERB = "Add"
-    HELP = "Studies as ClinicalTrials.gov downloads them in JSON, a trial's eligibility text, or your criteria in TOML."
+    HELP = "ClinicalTrials.gov JSON, a trial's eligibility text, or your own criteria in TOML or a table."
 
     def fields(self) -> ComposeResult:
         yield path_field("path", "File", hint="NCT01234567.json")
@@ -67,12 +67,7 @@ class PasteTrial(Form):
     VERB = "Add"
     AUTO_FOCUS = "TextArea"
     HELP = "Paste the criteria with their inclusion and exclusion headings. Then Tab to the name, and Enter."
-    DEFAULT_CSS = """
-    PasteTrial {
-        .dialog { width: 110; height: 34; }
-        TextArea { height: 1fr; min-height: 3; margin-bottom: 1; background: $panel; }
-    }
-    """
+    DEFAULT_CSS = "PasteTrial TextArea { width: 100%; height: 1fr; margin-bottom: 1; background: $panel; }"
 
     def fields(self) -> ComposeResult:
         yield TextArea(placeholder="Inclusion Criteria:\n* …\n\nExclusion Criteria:\n* …", compact=True)

@@ -94,6 +94,9 @@ class CriteriaScreen(Page):
     def action_unfold(self, opened: bool) -> None:
         self.browser.unfold(opened)
 
+    def action_scroll_reading(self, by: int) -> None:
+        self.query_one(VerticalScroll).scroll_relative(y=by, animate=False)
+
     def action_tick(self) -> None:
         if (tree := self.browser.terms) and (node := self.browser.node) and tree.criterion == self._draft:
             try:

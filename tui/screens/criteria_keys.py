@@ -23,6 +23,8 @@ KEYS: list[BindingType] = [
     _key("k,up", "move(-1)", "previous", "Previous term"),
     _key("pagedown", "move(10)", "down", "Ten terms down"),
     _key("pageup", "move(-10)", "up", "Ten terms up"),
+    _key("right_square_bracket", "scroll_reading(3)", "more", "Scroll a long reading down"),
+    _key("left_square_bracket", "scroll_reading(-3)", "less", "Scroll a long reading up"),
     _key("l,right,enter", "unfold(True)", "open", "Open this branch"),
     _key("h,left", "unfold(False)", "close", "Close this branch"),
 ]

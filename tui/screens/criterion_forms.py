@@ -43,12 +43,7 @@ class EditFields(Form):
     VERB = "Apply"
     AUTO_FOCUS = "TextArea"
     HELP = "The criterion as a TOML file holds it. Tab, then Enter, applies your changes to the draft."
-    DEFAULT_CSS = """
-    EditFields {
-        .dialog { width: 110; height: 34; }
-        TextArea { height: 1fr; min-height: 3; background: $panel; }
-    }
-    """
+    DEFAULT_CSS = "EditFields TextArea { width: 100%; height: 1fr; min-height: 3; background: $panel; }"
 
     def __init__(self, criterion: Criterion, on_edit: Callable[[Criterion], object]) -> None:
         super().__init__()

@@ -198,7 +198,7 @@ class TrialsScreen(Page):
                 self._show(self._grid)
 
         if grid := self._grid:
-            choices = [Choice(view, f"{len(grid.rows_in(view)):>7,}", about) for view, about in VIEWS.items()]
+            choices = [Choice(view, f"{view} ({len(grid.rows_in(view)):,})", about) for view, about in VIEWS.items()]
             self.app.push_screen(Choose("Show", choices, chosen, self._view))
 
     @on(RowList.Clicked)

@@ -12,6 +12,7 @@ from chartsift.tui.reports.criteria import example_text, node_count, node_name
 from chartsift.tui.widgets.row_list import RowList
 
 MOST_EXAMPLES = 20
+MOST_ROOTS_OPEN = 3
 
 
 class TermBrowser(Container):
@@ -38,6 +39,7 @@ class TermBrowser(Container):
         self.terms: TermTree | None = None
         self._shown: list[tuple[Node, int]] = []
         self._opened: dict[Node, bool] = {}
+        self._are_roots_open = False
         self._cursor = 0
 
     def compose(self) -> ComposeResult:
@@ -55,6 +57,7 @@ class TermBrowser(Container):
     def show(self, terms: TermTree | None) -> None:
         """The cursor stays on its node."""
         self.terms, node = terms, self.node
+        self._are_roots_open = bool(terms and len(terms.roots()) <= MOST_ROOTS_OPEN)
         self._shown = list(terms.walk(self._is_open)) if terms else []
         self.extent.update(Text(f"Mentions in {terms.counts.extent}" if terms and self._shown else "", "heading"))
         self.move_to(next((index for index, (other, _) in enumerate(self._shown) if other == node), 0))
@@ -87,7 +90,7 @@ class TermBrowser(Container):
         self.move_to(event.index)
 
     def _is_open(self, node: Node) -> bool:
-        return self._opened.get(node, len(node.path) == 1 and not node.is_unfound)
+        return self._opened.get(node, self._are_roots_open and len(node.path) == 1 and not node.is_unfound)
 
     def _draw_row(self, index: int, width: int) -> Text:
         if not self.terms or index >= len(self._shown):
