@@ -217,7 +217,7 @@ def _is_subheading(line: _Line, section: _Section) -> bool:
 def _join(group: list[_Line]) -> str:
     text = group[0].text
     for before, line in pairwise(group):
-        runs_on = text[-1] in ":;,." or re.search(r"(?i)\b(?:or|and)$", text) or re.match(r"(?i)or\b", line.text)
+        runs_on = re.search(r"(?i)(?:[:;,.]|\bor|\band)$", before.text) or re.match(r"(?i)or\b", line.text)
         if runs_on or not (line.marker or line.after_gap):
             text += f" {line.text}"
         else:
