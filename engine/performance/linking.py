@@ -164,7 +164,7 @@ class _Reader:
             self._last = "name"
             return value.end
         if not (self._name.fits(value) and self._is_introduced(value) and self._counts_nothing(value)):
-            stays = self._in_aside or self._last == "open"
+            stays = (self._in_aside or self._last == "open") and not self._new_sentence
             self._last = "number"
             return value.end if stays else None
         if "between" in self._seen and (upper := _BETWEEN.match(folded, value.end)):
@@ -187,6 +187,9 @@ class _Reader:
         if self._new_sentence and not seen & _SAME_SUBJECT:
             return not (self.values or seen - {"line", "colon"} or numerals.numbers_a_list(folded, value))
         if self.values:
+            is_plain = numerals.ends_phrase(folded, value) or numerals.is_placed_in_time(folded, value)
+            if self._new_sentence and not is_plain:
+                return False
             if len(self._name.scales) > 1 and value.is_percent != self.values[-1].is_percent:
                 return True
             if seen & _BRINGS_ANOTHER:

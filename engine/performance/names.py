@@ -15,13 +15,13 @@ _SCALES = {
     r"|eastern\s+(?:co-?operative|collaborative|oncology)(?:\s+(?:cancer|clinical|oncology|co-?operative|study))*\s+group",
     ZUBROD: r"zubrod",
     WHO: r"who|oms|world\s+health\s+organi[sz]ation",
-    KARNOFSKY: r"karn[oa][fvw]+[a-z]{2,4}|a?kps|ik",
+    KARNOFSKY: r"kar?n[oa][fvws][a-z]{1,4}(?<=[yi])|a?kps|ik",
 }
-_PERFORMANCE = (
-    r"perf(?:[oa]rman(?:ce|s)|omance|\.)?[\s-]*(?:status|stat(?:e|ut)?|score|scale|index|level|grade)|p\.s\.?|ps"
-)
+_PERFORMANCE = r"perf(?:[oa]rman(?:ce|s)|omance|\.)?[\s-]*(?:status|stat(?:e|ut)?|score|scale|index|level|grade)|(?<=status )performance|p\.s\.?|ps"
 _KEYWORD = rf"(?:{'|'.join(_SCALES.values())}|{_PERFORMANCE})(?:(?=k?ps|score)|(?![a-z]))"
-_NOUN = r"(?:performance|status|scores?|scale|index|functional|physical|activity|behaviou?r\w*|lansky|pps|'s)(?![a-z])"
+_NOUN = (
+    r"(?:performance|status|scores?|scale|index|functional|physical|activity|behaviou?r\w*|lansky|test|pps|'s)(?![a-z])"
+)
 _GLUE = r"[\s\-/()\[\]*_]{0,5}"
 _NAME = re.compile(rf"{_KEYWORD}(?:{_GLUE}(?:(?:and|or)\s)?(?!(?<=  )k){_KEYWORD}|{_GLUE}{_NOUN}){{0,9}}")
 _SCALE_IN_NAME = {scale: re.compile(rf"(?<![a-z])(?:{pattern})") for scale, pattern in _SCALES.items()}
@@ -40,12 +40,12 @@ _FRAGMENTS = (
         "EGOC",
         "ECGO",
         "astern Co",
-        "astern On",
+        "astern co",
         "ASTERN CO",
         "erative Onc",
     ),
-    *("Karn", "KARN", "karn", "KPS", "kps", "Kps", "IK ", "ubrod", "UBROD", "WHO", "OMS", "orld Health"),
-    *("rforman", "RFORMAN", "rfoman", "erf st", "erf St", "erf. ", "ERF ST", "P.S", "Ps ", "Ps:", "\nps", "(ps"),
+    *("Karn", "KARN", "karn", "KPS", "kps", "Kps", "anofsk", "IK ", "ubrod", "UBROD", "WHO", "OMS", "orld Health"),
+    *("rforman", "RFORMAN", "rfoman", "erf st", "erf St", "erf. ", "ERF ST", "P.S", "Ps ", "\nps", "(ps"),
     *(f"PS{after}" for after in " :=-()\t\r\n*01234\xa0\u202f"),
     *(f" ps{after}" for after in " :01234"),
 )

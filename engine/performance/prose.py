@@ -2,11 +2,13 @@
 
 import re
 
+from msgspec.structs import replace
+
 from chartsift.engine.performance import numerals
 from chartsift.engine.performance.linking import linked_values
 from chartsift.engine.performance.names import Name
 from chartsift.engine.performance.values import VALUE, Value, numbers_in
-from chartsift.engine.performance.vocabulary import first_cue
+from chartsift.engine.performance.vocabulary import first_cue, roles, words_of
 
 REACH = 200
 
@@ -17,10 +19,12 @@ _BEFORE = re.compile(
 _LEADS_TO_VALUE = (" a ", " an ", "grade ", " is ", " was ", " with ", " of ")
 _AFTER_WORDING = re.compile(
     r"[\s*)]*+(?:[:=|-]|(?<=  ))\s*+(?P<wording>[^\n:]{8,220}?)"
-    r"(?:\(|\s[-=]\s|,\s|  )(?:grade\s|score\s)?(\d{1,3}%?)(?:\)|\s*$|\.?\s*\n)"
+    r"(?:\(|\s[-=]\s|,\s|  )(?:grade\s|score\s)?(\d{1,3}%?)(?:\)|\s*$|\.(?!\d)|\s*\n)"
 )
-_COORDINATED = re.compile(r"(?:(?:,| and)[a-z ,()]{3,70})? were ((?:both )?\d(?:[^.]|\.\d){0,80})")
-_WHOLE_NUMBER = re.compile(r"(?<![\w./])(?:100|[1-9]0|[0-4])(?![\d/]|\.\d)")
+_REST_OF_SENTENCE = re.compile(r"(?:[^.\n]|\.\d)*")
+_INTRODUCED_NUMBER = re.compile(
+    r"(?:\b(?:was|were|is|be|of|to|as|and|both)\s|[,=]\s?)(100|[1-9]0|[0-4])(?![\d/:-]|\.\d)%?"
+)
 _RESTATED = re.compile(r" (?:an?|(?<=him |her )at|(?<=make )that) (\d0?|zero|one|two|three|four)\b(?![/.-]\d|%|-)")
 _RESTATES = re.compile(r"(?:\b(?:is|s?he's|now|make|(?:call|put|rate) h(?:im|er))|more like|closer to) \Z")
 
@@ -30,7 +34,7 @@ def values_after(text: str, folded: str, name: Name, end: int) -> list[Value]:
     end = min(end, name.end + REACH)
     if values := linked_values(text, folded, name, end):
         return values + _restated(folded, name, values[-1].end, end)
-    return _after_wording(folded, name, end) or _among_coordinated(folded, name, end)
+    return _after_wording(folded, name, end) or _only_candidate(folded, name, end)
 
 
 def value_before(folded: str, name: Name, start: int, *, linked_only: bool) -> list[Value]:
@@ -39,7 +43,11 @@ def value_before(folded: str, name: Name, start: int, *, linked_only: bool) -> l
     if not found or found["value"] in ("i", "o"):
         return []
     value = Value(*found.span("value"), numbers_in(found["value"]))
-    is_beside = "%" in found["value"] or f" {folded[max(0, value.start - 6) : value.start]}".endswith(_LEADS_TO_VALUE)
+    is_beside = (
+        "%" in found["value"]
+        or found[0].endswith("(")
+        or f" {folded[max(0, value.start - 6) : value.start]}".endswith(_LEADS_TO_VALUE)
+    )
     return [value] if name.fits(value) and (found["link"] or (is_beside and not linked_only)) else []
 
 
@@ -61,10 +69,26 @@ def _after_wording(folded: str, name: Name, end: int) -> list[Value]:
     return [value] if name.fits(value) and first_cue("grade", folded, *worded.span("wording")) else []
 
 
-def _among_coordinated(folded: str, name: Name, end: int) -> list[Value]:
-    """In "height, weight and ECOG were 155 cm, 50 kg and 1", only one of the numbers can be the score."""
-    if not name.scales or not (listed := _COORDINATED.match(folded, name.end, end)):
+def _only_candidate(folded: str, name: Name, end: int) -> list[Value]:
+    """When the words between are not understood, the one number in the sentence that could be the scale's.
+
+    So in "height, ECOG and weight were 155 cm, 1 and 50 kg". There must be no word of another measure or of a gap.
+    """
+    if not (name.scales and name.sure and (rest := _REST_OF_SENTENCE.match(folded, name.end, end))):
         return []
-    numbers = [Value(*found.span(), numbers_in(found[0])) for found in _WHOLE_NUMBER.finditer(folded, *listed.span(1))]
-    values = [value for value in numbers if name.fits(value) and numerals.ends_phrase(folded, value)]
-    return values if len(values) == 1 else []
+    numbers = (
+        Value(*found.span(1), numbers_in(found[1])) for found in _INTRODUCED_NUMBER.finditer(folded, *rest.span())
+    )
+    values = [value for value in numbers if name.fits(value) and _is_bare(folded, value)]
+    if len(values) != 1:
+        return []
+    words = re.findall(r"[a-z]+", folded[name.end : values[0].start])
+    in_question = any(
+        word in words_of("gap") or (roles().get(word) == "measure" and "were" not in words) for word in words
+    )
+    return [] if in_question or not {"was", "were", "is", "of", "to"} & {*words} else values
+
+
+def _is_bare(folded: str, value: Value) -> bool:
+    end = value.end + folded.startswith("%", value.end)
+    return numerals.ends_phrase(folded, replace(value, end=end)) or folded.startswith((" point", " and "), end)

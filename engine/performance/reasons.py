@@ -29,7 +29,7 @@ _RELATIVE_CLAUSE = re.compile(r",?\s(?:\(|\(?(?:who|whose|himself|herself)\b)(?!
 _TO_RELATIVE = re.compile(r" (?:(?:his|her|the|their) )?(?:\w+ )?")
 _TO_SCORE = re.compile(r" (?:(?:recorded|documented|entered|charted|listed) )?(?:as |an? |of |his |her |the )?")
 _FROM_SCORE = re.compile(r"[\s)*,]*(?:points?\s)?")
-_CHECKED_OFF = re.compile(r"[\s:?)|.-]*(?:yes|no|met|not\smet|y|n)\b(?![ -]?[a-z/])")
+_CHECKED_OFF = re.compile(r"(?:[\s:?)|-]|\.\.+)*(?:yes|no|met|not\smet|y|n)\b(?![ -]?[a-z/])")
 _SHARE = re.compile(r"\s?[(:,]\s?n\s?=|\s(?:in|for)\s\d+(?:\.\d)?\s?(?:%|patients|of)|\s\(\d+\.\d\s?%")
 _VERSUS = re.compile(r"\s(?:vs\.?|versus)\s[≥>]?\s?\d\S*(?![\d\s]*(?:at|on|in|last|prev|prior|before)\b)(?!\S)")
 _OTHER_END_OF_SCALE = re.compile(

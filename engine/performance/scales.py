@@ -84,7 +84,7 @@ def _labels(folded: str, name: Name, latest_start: int) -> list[re.Match[str]]:
         before = max(0, start - 5), start
         if _NOT_A_LABEL.search(folded, *before) or (number == 50 and _HALF_THE_DAY.search(folded, *before)):
             continue
-        if labels and (step := number - int(labels[-1][0])) in steps:
+        if labels and (step := number - int(labels[-1][0])) in steps and number != 6:
             steps = (step,)
             labels.append(label)
         elif start < latest_start and (
@@ -99,16 +99,24 @@ def _labels(folded: str, name: Name, latest_start: int) -> list[re.Match[str]]:
 
 
 def _without_strays(folded: str, labels: list[re.Match[str]]) -> list[re.Match[str]]:
-    """The field after a scale may happen to go on counting: "4 Bedbound  Pain 5"."""
-    if len(labels) < 4:
-        return labels
+    """What follows a scale may happen to go on counting: "4 Bedbound  Pain 5"."""
     bare = [bool(_NO_WORDS.fullmatch(folded, one.end(), other.start())) for one, other in pairwise(labels)]
-    if all(bare[:2]):
+    if len(labels) > 3 and all(bare[:2]):
         return labels[: (*bare, False).index(False) + 1]
-    is_stray = labels[-1][0] == "5" and not re.search(
-        r"dea[dt]|deceased|died", folded[labels[-2].end() : labels[-1].end() + 25]
+    while len(labels) > 2 and _is_stray(folded, *labels[-2:]):
+        labels = labels[:-1]
+    return labels
+
+
+def _is_stray(folded: str, previous: re.Match[str], label: re.Match[str]) -> bool:
+    gap, wording = folded[previous.end() : label.start()], folded[label.end() : label.end() + 25]
+    if label[0] == "5":
+        return not re.search(r"dea[dt]|deceased|died", gap[-20:] + wording) and not _NO_WORDS.fullmatch(gap)
+    # Unless each number ends its line, none stands late in a sentence or line of other words.
+    is_late = re.search(r"(?:\n|\. )[^\n]*[a-z]{3}[^\n]{12}\Z", gap) and not folded.startswith(
+        ("\n", " \n"), previous.end()
     )
-    return labels[:-1] if is_stray else labels
+    return bool(is_late) and not first_cue("grade", folded, label.start() - 25, label.end() + 25)
 
 
 def _end_of_grade(folded: str, start: int, *, boxes_lead: bool) -> int:

@@ -79,7 +79,7 @@ def _along_row(note: Note, folded: str, name: Name, end: int) -> list[Value]:
     values = [value for value in cells if value]
     if len(cells) < 2 or not values:
         return []
-    dates = _heading_dates(note, folded, name.start)
+    dates = _heading_dates(note, folded, name.start, len(cells))
     if not dates:
         is_row = len(values) > 2 or (len(values) == 2 and rule.search(folded, values[0].end, values[1].start))
         return _under_headings(folded, name, values, rule) if is_row else []
@@ -91,8 +91,8 @@ def _along_row(note: Note, folded: str, name: Name, end: int) -> list[Value]:
     return values
 
 
-def _heading_dates(note: Note, folded: str, before: int) -> list[Dated]:
-    """The nearest run of two or more dates with nothing between them."""
+def _heading_dates(note: Note, folded: str, before: int, columns: int) -> list[Dated]:
+    """The nearest run of dates with nothing between them, or else as many dates as columns on one line."""
     start = max(0, before - LONGEST_TABLE // 2)
     # Among dates, "3/4" is a date too.
     short = {
@@ -107,7 +107,10 @@ def _heading_dates(note: Note, folded: str, before: int) -> list[Dated]:
             run = [one, *(run or [other])]
         elif run:
             break
-    return run
+    last = dates[-columns:]
+    on_one_line = len(last) == columns and "\n" not in folded[last[0].start : last[-1].end]
+    is_heading = on_one_line and not re.search(r"\. ", folded[last[0].start : last[-1].end])
+    return run or (last if is_heading else [])
 
 
 def _nearest_above(folded: str, value: Value, dates: list[Dated]) -> Dated:

@@ -74,6 +74,9 @@ def moments(note: Note, folded: str, values: Sequence[tuple[Mention, Value]]) ->
         shares = index and values[index - 1][0].sentence == mention.sentence
         if shares and not moment.time and not moment.stated and values[index - 1][1].is_percent != value.is_percent:
             moment = found[-1]
+        # In "was 2, now 3", the first is not today's.
+        if shares and moment.time == "now" and found[-1].in_story and not found[-1].time:
+            found[-1] = replace(found[-1], time="past")
         found.append(moment)
         start = end
     return found

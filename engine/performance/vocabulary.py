@@ -18,7 +18,7 @@ SENTENCE_TABLES = ("neutral", "whose", "mood", "afterwards", "time", "calendar",
 """The tables of cues that are looked for in the sentence of every score."""
 
 _BY_PLACE = itemgetter(1, 0)
-_AFTER_NUMBERS = ("unit", "adjective")
+_NOT_ROLES = ("unit", "adjective", "gap")
 _LETTERS_ALONE = bytes(byte if chr(byte) in ascii_lowercase + digits else 32 for byte in range(256))
 
 
@@ -44,9 +44,7 @@ def fold(text: str) -> str:
 @cache
 def roles() -> dict[str, str]:
     """The part that each known word plays. Of two lists that hold a word, the later decides."""
-    return {
-        word: role for role, words in _load("words").items() if role not in _AFTER_NUMBERS for word in words.split()
-    }
+    return {word: role for role, words in _load("words").items() if role not in _NOT_ROLES for word in words.split()}
 
 
 @cache
