@@ -111,6 +111,7 @@ async def everything_a_blind_reviewer_can_see(path):
             user.app.action_go(place.id)
             if user.app.screen is home:
                 continue
+            await user.settle()
             await look("question_mark", "escape")
             if place.id == "review":
                 user.app.screen.action_turn_question(-1)
