@@ -16,9 +16,7 @@ def neutral_terms(project: Project, question: Question, chart: Chart) -> tuple[E
         return tuple(_bare(note, each.sentence, (each.name.start, each.name.end)) for note, each in mentions)
     if (packed := packed_terms(project, question, chart.patient_id)) is not None:
         return packed
-    screener = screening_plan(project, [question.criterion()]).screener()
-    (summary,) = screener.summarize(chart)
-    found = [*summary.sentences, *summary.dropped]
+    found = screening_plan(project, [question.criterion()]).screener().findings(chart)
     notes = {note.note_id: (place, note) for place, note in enumerate(chart.notes)}
     found.sort(key=lambda each: (notes[each.note_id][0], each.start, each.term or ()))
     return tuple(dict.fromkeys(_bare(notes[each.note_id][1], (each.start, each.end), each.term) for each in found))

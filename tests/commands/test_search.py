@@ -8,7 +8,7 @@ from studies import note, write_jsonl
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Note
-from chartsift.store.notes import add_note
+from chartsift.store.intake import add_note
 from chartsift.store.project import Project
 from chartsift.store.search import index_batch, purge_index
 from chartsift.store.search_words import SearchWords, find_as_typed
@@ -77,8 +77,8 @@ def test_the_index_follows_notes_that_are_added_replaced_and_deleted(corpus, cli
     assert found(cli, "metastatic")
     # The last row, whose id the next note takes.
     corpus.execute("delete from notes where patient_id = 'p2'")
-    add_note(corpus, Note("p2", "p2-1", None, "Benign."))
-    add_note(corpus, Note("p3", "p3-1", None, "Never indexed."))
+    add_note(corpus, Note("p2", "p2-1", None, "Benign."), digest=1)
+    add_note(corpus, Note("p3", "p3-1", None, "Never indexed."), digest=2)
     corpus.execute("delete from notes where patient_id in ('p0', 'p3')")
     assert [found(cli, word) for word in ("metastatic", "benign", "cabg", "never")] == [[], [("p2", "Benign")], [], []]
     corpus.execute("insert into note_index (note_index, rank) values ('integrity-check', 1)")
@@ -90,7 +90,7 @@ def test_the_index_follows_notes_that_are_added_replaced_and_deleted(corpus, cli
 def test_indexing_continues_where_it_stopped(corpus):
     with corpus.transaction():
         for number in range(450):
-            add_note(corpus, Note("p9", str(number), None, "stable"))
+            add_note(corpus, Note("p9", str(number), None, "stable"), digest=number)
     index_batch(corpus)
     assert 0 < len(search(corpus, SearchWords("stable"), limit=999)) < 450
     index_notes(corpus)
