@@ -22,7 +22,7 @@ from chartsift.engine.text.dates import dates_in
 
 LONGEST_HEADING = 80
 
-_STARTS_CELL = re.compile(r"(?:^|[|\t,]|  |\b(?:date|visit|cycle|weight|wt|pain) )[ *]*\Z")
+_STARTS_CELL = re.compile(r"(?:^|[|\t,;]|  |\b(?:date|visit|cycle|weight|wt|pain) )[ *]*\Z")
 _ENDS_HEADING = re.compile(r"(?:[a-z *)]{0,12}|\W*\([^()]*\)\W*)")
 _RULED_LINE = re.compile(r"[-=|+: ]+")
 _UNDER_TITLE = re.compile(r"[^\n.]{0,40}\n[\s=_-]*[^\n\d:]{0,60}?\b(score|grade|value|result)\b[^\n\d:]*\n")

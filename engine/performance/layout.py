@@ -9,7 +9,7 @@ Span = tuple[int, int]
 LONGEST_LINE = 240
 LONGEST_TABLE = 2000
 
-RULES = tuple(map(re.compile, (r"\|", r"\t", r" {2,}", r",", r" +(?!kg|lb|cm|[ap]m\b|\d\d?:\d\d|\()")))
+RULES = tuple(map(re.compile, (r"\|", r"\t", r" {2,}", r"[,;]", r" +(?!kg|lb|cm|[ap]m\b|\d\d?:\d\d|\()")))
 """What may part the cells of a line, the plainest first."""
 
 _SCORE_IN_CELL = re.compile(rf"[\s*]*(?:(?:ecog|kps|ps|who|grade)[ :]*)?({VALUE})(?![\w/%])")

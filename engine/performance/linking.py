@@ -22,11 +22,12 @@ _BOUND = (
     r"|(?P<above>[>＞]|(?:greater|more|higher|better|worse)\sthan|(?:above|over)(?=\s\d)|exceed\w*)"
 )
 _LEGEND = r"\((?:0|100)%?\s?[=a-z-][^()\d]{3,40}(?:[45]|0|100)\b[^()]{3,40}\)"
+_CYCLE = r"(?:c|wk|(?:cycle|week|visit)\s)\d\d?(?:d\d\d?)?(?=[ :=]+\d)"
 _SIGNS = {"at_most": "≤", "at_least": "≥", "below": "<", "above": ">"}
 _TOKEN = re.compile(
     rf"""(?:(?<=\w)-(?=[a-z])|[ \t*_"'`\\+~\#)\]?]*)(?:
       (?P<date>{_DATE_OR_TIME}) | (?P<value>{VALUE}) | (?P<arrow>{_ARROW}) | {_BOUND}
-    | (?P<when>(?:this|last)\s(?:week|month|year|visit|cycle)\b)
+    | (?P<when>(?:this|last)\s(?:week|month|year|visit|cycle)\b|{_CYCLE})
     | (?P<short>(?:dr|approx|i\.e|prev)\.|in\s(?:fact|reality)|on\sbalance)
     | (?P<word>[^\W\d_][^\W_]*) | (?P<number>\d[\d.,/]*(?<![.,])[a-z%]*)
     | (?P<remark>\((?!(?:grade\s|score\s)?(?:i+v?|zero|one|two|three|four)\b)[^()\d]{{3,100}}\)|{_LEGEND})
@@ -57,7 +58,6 @@ class _Reader:
     def __init__(self, text: str, folded: str, name: Name) -> None:
         self.values: list[Value] = []
         self._text, self._folded, self._name = text, folded, name
-        self._is_series = False
         self._begin("name")
 
     def _begin(self, after: str) -> None:
@@ -171,7 +171,6 @@ class _Reader:
             value.end, value.numbers = upper.end(), value.numbers + numbers_in(upper[1])
         if beyond := _OR_BEYOND.match(folded, value.end):
             value.end, value.bound = beyond.end(), "≤" if beyond["down"] else "≥"
-        self._is_series |= bool(self._seen & {"history", "trend", "visits"})
         self.values += self._split_change(value, written) if "to" in written else [value]
         self._begin("value")
         return value.end
@@ -194,7 +193,7 @@ class _Reader:
                 return True
             if seen & _BRINGS_ANOTHER:
                 return not {"strange", "verb"} <= seen
-            is_next = seen in ({"and", "joint"}, {"but", "joint"}) or (self._is_series and seen == {"comma"})
+            is_next = seen in ({"and", "joint"}, {"but", "joint"})
             if is_next and numerals.ends_phrase(folded, value):
                 return True
             return bool(seen & {"joint", "comma"}) and numerals.is_placed_in_time(folded, value)

@@ -5,9 +5,10 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 
-TICKED = r"[\[({<]\s?[x✓✔√*+•●yv/]{1,2}\s?[\])}>]|_+[x✓✔]_+|[☒☑✅⊠⌧■◼●◉⦿🗹🔘]"
-EMPTY = r"[\[({]\s{0,3}(?:_{1,3}|-)?[\])}]|_{2,}|[☐□▢◻○◯❑⬜⚪]"
+TICKED = r"[\[({<]\s?[x✓✔√*+•●yvo/]{1,2}\s?[\])}>]|\|x\||_+[x✓✔]_+|[☒☑✅⊠⌧■◼●◉⦿🗹🔘]"
+EMPTY = r"[\[({]\s{0,3}(?:_{1,3}|-)?[\])}]|\|_\||< >|_{2,}|[☐□▢◻○◯❑⬜⚪]"
 BOX = re.compile(f"{TICKED}|{EMPTY}")
+SIGNS = "+#@!~=>[{•●■"
 GRADE_PREFIX = r"(?:ecog|who|kps|ps|zubrod|karnofsky|grade|score)"
 
 _MARKS = {
@@ -15,14 +16,14 @@ _MARKS = {
     "tick": r"[✓✔√✗✘^]|(?<![a-z])xx?(?![a-z-])",
     "after": r"<-+|<=+|<<+|(?<=\d)<|[←⬅◄◀]"
     r"|\b(?:yes|selected|checked|ticked|circled|chosen|marked"
-    r"|current|today|true|y(?= *\n| *$|  )|applies|this\spatient)\b",
+    r"|current|today|true|y(?= *\n| *$|  )|applies|this\s(?:one|patient)|patient|pt)\b|[#!@]+ *$",
     "before": r"-+>|=+>|>>+|[→➔➡►▶]|>(?=\s*(?:\d(?!\d)|[a-z])|\s\d+\s?%?\s(?!of))",
     "bold": r"\*\*[^*\n]+\*\*|__\w[^_\n]*__|<b>",
     "star": r"\*+",
-    "ring": r"[(\[]\d{1,3}%?[)\]]",
+    "ring": r"[(\[{<_]\d{1,3}%?[)\]}>_]",
 }
 """The plainest first."""
-_MARK = re.compile("|".join(f"(?P<{kind}>{form})" for kind, form in (_MARKS | {"empty": EMPTY}).items()))
+_MARK = re.compile("|".join(f"(?P<{kind}>{form})" for kind, form in (_MARKS | {"empty": EMPTY}).items()), re.MULTILINE)
 _BEFORE_LABEL = re.compile(rf"[ \t|*_(\[-]*(?:{GRADE_PREFIX}[ :=-]{{0,3}}){{0,3}}[(\[]?")
 _LEAD = re.compile(rf"\s|{GRADE_PREFIX}[ :=*(-]*|^.*:.*")
 _WORDING = re.compile(r"\W*([A-Za-z]{3}[A-Za-z -]{3,})")
@@ -46,9 +47,10 @@ def marked_grades(text: str, folded: str, labels: Sequence[int], start: int, end
     if all(wordings):
         bearers["capitals"] = {index for index, wording in enumerate(wordings) if wording and wording[1].isupper()}
     if one_to_a_line:
-        bearers["odd"] = _odd_one_out(
-            [_LEAD.sub("", folded[line:label]) for line, label in zip(lines, labels, strict=True)]
-        )
+        leads = [_LEAD.sub("", folded[line:label]) for line, label in zip(lines, labels, strict=True)]
+    else:
+        leads = [folded[max(start, label - 3) : label].split("  ")[-1].strip() for label in labels]
+    bearers["odd"] = _odd_one_out(leads)
     for kind in (*_MARKS, "capitals", "odd"):
         if 0 < len(bearers[kind]) <= min(2, len(labels) - 1):
             return sorted(bearers[kind])
@@ -58,17 +60,17 @@ def marked_grades(text: str, folded: str, labels: Sequence[int], start: int, end
 def _odd_one_out(leads: list[str]) -> set[int]:
     """Any sign marks a line that alone begins with it."""
     odd = {index for index, lead in enumerate(leads) if leads.count(lead) == 1}
-    return {index for index in odd if len(odd) == 1 and 0 < len(leads[index]) < 4 and not leads[index].isalpha()}
+    return {index for index in odd if len(odd) == 1 and 0 < len(leads[index]) < 4 and leads[index][-1] in SIGNS}
 
 
 def _leads(folded: str, mark: re.Match[str], label: int, boxes_lead: bool, *, first: bool) -> bool:
     """On one line, whether a mark belongs to the number after it rather than the one before."""
     if mark.end() > label:
         return True
+    if mark.lastgroup == "box":
+        return boxes_lead
     if mark.lastgroup in ("after", "bold") or not _BEFORE_LABEL.fullmatch(folded, mark.end(), label):
         return False
-    if mark.lastgroup == "box" and not first:
-        return boxes_lead
     before, between = folded[max(0, mark.start() - 4) : mark.start()], folded[mark.end() : label]
     # Two spaces after a mark are a lost line break.
     closer = not between.startswith("  ") and len(between) - len(between.lstrip()) <= len(before) - len(before.rstrip())

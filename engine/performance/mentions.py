@@ -8,7 +8,7 @@ from chartsift.engine.performance.prose import value_before, values_after
 from chartsift.engine.performance.scales import PastedScale, pasted_scale
 from chartsift.engine.performance.tables import tabled_values
 from chartsift.engine.performance.values import Value
-from chartsift.engine.performance.vocabulary import Cue, cues_in
+from chartsift.engine.performance.vocabulary import Cue, cues_in, first_cue
 from chartsift.engine.records import Note
 from chartsift.engine.text.sentences import sentence_around
 
@@ -75,10 +75,11 @@ def find_mentions(note: Note, folded: str) -> list[Mention]:
     return mentions
 
 
-def _is_the_scale(tabled: list[Value], scale: PastedScale) -> bool:
+def _is_the_scale(folded: str, tabled: list[Value], scale: PastedScale) -> bool:
     """Whether what looks like a row or column of undated scores is a list of the grades."""
     counts_through = len(tabled) > 4 and tabled[0].numbers[0] in (0, 4, 5, 100)
-    return counts_through or bool(scale.chosen) or scale.last_grade > tabled[-1].end
+    is_worded = first_cue("grade", folded, scale.start, scale.last_grade)
+    return bool(counts_through or is_worded or scale.chosen or scale.last_grade > max(value.end for value in tabled))
 
 
 def _introduces(mention: Mention, name: Name) -> bool:
@@ -97,7 +98,7 @@ def _read(
     # Two names side by side may head one scale.
     is_paired = next_name - name.end < 12 and not folded[name.end : next_name].strip(" |\t")
     scale = pasted_scale(text, folded, name, len(folded) if is_paired else next_name)
-    if tabled and not (scale and _is_the_scale(tabled, scale)):
+    if tabled and not (scale and _is_the_scale(folded, tabled, scale)):
         return tabled, None
     if scale:
         chosen = [scale.chosen] if scale.chosen and name.fits(scale.chosen) else []

@@ -11,7 +11,8 @@ from chartsift.engine.performance.values import Value
 ECOG, WHO, ZUBROD, KARNOFSKY = "ECOG", "WHO", "Zubrod", "Karnofsky"
 
 _SCALES = {
-    ECOG: r"e-?cog|e\.c\.o\.g\.?|egoc|ecgo|(?:(?:east(?:ern)?|european)\s+)?co-?operative\s+oncolog\w+(?:\s+group)?"
+    ECOG: r"e-?cog|e\.c\.o\.g\.?|egoc|ecgo"
+    r"|(?:(?:east(?:ern)?|european)\s+)?co-?operative\s+oncolog\w+(?:\s+group)?"
     r"|eastern\s+(?:co-?operative|collaborative|oncology)(?:\s+(?:cancer|clinical|oncology|co-?operative|study))*\s+group",
     ZUBROD: r"zubrod",
     WHO: r"who|oms|world\s+health\s+organi[sz]ation",

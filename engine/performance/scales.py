@@ -17,19 +17,33 @@ LONGEST_MARK = 12
 
 _LABEL = re.compile(r"[0-9](?<![0-9.,/:][0-9])(?:00|0)?(?![0-9/]|[.,:][0-9]|-[0-9]|\s?%?\s(?:of|hours)\b)")
 _OPENINGS = [
-    opening.split() for opening in ("0 1", "1 2", "2 3", "3 4", "100 90", "90 80", "80 70 60", "70 60 50", "10 20")
+    opening.split()
+    for opening in (
+        "0 1",
+        "1 2",
+        "2 3",
+        "3 4",
+        "100 90",
+        "90 80",
+        "80 70 60",
+        "70 60 50",
+        "60 50 40",
+        "50 40 30",
+        "10 20",
+    )
 ]
 _NOT_A_LABEL = re.compile(r"(?:\d-|[a-wyz](?<!ecog)(?<!ps))\Z")
 _HALF_THE_DAY = re.compile(r"(?:than\s|[<>≤≥]\s?)\Z")
-_NO_WORDS = re.compile(rf"(?:[\W_x]|{GRADE_PREFIX}|yes|no|[a-f][.)]|(?<!/)(?:100|[1-9]0)(?!/))*+")
+_NO_WORDS = re.compile(rf"(?:[\W_xo]|{GRADE_PREFIX}|yes|no|[a-f][.)]|(?<!/)(?:100|[1-9]0)(?!/))*+")
 _PIECE = re.compile(r"(?P<gap>[ \t]*\n[ \t]+|[ \t]*)(?P<words>(?:[^ \t\n.)]|[.)](?!\.?\s)|[ ](?![ \n]))+[.)]*)")
 _MARK_ALONE = re.compile(r"\W*(?:(?:xx?|y|yes|selected|checked|ticked|circled|current|applies|this|patient|pt)\W*)*")
 _VERDICT = re.compile(r"(?:^|[\n.]|\s\s)\W*+(?P<words>(?:[a-z']+[ :=*_\[(-]+){1,7}?)(?=\d)")
+_NUMBER_ALONE = re.compile(r" *\n[\s\[(*]*(?=\d0?[\])*]* *(?:\n|$|<))")
 _OF_THE_PATIENT = re.compile(r"\b(?:selected|patient|pt|s?he|today)\b")
-_SCORE_NOUN = re.compile(r"(?:([a-z]+) )?\b(?:scores?|grade|value|level|category|rating|result|answer)\b")
+_SCORE_NOUN = re.compile(r"(?:([a-z]+) )?\b(?:scores?|grade|value|level|category|rating|result|answer|response)\b")
 _AFTER_BRACKET = re.compile(
     r"[^()\n]{0,120}[)\]]\s?[:=][\s*]*|\W{0,4}(?:circled|selected|ticked|chosen)[:=\s]+"
-    r"|[^()\n]{0,60}(?:-+>|→) *(?=\d)"
+    r"|[^()\n]{0,60}(?:-+>|→) *(?=\d)|\W+(?=\d\s(?:circled|selected|ticked))"
 )
 _VALUE = re.compile(rf"{VALUE}(?!/)")
 _CHOICE = re.compile(rf"(?:(?P<ticked>{TICKED})|{EMPTY})[ *]*(?:{GRADE_PREFIX}[ :]*)?(?=\d)")
@@ -59,6 +73,8 @@ def pasted_scale(text: str, folded: str, name: Name, next_name: int) -> PastedSc
         return _choices(folded, name, next_name)
     places = [label.start() for label in labels]
     earliest, last_grade = max(0, name.start - LONGEST_MARK), labels[-1].end()
+    if "\n" in folded[places[0] : places[1]]:
+        earliest = max(0, name.start - LONGEST_PREAMBLE // 2)
     start = folded.rfind("\n", earliest, places[0]) + 1 or earliest
     end = _end_of_grade(folded, last_grade, boxes_lead=bool(BOX.search(folded, start, places[0])))
     if closed := _AFTER_BRACKET.match(folded, last_grade):
@@ -138,7 +154,7 @@ def _steps_from(first: int, name: Name) -> tuple[int, ...]:
     if name.scales != (KARNOFSKY,):
         steps += (1,) if first < 4 else (-1,) if first in (4, 5) else ()
     if KARNOFSKY in name.scales or not name.scales:
-        steps += (10,) if first in (0, 10) else (-10,) if first in range(70, 101) else ()
+        steps += (10,) if first in (0, 10) else (-10,) if first in range(50, 101) else ()
     return steps
 
 
@@ -177,6 +193,8 @@ def _marked_beneath(folded: str, labels: list[int], end: int) -> list[int]:
 
 def _verdict(folded: str, end: int) -> Value | None:
     """A line soon after the scale, such as "Patient's score: 2"."""
+    if alone := _NUMBER_ALONE.match(folded, end):
+        return _value_at(folded, alone.end())
     following = folded[end : end + LONGEST_PREAMBLE // 2]
     for verdict in _VERDICT.finditer(following):
         if _names_no_other_measure(verdict["words"]):

@@ -15,16 +15,21 @@ from chartsift.engine.text.dates import Dated, dates_in
 # Prose goes on in words and punctuation. A table soon has a rule, a gap, a box, a line's end, a date or two numbers.
 _MAY_BE_TABLE = re.compile(
     r"(?:[^\n|\t\d.☐☒☑ \[(]++| (?! )|[\[(](?![ x][\])])|\.\.++){0,24}+"
-    r"(?:[\n|\t☐☒☑]|  |[\[(][ x][\])]|\d[\d%]*[ /.-]+\d|\d.{0,50}\d/\d|\d+ - [a-z]|\d\d?, \d{4})"
+    r"(?:[\n|\t☐☒☑]|  |[\[(][ x][\])]|\d[\d%]*[ /.,;-]+\d|\d.{0,50}\d/\d|\d+ - [a-z]|\d [a-z]+: \d|\d\d?, \d{4})"
 )
-_BLANK = r"-+(?=\s|$)|n/?a\b|nd\b|nr\b|not\s(?:done|recorded|assessed)"
+_BLANK = r"-+(?=\s|$)|n/?a\b|nd\b|nr\b|[?*]+(?=\s|$)|not\s(?:done|recorded|assessed)"
 _ROW_START = re.compile(r"(?:[ )*]*\((?:%|\d-\d+%?)\))?[)*:.]*(?=[ \t|])")
 _WORDING = r"\s?[-=]\s?[a-z][a-z,;]*(?: [a-z,;]+)*"
-_SPACED_CELL = re.compile(rf"[ \t]+(?:{VALUE}(?![\w/])(?! [a-z]{{3,6}}s\b)(?:{_WORDING})?|{_BLANK})")
+_SPACED_CELL = re.compile(rf"[ \t]+(?:{VALUE}(?![\w/])(?! [a-z]{{3,6}}s\b)(?:{_WORDING}| ?\([!hla]\))?|{_BLANK})")
 _RULE_NEXT = re.compile(r" *([|\t])")
 _LABEL = re.compile(rf"\s*(?!{_BLANK}|grade)[a-z]{{2}}")
-_BETWEEN_DATES = re.compile(r"(?:[ @]+\d\d?:?\d\d(?:\s?[ap]m)?)?[\s|*]*")
+_BETWEEN_DATES = re.compile(r"(?:[ @]+\d\d?:?\d\d(?:\s?[ap]m)?)?[\s|*,;/]*")
 _DAY_AND_MONTH = re.compile(r"(?<![\d/])\d\d?/(?!5\b|10\b)\d\d?(?![\d/])")
+_SERIES = re.compile(r"((?:[^\d\n.]|last \d){0,40}?)(\d0?(?:(?:[,;] ?| / )\d0?){2,})(?![\d/]|,? (?:or|and) |\.\d)")
+_ORDER = re.compile(r"trend|history|serial|visits|oldest|newest|recent|latest")
+_NEWEST_FIRST = re.compile(r"(?:newest|recent|latest) (?:first|to)")
+_CYCLE = re.compile(r"(?:c|cycle|wk|week)\s?(\d+)")
+_NUMBER = re.compile(r"\d+")
 _COUNTING = re.compile(r"(?<![\w.])0\D{1,14}1\D{1,14}2\D{1,14}3\D{1,14}4(?:\D{1,14}5)?")
 _BOXES = re.compile(rf"(?:[\s|:]*(?:{BOX.pattern})){{4,6}}")
 _CROSS = re.compile(r"[\s|:]+[x✓✔][\s|]*")
@@ -40,6 +45,7 @@ def tabled_values(note: Note, folded: str, name: Name, later: list[int]) -> list
     values = (
         _ticked_in_grid(folded, name)
         or _along_row(note, folded, name, end)
+        or _in_series(note, folded, name, end)
         or down_column(note, folded, name, later)
         or beside_dates(note, folded, name, end)
     )
@@ -79,7 +85,7 @@ def _along_row(note: Note, folded: str, name: Name, end: int) -> list[Value]:
     values = [value for value in cells if value]
     if len(cells) < 2 or not values:
         return []
-    dates = _heading_dates(note, folded, name.start, len(cells))
+    dates = _heading_dates(note, folded, name.start, len(cells)) or _dates_beneath(note, folded, name, len(cells))
     if not dates:
         is_row = len(values) > 2 or (len(values) == 2 and rule.search(folded, values[0].end, values[1].start))
         return _under_headings(folded, name, values, rule) if is_row else []
@@ -89,6 +95,29 @@ def _along_row(note: Note, folded: str, name: Name, end: int) -> list[Value]:
         elif value and index < len(dates):
             value.date = dates[index]
     return values
+
+
+def _in_series(note: Note, folded: str, name: Name, end: int) -> list[Value]:
+    """As in "ECOG trend: 0, 1, 1, 2". One that only counts through the grades is a series if something says so."""
+    if not (series := _SERIES.match(folded, name.end, end)):
+        return []
+    values = [
+        value for number in _NUMBER.finditer(folded, *series.span(2)) if (value := score_in(folded, number.span()))
+    ]
+    if len(dates := _heading_dates(note, folded, name.start, len(values))) == len(values):
+        for value, date in zip(values, dates, strict=True):
+            value.date = date
+        return values
+    counts = all(abs(other.numbers[0] - one.numbers[0]) in (1, 10) for one, other in pairwise(values))
+    if counts and not _ORDER.search(series[1]):
+        return []
+    return values[::-1] if _NEWEST_FIRST.search(series[1]) else values
+
+
+def _dates_beneath(note: Note, folded: str, name: Name, columns: int) -> list[Dated]:
+    below = line_around(folded, min(len(folded), line_around(folded, name.start)[1] + 1))
+    dates = dates_in(note.text, *below, note.date) if folded[slice(*below)].lstrip(" |").startswith("date") else []
+    return dates if len(dates) == columns else []
 
 
 def _heading_dates(note: Note, folded: str, before: int, columns: int) -> list[Dated]:
@@ -127,6 +156,9 @@ def _under_headings(folded: str, name: Name, values: list[Value], rule: re.Patte
     headings = [cell for cell in cells_of(folded, top, rule) if folded[slice(*cell)].strip()][-len(values) :]
     if top[0] <= name.start <= top[1] or len(headings) != len(values):
         return values
+    first, last = (_CYCLE.search(folded, *headings[at]) for at in (0, -1))
+    if first and last and int(first[1]) > int(last[1]):
+        return values[::-1]
     kinds = [{cue.kind for cue in cues_in(folded, *cell)} for cell in headings]
     kept = [(value, of) for value, of in zip(values, kinds, strict=True) if not of & _NOT_A_FINDING]
     return [value for value, _ in sorted(kept, key=lambda column: "now" in column[1])]
