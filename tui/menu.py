@@ -39,5 +39,6 @@ DESTINATIONS = (
     Destination("performance", "f", "ECOG study", "Timeline, quality, disparities", "performance.PerformanceScreen"),
     Destination("evaluate", "e", "Evaluate", "Score a run against gold", "evaluation.EvaluationScreen"),
     Destination("export", "x", "Export", "Write answers or labels to a file", "export.Export"),
+    Destination("backup", "b", "Back up", "Copy the project to one file", "backup.Backup"),
     Destination("withdraw", "w", "Withdraw patient", "Remove all of one patient's data", "withdraw.Withdraw"),
 )

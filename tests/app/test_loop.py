@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pytest
 from driving import sitting
 from studies import exported, note, read_jsonl, write_jsonl
 
@@ -66,6 +67,27 @@ async def test_a_dialog_keeps_its_fields_after_an_error(study):
         assert "gold.csv exists" in user.screen
         await user.press("shift+tab", "shift+tab", "space", "tab", "enter")
     assert Path("gold.csv").read_text(encoding="utf-8-sig").startswith("patient_id")
+
+
+async def test_a_backup_holds_the_label_just_saved(study, cli):
+    async with sitting(study) as user:
+        await user.press("r", "y", "m", "b")
+        await user.type("copy.db")
+        await user.press("enter")
+        assert list(exported(cli, "ana", project="copy.db")) == [("ABDOMINAL", "p1")]
+
+
+async def test_a_crash_prints_no_note_text(study, monkeypatch, capsys):
+    def crash(text, width):
+        raise ValueError(text)
+
+    monkeypatch.setattr("chartsift.tui.widgets.note_view.wrap", crash)
+    with pytest.raises(ValueError, match="Creatinine"):
+        async with sitting(study) as user:
+            await user.press("r")
+    printed = "".join(capsys.readouterr())
+    assert "ValueError at" in printed
+    assert "Creatinine" not in printed
 
 
 async def test_a_run_goes_on_behind_review_and_can_be_cancelled(cli):
