@@ -12,6 +12,7 @@ from chartsift.engine.performance.timing import moments
 from chartsift.engine.performance.values import Value, grade_of
 from chartsift.engine.performance.vocabulary import fold
 from chartsift.engine.records import ECOG_GRADES, NOT_REPORTED, Answer, Assertion, Basis, Evidence, Note
+from chartsift.engine.text.spacing import plainly_spaced
 
 __all__ = ["NO_SCORE", "QUESTION", "QUESTION_ID", "UNMARKED_SCALE"]
 __all__ += ["find_scores", "has_keyword", "passages", "performance_status", "silence"]
@@ -45,6 +46,7 @@ def silence(note: Note) -> Answer:
 
 def find_scores(note: Note) -> list[Evidence]:
     """Every mention in order, with the latest score cited. One that is set aside has the reason as its cue."""
+    note = plainly_spaced(note)
     folded = fold(note.text)
     evidence = []
     values: list[tuple[Mention, Value]] = []
@@ -69,6 +71,7 @@ def find_scores(note: Note) -> list[Evidence]:
 
 def passages(note: Note) -> list[Evidence]:
     """The text around keywords, for a model to read. Passages that overlap are joined."""
+    note = plainly_spaced(note)
     spans: list[tuple[int, int]] = []
     for mention in find_mentions(note, fold(note.text)):
         end = max(mention.name.end, mention.scale_end, *(value.end for value in mention.values)) + PASSAGE_REACH

@@ -17,7 +17,8 @@ _DATE_OR_TIME = r"\d{1,4}[/.-]\d{1,2}[/.-]\d{2,4}|\d{1,2}/(?:19|2[01])\d\d|\d{1,
 _ARROW = r"-+>|=+>|[→⟶➔⇒]|(?:verging|bordering|going)\son\b|result(?:ed|ing)\sin\b|vs\."
 _BOUND = (
     r"(?P<at_most>[≤⩽≦]|<\s?/?=|=\s?/?\\?<|(?:less\sthan|<)\sor\s(?:equal\sto|=)|no\s(?:more|worse)\sthan|at\smost)"
-    r"|(?P<at_least>[≥⩾≧]|>\s?/?=|=\s?/>|(?:(?:greater|more)\sthan|>)\sor\s(?:equal\sto|=)|at\sleast|no\s(?:less|better)\sthan)"
+    r"|(?P<at_least>[≥⩾≧]|>\s?/?=|=\s?/>|(?:(?:greater|more)\sthan|>)\sor\s(?:equal\sto|=)"
+    r"|at\sleast|no\s(?:less|better)\sthan)"
     r"|(?P<below>[<＜]|(?:less|lower)\sthan|(?:below|under)(?=\s\d))"
     r"|(?P<above>[>＞]|(?:greater|more|higher|better|worse)\sthan|(?:above|over)(?=\s\d)|exceed\w*)"
 )

@@ -10,7 +10,7 @@ STUDY_NAME = "a study's name"
 OTHER_MEANING = "another meaning"
 
 NEAR = 55
-LONGEST_SIGN_OFF = 175
+NEIGHBOURHOOD = 175
 LONGEST_MEMORY = 3000
 """How far back an abbreviation may have been defined."""
 
@@ -35,7 +35,7 @@ def other_meaning(text: str, folded: str, mention: Mention) -> str:
         if folded.startswith((" toxicity", " common toxicity"), name.end):
             return OTHER_MEANING
         cue = mention.cue("other_ecog") if text.startswith("ECoG", name.start) else None
-    elif name.scales == (WHO,) and not name.sure and mention.values:
+    elif name.scales == (WHO,) and mention.values:
         return _other_who(text, folded, mention)
     elif not name.scales:
         cue = _beside(folded, mention, "other_scale") or mention.cue("other_performance" if name.sure else "other_ps")
@@ -47,12 +47,16 @@ def other_meaning(text: str, folded: str, mention: Mention) -> str:
 def _other_who(text: str, folded: str, mention: Mention) -> str:
     """The WHO grades much else. With no word of performance, "WHO 2" counts and "WHO grade 2" does not."""
     name, value = mention.name, mention.values[0]
-    if value.numbers == (5,) or (name.end - name.start == 3 and text[name.end : value.start].isupper()):
-        return OTHER_MEANING
-    if "status" in folded[name.start : name.end] or _near(mention, "function"):
+    if re.search(r"perf|ps|status", folded[name.start : name.end]):
         return ""
     if cue := _near(mention, "other_who") or _beside(folded, mention, "other_scale"):
         return because(OTHER_MEANING, cue)
+    if name.sure:
+        return ""
+    if value.numbers == (5,) or (name.end - name.start == 3 and text[name.end : value.start].isupper()):
+        return OTHER_MEANING
+    if _near(mention, "function"):
+        return ""
     return (
         ""
         if _BARE_WHO.fullmatch(folded, name.start, value.start + 1) and not _TUMOUR.match(folded, value.end)
@@ -80,6 +84,8 @@ def _is_short_for_other(folded: str, mention: Mention) -> bool:
         return True
     if not mention.values:
         return False
+    if first_cue("genetics", folded, start - NEIGHBOURHOOD, start + NEIGHBOURHOOD):
+        return True
     return mention.values[0].numbers == (5,) or "activity" in folded[start : mention.name.end]
 
 
@@ -92,5 +98,5 @@ def _is_postscript(text: str, folded: str, mention: Mention) -> bool:
     following = _NEXT_WORD.match(folded, value.end)
     if not following or roles().get(following[1]) in ("joint", "aside", "to", "time", "verb"):
         return False
-    is_signed = first_cue("sign_off", folded, name.start - LONGEST_SIGN_OFF, name.start)
+    is_signed = first_cue("sign_off", folded, name.start - NEIGHBOURHOOD, name.start)
     return bool(is_signed or "." in text[name.start : name.end] or text[value.start].isalpha())

@@ -13,12 +13,16 @@ ECOG, WHO, ZUBROD, KARNOFSKY = "ECOG", "WHO", "Zubrod", "Karnofsky"
 _SCALES = {
     ECOG: r"e-?cog|e\.c\.o\.g\.?|egoc|ecgo"
     r"|(?:(?:east(?:ern)?|european)\s+)?co-?operative\s+oncolog\w+(?:\s+group)?"
-    r"|eastern\s+(?:co-?operative|collaborative|oncology)(?:\s+(?:cancer|clinical|oncology|co-?operative|study))*\s+group",
+    r"|eastern\s+(?:co-?operative|collaborative|oncology)"
+    r"(?:\s+(?:cancer|clinical|oncology|co-?operative|study))*\s+group",
     ZUBROD: r"zubrod",
     WHO: r"who|oms|world\s+health\s+organi[sz]ation",
     KARNOFSKY: r"kar?n[oa][fvws][a-z]{1,4}(?<=[yi])|a?kps|ik",
 }
-_PERFORMANCE = r"perf(?:[oa]rman(?:ce|s)|omance|\.)?[\s-]*(?:status|stat(?:e|ut)?|score|scale|index|level|grade)|(?<=status )performance|p\.s\.?|ps"
+_PERFORMANCE = (
+    r"perf(?:[oa]rman(?:ce|s)|omance|\.)?[\s-]*(?:status|stat(?:e|ut)?|score|scale|index|level|grade)"
+    r"|(?<=status )performance|p\.s\.?|ps"
+)
 _KEYWORD = rf"(?:{'|'.join(_SCALES.values())}|{_PERFORMANCE})(?:(?=k?ps|score)|(?![a-z]))"
 _NOUN = (
     r"(?:performance|status|scores?|scale|index|functional|physical|activity|behaviou?r\w*|lansky|test|pps|'s)(?![a-z])"

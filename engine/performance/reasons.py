@@ -33,7 +33,8 @@ _CHECKED_OFF = re.compile(r"(?:[\s:?)|-]|\.\.+)*(?:yes|no|met|not\smet|y|n)\b(?!
 _SHARE = re.compile(r"\s?[(:,]\s?n\s?=|\s(?:in|for)\s\d+(?:\.\d)?\s?(?:%|patients|of)|\s\(\d+\.\d\s?%")
 _VERSUS = re.compile(r"\s(?:vs\.?|versus)\s[≥>]?\s?\d\S*(?![\d\s]*(?:at|on|in|last|prev|prior|before)\b)(?!\S)")
 _OTHER_END_OF_SCALE = re.compile(
-    r"[^\d.]{0,60}?(?:\bto|through|\band|[,;])\s(?:a\sscore\sof\s)?(?:4|5|0|100)\b%?\s(?:\([a-z]|being|ind|rep|mean|den|=)"
+    r"[^\d.]{0,60}?(?:\bto|through|\band|[,;])\s"
+    r"(?:a\sscore\sof\s)?(?:4|5|0|100)\b%?\s(?:\([a-z]|being|ind|rep|mean|den|=)"
 )
 _HEADS_ADVICE = re.compile(r"[*)]*\s?(?:[:→=]|-+>)[\s*]*[a-z]")
 _SCORE_HEADING = re.compile(rf"(?:ecog|ps|karnofsky|status)[ ≥>]{{1,3}}(\d[\d%+-]*){_HEADS_ADVICE.pattern}")
@@ -81,7 +82,7 @@ def _impersonal(folded: str, mention: Mention, value: Value) -> str:
         and not _IS_GLOSS.search(folded, value.end, cue.start)
     ):
         return because(GROUP, cue)
-    return CRITERIA if value.is_wide else ""
+    return CRITERIA if value.is_wide and _is_demand(value) else ""
 
 
 def _speaker(folded: str, mention: Mention, value: Value) -> Cue | None:
@@ -182,6 +183,7 @@ def _among_criteria(folded: str, mention: Mention, value: Value) -> str:
 
 def _settles_grade(folded: str, mention: Mention, value: Value) -> bool:
     """Stated of a patient, "was 1 or less" is a range with a worse end, and "is at least 3" is read as "3+" is."""
-    if not _IS_STATED.search(folded, mention.name.end, value.start):
+    is_had = folded.endswith((" had a ", " had an ", " has a ", " has an "), 0, mention.name.start)
+    if not (is_had or _IS_STATED.search(folded, mention.name.end, value.start)):
         return False
     return value.bound in ("≥>" if value.is_percent else "≤≥")

@@ -22,10 +22,12 @@ _TIMES = frozenset(("now", "later", "onset", "past"))
 _PARTING = re.compile(r"[,;]|\((?![^()]*\))|\b(?:and|but|to|from|then|now|which|compared|versus|vs|having)\b|->|→|\. ")
 _CLAUSE_END = re.compile(r"[,;]|\b(?:and|but|with|so|which|who|due|because|despite|s/p)\b")
 _LEADS_TO_TIME = re.compile(
-    r"[\s(\[,:*-]*(?:(?:on|in|at|as|of|the|his|her|my|our|a|when|i|we|was|only|just|about|from|since|per)\s)*(?:[\w.]+\s){0,2}"
+    r"[\s(\[,:*-]*(?:(?:on|in|at|as|of|the|his|her|my|our|a|when|i|we|was|only|just|about|from|since|per)\s)*"
+    r"(?:[\w.]+\s){0,2}"
 )
 _LEADS_TO_DATE = re.compile(
-    r"[\s(\[:*-]*(?:(?:on|in|at|as|of|the|his|her|last|visit|clinic|review|recorded|documented|assessed|dated|back|only|just|about|when|seen|diagnosis|date:?|filed)\s+\(?)*"
+    r"[\s(\[:*-]*(?:(?:on|in|at|as|of|the|his|her|last|visit|clinic|review"
+    r"|recorded|documented|assessed|dated|back|only|just|about|when|seen|diagnosis|date:?|filed)\s+\(?)*"
 )
 _LEAD = re.compile(
     r"(?:(?P<from>from |than |versus |vs\.? |compared (?:to|with) )|to |-> ?|→ ?)(?<![a-z]to )"

@@ -11,7 +11,7 @@ from typing import Any
 from ahocorasick_rs import BytesAhoCorasick
 from msgspec import Struct
 
-_PLAIN = {"–": "-", "—": "-", "‑": "-", "‐": "-", "−": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "\u2005": " "}
+_PLAIN = {"–": "-", "—": "-", "‑": "-", "‐": "-", "−": "-", "\u202f": " ", "\u2009": " ", "\u2005": " "}
 _PLAIN |= {"\u2002": " ", "\u2003": " ", "\u200b": " ", "\u3000": " ", "’": "'", "：": ":", "（": "(", "）": ")"}
 _PLAIN |= {"；": ";", "，": ",", "～": "~", "＝": "="}
 SENTENCE_TABLES = ("neutral", "whose", "mood", "afterwards", "time", "calendar", "tense", "meaning")
@@ -31,12 +31,12 @@ class Cue(Struct, frozen=True, gc=False):
 
 def fold(text: str) -> str:
     """Lower case with plain dashes, spaces and line breaks. Every character keeps its place."""
-    if not text.isascii():
-        for odd, plain in _PLAIN.items():
-            if odd in text:
-                text = text.replace(odd, plain)
-    if "\r" in text:
-        text = text.replace("\r\n", " \n").replace("\r", "\n")
+    text = text.replace("\r", " ")
+    if text.isascii():
+        return text.lower()
+    for odd, plain in _PLAIN.items():
+        if odd in text:
+            text = text.replace(odd, plain)
     # Lowering bytes is quicker, and never turns one letter into two.
     return text.encode("utf-8", "surrogatepass").lower().decode("utf-8", "surrogatepass")
 

@@ -5,18 +5,22 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from chartsift.engine.performance.extractor import performance_status, silence
 from chartsift.engine.records import FAILED, Answer, Basis, Chart, Note
 from chartsift.store.pending import Task
 from chartsift.store.workflows.pool import Pool
-from chartsift.store.workflows.screening import ScreeningPlan
+
+if TYPE_CHECKING:
+    # A worker that only reads scores need not load the screener.
+    from chartsift.store.workflows.screening import ScreeningPlan
 
 Answered = list[tuple[Answer, str]]
 """Answers, each with the fingerprint of what was read."""
 
 
-def answer_charts(pool: Pool, plan: ScreeningPlan, batches: Iterable[list[Task[Chart]]]) -> Iterator[Answered]:
+def answer_charts(pool: Pool, plan: "ScreeningPlan", batches: Iterable[list[Task[Chart]]]) -> Iterator[Answered]:
     return pool.map(partial(screen_charts, plan), batches)
 
 
@@ -32,7 +36,7 @@ def answer_notes(pool: Pool, batches: Iterable[list[Task[Note]]]) -> Iterator[An
         yield silent.popleft() + answered
 
 
-def screen_charts(plan: ScreeningPlan, batch: list[Task[Chart]]) -> Answered:
+def screen_charts(plan: "ScreeningPlan", batch: list[Task[Chart]]) -> Answered:
     screener = plan.screener()
 
     def screen(chart: Chart, questions: tuple[str, ...]) -> list[Answer]:

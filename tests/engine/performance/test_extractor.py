@@ -32,8 +32,13 @@ def cases(file):
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 @pytest.mark.parametrize(
     "saved",
-    [str, lambda text: text.replace("\n", "\r\n"), lambda text: f"From Dr İnce’s files.\n\n{text}\n\nThe end."],
-    ids=["as typed", "with CRLF", "inside a note"],
+    [
+        str,
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r").replace(" ", "\xa0"),
+        lambda text: f"From Dr İnce’s files.\n\n{text}\n\nThe end.",
+    ],
+    ids=["as typed", "with CRLF", "with CR and no-break spaces", "inside a note"],
 )
 def test_notes_get_their_grades(file, saved):
     read = {text: (performance_status(note(saved(text))).value, grade) for text, grade in cases(file)}
@@ -49,6 +54,10 @@ def test_each_mention_has_its_span_scale_value_and_date():
         ("Zubrod two", "Zubrod", "two", "2", None, False),
         ("WHO PS 2+", "WHO", "2+", "2", TODAY, True),
     ]
+
+
+def test_a_score_that_has_been_replaced_is_not_dated_today():
+    assert [score.date for score in find_scores(note("ECOG was 1, now 3."))] == [None, TODAY]
 
 
 def test_a_flowsheet_dates_each_score():
