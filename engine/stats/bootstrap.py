@@ -13,7 +13,7 @@ from chartsift.engine.records import FAILED, UNKNOWN
 from chartsift.engine.stats.confusion import Array, defined
 from chartsift.engine.stats.intervals import UNSEEN, Estimate, Interval, Z
 
-RESAMPLES = 2000
+RESAMPLES = 5000
 SEED = 2018
 ABSTENTIONS = (UNKNOWN, FAILED)
 
