@@ -17,6 +17,7 @@ _OF_THEIR_OWN = {"not", "never", "or", "bound", "window", "age", "male", "female
 
 
 def repaired(tokens: list[Token], knowledge: Knowledge) -> list[Token]:
+    tokens = list(_as_test_or_drug(tokens, knowledge))
     tokens = _with_plain_joints(_for_either_sex(_by_its_definition(tokens)), knowledge)
     tokens = _with_shared_words(_with_two_pressures(_without_companions(tokens), knowledge), knowledge)
     return list(_with_own_cues(_without_asides(tokens, knowledge), knowledge))
@@ -66,6 +67,18 @@ def _with_plain_joints(tokens: list[Token], knowledge: Knowledge) -> list[Token]
         else:
             plain.append(joint)
     return plain
+
+
+def _as_test_or_drug(tokens: list[Token], knowledge: Knowledge) -> Iterator[Token]:
+    """Calcium is a test where a bound goes with it, and a supplement where it is taken."""
+    is_measured = any(token.role in ("bound", "high", "low", "normal") for token in tokens)
+    for token, following in zip(tokens, [*tokens[1:], Token("", "")], strict=False):
+        names = []
+        if token.role == "concept" and token.value.kind is Kind.DRUG and following.role == "bound":
+            names = [f"serum {token.text}", f"{token.text} level"]
+        elif token.role == "concept" and token.value.kind is Kind.MEASUREMENT and not is_measured:
+            names = [f"{token.text} supplement"]
+        yield _first_concept(names, knowledge) or token
 
 
 def _for_either_sex(tokens: list[Token]) -> list[Token]:
