@@ -83,7 +83,6 @@ class Facts:
 
     def performance(self, scale: str) -> Iterator[Mention]:
         for order, note in enumerate(self.notes):
-            # A score's own order in the note is not that of time; the extractor says which one is the latest.
             for score in find_scores(note):
                 if not score.value or not score.term:
                     continue
@@ -92,7 +91,8 @@ class Facts:
                     low = high = int(score.written.rstrip("% "))
                 day = score.date if score.date != note.date else None
                 dated = Dated(*score.term, day, day, day) if day else None
-                amount = Amount(low, high, f"{score.concept} {score.written}")
+                # The order of scores in a note is not that of time. The one that the extractor cites is the latest.
+                amount = Amount(low, high, f"{score.concept} {score.written}", earlier=not (score.cited or day))
                 reading = Reading(score.assertion, score.cue)
                 sentence = score.start, score.end
                 yield Mention(

@@ -80,8 +80,8 @@ _FORMS = {
     "pair": rf"(?P<pair_month>1[0-2]|0?[1-9])/(?P<pair_rest>{_YEAR}|\d\d?){_NO_QUANTITY}",
     "named": (
         rf"(?:(?P<day_first>{_DAY}){_TH}[\s-]+(?:of\s+)?)?(?P<month>{_MONTH})\.?"
-        rf"(?:\s+(?P<day_last>{_DAY}){_TH}\b{_NO_QUANTITY})?"
-        rf"(?:(?:,?\s+(?:of\s+)?|-)(?P<named_year>{_YEAR}|'\d\d|(?<=-)\d\d|(?:last|this)\s+year)\b)?"
+        rf"(?:\s+(?P<day_last>{_DAY}){_TH}\b(?:(?=,{_YEAR})|{_NO_QUANTITY}))?"
+        rf"(?:(?:,?\s+(?:of\s+)?|[-,])(?P<named_year>{_YEAR}|'\d\d|(?<=-)\d\d|(?:last|this)\s+year)\b)?"
     ),
     "season": rf"(?P<season_name>{'|'.join(_SEASONS)})\b(?:\s+(?:of\s+)?(?P<season_year>{_YEAR}))?",
     "counted": (
@@ -142,7 +142,7 @@ def dates_in(text: str, start: int, end: int, written_on: Date | None) -> list[D
 def _absolute(match: re.Match[str], today: Date | None, nearby: str) -> Span | None:
     if match["iso"]:
         return _span(int(match["iso_year"]), int(match["iso_month"]), int(match["iso_day"]))
-    if match["numeric"] and (match["mark"] != "." or len(match["numeric_year"]) == 4):
+    if match["numeric"] and (match["mark"] != "." or len(match["numeric"]) >= len("01.01.20")):
         first, second, year = int(match["first"]), int(match["second"]), _year(match["numeric_year"], today)
         day_first = match["mark"] == "." or _is_day_first(first, second, year, today, nearby)
         return _span(year, second, first) if day_first else _span(year, first, second)

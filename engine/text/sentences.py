@@ -4,7 +4,7 @@ import re
 
 from chartsift.engine.text.wordlists import word_set
 
-LONGEST_REACH = 260
+USUAL_REACH, LONGEST_REACH = 80, 260
 # Editors that wrap text by hand or by width leave lines of about this length.
 WRAPPED_LINE = range(52, 101)
 # No one types a line this long: its line breaks were lost, and arrive as runs of spaces.
@@ -19,13 +19,7 @@ _LAST_WORD = re.compile(r"[A-Za-z.]*$")
 
 def sentence_around(text: str, start: int, end: int) -> tuple[int, int]:
     """The span of the sentence that holds `text[start:end]`, without the space around it."""
-    first = max(0, start - LONGEST_REACH)
-    for mark in reversed(list(_CANDIDATE.finditer(text, first, start + 3))):
-        if mark.end() <= start and _ends_sentence(text, *mark.span()):
-            first = mark.end()
-            break
-    else:
-        first = first and (text.find(" ", first, start) + 1 or first)
+    first = _start_before(text, start)
     last = min(len(text), end + LONGEST_REACH)
     for mark in _CANDIDATE.finditer(text, end, last):
         if _ends_sentence(text, *mark.span()):
@@ -35,6 +29,18 @@ def sentence_around(text: str, start: int, end: int) -> tuple[int, int]:
         last = last if last == len(text) else max(end, text.rfind(" ", end, last))
     sentence = text[first:last]
     return min(start, last - len(sentence.lstrip())), max(end, first + len(sentence.rstrip()))
+
+
+def _start_before(text: str, position: int) -> int:
+    # Most sentences start close by, and a short look is quicker.
+    for reach in (USUAL_REACH, LONGEST_REACH):
+        earliest = max(0, position - reach)
+        for mark in reversed(list(_CANDIDATE.finditer(text, earliest, position + 3))):
+            if mark.end() <= position and _ends_sentence(text, *mark.span()):
+                return mark.end()
+        if not earliest:
+            return 0
+    return text.find(" ", earliest, position) + 1 or earliest
 
 
 def _ends_sentence(text: str, start: int, end: int) -> bool:
