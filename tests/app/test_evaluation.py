@@ -4,10 +4,12 @@ from pathlib import Path
 import pytest
 from driving import sitting
 from model_server import serving
+from rich.text import Text
 from scoring import FOUND, SILENT, label, screened
 
 from chartsift.store.project import Project
 from chartsift.tui.reports.findings import Subject, gather
+from chartsift.tui.reports.grid import Grid
 
 
 @pytest.fixture
@@ -108,3 +110,13 @@ async def test_the_report_and_a_table_are_written(labelled):
         await user.press("e", "x", "enter", "w", "enter")
     assert Path("official-n2c2-table.csv").read_text("utf-8-sig").splitlines()[1].startswith("MI,1.0,0.5,")
     assert "Official n2c2 table" in Path("report.html").read_text("utf-8")
+
+
+async def test_a_table_that_is_painted_at_once_is_not_cut_to_its_headings(labelled):
+    async with sitting(labelled) as user:
+        await user.press("e")
+        view = user.app.screen.view
+        view.show(Grid("Long cells", ["n"], [[Text("wider than its heading")]]))
+        view.render_lines(view.size.region)
+        await user.settle()
+        assert "wider than its heading" in user.screen

@@ -1,5 +1,7 @@
 """A grid of figures on screen."""
 
+from itertools import zip_longest
+
 from rich.text import Text
 from textual.binding import Binding
 from textual.color import Color
@@ -19,7 +21,9 @@ class GridView(DataTable[Text]):
         """The cursor stays where it was."""
         self.grid, cursor = grid, self.cursor_coordinate
         self.clear(columns=True)
-        self.add_columns(*map(grid.heading, range(len(grid.columns))))
+        # Left to measure its own columns, a table can draw them first, and then keeps the cut cells.
+        for cells in zip_longest(map(grid.heading, range(len(grid.columns))), *grid.rows, fillvalue=Text()):
+            self.add_column(cells[0], width=max(cell.cell_len for cell in cells))
         rows = [list(row) for row in grid.rows]
         for (row, column), shade in grid.shades.items():
             rows[row][column] = self._shaded(rows[row][column], shade)
