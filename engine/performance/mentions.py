@@ -1,5 +1,7 @@
 """A name with what was read for it, in its sentence."""
 
+import re
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -15,6 +17,13 @@ from chartsift.engine.text.sentences import sentence_around
 MOST_NAMES_IN_HEADING = 3
 LONGEST_INTRODUCTION = 90
 """How far "performance status" may stand before the name of its scale."""
+
+# Most names are followed by words that lead to a number, or run on to a full stop. Neither heads a table or a scale.
+_PLAINLY_PROSE = re.compile(
+    r"\)?(?: [a-z]+){0,4}? (?:was|is|of|to|at|remain(?:s|ed)) \d+%?(?:[.)]|,? [a-z]|; )"
+    r"| \d+%?(?:\)[.,;]? [a-z]{2}|\.?\Z)"
+    r"|[,)]?(?: [a-z(),-]++){4,30}+\. [a-z]"
+)
 
 
 class Mention(Struct, gc=False):
@@ -91,21 +100,29 @@ def _read(
     note: Note, folded: str, name: Name, reached: int, later: list[int]
 ) -> tuple[list[Value], PastedScale | None]:
     """A name's values: from a table, a pasted scale, or the words on either side."""
-    text, next_name = note.text, later[0] if later else len(folded)
+    next_name = later[0] if later else len(folded)
+    if not _PLAINLY_PROSE.match(folded, name.end):
+        values, scale = _laid_out(note, folded, name, later, next_name)
+        if values or scale:
+            return values, scale
+    if folded.endswith(("the ", "on ", "by ", "in ", "to "), 0, name.start) and (
+        linked := value_before(folded, name, reached, linked_only=True)
+    ):
+        return linked, None
+    values = values_after(note.text, folded, name, next_name)
+    return values or (value_before(folded, name, reached, linked_only=False) if name.sure else []), None
+
+
+def _laid_out(
+    note: Note, folded: str, name: Name, later: list[int], next_name: int
+) -> tuple[list[Value], PastedScale | None]:
     tabled = tabled_values(note, folded, name, later)
     if tabled and tabled[0].date:
         return tabled, None
     # Two names side by side may head one scale.
     is_paired = next_name - name.end < 12 and not folded[name.end : next_name].strip(" |\t")
-    scale = pasted_scale(text, folded, name, len(folded) if is_paired else next_name)
-    if tabled and not (scale and _is_the_scale(folded, tabled, scale)):
+    scale = pasted_scale(note.text, folded, name, len(folded) if is_paired else next_name)
+    if not scale or (tabled and not _is_the_scale(folded, tabled, scale)):
         return tabled, None
-    if scale:
-        chosen = [scale.chosen] if scale.chosen and name.fits(scale.chosen) else []
-        return chosen or values_after(text, folded, name, scale.start), scale
-    if folded.endswith(("the ", "on ", "by ", "in ", "to "), 0, name.start) and (
-        linked := value_before(folded, name, reached, linked_only=True)
-    ):
-        return linked, None
-    values = values_after(text, folded, name, next_name)
-    return values or (value_before(folded, name, reached, linked_only=False) if name.sure else []), None
+    chosen = [scale.chosen] if scale.chosen and name.fits(scale.chosen) else []
+    return chosen or values_after(note.text, folded, name, scale.start), scale

@@ -32,8 +32,6 @@ _OPENINGS = [
         "10 20",
     )
 ]
-# The commonest case by far, as in "ECOG score was 1, and": words lead to a number, and the sentence goes on.
-_ENDS_CLAUSE = re.compile(r"\)? (?:[a-z]+ ){0,3}(?:was|is|of|remains|remained) \d+%?[.,)]")
 _NOT_A_LABEL = re.compile(r"(?:\d-|[a-wyz](?<!ecog)(?<!ps))\Z")
 _HALF_THE_DAY = re.compile(r"(?:than\s|[<>≤≥]\s?)\Z")
 _NO_WORDS = re.compile(rf"(?:[\W_xo]|{GRADE_PREFIX}|yes|no|[a-f][.)]|(?<!/)(?:100|[1-9]0)(?!/))*+")
@@ -67,8 +65,6 @@ class PastedScale(Struct, frozen=True):
 
 def pasted_scale(text: str, folded: str, name: Name, next_name: int) -> PastedScale | None:
     """The list of grades that begins after a name and before the next."""
-    if _ENDS_CLAUSE.match(folded, name.end):
-        return None
     numbers = set(_LABEL.findall(folded, name.end, name.end + LONGEST_PREAMBLE + LONGEST_GRADE))
     if len(numbers) < 2 or not any(map(numbers.issuperset, _OPENINGS)):
         return _choices(folded, name, next_name)
