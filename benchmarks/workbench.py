@@ -22,6 +22,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from chartsift.store.notes import corpus_size
 from chartsift.store.project import Project
 from chartsift.store.search_words import SearchWords
 from chartsift.store.workflows.search import search
@@ -142,6 +143,7 @@ def main():
     print(f"First case: bare app {bare:.2f} s, criterion {criterion / bare:.2f} times that, ECOG {ecog / bare:.2f}")
 
     with Project(args.project) as project:
+        patients, _ = corpus_size(project)
         for typed in SEARCHES:
             started = time.perf_counter()
             hits = search(project, SearchWords(typed))
@@ -149,8 +151,8 @@ def main():
 
     with terminal(*review) as screen:
         screen.wait_for("1 of ")
-        for title, key in (("Last case", "\x1b[F"), ("A 2 MB note", "k"), ("5,000 notes", "k")):
-            print(f"{title}: {screen.time_key(key, ' of ') * 1000:.0f} ms")
+        for back, (title, key) in enumerate((("Last case", "\x1b[F"), ("A 2 MB note", "k"), ("5,000 notes", "k"))):
+            print(f"{title}: {screen.time_key(key, f'{patients - back:,} of {patients:,} ') * 1000:.0f} ms")
 
     report_keys("Label key", review, "n")
     report_keys("Label key, blind", (*review, "--blind"), "n")

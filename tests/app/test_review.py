@@ -236,3 +236,13 @@ async def test_a_term_is_added_from_the_sentence_at_the_pointer(study):
         await user.press("end", "full_stop", "t")
         assert "Add a term" in user.screen
         assert "Sprained ankle." in user.screen
+
+
+async def test_a_score_that_was_set_aside_shows_why(cli):
+    write_jsonl("n.jsonl", [note("p1", 1, "2020-01-01", "Her husband has ECOG 3.\nECOG 1.")])
+    for command in (("import", "n.jsonl"), ("add-questions", "ps"), ("run",)):
+        cli(command[0], "c.db", *command[1:])
+    async with sitting(Path("c.db"), review=ReviewRequest()) as user:
+        assert "~ another person" in user.screen
+        await user.press("i")
+        assert "Set aside: another person: husband" in user.screen

@@ -11,6 +11,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Static
 
+from chartsift.engine.records import Assertion
 from chartsift.store.answers import StoredAnswer
 from chartsift.store.cases import Viewpoint
 from chartsift.store.remarks import Remarks
@@ -57,7 +58,9 @@ class Verdict(Vertical):
 
     def in_full(self) -> list[RenderableType]:
         """A small terminal cuts each part to a few rows."""
-        return [Padding(part, (0, 0, 1, 0)) for part in self._parts.values() if part]
+        aside = (each for each, _ in self._highlights if each.assertion is Assertion.SET_ASIDE and each.cue)
+        reasons = Text("\n").join(plain(f"Set aside: {cue}") for cue in dict.fromkeys(each.cue for each in aside))
+        return [Padding(part, (0, 0, 1, 0)) for part in (*self._parts.values(), reasons) if part]
 
     def _fill(self, id_: str, content: RenderableType | None) -> None:
         part = self.query_one(f"#{id_}", Static)
@@ -71,6 +74,8 @@ class Verdict(Vertical):
             return Text()
         evidence, look = highlight = self._highlights[index]
         tag = Text(f"{highlight.tag:<10} ", "muted")
+        if evidence.assertion is Assertion.SET_ASIDE and evidence.cue:
+            tag = one_line(evidence.cue.partition(":")[0], "muted").append(" ")
         quote = self._case.quote(evidence)
         # A row is short, so it starts near the term when the term would not be in view.
         if evidence.term and evidence.term[1] - evidence.start > width - len(tag) - 4:
