@@ -40,7 +40,8 @@ def main() -> None:
     found = next(odds for each in study["odds"] for odds in each["adjusted"]["odds"] if odds["level"] == "Spanish")
     low, high = found["interval"]
     print(
-        f"Planted odds ratio {oncology.ODDS_RATIO_FOR_SPANISH}; found {found['odds_ratio']:.3f} ({low:.3f} to {high:.3f})"
+        f"Planted odds ratio {oncology.ODDS_RATIO_FOR_SPANISH};"
+        f" found {found['odds_ratio']:.3f} ({low:.3f} to {high:.3f})"
     )
 
 

@@ -1,6 +1,7 @@
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
+from model_server import serving
 from studies import LABELS, NOTES, write_jsonl
 
 from chartsift.store.project import Project
@@ -28,6 +29,12 @@ def cli():
         return result
 
     return give
+
+
+@pytest.fixture
+def server():
+    with serving() as served:
+        yield served
 
 
 @pytest.fixture

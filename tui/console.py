@@ -20,6 +20,7 @@ SECONDS_BETWEEN_LOG_LINES = 10
 REJECTIONS_SHOWN = 50
 
 project_argument = click.argument("path", metavar="PROJECT", type=click.Path(dir_okay=False, path_type=Path))
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 
 
 def say(message: object) -> None:

@@ -37,7 +37,3 @@ def value_text(value: str | None, *, short: bool = False) -> Text:
 def bar(share: float, width: int) -> Text:
     filled = round(min(share, 1) * width)
     return Text.assemble(("━" * filled, "accent"), ("─" * (width - filled), "faint"))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -12,7 +12,6 @@ cohort_option = click.option("--cohort", metavar="NAME", help="A cohort, or ever
 run_option = click.option(
     "--run", metavar="NAME", help="Whose answers to use where there is no gold.  [default: latest]"
 )
-json_option = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 
 
 def plan_with(project: Project, **given: Any) -> StudyPlan:

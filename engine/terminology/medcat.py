@@ -124,6 +124,6 @@ def _is_ambiguous(terminology: Terminology, key: str) -> bool:
 
 def _prepare_import() -> None:
     if not find_spec("medcat"):
-        raise ChartsiftError("MedCAT is not installed. Install it with: pip install 'chartsift[medcat]'")
+        raise ChartsiftError("MedCAT is not installed. In the clone, run: pip install '.[medcat]'")
     # Unless told, MedCAT asks PyPI for its latest version when it is imported.
     os.environ["MEDCAT_DISABLE_VERSION_CHECK"] = "true"

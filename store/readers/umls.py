@@ -36,7 +36,7 @@ def is_umls(files: Sequence[ReleaseFile]) -> bool:
 
 def read_umls(files: Sequence[ReleaseFile], report: Callable[[int], object]) -> list[Entry]:
     if not find_spec("owlready2"):
-        raise ChartsiftError("a UMLS release needs PyMedTermino2. Install it with: pip install 'chartsift[umls]'")
+        raise ChartsiftError("a UMLS release needs PyMedTermino2. In the clone, run: pip install '.[umls]'")
     with TemporaryDirectory(prefix="chartsift-") as name:
         folder = Path(name)
         _copy_snomed(files, folder / "umls-snomed.zip", report)

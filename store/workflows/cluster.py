@@ -117,7 +117,7 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise ChartsiftError("A cluster needs Dask: pip install 'chartsift[cluster]'") from None
+        raise ChartsiftError("A cluster needs Dask. In the clone, run: pip install '.[cluster]'") from None
     # Each failure is reported once, by us.
     for logger in ("distributed", "distributed.client", "tornado"):
         logging.getLogger(logger).setLevel(logging.CRITICAL)

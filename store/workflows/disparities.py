@@ -59,7 +59,7 @@ def find_disparities(
     project: Project, plan: StudyPlan, quality: Quality, *, progress: Listener = unheard
 ) -> Disparities:
     if not find_spec("statsmodels"):
-        raise ChartsiftError("Disparities need SciPy and statsmodels: pip install 'chartsift[stats]'")
+        raise ChartsiftError("Disparities need SciPy and statsmodels. In the clone, run: pip install '.[stats]'")
     if not quality.denominator:
         raise ChartsiftError(f"No patient of {quality.plan.cohort} has a diagnosis date, so there is no one to compare")
     outcome = [patient.patient_id not in quality.gaps for patient in quality.denominator]

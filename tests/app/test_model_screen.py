@@ -1,18 +1,11 @@
 import asyncio
 
-import pytest
 from driving import sitting
-from model_server import error, serving, structured
+from model_server import error, structured
 
 from chartsift.engine.llm.endpoint import Endpoint
 from chartsift.store.model_setup import ModelSetup, agreed_hosts, get_setup, save_setup
 from chartsift.store.sources import list_runs
-
-
-@pytest.fixture
-def server():
-    with serving() as served:
-        yield served
 
 
 async def choose_the_infarction(user):

@@ -29,12 +29,6 @@ CRITERION = '[[criterion]]\nid = "{}"\nquestion = "{}"\nconcepts = ["myocardial 
 
 
 @pytest.fixture
-def server():
-    with serving() as served:
-        yield served
-
-
-@pytest.fixture
 def crowd(cli):
     """Forty patients who each need one call."""
     write_jsonl("crowd.jsonl", [note(f"p{n:02}", 1, "2020-01-01", f"NSTEMI in bed {n}.") for n in range(40)])

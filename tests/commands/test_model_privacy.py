@@ -17,12 +17,6 @@ KEY = "sk-secret-0123456789"
 
 
 @pytest.fixture
-def server():
-    with serving() as served:
-        yield served
-
-
-@pytest.fixture
 def bystander():
     """A server that nobody named."""
     with serving() as served:

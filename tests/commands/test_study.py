@@ -148,7 +148,7 @@ def test_the_measure_is_printed_without_the_stats_extra(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "statsmodels", None)
     result = cli("study", "study.db", "--cohort", "advanced", exits=1)
     assert "2 of 8 patients, 25%" in result.stdout
-    assert "chartsift[stats]" in result.stderr
+    assert ".[stats]" in result.stderr
 
 
 def test_a_timeline_has_every_score_in_order(cli):

@@ -4,7 +4,7 @@ import socket
 import time
 
 import pytest
-from model_server import HANG_UP, Response, completion, error, serving, structured
+from model_server import HANG_UP, Response, completion, error, structured
 from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
@@ -17,12 +17,6 @@ from chartsift.engine.records import Answer, Basis, Evidence
 UNANSWERED = Answer("Q", "p", None, "failed", Basis.MODEL, evidence=(Evidence("n", 0, 9),))
 PROMPT = Prompt(UNANSWERED, "Answer.", "1. Confidential infarction.", VERDICTS)
 LONG = replace(PROMPT, text="Creatinine 1.4 today. " * 500)
-
-
-@pytest.fixture
-def server():
-    with serving() as served:
-        yield served
 
 
 async def ask(server, prompt=PROMPT, **options):

@@ -8,8 +8,7 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
 from chartsift.store.workflows.audit import SIZE, draw_audit, list_audits
 from chartsift.store.workflows.evaluation_json import audit_json
-from chartsift.tui.console import print_grids, progress_bar, project_argument, say
-from chartsift.tui.evaluation_options import json_option
+from chartsift.tui.console import json_option, print_grids, progress_bar, project_argument, say
 from chartsift.tui.reports.audits import audit_grid
 
 

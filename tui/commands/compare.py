@@ -8,8 +8,8 @@ from chartsift.store.scope import Scope
 from chartsift.store.workflows.evaluate import evaluate
 from chartsift.store.workflows.evaluation_json import side_by_side_json
 from chartsift.store.workflows.side_by_side import Pairing, ablation, last_two, rules_and_model, side_by_side
-from chartsift.tui.console import print_grids, project_argument, say
-from chartsift.tui.evaluation_options import against_option, json_option
+from chartsift.tui.console import json_option, print_grids, project_argument, say
+from chartsift.tui.evaluation_options import against_option
 from chartsift.tui.reports.evaluation import cautions
 from chartsift.tui.reports.side_by_side import side_by_side_grids
 from chartsift.tui.scope_options import scope_options

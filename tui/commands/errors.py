@@ -8,8 +8,8 @@ from chartsift.store.scope import Scope
 from chartsift.store.workflows.error_causes import trace_errors
 from chartsift.store.workflows.evaluate import evaluate
 from chartsift.store.workflows.evaluation_json import causes_json
-from chartsift.tui.console import print_grids, project_argument, say
-from chartsift.tui.evaluation_options import against_option, json_option
+from chartsift.tui.console import json_option, print_grids, project_argument, say
+from chartsift.tui.evaluation_options import against_option
 from chartsift.tui.reports.error_causes import cause_grids, error_list
 from chartsift.tui.scope_options import scope_options
 

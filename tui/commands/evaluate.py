@@ -7,8 +7,8 @@ from chartsift.store.project import Project
 from chartsift.store.scope import Scope
 from chartsift.store.workflows.evaluate import evaluate
 from chartsift.store.workflows.evaluation_json import evaluation_json
-from chartsift.tui.console import print_grids, project_argument, say
-from chartsift.tui.evaluation_options import against_option, json_option
+from chartsift.tui.console import json_option, print_grids, project_argument, say
+from chartsift.tui.evaluation_options import against_option
 from chartsift.tui.reports.evaluation import cautions, evaluation_grids
 from chartsift.tui.scope_options import scope_options
 

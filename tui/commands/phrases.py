@@ -5,9 +5,9 @@ import click
 
 from chartsift.store.project import Project
 from chartsift.store.workflows.phrases import find_phrases
-from chartsift.tui.console import print_grids, progress_bar, project_argument
+from chartsift.tui.console import json_option, print_grids, progress_bar, project_argument
 from chartsift.tui.reports.phrases import phrases_grid
-from chartsift.tui.study_options import cohort_option, json_option, plan_with
+from chartsift.tui.study_options import cohort_option, plan_with
 
 
 @click.command()

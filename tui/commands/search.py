@@ -3,12 +3,13 @@ from pathlib import Path
 
 import click
 
+from chartsift.engine.counting import counted
 from chartsift.store.project import Project
 from chartsift.store.search import count_matches
 from chartsift.store.search_words import SearchWords
 from chartsift.store.workflows.search import PAGE, index_notes, search
 from chartsift.tui.console import progress_bar, project_argument, say
-from chartsift.tui.display import counted, one_line
+from chartsift.tui.display import one_line
 from chartsift.tui.reports.search import snippet
 
 LEAD = 40

@@ -9,9 +9,9 @@ from chartsift.store.project import Project
 from chartsift.store.workflows.disparities import Disparities, find_disparities
 from chartsift.store.workflows.quality import Quality, measure_quality
 from chartsift.store.workflows.study_plan import read_columns, read_days, read_factors, read_target
-from chartsift.tui.console import print_grids, progress_bar, project_argument
+from chartsift.tui.console import json_option, print_grids, progress_bar, project_argument
 from chartsift.tui.reports.quality import flow_grid, measure_grid, no_score_grid
-from chartsift.tui.study_options import cohort_option, json_option, plan_with, run_option
+from chartsift.tui.study_options import cohort_option, plan_with, run_option
 
 
 @click.command()

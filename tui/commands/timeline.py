@@ -6,9 +6,9 @@ from rich.console import Console
 
 from chartsift.store.project import Project
 from chartsift.store.workflows.timeline import patient_timeline
-from chartsift.tui.console import print_grids, project_argument
+from chartsift.tui.console import json_option, print_grids, project_argument
 from chartsift.tui.reports.timeline import chart_legend, timeline_chart, timeline_grid
-from chartsift.tui.study_options import json_option, plan_with, run_option
+from chartsift.tui.study_options import plan_with, run_option
 from chartsift.tui.theme import TERMINAL_STYLES
 
 CHART_WIDTH = 72

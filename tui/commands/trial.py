@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from chartsift.engine.counting import counted
 from chartsift.engine.eligibility.trial_outlook import Weight
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
@@ -15,7 +16,7 @@ from chartsift.store.workflows.screening import screening_plan
 from chartsift.store.workflows.trial_grid import TrialGrid, View, trial_columns, trial_grid
 from chartsift.tui.commands.run import FINISHED_WITH_FAILURES
 from chartsift.tui.console import print_grids, progress_bar, project_argument, say
-from chartsift.tui.display import counted, one_line
+from chartsift.tui.display import one_line
 from chartsift.tui.reports import trials as tables
 from chartsift.tui.reports.grid import Grid, number
 

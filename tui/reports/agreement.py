@@ -2,8 +2,9 @@
 
 from rich.text import Text
 
+from chartsift.engine.counting import counted
 from chartsift.store.workflows.agreement import Agreement, Pair
-from chartsift.tui.display import counted, one_line
+from chartsift.tui.display import one_line
 from chartsift.tui.reports.grid import Grid, number
 
 NOTHING_YET = "No case has two reviewers' labels yet, and none waits for an adjudicator."

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
+from chartsift.engine.counting import counted
 from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.terminology.labs import Lab
-from chartsift.tui.display import counted, one_line, plain
+from chartsift.tui.display import one_line, plain
 
 MOST_TERMS_SHOWN = 40
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
+from chartsift.engine.counting import counted
 from chartsift.engine.performance.phrases import NUMBER, Branch
 from chartsift.store.workflows.phrases import Phrases
-from chartsift.tui.display import counted, one_line
+from chartsift.tui.display import one_line
 from chartsift.tui.reports.grid import Grid, number
 from chartsift.tui.reports.quality import percent
 

@@ -2,8 +2,9 @@
 
 from rich.text import Text
 
+from chartsift.engine.counting import counted
 from chartsift.store.workflows.samples import SampleStatus
-from chartsift.tui.display import bar, counted, one_line, plain
+from chartsift.tui.display import bar, one_line, plain
 from chartsift.tui.reports.grid import Grid
 
 

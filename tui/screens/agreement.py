@@ -7,12 +7,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import DataTable, Static
 
+from chartsift.engine.counting import counted
 from chartsift.store.cases import CaseFilter, Show
 from chartsift.store.samples import list_samples
 from chartsift.store.scope import Scope
 from chartsift.store.workflows.agreement import Agreement, agreements
 from chartsift.store.workflows.review import ReviewRequest
-from chartsift.tui.display import counted, plain
+from chartsift.tui.display import plain
 from chartsift.tui.reports.agreement import agreement_rows, agreement_table
 from chartsift.tui.screens.choose import Choice, Choose
 from chartsift.tui.screens.page import Page

@@ -1,10 +1,8 @@
 """The criteria editor's keys."""
 
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 
-
-def _key(keys: str, action: str, name: str, tooltip: str, *, show: bool = False) -> Binding:
-    return Binding(keys, action, name, show=show, id=f"criteria.{action}", tooltip=tooltip)
+_key = partial(binding, "criteria")
 
 
 KEYS: list[BindingType] = [

@@ -5,7 +5,6 @@ from functools import partial
 from msgspec.structs import replace
 from textual import getters
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.widgets import Static
 
 from chartsift.engine.errors import ChartsiftError
@@ -21,6 +20,7 @@ from chartsift.store.workflows.review import ReviewRequest
 from chartsift.store.workflows.run_report import RunReport
 from chartsift.store.workflows.run_request import RunRequest, plan_run
 from chartsift.tui.display import plain
+from chartsift.tui.keys import binding
 from chartsift.tui.reports.model import NOT_SET_UP, setup_text, side_by_side_grid
 from chartsift.tui.screens.choose import Choice, Choose
 from chartsift.tui.screens.confirm_run import ConfirmRun
@@ -36,8 +36,7 @@ from chartsift.tui.widgets.grid_view import GridView
 PATIENTS_IN_TRIAL = 10
 
 
-def _key(key: str, action: str, label: str, tooltip: str, show: bool = True) -> Binding:
-    return Binding(key, action, label, show=show, id=f"model.{action}", tooltip=tooltip)
+_key = partial(binding, "model", show=True)
 
 
 class ModelScreen(Page):

@@ -1,17 +1,20 @@
 """The patient table, and the cohorts made from it."""
 
+from functools import partial
+
 from rich.text import Text
 from textual import getters, on
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.widgets import Static
 
+from chartsift.engine.counting import counted
 from chartsift.store.cohorts import EVERYONE, Cohort
 from chartsift.store.patients import Patient
 from chartsift.store.workflows.cohorts import PatientTable, patient_table, remove_cohort
 from chartsift.store.workflows.scoring import Group
 from chartsift.store.workflows.study_plan import saved_plan
-from chartsift.tui.display import counted, one_line, plain
+from chartsift.tui.display import one_line, plain
+from chartsift.tui.keys import binding
 from chartsift.tui.reports.patients import columns_grid
 from chartsift.tui.screens.choose import Choice, Choose
 from chartsift.tui.screens.edit_cohort import EditCohort
@@ -25,8 +28,7 @@ WIDEST_COLUMN = 24
 ROWS_MEASURED = 200
 
 
-def _key(keys: str, action: str, name: str, tooltip: str, *, show: bool = False) -> Binding:
-    return Binding(keys, action, name, show=show, id=f"patients.{action}", tooltip=tooltip)
+_key = partial(binding, "patients")
 
 
 class PatientsScreen(Page):

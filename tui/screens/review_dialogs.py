@@ -5,12 +5,13 @@ from collections.abc import Callable
 from rich.text import Text
 from textual.app import ComposeResult
 
+from chartsift.engine.counting import counted
 from chartsift.engine.records import FAILED
 from chartsift.store.cases import CaseFilter, Show
 from chartsift.store.history import PastLabel
 from chartsift.store.sources import list_runs
 from chartsift.store.workflows.sitting import Sitting
-from chartsift.tui.display import counted, one_line, plain, value_text
+from chartsift.tui.display import one_line, plain, value_text
 from chartsift.tui.screens.choose import Choice
 from chartsift.tui.screens.form import Form, text_field
 from chartsift.tui.screens.message import Message

@@ -5,6 +5,7 @@ from functools import partial
 
 from textual.app import ComposeResult
 
+from chartsift.engine.counting import counted
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.stats.sample_size import size_for_margin
 from chartsift.store.cohorts import list_cohorts
@@ -14,7 +15,7 @@ from chartsift.store.workflows.draw_sample import draw_sample
 from chartsift.store.workflows.make_packet import make_packet
 from chartsift.store.workflows.merge_packet import merge_packet
 from chartsift.store.workflows.suggest_size import EXPECTED, MARGIN, suggest_size
-from chartsift.tui.display import counted, plain
+from chartsift.tui.display import plain
 from chartsift.tui.screens.form import Form, choice_field, path_field, text_field, tick_field
 from chartsift.tui.screens.message import Message
 

@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets import Input
 
+from chartsift.engine.counting import counted
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.cases import Case, CaseFilter
 from chartsift.store.notes import get_note
@@ -16,7 +17,7 @@ from chartsift.store.search import count_matches, count_unindexed, matching_case
 from chartsift.store.search_words import SearchWords
 from chartsift.store.workflows.review import ReviewRequest
 from chartsift.store.workflows.search import PAGE, Hit, search
-from chartsift.tui.display import counted, one_line
+from chartsift.tui.display import one_line
 from chartsift.tui.indexing import start_indexing
 from chartsift.tui.keys import binding
 from chartsift.tui.reports.search import snippet

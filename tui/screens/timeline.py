@@ -9,9 +9,10 @@ from textual.binding import Binding
 from textual.containers import Vertical
 from textual.widgets import DataTable, Input, Static
 
+from chartsift.engine.counting import counted
 from chartsift.store.workflows.scoring import Group
 from chartsift.store.workflows.timeline import Timeline, notes_in_windows, patient_timeline, scored_patients
-from chartsift.tui.display import counted, one_line, plain
+from chartsift.tui.display import one_line, plain
 from chartsift.tui.reports.timeline import chart_legend, timeline_chart, timeline_grid
 from chartsift.tui.screens.study_page import StudyPage
 from chartsift.tui.widgets.grid_view import GridView

@@ -5,7 +5,6 @@ from functools import partial
 from rich.text import Text
 from textual import getters, on
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.widgets import Static
 
 from chartsift.engine.eligibility.trial_outlook import TO_CHECK, Mark, Weight
@@ -17,6 +16,7 @@ from chartsift.store.workflows.review import ReviewRequest
 from chartsift.store.workflows.screen_trial import record_sightings, weigh
 from chartsift.store.workflows.trial_grid import Row, TrialGrid, View, trial_grid
 from chartsift.tui.display import plain
+from chartsift.tui.keys import binding
 from chartsift.tui.reports.trials import LOOKS, VIEWS, advice, tally
 from chartsift.tui.screens.add_questions import AddQuestions
 from chartsift.tui.screens.choose import Choice, Choose
@@ -31,8 +31,7 @@ from chartsift.tui.widgets.trial_matrix import TrialMatrix
 SECONDS_BETWEEN_SIGHTINGS = 1
 
 
-def _key(keys: str, action: str, name: str, tooltip: str, *, show: bool = False) -> Binding:
-    return Binding(keys, action, name, show=show, id=f"trials.{action}", tooltip=tooltip)
+_key = partial(binding, "trials")
 
 
 class TrialsScreen(Page):

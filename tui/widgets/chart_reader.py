@@ -11,8 +11,9 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Static
 
+from chartsift.engine.counting import counted
 from chartsift.engine.records import Evidence, Note
-from chartsift.tui.display import counted, one_line
+from chartsift.tui.display import one_line
 from chartsift.tui.widgets.evidence_looks import Highlight
 from chartsift.tui.widgets.note_view import NoteView, Span
 from chartsift.tui.widgets.summary_page import summary_page

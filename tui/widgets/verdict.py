@@ -11,12 +11,13 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Static
 
+from chartsift.engine.counting import counted
 from chartsift.engine.records import Assertion
 from chartsift.store.answers import StoredAnswer
 from chartsift.store.cases import Viewpoint
 from chartsift.store.remarks import Remarks
 from chartsift.store.workflows.open_case import OpenCase
-from chartsift.tui.display import counted, one_line, plain, value_text
+from chartsift.tui.display import one_line, plain, value_text
 from chartsift.tui.widgets.case_list import side_names
 from chartsift.tui.widgets.evidence_looks import MARKED, Highlight
 from chartsift.tui.widgets.row_list import RowList
