@@ -1,6 +1,10 @@
 """The criteria editor's keys."""
 
+from functools import partial
+
 from textual.binding import BindingType
+
+from chartsift.tui.keys import binding
 
 _key = partial(binding, "criteria")
 
