@@ -48,6 +48,7 @@ SCREENS = {
     "Trials": ("t", "Trials"),
     "ECOG study": ("f", "Timeline"),
 }
+ODD_CASES = {"no breaks or stops": ("\x1b[F", "▸"), "a 2 MB note": ("k", "2005-01-01"), "5,000 notes": ("k", "5,000")}
 CRITERIA = [criterion.id for criterion in n2c2_criteria()]
 KEYS, LABELLED_PATIENTS = 100, 400
 # Past this, a second run of the criteria for the sake of a ratio takes longer than all the rest.
@@ -141,12 +142,12 @@ class Bench:
             with terminal(CHARTSIFT, self.project) as screen:
                 started = time.perf_counter()
                 home = screen.wait_for("Next:") - started
-                report(f"Open {name}", f"{screen.time_key(key, words) * 1000:.0f} ms")
+                report(f"Open {name}", f"{screen.time_key(key, words)[1] * 1000:.0f} ms")
         report("Start to home with its counts", f"{home:.2f} s")
         with terminal(*review) as screen:
             screen.wait_for("1 of ")
-            for name, key in (("no breaks or stops", "\x1b[F"), ("a 2 MB note", "k"), ("5,000 notes", "k")):
-                report(f"Open the case with {name}", f"{screen.time_key(key, ' of ') * 1000:.0f} ms")
+            for name, (key, words) in ODD_CASES.items():
+                report(f"Open the case with {name}", f"{screen.time_key(key, words)[0] * 1000:.0f} ms")
         self._keys("Label key", review)
         with running([CHARTSIFT, "run", self.project, "--name", "meanwhile"], stderr=subprocess.DEVNULL) as run:
             self._keys("Label key during a run", review, lambda: run.poll() is None)
@@ -154,10 +155,10 @@ class Bench:
     def _keys(self, title: str, review: tuple, goes_on=lambda: True) -> None:
         with terminal(*review) as screen:
             screen.wait_for("1 of ")
-            times = sorted(screen.time_key("n", f"{place} of ") for place in range(2, KEYS + 2) if goes_on())
-        if times:
-            median, slow = statistics.median(times) * 1000, times[len(times) * 95 // 100 - 1] * 1000
-            report(title, f"median {median:.0f} ms, 95th percentile {slow:.0f} ms, of {len(times)} keys")
+            times = [screen.time_key("n", f"{place} of ") for place in range(2, KEYS + 2) if goes_on()]
+        if len(times) > 1:
+            painted, settled = (statistics.quantiles(each, n=20)[-1] * 1000 for each in zip(*times, strict=True))
+            report(title, f"95th percentile {painted:.0f} ms to paint, {settled:.0f} ms to settle; {len(times)} keys")
 
     def _corpus(self, name: str, count: int, seed: int) -> Path:
         timed(sys.executable, self.shared / "tools/make_corpus.py", self.folder / name, count, "--seed", seed)

@@ -17,25 +17,27 @@ SECONDS_BETWEEN_KEYS, SECONDS_OF_QUIET = 0.15, 0.03
 class Terminal:
     def __init__(self, handle):
         self._handle = handle
+        self.settled = 0.0
 
     def wait_for(self, text):
-        """When the paint that holds the text ended."""
+        """When the text was painted. It returns once the screen is still, and `settled` is when that was."""
         seen = b""
         while text.encode() not in seen:
             if not select.select([self._handle], [], [], 60)[0]:
                 raise TimeoutError(text)
             seen += os.read(self._handle, 1 << 16)
-        painted = time.perf_counter()
+        painted = self.settled = time.perf_counter()
         while select.select([self._handle], [], [], SECONDS_OF_QUIET)[0]:
             os.read(self._handle, 1 << 16)
-            painted = time.perf_counter()
+            self.settled = time.perf_counter()
         return painted
 
     def time_key(self, key, text):
+        """Seconds until the text is painted, and until scrollbars and the like have followed."""
         time.sleep(SECONDS_BETWEEN_KEYS)
         pressed = time.perf_counter()
         os.write(self._handle, key.encode())
-        return self.wait_for(text) - pressed
+        return self.wait_for(text) - pressed, self.settled - pressed
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from chartsift.engine.performance.values import Value
 ECOG, WHO, ZUBROD, KARNOFSKY = "ECOG", "WHO", "Zubrod", "Karnofsky"
 
 _SCALES = {
-    ECOG: r"e-?cog|e\.c\.o\.g\.?|egoc|ecgo"
+    ECOG: r"e-?cog|e\.c\.o\.g\.?|egoc|ecgo|egog"
     r"|(?:(?:east(?:ern)?|european)\s+)?co-?operative\s+oncolog\w+(?:\s+group)?"
     r"|eastern\s+(?:co-?operative|collaborative|oncology)"
     r"(?:\s+(?:cancer|clinical|oncology|co-?operative|study))*\s+group",
@@ -20,7 +20,7 @@ _SCALES = {
     KARNOFSKY: r"kar?n[oa][fvws][a-z]{1,4}(?<=[yi])|a?kps|ik",
 }
 _PERFORMANCE = (
-    r"perf(?:[oa]rman(?:ce|s)|omance|\.)?[\s-]*(?:status|stat(?:e|ut)?|score|scale|index|level|grade)"
+    r"perf(?:[oa]rman(?:ce|s)|omance|ormace|\.)?[\s-]*(?:status|stat(?:e|ut)?|score|scale|index|level|grade)"
     r"|(?<=status )performance|p\.s\.?|ps"
 )
 _KEYWORD = rf"(?:{'|'.join(_SCALES.values())}|{_PERFORMANCE})(?:(?=k?ps|score)|(?![a-z]))"
@@ -44,13 +44,14 @@ _FRAGMENTS = (
         "E.C.O",
         "EGOC",
         "ECGO",
+        "EGOG",
         "astern Co",
         "astern co",
         "ASTERN CO",
         "erative Onc",
     ),
     *("Karn", "KARN", "karn", "KPS", "kps", "Kps", "anofsk", "IK ", "ubrod", "UBROD", "WHO", "OMS", "orld Health"),
-    *("rforman", "RFORMAN", "rfoman", "erf st", "erf St", "erf. ", "ERF ST", "P.S", "Ps ", "\nps", "(ps"),
+    *("rforma", "RFORMA", "rfoman", "erf st", "erf St", "erf. ", "ERF ST", "P.S", "Ps ", "\nps", "(ps"),
     *(f"PS{after}" for after in " :=-()\t\r\n*01234\xa0\u202f"),
     *(f" ps{after}" for after in " :01234"),
 )

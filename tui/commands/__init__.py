@@ -2,6 +2,7 @@
 
 import difflib
 import gc
+import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -14,6 +15,8 @@ from chartsift.tui.failures import explain
 INTERRUPTED = 130
 # At Python's default of 700, full collections come often enough to slow the start and to stall a key.
 OBJECTS_BETWEEN_COLLECTIONS = 20_000
+# A new case takes up to three paints, and each waits for the next frame.
+FRAMES_A_SECOND = "240"
 
 
 class _Commands(click.Group):
@@ -39,6 +42,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        os.environ.setdefault("TEXTUAL_FPS", FRAMES_A_SECOND)
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
