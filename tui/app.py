@@ -13,6 +13,7 @@ from textual.binding import Binding
 from textual.notifications import SeverityLevel
 from textual.screen import ModalScreen, Screen
 from textual.signal import Signal
+from textual.worker import WorkerFailed
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.packets import cover_of
@@ -180,7 +181,8 @@ class Chartsift(App[None]):
 
     def _fatal_error(self) -> None:
         """Textual's own report prints each frame's variables, and those hold note text."""
-        self.panic(plain(explain(self._exception) if self._exception else ""))
+        error = self._exception.error if isinstance(self._exception, WorkerFailed) else self._exception
+        self.panic(plain(explain(error) if error else ""))
 
     def _wear_theme(self) -> None:
         theme = DARK if self.preferences.dark else LIGHT

@@ -83,10 +83,14 @@ class Page(Screen[None]):
                 return read(project)
 
         async def read_then_show() -> None:
+            # A screen that has been left is taken apart bit by bit, and must not be drawn on meanwhile.
             try:
-                show(await asyncio.to_thread(in_thread))
+                loaded = await asyncio.to_thread(in_thread)
+                if self in self.app.screen_stack:
+                    show(loaded)
             except ChartsiftError as error:
-                (on_error or self.app.tell)(error)
+                if self in self.app.screen_stack:
+                    (on_error or self.app.tell)(error)
 
         self.run_worker(read_then_show, group="load", exclusive=True)  # type: ignore[arg-type]
 
