@@ -14,7 +14,6 @@ OUT = Path(__file__).parents[1] / "docs/review.svg"
 async def draw(project: Path) -> str:
     app = Chartsift(project, reviewer="ana", review=ReviewRequest("MI-6MOS"))
     async with app.run_test(size=(140, 34)) as pilot:
-        await pilot.press("j", "j", "j")
         await pilot.pause()
         return app.export_screenshot(simplify=True)
 

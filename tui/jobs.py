@@ -2,6 +2,7 @@
 
 import asyncio
 import multiprocessing
+import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,6 +16,8 @@ from chartsift.store.workflows.progress import Progress
 from chartsift.tui.failures import explain
 
 SECONDS_BETWEEN_REPORTS = 0.1
+# A job and its workers may fill every core, and the keys still come first.
+NICENESS = 10
 
 Workflow = Callable[..., Any]
 """Takes a project and a `progress` listener, and can be pickled."""
@@ -69,6 +72,8 @@ def _work(path: Path, workflow: Workflow, pipe: Connection) -> None:
             last_report = time.monotonic()
             pipe.send(progress)
 
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
     try:
         with Project(path) as project:
             outcome = workflow(project, progress=report)
