@@ -106,6 +106,19 @@ def test_wrapping_loses_only_space_and_fits_the_width(text, width):
     assert all(cell_len(printable(row)) <= width for row in rows)
 
 
+def test_a_sentence_wrapped_for_a_wider_page_flows_on_and_a_list_does_not():
+    sentence = "She was seen today in the office, where she said that\nher chest pain had gone."
+    text = f"{sentence}\n- aspirin 81 mg by mouth every morning with food\n- metformin"
+    assert [text[start:end] for start, end in wrap(text, 45)] == [
+        "She was seen today in the office, where she",
+        "said that\nher chest pain had gone.",
+        "- aspirin 81 mg by mouth every morning with",
+        "food",
+        "- metformin",
+    ]
+    assert [text[start:end] for start, end in wrap(text, 60)] == text.splitlines()
+
+
 async def test_undo_returns_across_a_change_of_question_and_filter(study, cli):
     async with sitting(study, review=MI) as user:
         await user.press("y", "n", "q", "end", "enter", "f", "down", "enter", "1", "z", "z")

@@ -63,7 +63,7 @@ class NoteView(ScrollView, can_focus=False):
         if index >= len(self._rows):
             return Strip.blank(width, self.rich_style)
         start, end = self._rows[index]
-        row = Text(printable(self._text[start:end]))
+        row = Text(printable(self._text[start:end].replace("\n", " ")))
 
         def paint(style: str, span: Span) -> None:
             if span[0] < end and span[1] > start:

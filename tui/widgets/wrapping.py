@@ -5,13 +5,23 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len
 
+from chartsift.engine.text.sentences import is_wrapped
 from chartsift.tui.display import printable
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
 
 
 def wrap(text: str, width: int) -> list[tuple[int, int]]:
-    return [row for line in _LINE.finditer(text.rstrip()) if line[0] for row in _wrap_line(text, *line.span(1), width)]
+    """A sentence wrapped for a wider page flows on over its line breaks, which a row then holds."""
+    flat = text.replace("\n", " ")
+    rows: list[tuple[int, int]] = []
+    flows_on = False
+    for line in _LINE.finditer(text.rstrip()):
+        if line[0]:
+            pieces = list(_wrap_line(flat, rows.pop()[0] if flows_on else line.start(), line.end(1), width))
+            rows += pieces
+            flows_on = len(pieces) > 1 and line[0][-1] == "\n" and is_wrapped(text, line.end() - 1)
+    return rows
 
 
 def _wrap_line(text: str, start: int, end: int, width: int) -> Iterator[tuple[int, int]]:
