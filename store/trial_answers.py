@@ -78,6 +78,15 @@ def predictions_of(project: Project, run: Source, question: Question, patients: 
         yield Answer(question.id, patient_id, None, value, Basis(basis), "", _evidence(evidence), _trace(trace))
 
 
+def last_note_dates(project: Project, patients: Sequence[str], until: datetime.date | None) -> dict[str, datetime.date]:
+    sql = """
+        select listed.value, (select max(date) from notes where patient_id = listed.value and date <= :until)
+        from json_each(:patients) listed
+    """
+    rows = project.execute(sql, {"patients": json.dumps(patients), "until": (until or datetime.date.max).isoformat()})
+    return {patient_id: date for patient_id, written in rows if (date := date_from(written))}
+
+
 def labels_of(project: Project, question: Question) -> list[Label]:
     """One for each patient whom anyone has labelled: gold, where there is gold."""
     gold, asked = get_source(project, GOLD), {"question": question.id}

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import msgspec
 
+from chartsift.engine.eligibility.trial_limits import Limits
 from chartsift.engine.eligibility.trial_outlook import Weight
 from chartsift.engine.eligibility.trial_text import Role
-from chartsift.engine.eligibility.trials import Limits
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
 from chartsift.store.questions import MOST_IDS_LISTED

@@ -1,12 +1,16 @@
 """From answers to a patient's outlook for a trial. Only what a chart or a reviewer says can exclude."""
 
+import datetime
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 from chartsift.engine.eligibility.trial_text import Role
-from chartsift.engine.records import MET, NOT_MET, Answer, Basis
+from chartsift.engine.records import MET, NOT_MET, Answer, Assertion, Basis
+from chartsift.engine.text.dates import Period
+
+SHELF_LIFE = Period.parse("12 months")
 
 
 class Mark(StrEnum):
@@ -19,6 +23,8 @@ class Mark(StrEnum):
     UNDECIDED = "u"
     DOUBT = "d"
     """Against the patient, on a criterion that is not allowed to exclude."""
+    AGED = "a"
+    """Against the patient, on a value or a denial that the chart has long outlived."""
     OUTDATED = "o"
     """A label that newer evidence may overturn."""
     PENDING = "p"
@@ -28,7 +34,7 @@ class Mark(StrEnum):
     AGAINST = "x"
 
 
-TO_CHECK = (Mark.SILENT, Mark.UNDECIDED, Mark.DOUBT, Mark.OUTDATED, Mark.PENDING, Mark.BLIND)
+TO_CHECK = (Mark.SILENT, Mark.UNDECIDED, Mark.DOUBT, Mark.AGED, Mark.OUTDATED, Mark.PENDING, Mark.BLIND)
 
 
 class Weight(StrEnum):
@@ -66,6 +72,15 @@ def rests_on_silence(prediction: Answer) -> bool:
     return prediction.trace.assumed
 
 
+def rests_on_old_evidence(prediction: Answer, last_note: datetime.date | None) -> bool:
+    """A diagnosis stands, but a score, a result or a denial says how things were on its day."""
+    cited = [evidence for evidence in prediction.evidence if evidence.cited]
+    if not (cited and last_note):
+        return False
+    oldest = SHELF_LIFE.before(last_note)
+    return all(e.date and e.date < oldest and (e.value or e.assertion is Assertion.NEGATED) for e in cited)
+
+
 class Scale:
     """Judges rows of marks, given each column's role and weight."""
 
@@ -90,7 +105,7 @@ class Scale:
             _ORDER[self.outlook(marks)],
             marks.count(Mark.AGAINST),
             -sum(marks[column] == Mark.FITS for column in self._defining),
-            marks.count(Mark.DOUBT),
+            marks.count(Mark.DOUBT) + marks.count(Mark.AGED),
             -sum(marks[column] == Mark.FITS for column in self._inclusions),
             checks_in(marks),
         )

@@ -1,51 +1,24 @@
 """A trial, from a ClinicalTrials.gov record or from its eligibility text."""
 
-import datetime
 import json
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 import msgspec
 from msgspec import Struct
 
 from chartsift.engine.eligibility.criteria import Criterion
+from chartsift.engine.eligibility.knowledge import knowledge_of
+from chartsift.engine.eligibility.trial_limits import Limits
 from chartsift.engine.eligibility.trial_text import Item, has_headings, split_eligibility
+from chartsift.engine.eligibility.wording_tokens import tokens_of
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Sex
+from chartsift.engine.terminology.concepts import Terminology
 
 LONGEST_TEXT, MOST_ITEMS = 200_000, 500
 _AGE = re.compile(r"(\d+) *(year|month|week|day|hour|minute)s?", re.IGNORECASE)
-
-
-class Limits(Struct, frozen=True, omit_defaults=True):
-    """The sex and ages that a record gives apart from its text. An age is written as there: "18 years"."""
-
-    sex: Sex | None = None
-    youngest: str | None = None
-    oldest: str | None = None
-
-    def __bool__(self) -> bool:
-        return bool(self.sex or self.youngest or self.oldest)
-
-    def __str__(self) -> str:
-        ages = " ".join(f"{word} {age}" for word, age in (("from", self.youngest), ("up to", self.oldest)) if age)
-        return ", ".join(filter(None, [self.sex, ages and f"aged {ages}"])).capitalize()
-
-    def admit(self, sex: Sex | None, born: datetime.date | None, today: datetime.date | None) -> bool | None:
-        """None if a fact that they need is missing. A limit of 75 years holds until the 76th birthday."""
-        verdicts = [sex == self.sex if sex else None] if self.sex else []
-        for limit, sign in ((self.youngest, 1), (self.oldest, -1)):
-            if limit:
-                count, unit = limit.split()
-                verdicts.append(sign * (_age_in(unit, born, today) - int(count)) >= 0 if born and today else None)
-        return False if False in verdicts else None if None in verdicts else True
-
-
-def _age_in(unit: str, born: datetime.date, today: datetime.date) -> int:
-    months = 12 * (today.year - born.year) + today.month - born.month - (today.day < born.day)
-    days = (today - born).days
-    ages = {"year": months // 12, "month": months, "week": days // 7, "day": days}
-    return (ages | {"hour": 24 * days, "minute": 1440 * days})[unit.removesuffix("s")]
 
 
 class Protocol(Struct, frozen=True):
@@ -59,6 +32,16 @@ class Protocol(Struct, frozen=True):
 
     def named(self, name: str) -> "Protocol":
         return msgspec.structs.replace(self, id=name)
+
+    def with_conditions(self, terminology: Terminology) -> "Protocol":
+        """Pasted text lists none, so the trial's own cancer is taken from the first inclusion that asks for one."""
+        cancers = knowledge_of(terminology).cancers
+        for item in self.items:
+            tokens = tokens_of(item.text, terminology) if item.role == "inclusion" else ()
+            asked = takewhile(lambda token: token.role not in ("not", "never"), tokens)
+            if named := [token.value.name for token in asked if token.role == "concept" and token.value in cancers]:
+                return msgspec.structs.replace(self, conditions=tuple(dict.fromkeys(named)))
+        return self
 
     def criterion(self, item: Item, id_: str) -> Criterion:
         return Criterion(id=id_, question=item.text, role=item.role, context=self.conditions)

@@ -10,6 +10,7 @@ from chartsift.engine.eligibility.trials import Protocol
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
 from chartsift.store.trials import Trial, TrialItem, list_trials, put_trial, trial_items
+from chartsift.store.workflows.term_counts import project_terminology
 
 LONGEST_NAME = 40
 
@@ -36,6 +37,7 @@ def enter_protocol(project: Project, protocol: Protocol, taken: set[str]) -> lis
     in_use = {item.question for item in kept if item}
     taken = taken - {item.question for item in earlier}
     items, criteria = [], []
+    protocol = protocol if protocol.conditions else protocol.with_conditions(project_terminology(project))
     for place, (item, same) in enumerate(zip(protocol.items, kept, strict=True)):
         if same:
             items.append(same)

@@ -18,6 +18,7 @@ _WORDS: dict[str, str] = {
     Mark.SILENT: "check: not stated",
     Mark.UNDECIDED: "check: unknown",
     Mark.DOUBT: "check: against",
+    Mark.AGED: "check: old evidence",
     Mark.OUTDATED: "check: old label",
     Mark.PENDING: "check: not screened",
     Mark.AGAINST: "excludes",

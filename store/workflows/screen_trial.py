@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Collection, Sequence
+from functools import partial
 from itertools import count
 
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from chartsift.store.workflows.progress import Listener, unheard
 from chartsift.store.workflows.run import RunReport, RunRequest, run
 from chartsift.store.workflows.terminology import setup_of
 from chartsift.store.workflows.trial_grid import Row, TrialGrid, find_column, predicted_rows, trial_columns
+from chartsift.store.workflows.trial_marks import limit_mark_by_notes
 
 
 def screen_trial(
@@ -46,8 +48,8 @@ def screen_trial(
     )
     report = run(project, request, progress=progress)
     source = get_source(project, report.name)
-    marks = predicted_rows(project, trial, source, columns)
-    add_screening(project, trial, source.id, as_of, [column.name for column in columns], marks)
+    marks = predicted_rows(project, trial, source, columns, partial(limit_mark_by_notes, project, trial.limits, as_of))
+    add_screening(project, trial, source.id, as_of, [column.key for column in columns], marks)
     return report
 
 

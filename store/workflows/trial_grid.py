@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -30,6 +30,11 @@ class Column(NamedTuple):
     role: Role
     weight: Weight
     question: Question | None = None
+
+    @property
+    def key(self) -> str:
+        """What a screening keeps it under. Limits have no versions, so amended ones are another column."""
+        return self.name if self.question else self.text
 
 
 class Row(NamedTuple):
@@ -131,17 +136,26 @@ def find_column(columns: Sequence[Column], name: str) -> Column:
 
 
 def predicted_rows(
-    project: Project, trial: Trial, run: Source | None, columns: Sequence[Column], cohort: str | None = None
+    project: Project,
+    trial: Trial,
+    run: Source | None,
+    columns: Sequence[Column],
+    by_notes: Callable[[str], str],
+    cohort: str | None = None,
 ) -> dict[str, str]:
-    """Each patient's marks, before labels and weights."""
+    """Each patient's marks, before labels and weights. `by_notes` gives a patient's mark on age and sex."""
     everyone = people(project, cohort)
     places = {person.patient_id: place for place, person in enumerate(everyone)}
-    by_column = [
-        predicted_marks(project, run, column.question, places)
-        if column.question
-        else limit_marks(trial.limits, everyone, run.settings.as_of if run else None)
-        for column in columns
+    by_column: list[Sequence[str]] = [
+        predicted_marks(project, run, column.question, places) for column in columns if column.question
     ]
+    if trial.limits:
+
+        def unless_changed(patient_id: str) -> str:
+            is_changed = all(marks[places[patient_id]] == Mark.PENDING for marks in by_column)
+            return Mark.PENDING if is_changed else by_notes(patient_id)
+
+        by_column.insert(0, limit_marks(trial.limits, everyone, run.settings.as_of if run else None, unless_changed))
     return dict(zip(places, map("".join, zip(*by_column, strict=True)), strict=True)) if columns else {}
 
 
@@ -157,7 +171,9 @@ def trial_grid(
     trial = get_trial(project, trial_id)
     columns, screenings = trial_columns(project, trial), list_screenings(project, trial)
     run = _run_to_show(project, source or (screenings[0].run if screenings else None), columns)
-    predicted = predicted_rows(project, trial, run, columns, cohort)
+    latest = screenings[0] if screenings and run and run.name == screenings[0].run else None
+    by_notes = _limits_as_screened(project, trial, run, latest)
+    predicted = predicted_rows(project, trial, run, columns, by_notes, cohort)
     labels: dict[str, dict[int, Override]] = {}
     for index, column in enumerate(columns):
         if column.question:
@@ -169,9 +185,19 @@ def trial_grid(
     rows = [judge.row(patient_id, marks, labels.get(patient_id, {})) for patient_id, marks in predicted.items()]
     ranks = {marks: judge.scale.rank(marks) for marks in {row.marks for row in rows}}
     rows.sort(key=lambda row: (ranks[row.marks], row.patient_id))
-    previous = screenings[1] if screenings[1:] and run and run.name == screenings[0].run else None
+    previous = screenings[1] if latest and screenings[1:] else None
     changes = judge.changes(rows, predicted, previous.columns, screened_marks(project, previous)) if previous else {}
     return TrialGrid(trial, run, columns, rows, previous, changes)
+
+
+def _limits_as_screened(
+    project: Project, trial: Trial, run: Source | None, latest: Screening | None
+) -> Callable[[str], str]:
+    """Reading every chart is slow, so screening does it. This gives what it found."""
+    marks: dict[str, str] = {}
+    if run and latest and latest.as_of == run.settings.as_of and latest.columns[0] == str(trial.limits):
+        marks = screened_marks(project, latest)
+    return lambda patient_id: marks.get(patient_id, Mark.SILENT)[0]
 
 
 def _run_to_show(project: Project, name: str | None, columns: Sequence[Column]) -> Source | None:
@@ -185,7 +211,7 @@ def _run_to_show(project: Project, name: str | None, columns: Sequence[Column]) 
 
 class _Judge:
     def __init__(self, columns: Sequence[Column]) -> None:
-        self._names = [column.name for column in columns]
+        self._names = [column.key for column in columns]
         self._check_only = [index for index, column in enumerate(columns) if column.weight is Weight.CHECK_ONLY]
         # Age and sex fit nearly everyone, so they are no sign that a patient is likely.
         self.scale = Scale([(column.role if column.question else "exclusion", column.weight) for column in columns])

@@ -1,16 +1,18 @@
 """One column of a trial's grid: what the run says of each patient, and where a label overrides it."""
 
 import datetime
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from chartsift.engine.eligibility.trial_outlook import Mark, mark_of, rests_on_silence
-from chartsift.engine.eligibility.trials import Limits
+from chartsift.engine.eligibility.criteria import Condition
+from chartsift.engine.eligibility.trial_limits import Limits
+from chartsift.engine.eligibility.trial_outlook import Mark, mark_of, rests_on_old_evidence, rests_on_silence
 from chartsift.engine.eligibility.wording import read_wording
 from chartsift.engine.records import Basis
 from chartsift.engine.text.dates import Period
 from chartsift.store.answers import get_answer
+from chartsift.store.notes import get_chart
 from chartsift.store.project import Project
 from chartsift.store.questions import Question
 from chartsift.store.screenings import Screening
@@ -20,11 +22,14 @@ from chartsift.store.trial_answers import (
     Person,
     fresh_predictions,
     labels_of,
+    last_note_dates,
     notes_between,
     notes_since,
     predictions_of,
 )
 from chartsift.store.workflows.terminology import Setup, setup_of
+
+_LIMIT_MARKS = {True: Mark.FITS, False: Mark.AGAINST, None: Mark.SILENT}
 
 
 class Override(NamedTuple):
@@ -43,9 +48,16 @@ class Override(NamedTuple):
         return Override(self.given)
 
 
-def limit_marks(limits: Limits, everyone: Sequence[Person], as_of: datetime.date | None) -> list[Mark]:
-    marks = {True: Mark.FITS, False: Mark.AGAINST, None: Mark.SILENT}
-    return [marks[limits.admit(person.sex, person.born, as_of or person.now)] for person in everyone]
+def limit_marks(
+    limits: Limits, everyone: Sequence[Person], as_of: datetime.date | None, by_notes: Callable[[str], str]
+) -> list[str]:
+    """`by_notes` gives the mark of a patient whom the patient table does not settle."""
+    verdicts = ((person.patient_id, limits.admit(person.sex, person.born, as_of or person.now)) for person in everyone)
+    return [by_notes(patient_id) if admitted is None else _LIMIT_MARKS[admitted] for patient_id, admitted in verdicts]
+
+
+def limit_mark_by_notes(project: Project, limits: Limits, as_of: datetime.date, patient_id: str) -> Mark:
+    return _LIMIT_MARKS[limits.admit_chart(get_chart(project, patient_id), as_of)[0]]
 
 
 def predicted_marks(project: Project, run: Source | None, question: Question, places: Mapping[str, int]) -> list[Mark]:
@@ -57,9 +69,23 @@ def predicted_marks(project: Project, run: Source | None, question: Question, pl
         for patient_id in patients:
             marks[places[patient_id]] = mark
         if run and mark is Mark.AGAINST:
-            for prediction in filter(rests_on_silence, predictions_of(project, run, question, patients)):
-                marks[places[prediction.patient_id]] = Mark.SILENT
+            for patient_id, milder in _too_weak_to_exclude(project, run, question, patients):
+                marks[places[patient_id]] = milder
     return marks
+
+
+def _too_weak_to_exclude(
+    project: Project, run: Source, question: Question, patients: Sequence[str]
+) -> Iterator[tuple[str, Mark]]:
+    last_notes, leaves = last_note_dates(project, patients, run.settings.as_of), list[Condition]()
+    for prediction in predictions_of(project, run, question, patients):
+        if rests_on_silence(prediction):
+            yield prediction.patient_id, Mark.SILENT
+        elif rests_on_old_evidence(prediction, last_notes.get(prediction.patient_id)):
+            leaves = leaves or _leaves(setup_of(project), question)
+            # A criterion that asks for any value, ever or in a window of its own, has said how old one may be.
+            if not any(leaf.within or (leaf.bounds and leaf.when == "ever") for leaf in leaves):
+                yield prediction.patient_id, Mark.AGED
 
 
 def overrides(
@@ -97,7 +123,7 @@ def _overtaken(
     if any(evidence.note_id in unseen for evidence in prediction.evidence):
         return "there is newer evidence", prediction.value == label.value and not rests_on_silence(prediction)
     if then and now and then < now and prediction.value != label.value:
-        windows = _windows(setup_of(project), question)
+        windows = [Period.parse(leaf.within) for leaf in _leaves(setup_of(project), question) if leaf.within]
         dates = [evidence.date for evidence in prediction.evidence if evidence.date]
         # With no dated sentence, nothing shows when the thing that the reviewer saw took place.
         if any(not dates or any(w.before(then) <= date < w.before(now) for date in dates) for w in windows):
@@ -106,6 +132,5 @@ def _overtaken(
 
 
 @lru_cache(maxsize=1)
-def _windows(setup: Setup, question: Question) -> list[Period]:
-    read = read_wording(question.criterion(), setup.terminology())
-    return [Period.parse(leaf.within) for leaf in read.leaves() if leaf.within]
+def _leaves(setup: Setup, question: Question) -> list[Condition]:
+    return list(read_wording(question.criterion(), setup.terminology()).leaves())

@@ -136,6 +136,62 @@ def test_age_and_sex_screen_without_being_questions(cli):
     assert len({question for question, _ in exported(cli, "NCT00000001")}) == 5
 
 
+def test_age_and_sex_are_read_from_the_notes_where_the_patient_table_lacks_them(cli):
+    told = {
+        "woman": ("2024-05-01", "A 62-year-old woman."),
+        "man": ("2024-05-01", "A 62-year-old man."),
+        "girl": ("2024-05-01", "A 15-year-old girl."),
+        "grown": ("2018-05-01", "A 15-year-old girl."),
+        "birthday": ("2024-01-01", "A 17-year-old girl."),
+        "eighteen": ("2024-06-01", "An 18-year-old woman."),
+        "pronoun": ("2024-05-01", "The surgeon gave his opinion."),
+        "mother": ("2024-05-01", "Her 8-year-old son came with her."),
+    }
+    add_notes(cli, *(note(patient, 1, *said) for patient, said in told.items()))
+    add_trial(cli, sex="FEMALE", minimumAge="18 Years")
+    screen(cli, "2024-06-01")
+    assert {patient: row["age/sex"] for patient, row in listed(cli).items()} == {
+        **dict.fromkeys(["woman", "grown", "eighteen"], "fits"),
+        **dict.fromkeys(["man", "girl"], "excludes"),
+        **dict.fromkeys(["birthday", "pronoun", "mother"], "check: not stated"),
+    }
+    add_notes(cli, note("girl", 2, "2024-05-20", "A 51-year-old woman."))
+    assert listed(cli)["girl"]["age/sex"] == "check: not screened"
+    add_trial(cli, minimumAge="18 Years")
+    assert outlooks(cli)["man"] == "possible"
+
+
+def test_a_score_or_denial_that_the_chart_has_outlived_excludes_no_one(cli):
+    add_notes(
+        cli,
+        note("better", 1, "2019-01-01", "Sepsis. ECOG 3."),
+        note("better", 2, "2024-05-01", "New diagnosis of lung cancer."),
+        note("since", 1, "2021-01-01", "No evidence of lung cancer."),
+        note("since", 2, "2024-05-01", "New mass, for biopsy."),
+        note("lately", 1, "2023-05-01", "Lung cancer. ECOG 3."),
+        note("lately", 2, "2024-05-01", "Seen again."),
+        note("lately", 3, "2024-09-01", "Seen after the day of screening."),
+        note("stroke", 1, "2015-01-01", "Admitted with a stroke."),
+        note("stroke", 2, "2024-05-01", "Lung cancer."),
+        note("anemic", 1, "2015-01-01", "Hemoglobin 6.1 g/dL."),
+        note("anemic", 2, "2024-05-01", "Lung cancer."),
+    )
+    add_trial(cli, ELIGIBILITY + "* Has had a hemoglobin below 8 g/dL")
+    screen(cli, "2024-06-01")
+    rows = listed(cli)
+    assert rows["better"]["I2"] == rows["since"]["I1"] == "check: old evidence"
+    excluded_by = {patient: row["excluded_by"] for patient, row in rows.items()}
+    assert excluded_by == {"better": "", "since": "", "lately": "I2", "stroke": "E2", "anemic": "E3"}
+
+
+def test_a_pasted_trial_knows_its_own_cancer(cli):
+    add_notes(cli, note("own", 1, "2024-05-01", "Lung cancer."), note("other", 1, "2024-05-01", "Breast cancer."))
+    Path("lung.txt").write_text("Inclusion:\n* No melanoma\n* Lung cancer\nExclusion:\n* Another malignancy")
+    cli("add-questions", "study.db", "lung.txt")
+    screen(cli, "2024-06-01")
+    assert outlooks(cli) == {"own": "possible", "other": "excluded"}
+
+
 def test_an_amendment_keeps_the_ids_labels_and_marks_of_unchanged_items(cli, screened):
     label(cli, "frail", "I2", "met")
     label(cli, "both", "E2", "met")

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from trial_study import study_record
 
+from chartsift.engine.eligibility.trial_limits import Limits
 from chartsift.engine.eligibility.trial_outlook import Mark, funnel
 from chartsift.engine.eligibility.trial_text import split_eligibility
-from chartsift.engine.eligibility.trials import Limits, parse_eligibility, parse_studies
+from chartsift.engine.eligibility.trials import parse_eligibility, parse_studies
 from chartsift.engine.errors import ChartsiftError
 
 

@@ -215,7 +215,7 @@ class CriteriaScreen(Page):
 
     def _save_as(self, id_: str) -> None:
         def saved(revision: Revision) -> None:
-            if self.is_attached and self._draft == draft:
+            if self in self.app.screen_stack and self._draft == draft:
                 self._open(id_)
             show_revision(self.app, revision)
 

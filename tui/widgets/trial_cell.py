@@ -6,8 +6,9 @@ from rich.text import Text
 from textual.widgets import Static
 
 from chartsift.engine.eligibility.trial_outlook import Mark, Weight
+from chartsift.engine.records import Evidence
 from chartsift.store.answers import get_answer
-from chartsift.store.notes import get_note
+from chartsift.store.notes import get_chart, get_note
 from chartsift.store.project import Project
 from chartsift.store.workflows.trial_grid import Row, TrialGrid
 from chartsift.tui.display import one_line
@@ -40,8 +41,9 @@ def _finding(project: Project, grid: TrialGrid, row: Row, index: int) -> Iterato
         yield Text(look.meaning.capitalize(), look.style)
         return
     stored = get_answer(project, grid.run, question, row.patient_id, None) if question else None
+    found = stored.answer.evidence if stored and not stored.stale else ()
     if not question:
-        why = "The patient table does not give it" if row.marks[index] == Mark.SILENT else "From the patient table"
+        why, found = _limits(project, grid, row)
     elif label:
         why = f"Labelled, but {label.outdated}" if label.outdated else "Labelled"
         why += f"; the run says {stored.answer.value}" if stored and not stored.stale else ""
@@ -50,9 +52,15 @@ def _finding(project: Project, grid: TrialGrid, row: Row, index: int) -> Iterato
     change = grid.changes.get(row.patient_id)
     news = f"  ({grid.news(row)})" if change and (index in change.columns or not change.was) else ""
     yield Text.assemble((f"{look.sign} {look.meaning}", look.style), (news, "accent"), "  ", one_line(why))
-    if stored and not stored.stale:
-        newest_first = reversed(stored.answer.evidence)
-        for evidence in sorted(newest_first, key=lambda evidence: not evidence.cited)[:6]:
-            quote = evidence.quote(get_note(project, row.patient_id, evidence.note_id, evidence.revision))
-            about = " ".join(str(part) for part in (evidence.date, evidence.mark) if part)
-            yield Text.assemble((f"  {about} ", "muted"), one_line(quote[:500]))
+    newest_first = reversed(found)
+    for evidence in sorted(newest_first, key=lambda evidence: not evidence.cited)[:6]:
+        quote = evidence.quote(get_note(project, row.patient_id, evidence.note_id, evidence.revision))
+        about = " ".join(str(part) for part in (evidence.date, evidence.mark) if part)
+        yield Text.assemble((f"  {about} ", "muted"), one_line(quote[:500]))
+
+
+def _limits(project: Project, grid: TrialGrid, row: Row) -> tuple[str, tuple[Evidence, ...]]:
+    chart = get_chart(project, row.patient_id)
+    found = tuple(grid.trial.limits.admit_chart(chart, grid.as_of)[1]) if grid.as_of else ()
+    origin = "From the notes" if found else "From the patient table"
+    return origin if row.marks[0] in (Mark.FITS, Mark.AGAINST) else "", found

@@ -97,7 +97,9 @@ class TrialMatrix(Vertical):
         blocks = Text(" " * self._left_width)
         for role, block in groupby(self._shown, lambda index: grid.columns[index].role):
             width = len(list(block)) * self._cell_width
-            blocks.append(" " + f"{role.capitalize()}s ".ljust(width, "─")[:width], "heading")
+            names = f"{role.capitalize()}s", f"{role[:4].capitalize()}.", role[0].upper()
+            name = next(name for name in names if len(name) <= width)
+            blocks.append(" " + f"{name} ".ljust(width, "─")[:width], "heading")
         numbers = [_number(grid, index).rjust(2)[-2:] for index in range(len(grid.columns))]
 
         def digits(place: slice) -> Text:
