@@ -1,10 +1,8 @@
 """The app: one open project, the screens over it, and the jobs that work on it."""
 
 import getpass
-import os
 from collections.abc import Callable, Iterable
 from functools import partial
-from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any
 
@@ -64,9 +62,6 @@ class Chartsift(App[None]):
         self.project_changed = Signal[None](self, "project changed")
         self.preferences = Preferences.load()
         self._path, self._review = path, review
-        if os.name == "posix":
-            # Once the app has taken over stderr, the first process cannot be spawned without this.
-            resource_tracker.ensure_running()
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self._wear_theme()

@@ -1,19 +1,21 @@
 """Long workflows, each in a process of its own. In a thread they would hold the interpreter and stall the keys."""
 
 import asyncio
-import multiprocessing
 import os
+import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from multiprocessing.connection import Connection
+from contextlib import redirect_stderr, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
 from chartsift.store.workflows.progress import Progress
 from chartsift.tui.failures import explain
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 SECONDS_BETWEEN_REPORTS = 0.1
 # A job and its workers may fill every core, and the keys still come first.
@@ -29,13 +31,17 @@ class Cancelled(ChartsiftError):
 
 class Job:
     def __init__(self, title: str, project: Path, workflow: Workflow) -> None:
+        from multiprocessing import get_context
+
         self.title = title
         self.progress: Progress | None = None
         self._first_report = 0.0
-        context = multiprocessing.get_context("spawn")
+        context = get_context("spawn")
         self._pipe, far_end = context.Pipe()
         self._process = context.Process(target=_work, args=(project, workflow, far_end))
-        self._process.start()
+        # The app's stand-in for stderr has no descriptor to hand to a new process.
+        with redirect_stderr(sys.__stderr__):
+            self._process.start()
         far_end.close()
 
     @property
@@ -60,7 +66,7 @@ class Job:
             self._pipe.send(None)
 
 
-def _work(path: Path, workflow: Workflow, pipe: Connection) -> None:
+def _work(path: Path, workflow: Workflow, pipe: "Connection") -> None:
     last_report = 0.0
 
     def report(progress: Progress) -> None:

@@ -1,14 +1,15 @@
 """The cues and word lists under `data/`, which a clinician can edit."""
 
-import tomllib
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
+import msgspec
+
 
 @cache
 def data_file(name: str, package: str = "chartsift.engine.text") -> dict[str, Any]:
-    return tomllib.loads((files(package) / "data" / f"{name}.toml").read_text("utf-8"))
+    return msgspec.toml.decode((files(package) / "data" / f"{name}.toml").read_bytes(), type=dict[str, Any])
 
 
 def phrases(listed: str) -> list[str]:

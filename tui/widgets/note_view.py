@@ -61,7 +61,7 @@ class NoteView(ScrollView, can_focus=False):
     def render_line(self, y: int) -> Strip:
         index, width = y + self.scroll_offset.y, self.scrollable_content_region.width
         if index >= len(self._rows):
-            return Strip.blank(width, self.rich_style)
+            return Strip.blank(width, self.visual_style.rich_style)
         start, end = self._rows[index]
         row = Text(printable(self._text[start:end].replace("\n", " ")))
 

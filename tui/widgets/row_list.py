@@ -16,7 +16,7 @@ ROWS_AROUND_CURSOR = 1
 
 def strip_of(widget: Widget, text: Text, width: int, backdrop: Style | None = None) -> Strip:
     """A line of text, cut or padded to a width, on the widget's background."""
-    base = widget.rich_style + backdrop
+    base = widget.visual_style.rich_style + backdrop
     text.truncate(width, overflow="ellipsis", pad=True)
     return Strip(Text.assemble(text).render(widget.app.console)).apply_style(base).crop_extend(0, width, base)
 
@@ -57,7 +57,7 @@ class RowList(ScrollView, can_focus=False):
     def render_line(self, y: int) -> Strip:
         index, width = y + self.scroll_offset.y, self.scrollable_content_region.width
         if index >= self._count:
-            return Strip.blank(width, self.rich_style)
+            return Strip.blank(width, self.visual_style.rich_style)
         here = index == self._cursor
         row = Text.assemble(("▸" if here else " ", "key"), self._draw_row(index, width - 1))
         return strip_of(self, row, width, self.app.console.get_style("cursor") if here else None)
