@@ -2,17 +2,21 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.store.readers.broken_rows import Line, without_first_fragments, without_last_fragments
 from chartsift.store.readers.columns import ROWS_ABOVE_HEADER, Columns
 from chartsift.store.readers.limits import LONGEST_CELL, TOO_LONG
 from chartsift.store.readers.rows import Place, RawRow, Rejection
 from chartsift.store.readers.text import TextFile
 
 SEPARATORS = ",\t;|"
+
+_FOOTER = re.compile(r"\(\d+ rows?(?:\(s\))?(?: affected)?\)|\d+ rows? selected\.|Completion time: \d{4}-\S+")
 
 
 class Delimited:
@@ -30,8 +34,17 @@ class Delimited:
         written = readings[self._separator][self._above] if head else []
         self._padded = len(written) > 1 and written[1].startswith(" ")
         self.header = tuple(heading.strip().strip('"') for heading in written)
+        self._text_column = columns.find(self.header).get("text")
 
     def __iter__(self) -> Iterator[RawRow | Rejection]:
+        width = max((position for position, heading in enumerate(self.header, 1) if heading), default=0)
+        if self._text_column == 0:
+            return without_last_fragments(self._lines(), width)
+        if self._text_column == width - 1:
+            return without_first_fragments(self._lines(), width)
+        return (row for row, _ in self._lines())
+
+    def _lines(self) -> Iterator[Line]:
         name, lines = str(self._file.path), self._file.lines()
         above = csv.reader(lines, delimiter=self._separator)
         line = 1 + max((above.line_num for _ in islice(above, self._above + 1)), default=0)
@@ -46,15 +59,29 @@ class Delimited:
         while True:
             place = Place(name, line)
             try:
-                yield place, self.header, next(rows)
+                row: RawRow | Rejection = place, self.header, next(rows)
             except StopIteration:
                 return
             except csv.Error as error:
                 if "field limit" in str(error):
                     raise ChartsiftError(f"{place}: a cell is {TOO_LONG}, or its quote is never closed") from None
-                yield self._loosely_quoted(place, record)
+                row = self._loosely_quoted(place, record)
+            if isinstance(row, Rejection) or not self._is_no_row(row[2]):
+                yield row, self._has_quoted_text(record)
             line += len(record)
             record.clear()
+
+    def _is_no_row(self, cells: list[str]) -> bool:
+        """An empty line, the header again, or the count that a database's client prints below the rows."""
+        trimmed = tuple(map(str.strip, cells))
+        return not any(trimmed) or trimmed == self.header or (len(cells) == 1 and bool(_FOOTER.fullmatch(trimmed[0])))
+
+    def _has_quoted_text(self, record: list[str]) -> bool:
+        """An unquoted text may end in a quotation."""
+        if self._text_column == 0:
+            return record[0].startswith('"')
+        opening = self._separator + " " * self._padded + '"'
+        return record[-1].rstrip(f"{self._separator} \r\n").endswith('"') and (len(record) > 1 or opening in record[0])
 
     def _parse(self, lines: Iterator[str]) -> Iterator[list[str]]:
         # Unless it is strict, one stray quote silently swallows the rows after it.
@@ -67,4 +94,5 @@ class Delimited:
         if self._separator == "\t" and len(record) == 1:
             return place, self.header, record[0].rstrip("\r\n").split("\t")
         extent = f", so nothing up to line {place.line + len(record) - 1} could be read" if record[1:] else ""
-        return Rejection(place, f"a quote is not closed, or one inside a cell is not doubled{extent}")
+        cells = tuple(cell.strip('"') for cell in record[0].split(self._separator))
+        return Rejection(place, f"a quote is not closed, or one inside a cell is not doubled{extent}", cells)

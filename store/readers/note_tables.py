@@ -33,6 +33,7 @@ _SPELLINGS: Spellings = {
 _REQUIRED = ("patient_id", "note_id", "text")
 _KNOWN = Columns(_REQUIRED, _SPELLINGS)
 _LONGEST_HEADING = 40
+_OF_PATIENTS = {"birth_date", "date_of_birth", "dob", "sex", "gender", "diagnosis_date"}
 _LAYOUTS = {
     "OMOP NOTE": {"personid", "notetext"},
     "MIMIC": {"subjectid", "hadmid"},
@@ -74,14 +75,17 @@ def layout_of(table: Table) -> str:
 
 def read_note_table(table: Table, order: DateOrder | None) -> Iterator[FoundNote | Piece | Rejection]:
     options = " and ".join(f"--{field.removesuffix('_id')}-column" for field in table.missing)
-    is_labels = {"question", "value"} <= table.headings.keys()
-    table.check("These are labels, which import-labels reads" if is_labels else f"Say which with {options}")
+    if {"question", "value"} <= table.headings.keys():
+        table.check("These are labels, which import-labels reads")
+    if {"note_id", "text"} <= set(table.missing) and table.headings.keys() & _OF_PATIENTS:
+        table.check(f"If this is a patient table, import-patients reads it. If not, say which with {options}")
+    table.check(f"Say which with {options}")
     _check_date_column(table)
     dates, in_pieces = DateColumn(table, "date", order), is_clarity(table)
     has_ids = "note_id" in table.columns.required
     for row in table:
         if isinstance(row, Rejection):
-            yield row
+            yield _faulty_piece(row, table, dates) if in_pieces else row
             continue
         place, cells = row
         try:
@@ -126,6 +130,19 @@ def _check_date_column(table: Table) -> None:
 
 def _id_from_content(cells: dict[str, str]) -> str:
     return hashlib.sha256(f"{cells.get('date', '')}\0{cells['text']}".encode(errors="replace")).hexdigest()[:12]
+
+
+def _faulty_piece(row: Rejection, table: Table, dates: DateColumn) -> Piece | Rejection:
+    """Were this a note's last line, the others would pass for the whole."""
+    cells = dict(zip(table.keys, map(str.strip, row.cells), strict=False))
+    try:
+        ids = read_id(cells.get("patient_id", ""), "patient_id"), read_id(cells.get("note_id", ""), "note_id")
+        # Prose that fills the columns is not to be quoted as an id.
+        if " " in "".join(ids):
+            return row
+        return _piece(row.place, *ids, cells | {"text": ""}, dates)._replace(fault=row.cause)
+    except ChartsiftError:
+        return row
 
 
 def _piece(place: Place, patient_id: str, note_id: str, cells: dict[str, str], dates: DateColumn) -> Piece:

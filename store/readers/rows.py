@@ -19,6 +19,8 @@ class Place(NamedTuple):
 class Rejection(NamedTuple):
     place: Place
     cause: str
+    cells: tuple[str, ...] = ()
+    """Of a table's row that did not fit its header. Its first cells may still say which note it belongs to."""
 
     def __str__(self) -> str:
         return self.cause if self.cause.startswith(self.place.file) else f"{self.place}: {self.cause}"

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.store.readers.broken_rows import NEEDS_QUOTES
 from chartsift.store.readers.columns import Columns, Spellings
 from chartsift.store.readers.delimited import Delimited
 from chartsift.store.readers.json_values import JSON_ENDINGS, JsonRows
@@ -49,7 +50,8 @@ class Table:
         self._source = _source(path, columns)
         self._layout = lru_cache(maxsize=64)(self._lay_out)
         header = self._source.header
-        self.headings = {key: h for key, h in zip(columns.keys(header, str(path)), header, strict=True) if h}
+        self.keys = columns.keys(header, str(path))
+        self.headings = {key: heading for key, heading in zip(self.keys, header, strict=True) if heading}
         """Each key, with its heading as the file spells it."""
         self.fields = {field: header[position] for field, position in columns.find(header).items()}
         self.missing = columns.missing(header)
@@ -76,8 +78,7 @@ class Table:
             if missing and not self.missing:
                 yield Rejection(place, f"no {missing}")
             elif len(cells) < named or any(cells[len(keys) :]):
-                hint = ". A cell that holds the separator or a line break needs quotes"
-                yield Rejection(place, f"{len(cells)} cells under a header of {named}{hint}")
+                yield Rejection(place, f"{len(cells)} cells under a header of {named}. {NEEDS_QUOTES}", tuple(cells))
             else:
                 row = dict(zip(keys, cells + [""] * (len(keys) - len(cells)), strict=False))
                 if row.get(VERBATIM):

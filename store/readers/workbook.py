@@ -15,9 +15,10 @@ import openpyxl
 from openpyxl.utils.escape import unescape
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.store.readers.broken_rows import are_alike
 from chartsift.store.readers.columns import ROWS_ABOVE_HEADER, Columns
 from chartsift.store.readers.limits import LARGEST_WORKBOOK
-from chartsift.store.readers.rows import Header, Place, RawRow
+from chartsift.store.readers.rows import Header, Place, RawRow, Rejection
 
 _DIGITS_EXCEL_KEEPS = 15
 _ZERO_PADDED = re.compile(r"0+")
@@ -28,16 +29,23 @@ class Workbook:
     def __init__(self, path: Path, columns: Columns) -> None:
         self._path = path
         found: list[tuple[tuple[int, ...], str, int, Header]] = []
+        heads: dict[str, list[list[str]]] = {}
         with self._open() as book:
             for sheet in book.worksheets:
                 if sheet.sheet_state == "visible" and (head := list(islice(_rows(sheet), ROWS_ABOVE_HEADER))):
                     likeness, index = columns.best_header(head)
                     found.append((likeness, sheet.title, index, tuple(map(str.strip, head[index]))))
+                    heads[sheet.title] = head
         self._sheets = [sheet[1:] for sheet in found if not columns.missing(sheet[3])]
         self._sheets = self._sheets or [sheet[1:] for sheet in sorted(found)[-1:]]
         self.header: Header = self._sheets[0][2] if self._sheets else ()
+        below = [row for title, index, _ in self._sheets for row in heads.pop(title)[index + 1 :]]
+        self._headless = [title for title, head in heads.items() if any(_is_more_of(row, head[0]) for row in below)]
 
-    def __iter__(self) -> Iterator[RawRow]:
+    def __iter__(self) -> Iterator[RawRow | Rejection]:
+        for title in self._headless:
+            cause = "it seems to hold more rows, but has no header, so none was read. Copy the header to it"
+            yield Rejection(Place(f"{self._path}, sheet {title}"), cause)
         with self._open() as book:
             for title, index, header in self._sheets:
                 name = f"{self._path}, sheet {title}" if self._sheets[1:] else str(self._path)
@@ -58,6 +66,10 @@ class Workbook:
                 raise ChartsiftError(
                     f"{self._path} is a zip file, but no readable .xlsx workbook. If it holds files, unzip it"
                 ) from None
+
+
+def _is_more_of(row: list[str], first: list[str]) -> bool:
+    return len(first) == len(row) > 1 and are_alike(first, row)
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:

@@ -37,7 +37,7 @@ class ImportReport:
     def reject(self, rejection: Rejection, log: RejectionLog | None = None) -> None:
         self.rejected_count += 1
         if len(self.rejected) < REJECTIONS_KEPT:
-            self.rejected.append(rejection)
+            self.rejected.append(Rejection(rejection.place, rejection.cause))
         if log:
             log(rejection)
 

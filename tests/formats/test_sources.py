@@ -127,3 +127,12 @@ def test_a_dry_run_gives_the_same_account_and_changes_nothing(cli):
     assert account in cli("import", "study.db", "b.csv", "--dry-run", exits=1).stderr
     assert Path("study.db").read_bytes() == before
     assert account in cli("import", "study.db", "b.csv", exits=1).stderr
+
+
+@pytest.mark.parametrize("last", ["history of\ninfarction", "pain, or cough"])
+def test_a_clarity_note_whose_last_line_lacks_its_quotes_is_not_cut_short(cli, last):
+    lines = [",".join(CLARITY), "p1,n,1,2020-01-01,1,No", f"p1,n,1,2020-01-01,2,{last}", "p2,n,2,2020-01-01,1,Well."]
+    assert "needs quotes" in cli("import", "study.db", write("a.csv", "\n".join(lines)), exits=1).stderr
+    assert [row[0] for row in stored()] == ["p2"]
+    cli("import", "study.db", clarity("mended.csv", (1, 1, "No"), (1, 2, last)))
+    assert stored()[0][3] == f"No {last}"

@@ -129,6 +129,7 @@ def test_every_rejected_row_can_be_listed(cli):
         ("notes.csv", b"p1,n1,2020-01-01,Secret note.\n", "no header row"),
         ("notes.csv", b"patient_id,note_id,text,Text\n", "two columns named"),
         ("notes.csv", b"patient_id,note_id,question,value\n", "import-labels"),
+        ("notes.csv", b"MRN,DOB,Sex\n", "import-patients"),
         ("notes.jsonl", b"Secret note.\n", "line 1: not valid JSON"),
         ("notes.jsonl", b'{"a":' * 300 + b"1" + b"}" * 300, "limit of 200 levels"),
         ("notes.json", b"[" * 100_000, "limit of 200 levels"),
@@ -154,3 +155,56 @@ def test_json_values_that_are_no_text(cli):
     assert "line 2: no text" in said
     assert "line 3: text holds a broken character" in said
     assert stored() == [["7", "1", None, "Well."]]
+
+
+@pytest.mark.parametrize("separator", ",\t")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No history of\ninfarction",
+        "Seen today.\n\nECOG 2\nPlan: rest",
+        'He says "fine"\nbut is not',
+        'She says\n"fine," but is not',
+        "No\ninfarction,,,",
+        "Denies\npain, cough, fever, chills",
+        "Denies\npain, cough, fever, chills, or sweats\nECOG 1",
+    ],
+)
+def test_a_note_cut_by_an_unquoted_line_break_waits_for_the_corrected_file(cli, separator, text):
+    rows = [["007", "1", "2020-01-05", "Well."], ["007", "2", "2020-01-06", text], ["008", "3", None, "Well."]]
+    lines = (separator.join(cell or "" for cell in row) for row in [FIELDS, *rows])
+    said = cli("import", "study.db", write("cut.csv", "\n".join(lines)), exits=1).stderr
+    assert "line 3: its text seems to go on at line" in said
+    assert stored() == [rows[0], rows[2]]
+    assert "1 added, 2 already there" in cli("import", "study.db", write_csv("mended.csv", FIELDS, *rows)).stderr
+    assert stored() == rows
+
+
+def test_a_cut_note_in_the_first_column_is_rejected_whole(cli):
+    write("cut.csv", "text,patient_id,note_id\nNo history of\ninfarction,007,1\nWell.,007,2\n")
+    assert "line 3: its text seems to start at line 2" in cli("import", "study.db", "cut.csv", exits=1).stderr
+    assert stored() == [["007", "2", None, "Well."]]
+
+
+@pytest.mark.parametrize(
+    ("lines", "rejected"),
+    [
+        ("007,1,Well.\n008,2,Well, thanks", 1),
+        ("007,1,Well.\n008,2", 1),
+        ("007,1,Well.\n008,2,", 1),
+        ("007,1,Well.\npatient id,note id,text", 0),
+        ('007,1,"Well."\nEnd of report', 1),
+        ("007,1,Well.\n\n(1 row affected)\n\nCompletion time: 2024-03-01T10:00:00.1-05:00", 0),
+    ],
+)
+def test_a_whole_note_is_kept_whatever_follows_it(cli, lines, rejected):
+    said = cli("import", "study.db", write("notes.csv", f"patient id,note id,text\n{lines}\n"), exits=rejected).stderr
+    assert f"1 added, 0 already there, {rejected} rejected" in said
+    assert stored() == [["007", "1", None, "Well."]]
+
+
+def test_a_sheet_of_more_rows_without_a_header_is_not_passed_over(cli):
+    write_xlsx("n.xlsx", notes=[FIELDS, *ROWS[:2]], more=ROWS[2:], key=[["Column", "Meaning", "Type", "Source"]])
+    said = cli("import", "study.db", "n.xlsx", exits=1).stderr
+    assert "sheet more: it seems to hold more rows, but has no header" in said
+    assert "2 added, 0 already there, 1 rejected" in said
