@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pytest
 from driving import sitting
 from exports import read_csv, stored, write_csv
 
@@ -56,3 +57,12 @@ async def test_withdrawing_asks_for_the_id_twice(study):
         assert "differ" in user.screen
         await user.press("backspace", "1", "enter")
         assert "3 patients, 3 notes" in user.screen
+
+
+@pytest.mark.parametrize("typed", ["~Desktop/n", "x" * 300 + "/n"], ids=["a tilde without its slash", "too long"])
+async def test_a_mistyped_path_is_an_error_in_the_dialog(study, typed):
+    async with sitting(study) as user:
+        await user.press("i")
+        user.app.screen.query_one("#path").value = typed
+        await user.press("o", "ctrl+o", "escape", "enter")
+        await user.until("There is no file" if "~" in typed else "too long")

@@ -2,6 +2,7 @@
 
 import glob
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,12 +23,22 @@ if TYPE_CHECKING:
     from chartsift.tui.app import Chartsift
 
 
+def typed_path(typed: str) -> Path:
+    """A path dragged into a terminal, or copied from a file manager, comes in quotes."""
+    path = Path(typed.strip("'\" "))
+    # In ~Desktop, the name is nobody's home.
+    with suppress(RuntimeError):
+        path = path.expanduser()
+    return path
+
+
 class _PathSuggester(Suggester):
     async def get_suggestion(self, value: str) -> str | None:
-        folder, _, start = value.rpartition("/")
-        parent = Path(f"{folder}/" if "/" in value else ".").expanduser()
-        match = min(parent.glob(f"{glob.escape(start)}*"), default=None) if start else None
-        return value + match.name[len(start) :] + ("/" if match.is_dir() else "") if match else None
+        folder, slash, start = value.rpartition("/")
+        with suppress(OSError):
+            if start and (match := min(typed_path(folder + slash).glob(f"{glob.escape(start)}*"), default=None)):
+                return value + match.name[len(start) :] + ("/" if match.is_dir() else "")
+        return None
 
 
 def _labelled(label: str, field: Widget) -> Widget:
@@ -107,11 +118,9 @@ class Form(ModalScreen[None]):
         return self.query_one(f"#{id_}", Checkbox).value
 
     def path(self, id_: str) -> Path:
-        # A path dragged into a terminal, or copied from a file manager, comes in quotes.
-        typed = self.text(id_).strip("'\"")
-        if not typed:
+        if not self.text(id_).strip("'\" "):
             raise ChartsiftError("Type a path")
-        return Path(typed).expanduser()
+        return typed_path(self.text(id_))
 
     def start(
         self, title: str, workflow: Workflow, on_done: Callable[[Any], object] | None = None, *, wait: bool = True

@@ -9,7 +9,7 @@ from textual.widgets import Input, Static
 from chartsift.store.workflows.import_report import ImportReport
 from chartsift.tui.display import plain
 from chartsift.tui.jobs import Workflow
-from chartsift.tui.screens.form import Form
+from chartsift.tui.screens.form import Form, typed_path
 from chartsift.tui.screens.message import Message
 from chartsift.tui.screens.pick_path import pick_path
 
@@ -24,7 +24,7 @@ class ImportForm(Form):
 
     def action_browse(self) -> None:
         field = self.query_one("#path", Input)
-        typed = Path(field.value.strip("'\" ")).expanduser()
+        typed = typed_path(field.value)
 
         def picked(path: Path) -> None:
             with suppress(ValueError):
@@ -33,7 +33,10 @@ class ImportForm(Form):
             field.cursor_position = len(field.value)
             field.focus()
 
-        pick_path(self.app, picked, next((path for path in (typed, *typed.parents) if path.is_dir()), Path()))
+        folder = Path()
+        with suppress(OSError):
+            folder = next(filter(Path.is_dir, (typed, *typed.parents)), folder)
+        pick_path(self.app, picked, folder)
 
     def optional_path(self, id_: str) -> Path | None:
         return self.path(id_) if self.text(id_) else None

@@ -110,7 +110,7 @@ class ImportNotes(ImportForm):
         await asyncio.sleep(SECONDS_AFTER_TYPING)
         try:
             seen = await asyncio.to_thread(_preview, self.path("path"), self._reading)
-        except (ChartsiftError, RuntimeError):
+        except ChartsiftError:
             seen = Preview()
         if self in self.app.screen_stack:
             self._show(seen)
