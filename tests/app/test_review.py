@@ -25,6 +25,23 @@ async def test_it_opens_on_the_deciding_evidence(study, size):
         assert user.line_with("p3").split()[:5] == ["p3", "not", "met", "met", "✗"]
 
 
+async def test_switching_theme_looks_the_same_as_opening_in_it(study):
+    def looks(user):
+        return [
+            (letter, segment.style.color.triplet, segment.style.bgcolor.triplet)
+            for strip in user.strips[:-1]
+            for segment in strip
+            for letter in segment.text
+            if letter.isalnum()
+        ]
+
+    async with sitting(study, WIDE, review=MI) as user:
+        await user.press("ctrl+t")
+        switched = looks(user)
+    async with sitting(study, WIDE, review=MI) as user:
+        assert switched == looks(user)
+
+
 async def test_each_kind_of_evidence_has_a_sign_and_a_word(study):
     async with sitting(study, WIDE, review=MI) as user:
         assert "⌂ family" in user.screen

@@ -46,6 +46,9 @@ class Verdict(Vertical):
             yield Static(id=part)
         yield RowList(self._evidence_row, id="evidence")
 
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, self._recolour)
+
     def show(self, view: Viewpoint, case: OpenCase | None, highlights: Sequence[Highlight], if_empty: str) -> None:
         self._case, self._highlights = case, highlights
         self.rows.set_class(not highlights, "-empty")
@@ -69,6 +72,11 @@ class Verdict(Vertical):
         before, self._parts[id_] = self._parts.get(id_), content
         if content and content != before:
             part.update(content)
+
+    def _recolour(self, _: object) -> None:
+        """A part takes its colours from the theme when it is filled."""
+        for id_ in list(self._parts):
+            self._fill(id_, self._parts.pop(id_))
 
     def _evidence_row(self, index: int, width: int) -> Text:
         if not self._case or index >= len(self._highlights):
