@@ -1,6 +1,7 @@
 """A Dask cluster as a run's workers. Notes go only to hosts that the user agreed to."""
 
 import logging
+import re
 import time
 import warnings
 from collections.abc import Callable, Collection
@@ -19,6 +20,8 @@ SECONDS_TO_CONNECT = 10
 SECONDS_BETWEEN_CHECKS = 5
 SECONDS_WITHOUT_WORKERS = 30
 """How long a run waits when no worker is left. Dask's nanny restarts one well within this."""
+
+_DASK_OBJECT = re.compile(r"in <.*?>: ")
 
 
 class Cluster:
@@ -121,7 +124,24 @@ def _connect(address: str) -> Any:
     # Each failure is reported once, by us.
     for logger in ("distributed", "distributed.client", "tornado"):
         logging.getLogger(logger).setLevel(logging.CRITICAL)
+    _check_security(address)
     try:
         return Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, TypeError, RuntimeError) as error:
-        raise ChartsiftError(f"Could not connect to the cluster at {address}: {error.__cause__ or error}") from None
+    except OSError as error:
+        cause = _DASK_OBJECT.sub("", str(error.__cause__ or error))
+        raise ChartsiftError(f"Could not connect to the cluster at {address}: {cause}") from None
+
+
+def _check_security(address: str) -> None:
+    """A client that meets one of these faults itself is left half made, and hangs the process as it exits."""
+    from distributed import Security
+
+    try:
+        settings = Security().get_connection_args("client")
+    except (OSError, ValueError) as error:
+        raise ChartsiftError(f"The TLS key or certificates in Dask's configuration cannot be read: {error}") from None
+    if not address.startswith("tls://"):
+        if settings["require_encryption"]:
+            raise ChartsiftError("Dask's configuration requires encryption, so start the address with tls://")
+    elif not settings["ssl_context"]:
+        raise ChartsiftError("Dask's configuration names no TLS certificate for this machine. See docs/cluster.md")

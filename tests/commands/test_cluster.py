@@ -112,6 +112,20 @@ def test_an_address_needs_a_host_and_a_port(study, cli, address):
     assert "is not a cluster address" in cli("run", study, "--cluster", address, exits=1).stderr
 
 
+@pytest.mark.parametrize(
+    ("address", "settings", "cause"),
+    [
+        ("tls://{}", {"tls.ca_file": None}, "names no TLS certificate"),
+        ("tls://{}", {"tls.ca_file": "gone.pem", "tls.client.cert": "gone.pem"}, "cannot be read"),
+        ("{}", {"require_encryption": True}, "start the address with tls://"),
+    ],
+)
+def test_a_fault_in_the_tls_settings_is_named_before_connecting(cluster, study, cli, address, settings, cause):
+    address = address.format(cluster.address.partition("://")[2])
+    with dask.config.set({f"distributed.comm.{name}": value for name, value in settings.items()}):
+        assert cause in cli("run", study, "--cluster", address, exits=1).stderr
+
+
 def test_a_run_outlives_a_worker_and_gives_the_local_answers(cluster, many, cli):
     def kill_one(progress):
         if progress.done:
