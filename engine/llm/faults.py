@@ -47,8 +47,8 @@ def fault_of(status: int, message: str, endpoint: Endpoint) -> str:
     elif status in (400, 404, 422) and _NO_SUCH_MODEL.search(message):
         cause = f"{host} has no {'deployment' if endpoint.azure_version else 'model'} named {endpoint.model}"
     elif status in (404, 405, 501):
-        advice = "deployment and the API version" if endpoint.azure_version else "model; most base URLs end in /v1"
-        cause = f"{endpoint.root} serves no such chat completions. Check the address, the {advice}"
+        advice = ", and the API version" if endpoint.azure_version else "; most base URLs end in /v1"
+        cause = f"{endpoint.root} serves no such chat completions. Check the address and the model's name{advice}"
     elif status == 407:
         cause = "The proxy wants a password"
     elif status == 413 or _TOO_LONG.search(message):

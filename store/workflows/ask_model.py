@@ -18,6 +18,7 @@ from chartsift.store.workflows.run_request import RunRequest
 
 SECONDS_BETWEEN_REPORTS = 0.1
 SETTLED_IN_BATCH = 200
+MOST_SETTLED_BEFORE_A_REPLY = 10_000
 # Past these the fault is taken to be the server's or the model's, and no more text or money is spent on it.
 MOST_UNANSWERED_IN_A_ROW = 64
 MOST_UNUSABLE_IN_A_ROW = 500
@@ -51,8 +52,8 @@ class _Asking:
                 if not isinstance(step, Prompt):
                     self._account.cached += bool(step.trace.exchange)
                     self._settled.append((step, fingerprint))
-                    if len(self._settled) >= SETTLED_IN_BATCH:
-                        self._store_settled()
+                    if len(self._settled) % SETTLED_IN_BATCH == 0:
+                        self._store_settled_once_heard()
                         await asyncio.sleep(0)
                     continue
                 most_tokens = step.characters // FEWEST_CHARACTERS_A_TOKEN + self._longest_reply
@@ -63,9 +64,9 @@ class _Asking:
                 self._under_way[tasks.create_task(self._ask(step, fingerprint))] = most_tokens
                 # Lets the call leave before the next chart is summarized.
                 await asyncio.sleep(0)
-            self._store_settled()
             while self._under_way:
                 await self._a_call_to_end()
+            self._store_settled()
             reporting.cancel()
         self._account.left_out = sorted(self._classifier.left_out)
 
@@ -109,6 +110,11 @@ class _Asking:
             report.stopped = f"Stopped after {self._unanswered + self._unusable} failures in a row, with cases unasked"
         return bool(report.stopped)
 
+    def _store_settled_once_heard(self) -> None:
+        """A run with the wrong model or key must leave no answers, or it would pass for the latest run."""
+        if self._account.calls or len(self._settled) >= MOST_SETTLED_BEFORE_A_REPLY:
+            self._store_settled()
+
     def _store_settled(self) -> None:
         if self._settled:
             self._store(self._settled)
@@ -122,5 +128,5 @@ class _Asking:
         """The listener is also how a run is cancelled, so it is called even while no reply comes."""
         while True:
             await asyncio.sleep(SECONDS_BETWEEN_REPORTS)
-            self._store_settled()
+            self._store_settled_once_heard()
             self._recorder.tell()

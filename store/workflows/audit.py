@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import count
 
+from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import NOT_MET, UNKNOWN, Basis
 from chartsift.engine.stats.intervals import Estimate
 from chartsift.engine.stats.missed import Checked, missed_share, upper_bound
 from chartsift.store.answers import get_answer
 from chartsift.store.cases import Case
-from chartsift.store.comparisons import Apart, compare
+from chartsift.store.comparisons import Apart, compare, silent_value
 from chartsift.store.project import Project
 from chartsift.store.questions import Question, get_question
 from chartsift.store.samples import Design, Sample, find_sample, list_members, list_samples
 from chartsift.store.scope import Scope, in_scope
-from chartsift.store.sources import GOLD, find_source, get_source
+from chartsift.store.sources import GOLD, find_source, get_source, latest_run
 from chartsift.store.workflows.progress import Listener, unheard
 
 SIZE = 100
@@ -65,7 +66,10 @@ def draw_audit(
 ) -> Sample:
     from chartsift.store.workflows.draw_sample import draw_sample
 
-    id_ = get_question(project, question).id
+    asked = get_question(project, question)
+    id_, audited = asked.id, get_source(project, run) if run else latest_run(project)
+    if audited and audited.is_run and silent_value(project, asked, audited) is None:
+        raise ChartsiftError(f"Run {audited.name} answered no case of {id_} by silence, so there is nothing to audit")
     names = (f"audit-{id_}" + (f"-{number}" if number > 1 else "") for number in count(1))
     name = next(name for name in names if not find_sample(project, name))
     # The strata record what silence answered, which a later run may change.

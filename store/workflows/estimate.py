@@ -1,16 +1,18 @@
 """What a model run would send, worked out without sending anything."""
 
 from dataclasses import dataclass
-from itertools import islice
+from random import Random
 
 from chartsift.engine.counting import counted
 from chartsift.engine.llm.prompts import Prompt
 from chartsift.engine.llm.tokens import Price, Tokens
-from chartsift.store.pending import count_pending
+from chartsift.store.pending import count_pending, pending_patients
 from chartsift.store.project import Project
 from chartsift.store.workflows.model_cases import model_cases
 from chartsift.store.workflows.progress import Listener, Progress, unheard
 from chartsift.store.workflows.run_request import RunPlan, RunRequest, plan_run
+
+PATIENTS_IN_QUICK_ESTIMATE = 100
 
 
 @dataclass
@@ -33,24 +35,29 @@ class Estimate:
             account += f": {self.tokens.describe(self.price)}"
         if self.cached:
             account += f"; {self.cached:,} more are in the cache"
-        return account + (f" (scaled from the first {self.examined:,} answers)" if is_scaled else "")
+        return account + (f" (scaled from a sample of {self.examined:,})" if is_scaled else "")
 
 
-def estimate(
-    project: Project, request: RunRequest, sample: int | None = None, *, progress: Listener = unheard
-) -> Estimate:
-    """With a sample, that many cases of the criteria and as many notes stand for the rest."""
+def estimate(project: Project, request: RunRequest, *, quick: bool = False, progress: Listener = unheard) -> Estimate:
+    """In a quick one, a random sample of patients stands for the rest: the first by id are often unlike them."""
     settings, patients = request.settings.model, request.spending.patients
     assert settings
     plan = plan_run(project, request)
     total = Estimate(plan.run.name, request.spending.price)
-    for questions in (plan.criteria, plan.per_note):
-        pending = sum(count_pending(project, plan.run, question) for question in questions)
-        cases = model_cases(project, RunPlan(plan.run, questions, plan.screening), settings, patients)
+    for questions in filter(None, (plan.criteria, plan.per_note)):
+        counts = {question: count_pending(project, plan.run, question) for question in questions}
+        pending = to_examine = sum(counts.values())
+        among: list[str] = []
+        if quick and not patients:
+            waiting = pending_patients(project, plan.run, max(counts, key=counts.__getitem__))
+            if len(waiting) > PATIENTS_IN_QUICK_ESTIMATE:
+                among = Random(0).sample(waiting, PATIENTS_IN_QUICK_ESTIMATE)
+                to_examine = pending * len(among) // len(waiting)
+        cases = model_cases(project, RunPlan(plan.run, questions, plan.screening), settings, patients, among)
         examined = calls = cached = 0
         tokens = Tokens()
-        for step, _ in islice(cases, None if patients else sample):
-            progress(Progress(examined, min(pending, sample or pending), "prompts"))
+        for step, _ in cases:
+            progress(Progress(examined, max(examined, to_examine), "prompts"))
             examined += 1
             if isinstance(step, Prompt):
                 calls += 1

@@ -1,6 +1,6 @@
 """The cases that a model run has left: each is either settled at no cost or a prompt to send."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -22,9 +22,11 @@ class ModelCase(NamedTuple):
     fingerprint: str
 
 
-def model_cases(project: Project, plan: RunPlan, settings: ModelSettings, patients: int | None) -> Iterator[ModelCase]:
+def model_cases(
+    project: Project, plan: RunPlan, settings: ModelSettings, patients: int | None, among: Sequence[str] = ()
+) -> Iterator[ModelCase]:
     """With a number of patients, those after that many have needed the model are left alone."""
-    for cases in (_of_charts(project, plan, settings), _of_notes(project, plan, settings)):
+    for cases in (_of_charts(project, plan, settings, among), _of_notes(project, plan, settings, among)):
         asked: set[str] = set()
         for step, fingerprint in cases:
             patient_id = (step.unanswered if isinstance(step, Prompt) else step).patient_id
@@ -40,15 +42,15 @@ def from_exchange(answer: Answer, exchange: int) -> Answer:
     return replace(answer, trace=replace(answer.trace, exchange=str(exchange)))
 
 
-def _of_charts(project: Project, plan: RunPlan, settings: ModelSettings) -> Iterator[ModelCase]:
-    for task in chain.from_iterable(pending_charts(project, plan.run, plan.criteria)):
+def _of_charts(project: Project, plan: RunPlan, settings: ModelSettings, among: Sequence[str]) -> Iterator[ModelCase]:
+    for task in chain.from_iterable(pending_charts(project, plan.run, plan.criteria, among)):
         for summary in plan.screening.screener().summarize(task.subject, task.questions):
             yield ModelCase(criterion_prompt(summary, settings), task.fingerprint)
 
 
-def _of_notes(project: Project, plan: RunPlan, settings: ModelSettings) -> Iterator[ModelCase]:
+def _of_notes(project: Project, plan: RunPlan, settings: ModelSettings, among: Sequence[str]) -> Iterator[ModelCase]:
     for question in plan.per_note:
-        for task in chain.from_iterable(pending_notes(project, plan.run, question)):
+        for task in chain.from_iterable(pending_notes(project, plan.run, question, among=among)):
             yield ModelCase(performance_prompt(task.subject, settings), task.fingerprint)
 
 

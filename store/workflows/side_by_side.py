@@ -12,7 +12,7 @@ from chartsift.engine.stats.n2c2 import macro_f1, micro_f1
 from chartsift.engine.stats.paired import Difference, Paired
 from chartsift.store.project import Project
 from chartsift.store.questions import Question
-from chartsift.store.sources import Source, list_runs
+from chartsift.store.sources import Source, has_answers, list_runs
 from chartsift.store.usage import Usage, usage_of
 from chartsift.store.workflows.evaluate import Evaluation, NothingToScore, evaluate
 from chartsift.store.workflows.weighting import weigh_back
@@ -106,7 +106,7 @@ def rules_and_model(project: Project) -> Pairing:
 
 
 def _latest_pair(project: Project, fits: Callable[[Source, Source], bool], missing: str) -> Pairing:
-    runs = list_runs(project)
+    runs = [run for run in list_runs(project) if has_answers(project, run)]
     for second in runs:
         for first in runs:
             if first is not second and fits(first, second):

@@ -60,6 +60,17 @@ async def test_a_wrong_model_is_said_on_the_screen(study, project, server):
         assert "has no model named m" in user.screen
 
 
+async def test_an_outcome_that_comes_as_the_screen_is_left_is_told(study):
+    async with sitting(study) as user:
+        await user.press("d")
+        screen = user.app.screen
+        user.app.pop_screen()
+        await screen.query("#outcome").remove()
+        screen._ended("It answered")
+        await user.settle()
+        assert user.told == ["It answered"]
+
+
 async def test_another_host_is_agreed_to_once_with_its_proxy_named(study, project, server, monkeypatch):
     """The scripted server stands as the proxy, so nothing connects to the host itself."""
     monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{server.server_port}")

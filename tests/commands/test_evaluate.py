@@ -202,3 +202,8 @@ def test_an_audit_estimates_the_misses_of_the_run_as_it_was(cli):
     cli("run", path, "--name", "pilot")
     found = figures(cli, "audit", path)["audit-MI"]
     assert [found[name] for name in ("population", "missed", "right", "estimate", "at_most")] == [200, 1, 19, 10, 41]
+
+
+def test_an_audit_of_a_run_with_no_silence_names_the_run(cli):
+    refusal = cli("audit", screened(cli, {"a": FOUND}), "--draw", "MI", exits=1).stderr
+    assert "Run pilot answered no case of MI by silence" in refusal

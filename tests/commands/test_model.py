@@ -119,10 +119,15 @@ def test_the_estimate_sends_nothing_and_foretells_the_run(study, cli, server):
     assert int(prompt) == pytest.approx(sum(len(call.prompt) for call in server.calls) / 3.5, abs=4)
 
 
-def test_a_large_run_is_estimated_from_its_first_cases(crowd, cli, server, monkeypatch):
-    monkeypatch.setattr("chartsift.tui.commands.run.CASES_IN_QUICK_ESTIMATE", 10)
-    account = cli("run", crowd, *MI, *server.options).stderr
-    assert re.search(r"40 answers will take about 40 calls.*scaled from the first 10", account)
+@pytest.mark.parametrize("question", ["MI-6MOS", "ECOG"])
+def test_a_large_run_is_estimated_from_patients_throughout(cli, server, question):
+    texts = ["Feels well."] * 500 + ["NSTEMI. ECOG 1."] * 500
+    write_jsonl("many.jsonl", [note(f"p{n:03}", 1, "2020-01-01", text) for n, text in enumerate(texts)])
+    cli("import", "study.db", "many.jsonl")
+    cli("add-questions", "study.db", "ps" if question == "ECOG" else "n2c2")
+    account = cli("run", "study.db", "--question", question, *server.options, "--token-cap", 1, exits=3).stderr
+    calls = re.search(r"1,000 answers will take about (\d+) calls.*scaled from a sample of 100\)", account)[1]
+    assert 400 <= int(calls) <= 600
 
 
 def test_the_project_records_what_went_where(study, project, cli, server):
@@ -222,6 +227,14 @@ def test_a_mistyped_model_stops_at_once_and_leaves_its_name_free(crowd, cli, ser
     with Project(crowd) as project:
         assert latest_run(project).name == "rules"
     assert "40 answers in" in cli("run", crowd, *MI, *server.options, "--name", "a").stderr
+
+
+def test_a_wrong_key_leaves_no_silent_answers_to_pass_for_the_latest_run(study, project, cli, server):
+    cli("run", study, "--name", "second")
+    server.script = lambda _: time.sleep(0.3) or error(401)
+    cli("run", study, *server.options, exits=1)
+    assert latest_run(project).name == "second"
+    assert "A is pilot and B is second" in cli("compare", study).stdout
 
 
 def test_full_text_is_cut_to_the_context_and_the_cut_recorded(study, project, cli, server):

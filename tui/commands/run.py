@@ -15,7 +15,6 @@ from chartsift.tui.console import progress_bar, project_argument, say
 from chartsift.tui.model_options import endpoint_options
 
 FINISHED_WITH_FAILURES = 3
-CASES_IN_QUICK_ESTIMATE = 400
 
 _POSITIVE = click.IntRange(1)
 
@@ -73,11 +72,11 @@ def command(
     request = RunRequest(name, settings, questions, workers, hosts, cluster, spending)
     with Project(path) as project:
         if only_estimate:
-            click.echo(_estimate(project, request, None))
+            click.echo(_estimate(project, request, quick=False))
             return
         if endpoint:
             route = agreed_route(endpoint, hosts)
-            say(f"{endpoint.model} at {route}: {_estimate(project, request, CASES_IN_QUICK_ESTIMATE)}")
+            say(f"{endpoint.model} at {route}: {_estimate(project, request, quick=True)}")
         with progress_bar("Running") as progress:
             report = run(project, request, progress=progress)
     say(report)
@@ -85,9 +84,9 @@ def command(
         sys.exit(FINISHED_WITH_FAILURES)
 
 
-def _estimate(project: Project, request: RunRequest, sample: int | None) -> str:
+def _estimate(project: Project, request: RunRequest, *, quick: bool) -> str:
     # It brings in the screening engine, which a run of the extractor starts sooner without.
     from chartsift.store.workflows.estimate import estimate
 
     with progress_bar("Estimating") as progress:
-        return str(estimate(project, request, sample, progress=progress))
+        return str(estimate(project, request, quick=quick, progress=progress))

@@ -16,8 +16,6 @@ from chartsift.tui.display import plain
 from chartsift.tui.screens.consent import with_consent
 from chartsift.tui.screens.form import Form
 
-CASES_IN_ESTIMATE = 2000
-
 
 class ConfirmRun(Form):
     TITLE = "Before the model is asked"
@@ -43,7 +41,7 @@ class ConfirmRun(Form):
             yield Static(f"It stops short of {cap:,} tokens.")
 
     def on_mount(self) -> None:
-        counting = partial(estimate, request=self._request, sample=CASES_IN_ESTIMATE)
+        counting = partial(estimate, request=self._request, quick=True)
         try:
             self.app.start_job("Estimate", counting, on_done=self._show, on_error=self.fail)
         except ChartsiftError as error:

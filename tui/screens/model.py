@@ -152,9 +152,10 @@ class ModelScreen(Page):
 
     def _ended(self, outcome: RunReport | ChartsiftError | str) -> None:
         is_bad = isinstance(outcome, ChartsiftError) or (isinstance(outcome, RunReport) and outcome.failed > 0)
-        if self.is_attached:
+        is_open = self in self.app.screen_stack
+        if is_open:
             self.outcome.update(plain(outcome, "bad" if is_bad else ""))
-        if not (self.is_attached and self.is_current):
+        if not (is_open and self.is_current):
             self.app.tell(outcome, "error" if is_bad else "information")
 
     def _show(self, loaded: tuple[Source, list[SideBySide]]) -> None:
