@@ -13,17 +13,17 @@ Line = tuple[RawRow | Rejection, bool]
 """What was read, and whether its text stood in quotes."""
 
 
-def without_first_fragments(lines: Iterable[Line], width: int) -> Iterator[RawRow | Rejection]:
-    """Where the text is the last column, a cut row looks whole until the next line is seen."""
+def without_first_fragments(lines: Iterable[Line], width: int, text_column: int) -> Iterator[RawRow | Rejection]:
+    """A cut row may look whole until the next line is seen."""
     held: RawRow | None = None
     is_cut = False
     for row, is_quoted in lines:
-        goes_on = held is not None and _continues(row[2], held[2], width)
+        goes_on = held is not None and _continues(row[2], held[2], width, text_column)
         if held and not is_cut:
             yield _refused(held, f"its text seems to go on at line {row[0].line}") if goes_on else held
         is_cut = goes_on
         if held and goes_on:
-            yield Rejection(row[0], f"it seems to be more of the text of line {held[0].line}. {NEEDS_QUOTES}")
+            yield Rejection(row[0], f"it seems to be more of the text of line {held[0].line}")
         elif isinstance(row, Rejection) or is_quoted or len(row[2]) < width:
             held = None
             yield row
@@ -54,13 +54,17 @@ def _pattern(cell: str) -> str:
     return _DIGITS.sub("9", _LETTERS.sub("a", cell.strip())) if _DIGITS.search(cell) else ""
 
 
-def _continues(cells: Sequence[str], above: Sequence[str], width: int) -> bool:
+def _continues(cells: Sequence[str], above: Sequence[str], width: int, text_column: int) -> bool:
     """Prose may hold just enough commas to fill the columns, and Excel pads a short line with empty cells."""
-    if len(cells) == width and cells[-1]:
-        return (
-            " " in "".join(cells[:-1]) and " " not in "".join(above[: width - 1]) and not are_alike(cells[:-1], above)
-        )
-    return not any(cells[1:]) or not are_alike(cells[: width - 1], above)
+    if not any(cells[1:]):
+        return True
+    if len(cells) == width and (_is_prose(above, text_column) or not _is_prose(cells, text_column)):
+        return False
+    return not are_alike(cells[:text_column], above)
+
+
+def _is_prose(cells: Sequence[str], text_column: int) -> bool:
+    return all(cell.startswith(" ") for cell in cells[1 : text_column + 1])
 
 
 def _refused(row: RawRow, cause: str) -> Rejection:

@@ -34,6 +34,8 @@ _SPELLINGS = [
 _EPOCH_MILLISECONDS = re.compile(r"\d{13}")
 _DAY_COUNT = re.compile(r"\d{5}(?:\.\d+)?")
 _NO_DATE = re.compile(r"0000-00-00.*|-+|unknown|undated")
+_PLACEHOLDERS = {"0001-01-01", "1753-01-01", "1840-12-31", "1899-12-30", "1899-12-31", "1900-01-01", "9999-12-31"}
+"""The first or last day that a database can hold, which it writes for no date."""
 _LONGEST_QUOTED = 24
 
 
@@ -97,17 +99,22 @@ class DateColumn:
         return self._order
 
 
+def is_date(cell: str) -> bool:
+    return any(spelling.fullmatch(_tidy(cell)) for spelling in (_NUMBERS, *_SPELLINGS))
+
+
 def _tidy(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", cell[:100]).lower().replace("–", "-").split())
 
 
-def _date(cell: str, year: str, month: str, day: str) -> datetime.date:
+def _date(cell: str, year: str, month: str, day: str) -> datetime.date | None:
     full_year = int(year)
     if len(year) == 2:
         # Nothing in a chart lies decades ahead, and birth dates lie decades back.
         full_year += 2000 if 2000 + full_year <= datetime.date.today().year + 1 else 1900
     with suppress(ValueError):
-        return datetime.date(full_year, int(month) if month.isdigit() else _MONTHS.index(month) + 1, int(day))
+        date = datetime.date(full_year, int(month) if month.isdigit() else _MONTHS.index(month) + 1, int(day))
+        return None if date.isoformat() in _PLACEHOLDERS else date
     raise BadDate(f"{_named(cell)} is no day of the calendar")
 
 

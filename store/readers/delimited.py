@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -16,6 +16,7 @@ from chartsift.store.readers.text import TextFile
 
 SEPARATORS = ",\t;|"
 
+_OPENING = 40
 _FOOTER = re.compile(r"\(\d+ rows?(?:\(s\))?(?: affected)?\)|\d+ rows? selected\.|Completion time: \d{4}-\S+")
 
 
@@ -40,8 +41,8 @@ class Delimited:
         width = max((position for position, heading in enumerate(self.header, 1) if heading), default=0)
         if self._text_column == 0:
             return without_last_fragments(self._lines(), width)
-        if self._text_column == width - 1:
-            return without_first_fragments(self._lines(), width)
+        if self._text_column:
+            return without_first_fragments(self._lines(), width, self._text_column)
         return (row for row, _ in self._lines())
 
     def _lines(self) -> Iterator[Line]:
@@ -67,7 +68,7 @@ class Delimited:
                     raise ChartsiftError(f"{place}: a cell is {TOO_LONG}, or its quote is never closed") from None
                 row = self._loosely_quoted(place, record)
             if isinstance(row, Rejection) or not self._is_no_row(row[2]):
-                yield row, self._has_quoted_text(record)
+                yield row, self._has_quoted_text(row[2], record)
             line += len(record)
             record.clear()
 
@@ -76,12 +77,10 @@ class Delimited:
         trimmed = tuple(map(str.strip, cells))
         return not any(trimmed) or trimmed == self.header or (len(cells) == 1 and bool(_FOOTER.fullmatch(trimmed[0])))
 
-    def _has_quoted_text(self, record: list[str]) -> bool:
-        """An unquoted text may end in a quotation."""
-        if self._text_column == 0:
-            return record[0].startswith('"')
-        opening = self._separator + " " * self._padded + '"'
-        return record[-1].rstrip(f"{self._separator} \r\n").endswith('"') and (len(record) > 1 or opening in record[0])
+    def _has_quoted_text(self, cells: Sequence[str], record: list[str]) -> bool:
+        if len(record) > 1 or self._text_column is None or self._text_column >= len(cells):
+            return len(record) > 1
+        return '"' + cells[self._text_column][:_OPENING].replace('"', '""') in record[0]
 
     def _parse(self, lines: Iterator[str]) -> Iterator[list[str]]:
         # Unless it is strict, one stray quote silently swallows the rows after it.

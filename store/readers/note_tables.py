@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
@@ -10,7 +11,7 @@ from chartsift.engine.records import Note
 from chartsift.store.pieces import Piece
 from chartsift.store.readers.cells import read_id
 from chartsift.store.readers.columns import ID_SPELLINGS, ROWS_ABOVE_HEADER, Columns, Spellings, squashed
-from chartsift.store.readers.dates import BadDate, DateColumn, DateOrder, UnsettledOrder
+from chartsift.store.readers.dates import BadDate, DateColumn, DateOrder, UnsettledOrder, is_date
 from chartsift.store.readers.delimited import SEPARATORS
 from chartsift.store.readers.limits import EXCEL_CELL_LIMIT, LONGEST_CELL, TOO_LONG
 from chartsift.store.readers.markup import as_text
@@ -39,9 +40,9 @@ _LAYOUTS = {
     "MIMIC": {"subjectid", "hadmid"},
     "CEDARS": {"textid", "textdate"},
 }
-_MAY_DATE_A_NOTE = re.compile(
-    r"(?!.*(?:birth|death|diagnos|index))(?:.*_)?(?:date|datetime|timestamp|dt|dttm|time)(?:_.*)?"
-)
+_NAMES_A_DATE = re.compile(r"(?:.*_)?(?:date|datetime|timestamp|dt|dttm|time)(?:_.*)?")
+_DATES_THE_PATIENT = re.compile(r"birth|death|diagnos|index|(?:^|_)do[bd](?:_|$)")
+_ROWS_SAMPLED = 50
 
 
 def note_table(path: Path, chosen: Mapping[str, str]) -> Table:
@@ -122,7 +123,10 @@ def _check_date_column(table: Table) -> None:
     """Notes that came in undated could never be given their dates afterwards."""
     if "date" in table.headings or "date" in table.columns.chosen:
         return
-    if likely := [heading for key, heading in table.headings.items() if _MAY_DATE_A_NOTE.fullmatch(key)]:
+    rows = [row[1] for row in islice(table, _ROWS_SAMPLED) if not isinstance(row, Rejection)]
+    others = (key for key in table.headings if key not in table.fields and not _DATES_THE_PATIENT.search(key))
+    dated = (key for key in others if _NAMES_A_DATE.fullmatch(key) or any(is_date(row.get(key, "")) for row in rows))
+    if likely := [table.headings[key] for key in dated]:
         raise ChartsiftError(
             f"{table.path}: is {' or '.join(likely)} the note's date? Say which with --date-column NAME, or none"
         )

@@ -208,3 +208,26 @@ def test_a_sheet_of_more_rows_without_a_header_is_not_passed_over(cli):
     said = cli("import", "study.db", "n.xlsx", exits=1).stderr
     assert "sheet more: it seems to hold more rows, but has no header" in said
     assert "2 added, 0 already there, 1 rejected" in said
+
+
+def test_a_cut_note_whose_commas_fill_the_later_columns_is_rejected_whole(cli):
+    write("cut.csv", "patient_id,note_id,text,author\n007,1,Denies pain, cough\nand fever,Dr X\n008,2,Well.,Dr Y\n")
+    assert "line 2: its text seems to go on" in cli("import", "study.db", "cut.csv", exits=1).stderr
+    assert stored() == [["008", "2", None, "Well."]]
+
+
+@pytest.mark.parametrize("heading", ["SignedDate", "DOS", "CreationInstant"])
+def test_dates_under_an_unknown_heading_are_asked_about(cli, heading):
+    write_csv("n.csv", ["MRN", "NoteID", "DOB", heading, "Text"], ["007", "1", "1/1/1950", "6/21/2019", "Well."])
+    assert f": is {heading} the note's date?" in cli("import", "study.db", "n.csv", exits=1).stderr
+
+
+def test_a_databases_stand_in_for_no_date_dates_nothing(cli):
+    cli("import", "study.db", dated("9999-12-31", "1/1/1900", "1899-12-30 00:00:00", "2180-01-01"))
+    assert [row[2] for row in stored()] == [None, None, None, "2180-01-01"]
+
+
+def test_ids_with_spaces_and_no_digits_are_no_prose(cli):
+    rows = [["Ann", "intake", None, "Well."], ["Mary Lou", "second visit", None, " Well."]]
+    cli("import", "study.db", write_csv("notes.csv", FIELDS, *rows))
+    assert stored() == rows
