@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.cohorts import list_cohorts, put_cohort
+from chartsift.store.imported_labels import ids_by_loose_form, loosely
 from chartsift.store.project import Project
 from chartsift.store.withdrawal import delete_patient, holdings, needs_scrubbing, scrub
 from chartsift.store.workflows.progress import Listener, Progress, unheard
@@ -15,7 +16,8 @@ def at_stake(project: Project, patient_id: str) -> str:
     """What withdrawing a patient would delete."""
     held = holdings(project, patient_id)
     if not (held or needs_scrubbing(project)):
-        raise ChartsiftError(f"The project has no patient {patient_id}")
+        near = ids_by_loose_form(project).get(loosely(patient_id))
+        raise ChartsiftError(f"The project has no patient {patient_id}{f', but has {near}' if near else ''}")
     return ", ".join(f"{noun}: {held.get(table, 0):,}" for table, noun in _SHOWN.items())
 
 

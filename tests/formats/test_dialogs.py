@@ -66,3 +66,15 @@ async def test_a_mistyped_path_is_an_error_in_the_dialog(study, typed):
         user.app.screen.query_one("#path").value = typed
         await user.press("o", "ctrl+o", "escape", "enter")
         await user.until("There is no file" if "~" in typed else "too long")
+
+
+async def test_the_home_menu_follows_the_size_of_the_terminal(study):
+    async with sitting(study) as user:
+        assert "Add notes" not in user.screen
+        await user.pilot.resize_terminal(160, 48)
+        await user.settle()
+        assert "Add notes from files" in user.line_with("Import notes")
+        await user.pilot.resize_terminal(80, 24)
+        await user.settle()
+        assert "…" not in user.line_with("Import labels")
+        assert "Withdraw patient" in user.screen

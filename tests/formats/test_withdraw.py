@@ -30,6 +30,7 @@ def test_nothing_of_a_withdrawn_patient_is_left_in_the_file(project, cli):
     assert len(traces()) == 3
 
     assert "--yes" in cli("withdraw", "study.db", PATIENT, exits=1).stderr
+    assert f"but has {PATIENT}" in cli("withdraw", "study.db", PATIENT.swapcase(), "--yes", exits=1).stderr
     assert "notes: 1" in cli("withdraw", "study.db", PATIENT, "--yes").stderr
     assert traces() == []
     assert (stored(), exported(cli, "pilot")) == others

@@ -24,7 +24,7 @@ class HomeScreen(Page):
     DEFAULT_CSS = """
     HomeScreen {
         #body { layout: horizontal; }
-        ChoiceList, ChoiceList:focus { width: 24; height: 100%; padding: 1; background: $surface; }
+        ChoiceList, ChoiceList:focus { width: 24; height: 100%; padding: 1; background: $surface; text-overflow: clip; }
         #project { padding: 1 1 0 2; }
         #project > Static { margin-bottom: 1; }
         #notice { color: $text-warning; }
@@ -53,8 +53,7 @@ class HomeScreen(Page):
             self.menu.focus()
 
     def compose_body(self) -> ComposeResult:
-        wide = self.app.size.width >= self.app.HORIZONTAL_BREAKPOINTS[-1][0]
-        choices = [Choice(to.id, to.title, to.purpose if wide else "", to.key) for to in self.app.destinations]
+        choices = [Choice(to.id, to.title, to.purpose, to.key) for to in self.app.destinations]
         yield ChoiceList(choices, self.app.action_go)
         with Vertical(id="project"):
             yield Static(id="notice")
