@@ -49,6 +49,13 @@ def _labels(against: Source) -> str:
     return answers_of(against)
 
 
+def count_truths(project: Project, against: Source, most: int) -> int:
+    """How many labels or answers `against` has given, for all questions. Counting stops at `most`."""
+    is_gold = against.kind is SourceKind.GOLD
+    given = "indexed by standing_labels where rank is not null" if is_gold else f"where source = {against.id}"
+    return project.count(f"select count(*) from (select 1 from standing {given} limit ?)", [most])
+
+
 def compare(project: Project, question: Question, source: Source, against: Source, within: str) -> Comparison:
     """`within` is an SQL condition on `subject`."""
     # While a double review is under way, even a total would tell one reviewer what the other said.

@@ -1,4 +1,5 @@
 import asyncio
+from multiprocessing import active_children
 from pathlib import Path
 
 import pytest
@@ -47,7 +48,11 @@ def test_every_count_opens_as_many_cases(study, cli):
     assert checked > 40
 
 
-async def test_a_cause_opens_its_cases_and_a_new_label_is_counted_on_the_way_back(labelled):
+@pytest.mark.parametrize("in_a_process", [False, True])
+async def test_a_cause_opens_its_cases_and_a_new_label_is_counted_on_the_way_back(labelled, monkeypatch, in_a_process):
+    if in_a_process:
+        monkeypatch.setattr("chartsift.tui.counting.MOST_LABELS_FOR_A_THREAD", 3)
+    others = set(active_children())
     async with sitting(labelled) as user:
         await user.press("e")
         assert "Left out: 1 disputed" in user.screen
@@ -58,6 +63,11 @@ async def test_a_cause_opens_its_cases_and_a_new_label_is_counted_on_the_way_bac
         await user.press("n", "escape")
         assert "Why each error happened" in user.screen
         assert user.line_with("MI ").split()[1] == "0"
+        assert bool(set(active_children()) - others) == in_a_process
+        await user.press("escape")
+        for process in set(active_children()) - others:
+            process.join(10)
+        assert not set(active_children()) - others
 
 
 async def test_a_total_offers_its_questions(study):

@@ -20,8 +20,9 @@ from chartsift.store.scope import Scope
 from chartsift.store.sources import list_sources
 from chartsift.store.workflows.review import ReviewRequest
 from chartsift.store.workflows.side_by_side import Pairing, ablation, rules_and_model
+from chartsift.tui.counting import Counting
 from chartsift.tui.display import one_line, plain
-from chartsift.tui.reports.findings import AUDITS, CHANGES, Findings, Subject, gather
+from chartsift.tui.reports.findings import AUDITS, CHANGES, Findings, Subject
 from chartsift.tui.reports.grid import Grid, Lookup
 from chartsift.tui.screens.choose import Choice, Choose
 from chartsift.tui.screens.evaluation_forms import DrawAudit, ExportTable, WriteReport, scope_choices
@@ -72,6 +73,7 @@ class EvaluationScreen(Page):
     def __init__(self, source: str | None = None) -> None:
         super().__init__()
         self._subject, self._findings = Subject(source), Findings()
+        self._counting: Counting | None = None
         self._answered: object = None
         """What the findings are of, so that closing a dialog does not count everything again."""
         self._wanted = ""
@@ -95,9 +97,19 @@ class EvaluationScreen(Page):
             self._answered = asked
             self._show(findings)
 
+        def explain(error: ChartsiftError) -> None:
+            keep(Findings(cautions=[str(error)]))
+
         self.corner.update("counting…")
-        read = partial(gather, subject=asked[0], narrow=asked[1])
-        self.load(read, keep, lambda error: keep(Findings(cautions=[str(error)])))
+        self._stop_counting()
+        try:
+            self._counting = Counting(self.app.project, self._subject, narrow=asked[1])
+            self.load(self._counting.findings, keep, explain)
+        except ChartsiftError as error:
+            explain(error)
+
+    def on_unmount(self) -> None:
+        self._stop_counting()
 
     def on_resize(self) -> None:
         if self._answered and self.is_active:
@@ -193,7 +205,15 @@ class EvaluationScreen(Page):
         self.reload()
 
     def _open(self, lookup: Lookup) -> None:
-        self.load(lookup, self._review)
+        if self._answered:
+            self.load(lookup, self._review)
+        else:
+            self.app.tell("These figures are being counted again")
+
+    def _stop_counting(self) -> None:
+        self._answered = None
+        if self._counting:
+            self._counting.close()
 
     def _review(self, request: ReviewRequest) -> None:
         self.app.push_screen(ReviewScreen(request))
