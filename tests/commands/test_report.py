@@ -107,3 +107,11 @@ def test_nothing_is_written_when_it_cannot_be(labelled, cli):
     assert "nothing to report" in cli("report", "empty.db", "r.html", exits=1).stderr
     assert Path("mine.html").read_text() == "mine"
     assert not list(Path().glob("r.*"))
+
+
+def test_the_methods_say_how_performance_status_was_read(study, cli, server):
+    assert "read from each note by rules" in written(cli, study, "r.md")
+    server.script = "1"
+    cli("run", study, "--question", "ECOG", *server.options)
+    report = written(cli, study, "r.md")
+    assert ("the passages around keywords" in report, "read from each note by rules" in report) == (True, False)

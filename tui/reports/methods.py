@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from importlib.metadata import version
 
 from chartsift.engine.counting import counted
+from chartsift.engine.llm.settings import ModelSettings
 from chartsift.engine.records import Basis
 from chartsift.engine.stats.bootstrap import RESAMPLES, SEED
 from chartsift.store.sources import Source, SourceKind
@@ -67,6 +68,8 @@ def _answers(evaluation: Evaluation, source: Source, usage: Usage | None) -> Ite
             )
         now = settings.as_of or "each patient's index date or, without one, their latest note"
         yield f"Time windows were counted back from {now}."
+    if len(evaluation.scored) > len(evaluation.criteria):
+        yield _performance_status(model)
     if not model:
         yield "No language model was used."
         return
@@ -77,6 +80,14 @@ def _answers(evaluation: Evaluation, source: Source, usage: Usage | None) -> Ite
     if usage:
         tokens = "about " * usage.estimated + counted(usage.tokens, "token")
         yield f"It took {counted(usage.calls, 'call')} and {tokens}."
+
+
+def _performance_status(model: ModelSettings | None) -> str:
+    if not model:
+        return "Performance status was read from each note by rules, with Karnofsky scores converted to ECOG grades."
+    if model.full_text:
+        return "For performance status, the model read each note."
+    return "For performance status, the model read the passages around keywords; a note with none was not reported."
 
 
 def _bases(made: Provenance) -> Iterator[str]:

@@ -48,7 +48,7 @@ class ModelScreen(Page):
     ModelScreen {
         #setup { padding: 1; }
         #setup.-brief { text-wrap: nowrap; text-overflow: ellipsis; }
-        GridView { height: 1fr; overflow-x: hidden; }
+        GridView { display: none; height: 1fr; overflow-x: hidden; }
         #outcome { padding: 0 1; max-height: 8; }
     }
     """
