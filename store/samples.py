@@ -11,7 +11,7 @@ from chartsift.engine.records import Basis
 from chartsift.engine.stats.sampling import DEVELOPMENT, TEST, Candidate, Member
 from chartsift.store.project import Project
 from chartsift.store.questions import Question
-from chartsift.store.relations import answers_of, is_stale, same_case, subjects_of
+from chartsift.store.relations import answers_of, is_sealed, is_stale, same_case, subjects_of
 from chartsift.store.sources import Source
 
 UNANSWERED = "unanswered"
@@ -109,6 +109,12 @@ def list_members(project: Project, sample: Sample) -> list[Member]:
         where sample = ? order by position
     """
     return [Member(*row) for row in project.execute(sql, [sample.id])]
+
+
+def is_under_review(project: Project, sample: Sample) -> bool:
+    """Whether a double review still seals any of its cases."""
+    sql = f"select exists (select 1 from sample_members subject where sample = :sample and {is_sealed('subject')})"
+    return any(project.count(sql, {"sample": sample.id, "question": question}) for question in sample.questions)
 
 
 def known_splits(project: Project, patient_ids: Collection[str]) -> dict[str, str]:

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
+from chartsift.engine.counting import counted
 from chartsift.engine.records import Answer, Basis, Evidence
 from chartsift.store.answers import add_label, retract_label
 from chartsift.store.bookmarks import get_bookmarks, put_bookmark
-from chartsift.store.cases import Case, CaseFilter, Viewpoint
+from chartsift.store.cases import Case, CaseFilter, Show, Viewpoint, find_cases
 from chartsift.store.history import PastLabel, label_history
 from chartsift.store.project import Project
 from chartsift.store.questions import get_question
@@ -64,6 +65,19 @@ class Sitting:
         if self.plan.request.case_filter.only:
             return "These cases are held back until their double review is done, or are no longer in the project."
         return "No case passes this filter. Press f."
+
+    def what_is_left(self) -> str:
+        """For the end of a queue, which is not always the end of a sample."""
+        if not self.plan.sample or not (self.view.blind or self.view.adjudicating):
+            return "Press q for another question, or f to filter"
+        left = CaseFilter(Show.DISPUTED if self.view.adjudicating else Show.UNLABELLED)
+        here = self.view.question
+        for question in sorted(self.plan.questions, key=lambda question: question.id != here.id):
+            view = structs.replace(self.view, question=question)
+            if count := len(find_cases(self.project, view, left, self.plan.request.scope)):
+                way = f"f and choose “{left}”" if question.id == here.id else "q and choose it"
+                return f"{question.id} still has {counted(count, 'case')} to do. Press {way}"
+        return "Nothing is left to settle" if self.view.adjudicating else "You have finished this sample"
 
     def enter(self, plan: Plan, found: list[str] | None, at: Case | None = None) -> None:
         """Start on the case given, else where the reviewer stopped in this sample, else on the first."""

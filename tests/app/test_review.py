@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from studies import exported, note, write_jsonl
 from textual.events import Key
 
+from chartsift.store.scope import Scope
 from chartsift.store.workflows.review import ReviewRequest
 from chartsift.tui.display import printable
 from chartsift.tui.widgets.wrapping import wrap
@@ -276,3 +277,24 @@ async def test_a_score_that_was_set_aside_shows_why(cli):
         assert "~ another person" in user.screen
         await user.press("i")
         assert "Set aside: another person: husband" in user.screen
+
+
+async def test_a_wide_screen_lists_whole_sentences_and_a_click_on_one_goes_to_it(study):
+    async with sitting(study, WIDE, review=MI) as user:
+        lines = user.screen.splitlines()
+        tag = lines.index(user.line_with("⌂ family"))
+        assert lines[tag + 1][110:].strip() == "Father had a myocardial infarction."
+        await user.pilot.click(offset=(120, tag + 1))
+        await user.settle()
+        assert "▸⌂ family" in user.screen
+
+
+async def test_the_end_of_a_queue_says_what_is_left_of_the_sample(study, cli):
+    cli("sample", study, "two", "--size", 2, "--double", "--question", "HBA1C", "--question", "MI-6MOS")
+    async with sitting(study, review=ReviewRequest(scope=Scope("two"))) as user:
+        await user.press("s", "y")
+        assert user.told[-1].endswith("HBA1C still has 1 case to do. Press f and choose “unlabelled”")
+        await user.press("k", "n", "y")
+        assert user.told[-1].endswith("MI-6MOS still has 2 cases to do. Press q and choose it")
+        await user.press("q", "down", "enter", "y", "n")
+        assert user.told[-1].endswith("You have finished this sample")

@@ -66,3 +66,14 @@ async def test_a_case_under_double_review_shows_nothing(cli):
         await user.press("t", "right")
         assert row(user, "frail") == ["frail", "likely", "2", "✓", "b", "?", "·", "·"]
         assert "Hidden while under double review" in user.screen
+
+
+async def test_an_age_from_the_notes_is_shown_with_its_sentence_under_whole_headings(cli):
+    add_notes(cli, note("girl", 1, "2024-05-01", "A 15-year-old girl. Lung cancer."))
+    add_trial(cli, minimumAge="18 Years")
+    screen(cli, "2024-06-01")
+    async with sitting(Path("study.db")) as user:
+        await user.press("t")
+        assert user.line_with("Inclusions").split()[::2] == ["Inclusions", "Excl."]
+        assert "✗ excludes  From the notes" in user.screen
+        assert "2024-05-01 A 15-year-old girl." in user.screen

@@ -151,3 +151,12 @@ def test_a_packet_highlights_its_terms_without_a_terminology(packet, monkeypatch
     terms = neutral_terms.neutral_terms(packet, get_question(packet, "MI-6MOS"), case.chart)
     assert [case.chart.notes[0].text[slice(*each.term)] for each in terms] == ["NSTEMI", "myocardial infarction"]
     assert not any(each.cited or each.mark or each.concept for each in terms)
+
+
+def test_the_list_of_members_tells_no_prediction_until_the_double_review_is_done(cli, study):
+    cli("sample", study, "strata", "--size", 4, "--double", "--stratify", "--question", "MI-6MOS")
+    for reviewer in ("ana", "ben"):
+        assert "met" not in cli("samples", study, "--members", "strata").stdout
+        with Project(study) as project:
+            give(sit(project, reviewer, "MI-6MOS", "strata"), p1="met", p2="met", p3="met", p4="met")
+    assert cli("samples", study, "--members", "strata").stdout.count('"stratum": "not met"') == 3

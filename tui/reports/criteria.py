@@ -41,11 +41,13 @@ def node_count(tree: TermTree, node: Node) -> Text:
     return Text(shown, "" if on else "muted", justify="right")
 
 
-def example_text(example: Example, lead: int) -> Text:
+def example_text(example: Example, lead: int, id_width: int = 0) -> Text:
     """With at most `lead` characters before the term."""
     before, term, after = (printable(re.sub(r"\s+", " ", part)) for part in example[2:])
     before = f"…{before[-lead:]}" if len(before) > lead else before.lstrip()
-    return Text.assemble(one_line(example.patient_id, "muted"), "  ", before, (term, "deciding"), after.rstrip())
+    patient = one_line(example.patient_id, "muted")
+    patient.pad_right(max(0, id_width - patient.cell_len))
+    return Text.assemble(patient, "  ", before, (term, "deciding"), after.rstrip())
 
 
 def moved_cells(case: Moved) -> list[Text]:

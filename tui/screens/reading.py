@@ -99,5 +99,6 @@ class ReadingPage(Page):
 
     @on(RowList.Clicked, "#evidence")
     def _evidence_clicked(self, event: RowList.Clicked) -> None:
-        self.reader.show_highlight(event.index)
-        self.verdict.point_at(event.index)
+        if (index := self.verdict.highlight_at(event.index)) is not None:
+            self.reader.show_highlight(index)
+            self.verdict.point_at(index)

@@ -79,7 +79,7 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
     def action_label(self, value: str) -> None:
         last = self.sitting.case and self.sitting.index + 1 == len(self.sitting.queue)
         if self._save(partial(self.sitting.label, value)) and last:
-            self.app.tell("Saved. That was the last case. Press q for another question, or f to filter")
+            self.app.tell(f"Saved. That was the last case. {self.sitting.what_is_left()}")
 
     def action_accept(self) -> None:
         prediction = self.sitting.case and self.sitting.case.answers.prediction

@@ -40,9 +40,10 @@ class RowList(ScrollView, can_focus=False):
         super().__init__(id=id)
         self._draw_row = draw_row
         self._count = self._cursor = 0
+        self._cursor_rows = 1
 
-    def show(self, count: int, cursor: int) -> None:
-        self._count, self._cursor = count, cursor
+    def show(self, count: int, cursor: int, cursor_rows: int = 1) -> None:
+        self._count, self._cursor, self._cursor_rows = count, cursor, cursor_rows
         self.virtual_size = Size(0, count)
         self._reveal_cursor()
         self.refresh()
@@ -58,8 +59,8 @@ class RowList(ScrollView, can_focus=False):
         index, width = y + self.scroll_offset.y, self.scrollable_content_region.width
         if index >= self._count:
             return Strip.blank(width, self.visual_style.rich_style)
-        here = index == self._cursor
-        row = Text.assemble(("▸" if here else " ", "key"), self._draw_row(index, width - 1))
+        here = self._cursor <= index < self._cursor + self._cursor_rows
+        row = Text.assemble(("▸" if index == self._cursor else " ", "key"), self._draw_row(index, width - 1))
         return strip_of(self, row, width, self.app.console.get_style("cursor") if here else None)
 
     def _reveal_cursor(self) -> None:

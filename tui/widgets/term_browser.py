@@ -69,7 +69,9 @@ class TermBrowser(Container):
         self._cursor = max(0, min(index, len(self._shown) - 1))
         self.rows.show(len(self._shown), self._cursor)
         is_wide = self.screen.has_class("-wide")
-        lines = [example_text(example, 120 if is_wide else 28) for example in self.examples]
+        examples = self.examples
+        id_width = max((len(example.patient_id) for example in examples), default=0)
+        lines = [example_text(example, 120 if is_wide else 28, id_width) for example in examples]
         if self.terms and self.node and not lines:
             lines = [Text("No mention was found.", "muted")]
         self.query_one("#examples", Static).update(Text("\n\n" if is_wide else "\n").join(lines))

@@ -6,13 +6,14 @@ from rich.console import RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
-from textual import getters
+from textual import getters, on
 from textual.app import ComposeResult
 from textual.containers import Vertical
+from textual.message import Message
 from textual.widgets import Static
 
 from chartsift.engine.counting import counted
-from chartsift.engine.records import Assertion
+from chartsift.engine.records import Assertion, Evidence
 from chartsift.store.answers import StoredAnswer
 from chartsift.store.cases import Viewpoint
 from chartsift.store.remarks import Remarks
@@ -24,6 +25,15 @@ from chartsift.tui.widgets.row_list import RowList
 
 COLUMN = 14
 WORDS_BEFORE_TERM = 2
+MOST_QUOTE_ROWS = 4
+
+
+class _EvidenceRows(RowList):
+    class Resized(Message):
+        pass
+
+    def on_resize(self) -> None:
+        self.post_message(self.Resized())
 
 
 class Verdict(Vertical):
@@ -39,12 +49,15 @@ class Verdict(Vertical):
         super().__init__()
         self._case: OpenCase | None = None
         self._highlights: Sequence[Highlight] = ()
+        self._pointed = 0
+        self._spread: list[tuple[int | None, Text]] = []
+        """Where there is room for whole sentences: each row, and the highlight that it belongs to."""
         self._parts: dict[str, RenderableType | None] = {}
 
     def compose(self) -> ComposeResult:
         for part in ("question", "values", "reason", "remarks"):
             yield Static(id=part)
-        yield RowList(self._evidence_row, id="evidence")
+        yield _EvidenceRows(self._row, id="evidence")
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, self._recolour)
@@ -58,7 +71,16 @@ class Verdict(Vertical):
         self._fill("remarks", case and _remarks(case))
 
     def point_at(self, index: int) -> None:
-        self.rows.show(len(self._highlights), index)
+        self._pointed, self._spread = index, self._spread_out()
+        own = [row for row, (owner, _) in enumerate(self._spread) if owner == index] or [index]
+        self.rows.show(len(self._spread or self._highlights), own[0], len(own))
+
+    def highlight_at(self, row: int) -> int | None:
+        return self._spread[row][0] if self._spread else row
+
+    @on(_EvidenceRows.Resized)
+    def _resized(self) -> None:
+        self.point_at(self._pointed)
 
     def in_full(self) -> list[RenderableType]:
         """A small terminal cuts each part to a few rows."""
@@ -78,20 +100,52 @@ class Verdict(Vertical):
         for id_ in list(self._parts):
             self._fill(id_, self._parts.pop(id_))
 
-    def _evidence_row(self, index: int, width: int) -> Text:
+    def _row(self, index: int, width: int) -> Text:
+        if self._spread:
+            return self._spread[index][1].copy() if index < len(self._spread) else Text()
         if not self._case or index >= len(self._highlights):
             return Text()
-        evidence, look = highlight = self._highlights[index]
-        tag = Text(f"{highlight.tag:<10} ", "muted")
-        if evidence.assertion is Assertion.SET_ASIDE and evidence.cue:
-            tag = one_line(evidence.cue.partition(":")[0], "muted").append(" ")
-        quote = self._case.quote(evidence)
-        # A row is short, so it starts near the term when the term would not be in view.
-        if evidence.term and evidence.term[1] - evidence.start > width - len(tag) - 4:
-            lead = quote[: evidence.term[0] - evidence.start]
-            kept = lead.rsplit(" ", WORDS_BEFORE_TERM + 1)
-            quote = f"…{quote[len(kept[0]) + 1 :]}" if len(kept) > WORDS_BEFORE_TERM + 1 else quote
-        return Text.assemble((f"{look.sign} ", "key"), tag, one_line(quote, "bold" if evidence.cited else ""))
+        tag = _tag(self._highlights[index])
+        return tag + _quote(self._case, self._highlights[index].evidence, width - len(tag) - 2)
+
+    def _spread_out(self) -> list[tuple[int | None, Text]]:
+        """Each tag with its sentence on the rows below, as fully as they all fit. Nothing, if they do not."""
+        width, height = self.rows.size.width - 4, self.rows.size.height
+        if not self._case or width < 1 or 2 * len(self._highlights) > height:
+            return []
+        for most in range(MOST_QUOTE_ROWS, 0, -1):
+            blocks = [self._block(self._case, highlight, width, most) for highlight in self._highlights]
+            if (spare := height - sum(map(len, blocks))) >= 0:
+                break
+        rows: list[tuple[int | None, Text]] = []
+        for index, block in enumerate(blocks):
+            rows += [(None, Text())] if index and spare >= len(blocks) - 1 else []
+            rows += [(index, line) for line in block]
+        return rows
+
+    def _block(self, case: OpenCase, highlight: Highlight, width: int, most: int) -> list[Text]:
+        quote = _quote(case, highlight.evidence, int((most - 0.5) * width))[: (most + 1) * width]
+        lines = list(quote.wrap(self.app.console, width, no_wrap=False, overflow="fold"))
+        if lines[most:]:
+            lines[most - 1].rstrip()
+            lines[most - 1].append("…")
+        return [_tag(highlight), *(Text("  ") + line for line in lines[:most])]
+
+
+def _tag(highlight: Highlight) -> Text:
+    evidence, look = highlight
+    is_explained = evidence.assertion is Assertion.SET_ASIDE and evidence.cue
+    tag = one_line(evidence.cue.partition(":")[0]).plain if is_explained else highlight.tag.ljust(10)
+    return Text.assemble((f"{look.sign} ", "key"), (f"{tag} ", "muted"))
+
+
+def _quote(case: OpenCase, evidence: Evidence, room: int) -> Text:
+    """It starts near the term when the term would not be in view."""
+    quote = case.quote(evidence)
+    if evidence.term and evidence.term[1] - evidence.start > room:
+        kept = quote[: evidence.term[0] - evidence.start].rsplit(" ", WORDS_BEFORE_TERM + 1)
+        quote = f"…{quote[len(kept[0]) + 1 :]}" if len(kept) > WORDS_BEFORE_TERM + 1 else quote
+    return one_line(quote, "bold" if evidence.cited else "")
 
 
 def _values(view: Viewpoint, case: OpenCase) -> Text:
