@@ -8,6 +8,9 @@ from typing import NamedTuple
 from chartsift.store.project import Project
 from chartsift.store.trials import Trial
 
+# Enough that the week before outlasts a few screenings as of a mistyped day.
+SCREENINGS_WITH_MARKS = 6
+
 
 class Screening(NamedTuple):
     id: int
@@ -30,6 +33,13 @@ def list_screenings(project: Project, trial: Trial) -> list[Screening]:
     ]
 
 
+def screening_before(screenings: Sequence[Screening]) -> Screening | None:
+    """What the latest is compared with: the one as of the nearest day up to its own, but for a repeat of it."""
+    latest, *others = screenings[:SCREENINGS_WITH_MARKS]
+    earlier = (s for s in others if s.as_of < latest.as_of or (s.as_of == latest.as_of and s.corpus != latest.corpus))
+    return max(earlier, key=lambda screening: screening.as_of, default=None)
+
+
 def add_screening(
     project: Project, trial: Trial, run: int, as_of: datetime.date, columns: Sequence[str], marks: Mapping[str, str]
 ) -> None:
@@ -43,7 +53,8 @@ def add_screening(
             replaced = earlier.pop(0)
             last_answer = replaced.last_answer
             project.execute("delete from screenings where id = ?", [replaced.id])
-        project.connection.executemany("delete from screened where screening = ?", [[old.id] for old in earlier[1:]])
+        forgotten = [[old.id] for old in earlier[SCREENINGS_WITH_MARKS - 1 :]]
+        project.connection.executemany("delete from screened where screening = ?", forgotten)
         id_ = project.execute(
             "insert into screenings (trial, run, as_of, last_answer, corpus, columns) values (?, ?, ?, ?, ?, ?)",
             (trial.id, run, as_of.isoformat(), last_answer, corpus, json.dumps(columns)),

@@ -13,7 +13,7 @@ from chartsift.engine.eligibility.trial_text import Role
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
 from chartsift.store.questions import Question, current_questions
-from chartsift.store.screenings import Screening, list_screenings, screened_marks
+from chartsift.store.screenings import Screening, list_screenings, screened_marks, screening_before
 from chartsift.store.sources import Source, get_source, list_runs
 from chartsift.store.trial_answers import has_answered, people, sealed_patients
 from chartsift.store.trials import Trial, get_trial, trial_items
@@ -185,7 +185,7 @@ def trial_grid(
     rows = [judge.row(patient_id, marks, labels.get(patient_id, {})) for patient_id, marks in predicted.items()]
     ranks = {marks: judge.scale.rank(marks) for marks in {row.marks for row in rows}}
     rows.sort(key=lambda row: (ranks[row.marks], row.patient_id))
-    previous = screenings[1] if latest and screenings[1:] else None
+    previous = screening_before(screenings) if latest else None
     changes = judge.changes(rows, predicted, previous.columns, screened_marks(project, previous)) if previous else {}
     return TrialGrid(trial, run, columns, rows, previous, changes)
 

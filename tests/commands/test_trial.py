@@ -103,6 +103,20 @@ def test_the_next_screening_shows_who_is_new_or_changed(cli, screened):
     assert ["fit", "likely", "excluded", "I2"] in map(str.split, cli("trial", "changes", screened).stdout.splitlines())
 
 
+@pytest.mark.parametrize("days", [["2014-06-08"], ["2042-06-08"], ["2024-06-08", "2014-06-08"]])
+def test_a_mistyped_day_does_not_lose_the_weeks_news(cli, screened, days):
+    add_notes(cli, note("late", 1, "2024-06-05", "Lung cancer."))
+    for day in (*days, "2024-06-08"):
+        screen(cli, day)
+    assert {patient: row["news"] for patient, row in listed(cli, "changes").items()} == {"late": "new"}
+
+
+def test_screening_says_when_no_inclusion_defines_the_trial(cli, screened):
+    assert "defining" not in screen(cli, "2024-06-01").stderr
+    cli("trial", "mark", screened, "ordinary", "I1")
+    assert "trial mark PROJECT defining" in screen(cli, "2024-06-01").stderr
+
+
 def test_a_label_holds_until_there_is_newer_evidence_on_its_criterion(cli, screened):
     label(cli, "thin", "I2", "not met")
     add_notes(cli, note("thin", 2, "2024-06-03", "Parking permit signed."))

@@ -98,7 +98,8 @@ def screen(
                 project, trial, as_of.date(), run_name=run, allowed_hosts=hosts, workers=workers, progress=progress
             )
         say(report)
-    _read(path, trial, None, None)
+    if not any(column.weight is Weight.DEFINING for column in _read(path, trial, None, None).columns):
+        say("To list apart those with no sign of the disease, mark its inclusion: trial mark PROJECT defining ID")
     if report.failed:
         sys.exit(FINISHED_WITH_FAILURES)
 
