@@ -26,8 +26,8 @@ _STARTS_CELL = re.compile(r"(?:^|[|\t,;]|  |\b(?:date|visit|cycle|weight|wt|pain
 _ENDS_HEADING = re.compile(r"(?:[a-z *)]{0,12}|\W*\([^()]*\)\W*)")
 _RULED_LINE = re.compile(r"[-=|+: ]+")
 _UNDER_TITLE = re.compile(r"[^\n.]{0,40}\n[\s=_-]*[^\n\d:]{0,60}?\b(score|grade|value|result)\b[^\n\d:]*\n")
-_DATE = re.compile(r"\d{1,4}[/.-]\d\d?[/.-]\d\d+")
-_HEADING_OF_DATES = re.compile(r"\bdate\b[^\d:.]*\Z")
+_DATE = re.compile(r"\d{1,4}[/.-](?:\d\d?|[a-z]{3})[/.-]\d\d+")
+_HEADING_OF_DATES = re.compile(r"\b(?:date|dt)\b[^\d:.]*\Z")
 _AFTER_DATE = re.compile(
     rf"(?:[ @]+(?:at\s)?\d\d?:?\d\d(?::\d\d)?(?:\s?[ap]m)?)?[\s|:=*)-]+({VALUE})(?![\w/])(?: (\w+))?"
 )
@@ -87,10 +87,11 @@ def _lines(folded: str, name: Name) -> tuple[Span, Iterator[Span]]:
     def below(end: int) -> Iterator[Span]:
         while folded.startswith("\n", end) and end < name.end + LONGEST_TABLE:
             start, end = line_around(folded, end + 1)
-            if not _RULED_LINE.fullmatch(folded, start, end):
+            if not (_RULED_LINE.fullmatch(folded, start, end) or (is_double_spaced and start == end)):
                 yield start, end
 
     heading = line_around(folded, name.start)
+    is_double_spaced = folded.startswith("\n\n", heading[1])
     return heading, below(heading[1])
 
 

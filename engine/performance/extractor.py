@@ -59,10 +59,14 @@ def find_scores(note: Note) -> list[Evidence]:
             evidence.append(_without_score(note, mention, UNMARKED_SCALE if mention.scale_end else NO_SCORE))
     if not values:
         return evidence
-    scores = [
-        Score(mention, value, mention.scale_of(value), moment, why_set_aside(folded, mention, value))
-        for (mention, value), moment in zip(values, moments(note, folded, values), strict=True)
-    ]
+    scores = []
+    known_from = len(folded)
+    for (mention, value), moment in zip(values, moments(note, folded, values), strict=True):
+        is_known = mention.name.start >= known_from and not moment.stated
+        reason = why_set_aside(folded, mention, value, is_known=is_known)
+        scores.append(Score(mention, value, mention.scale_of(value), moment, reason))
+        if not reason and moment.time != "past":
+            known_from = min(known_from, value.end)
     answer = latest(scores)
     evidence += [_with_score(note, score, cited=score is answer) for score in scores]
     evidence.sort(key=_BY_TERM)

@@ -23,6 +23,7 @@ _BOUND = (
     r"|(?P<above>[>＞]|(?:greater|more|higher|better|worse)\sthan|(?:above|over)(?=\s\d)|exceed\w*)"
 )
 _LEGEND = r"\((?:0|100)%?\s?[=a-z-][^()\d]{3,40}(?:[45]|0|100)\b[^()]{3,40}\)"
+_REMARK = r"[^()\d]{3,100}(?:(?<=al\.,\s)\d{4})?"
 _CYCLE = r"(?:c|wk|(?:cycle|week|visit)\s)\d\d?(?:d\d\d?)?(?=[ :=]+\d)"
 _SIGNS = {"at_most": "≤", "at_least": "≥", "below": "<", "above": ">"}
 _TOKEN = re.compile(
@@ -31,7 +32,7 @@ _TOKEN = re.compile(
     | (?P<when>(?:this|last)\s(?:week|month|year|visit|cycle)\b|{_CYCLE})
     | (?P<short>(?:dr|approx|i\.e|prev)\.|in\s(?:fact|reality)|on\sbalance)
     | (?P<word>[^\W\d_][^\W_]*) | (?P<number>\d[\d.,/]*(?<![.,])[a-z%]*)
-    | (?P<remark>\((?!(?:grade\s|score\s)?(?:i+v?|zero|one|two|three|four)\b)[^()\d]{{3,100}}\)|{_LEGEND})
+    | (?P<remark>\((?!(?:grade\s|score\s)?(?:i+v?|zero|one|two|three|four)\b){_REMARK}\)|{_LEGEND})
     | (?P<colon>[:=|]|\.{{2,}}|-+) | (?P<comma>[,;]) | (?P<open>[(\[]) | (?P<stop>[.!]) | (?P<line>\n) | (?P<other>.)
     )""",
     re.VERBOSE,
@@ -178,6 +179,8 @@ class _Reader:
 
     def _is_introduced(self, value: Value) -> bool:
         seen, folded = self._seen, self._folded
+        if folded.endswith("_/", 0, value.start):
+            return False
         if self._last == "aside" and folded.endswith(" at ", 0, value.start) and not (self.values or self._new_clause):
             return not value.is_percent and numerals.ends_phrase(folded, value)
         if self._last in ("strange", "aside") or (self._last == "number" and self.values):
@@ -198,8 +201,8 @@ class _Reader:
             if is_next and numerals.ends_phrase(folded, value):
                 return True
             return bool(seen & {"joint", "comma"}) and numerals.is_placed_in_time(folded, value)
-        if self._last == "line":
-            return not numerals.numbers_a_list(folded, value)
+        if self._last == "line" and numerals.numbers_a_list(folded, value):
+            return False
         if value.is_percent and not self._name.scales:
             return "strange" not in seen and (self._name.sure or "%" in folded[value.start : value.end])
         return True

@@ -16,8 +16,9 @@ _MARKS = {
     "tick": r"[✓✔√✗✘^]|(?<![a-z])xx?(?![a-z-])",
     "after": r"<-+|<=+|<<+|(?<=\d)<|[←⬅◄◀]"
     r"|\b(?:yes|selected|checked|ticked|circled|chosen|marked"
-    r"|current|today|true|y(?= *\n| *$|  )|applies|this\s(?:one|patient)|patient|pt)\b|[#!@]+ *$",
-    "before": r"-+>|=+>|>>+|[→➔➡►▶]|>(?=\s*(?:\d(?!\d)|[a-z])|\s\d+\s?%?\s(?!of))",
+    r"|current|today|true|y(?= *\n| *$|  )|applies|this\s(?:one|patient)"
+    r"|(?<![a-z,] )(?:patient|pt)|(?:patient|pt)(?! [a-z]))\b|[#!@]+ *$",
+    "before": r"-+>|=+>|>>+|[→➔➡►▶]|>(?=\s*(?:\d(?!\d)|[a-z])|\s(?!50)\d+\s?%?\s(?!of))",
     "bold": r"\*\*[^*\n]+\*\*|__\w[^_\n]*__|<b>",
     "star": r"\*+",
     "ring": r"[(\[{<_]\d{1,3}%?[)\]}>_]",

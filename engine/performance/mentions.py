@@ -105,9 +105,8 @@ def _read(
         values, scale = _laid_out(note, folded, name, later, next_name)
         if values or scale:
             return values, scale
-    if folded.endswith(("the ", "on ", "by ", "in ", "to "), 0, name.start) and (
-        linked := value_before(folded, name, reached, linked_only=True)
-    ):
+    may_be_linked = folded[max(0, name.start - 6) : name.start].rstrip().endswith(("the", "on", "by", "in", "to"))
+    if may_be_linked and (linked := value_before(folded, name, reached, linked_only=True)):
         return linked, None
     values = values_after(note.text, folded, name, next_name)
     return values or (value_before(folded, name, reached, linked_only=False) if name.sure else []), None

@@ -9,7 +9,8 @@ _NEXT = re.compile(
     r"(?P<gap> ?\n|[ -]?)(?P<word>[a-z][a-z0-9]*)(?P<label>[ a-z]{0,12}:)?|(?P<more>\s?/\s?\d|%|°[cf]|-\d)"
 )
 _READING = re.compile(r" \d")
-_LIST_NUMBER = re.compile(r"[.)]\s+[a-z]")
+_LIST_NUMBER = re.compile(r"[.)][ \t]+[a-z]")
+_LEFT_OPEN = re.compile(r"\b(?:is|was|of|at|to|remain(?:s|ed))\s+\Z")
 _REFERENCE = re.compile(r"[)\]]\s(?:was|is|of)\s\d")
 _GOES_ON = ("joint", "aside", "to", "time")
 
@@ -26,7 +27,10 @@ def is_numeral(text: str, folded: str, value: Value) -> bool:
 
 def numbers_a_list(folded: str, value: Value) -> bool:
     """As in "1. Continue letrozole", but not "1. Restricted in strenuous activity"."""
-    return bool(_LIST_NUMBER.match(folded, value.end)) and not first_cue("grade", folded, value.end, value.end + 25)
+    if value.is_percent or not _LIST_NUMBER.match(folded, value.end):
+        return False
+    is_awaited = _LEFT_OPEN.search(folded, max(0, value.start - 16), value.start)
+    return not (is_awaited or first_cue("grade", folded, value.end, value.end + 25))
 
 
 def is_reference(folded: str, value: Value) -> bool:
@@ -62,7 +66,9 @@ def counts_nothing(text: str, folded: str, value: Value, *, beside_name: bool, a
     if not following["gap"]:
         return new_field and word not in words_of("unit") and len(word) > 1
     if word in words_of("unit"):
-        return beside_name and (new_field or len(word) == 1)
+        return beside_name and (new_field or len(word) == 1 or folded.startswith(("filed at", "filed on"), start))
+    if "\n" in following["gap"] and word != "of":
+        return True
     if word == "of" or beside_name or new_field:
         return word != "of"
     if word in words_of("adjective") and folded[start + len(word) : start + len(word) + 4].strip() not in ("to", ""):

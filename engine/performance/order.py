@@ -10,6 +10,8 @@ from chartsift.engine.performance.timing import Moment
 from chartsift.engine.performance.values import Value
 
 YEAR = 365.25
+SAME_BREATH = 60
+"""How near a Karnofsky score stands to an ECOG of the same time."""
 
 
 class Score(Struct, frozen=True, gc=False):
@@ -32,16 +34,27 @@ def latest(scores: Iterable[Score]) -> Score | None:
 
 def _replaces(score: Score, held: Score) -> bool:
     if score.scale == KARNOFSKY and held.scale != KARNOFSKY:
-        return _is_later(score.moment, held.moment)
-    return not _is_earlier(score.moment, held.moment)
+        return _is_later(score, held)
+    return not (_is_earlier(score.moment, held.moment) or _looks_back(score, held))
+
+
+def _looks_back(score: Score, held: Score) -> bool:
+    """As in "He is ECOG 2. He was ECOG 0 at his wedding"."""
+    name = held.mention.name
+    is_stated = any(
+        cue.entry in ("is", "remains") and name.start - 3 < cue.end <= held.value.start for cue in held.mention.cues
+    )
+    return is_stated and held.moment.is_current and score.moment.in_story and not score.moment.time
 
 
 def _is_earlier(moment: Moment, held: Moment) -> bool:
     """Whether a score is older than one that came before it in the note."""
     if days := _days_after(moment, held):
         return days < 0
-    if moment.cycle and held.cycle and moment.cycle != held.cycle:
-        return moment.cycle < held.cycle
+    # A story may count cycles afresh for each treatment.
+    counted = not (moment.in_story and held.in_story and moment.sentence != held.sentence)
+    if counted and moment.step and held.step and moment.step != held.step and moment.step[0] == held.step[0]:
+        return moment.step < held.step
     if moment.time == "now" or held.time == "past":
         return False
     if moment.time == "past":
@@ -65,13 +78,16 @@ def _days_after(moment: Moment, held: Moment) -> int:
     return round((days + YEAR / 2) % YEAR - YEAR / 2)
 
 
-def _is_later(moment: Moment, held: Moment) -> bool:
+def _is_later(score: Score, before: Score) -> bool:
     """Whether a score is plainly newer than one before it. If not, the two are of one time, and ECOG wins."""
+    moment, held = score.moment, before.moment
     if moment == held or _is_earlier(moment, held):
         return False
     if moment.stated or held.stated:
         return not (moment.stated and held.stated) or moment.stated.date != held.stated.date
     if held.time in ("past", "onset"):
         return moment.time != held.time
-    moves_on = moment.time == "later" or (held.in_story and (moment.time == "now" or moment.in_story))
+    is_told = moment.in_story or "present_tense" in score.mention.kinds
+    is_apart = score.mention.name.start - before.value.end > SAME_BREATH
+    moves_on = moment.time == "later" or (held.in_story and (moment.time == "now" or (is_told and is_apart)))
     return moves_on and moment.sentence != held.sentence

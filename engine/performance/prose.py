@@ -13,20 +13,30 @@ from chartsift.engine.performance.vocabulary import first_cue, roles, words_of
 REACH = 200
 
 _BEFORE = re.compile(
-    rf"(?:(?<![\w./-])(?P<value>{VALUE})\)?\s(?:points?\s|(?:functional|performance)\s\w+\s)?\(?"
-    r"(?P<link>(?:on|in|by|per|of(?=\sthe)|according\sto|using)\s(?:the\s)?(?:modified\s)?)?)\Z"
+    rf"(?:(?<![\w./-])(?P<value>{VALUE})\)?(?:-point)?\s(?:points?\s|(?:functional|performance)\s\w+\s)?\(?"
+    r"(?P<link>(?:on|in|by|per|of(?=\sthe)|according\sto|using)\s(?:the\s+)?(?:modified\s)?)?)\Z"
 )
 _LEADS_TO_VALUE = (" a ", " an ", "grade ", " is ", " was ", " with ", " of ")
 _AFTER_WORDING = re.compile(
     r"[\s*)]*+(?:[:=|-]|(?<=  ))\s*+(?P<wording>[^\n:]{8,220}?)"
     r"(?:\(|\s[-=]\s|,\s|  )(?:grade\s|score\s)?(\d{1,3}%?)(?:\)|\s*$|\.(?!\d)|\s*\n)"
 )
+_IN_TURN = re.compile(
+    r"(?P<times>\s(?:at|on|before|after)\s[^.]*?)\s(?:was|were)\s"
+    r"(?P<values>(?:(?:100|\d0?)%?,?\s)+and\s(?:100|\d0?)%?),?\srespectively"
+)
+_WORD = re.compile(r"[a-z]+|\d+")
 _REST_OF_SENTENCE = re.compile(r"(?:[^.\n]|\.\d)*")
 _INTRODUCED_NUMBER = re.compile(
     r"(?:\b(?:was|were|is|be|of|to|as|and|both)\s|[,=]\s?)(100|[1-9]0|[0-4])(?![\d/:-]|\.\d)%?"
 )
-_RESTATED = re.compile(r" (?:an?|(?<=him |her )at|(?<=make )that) (\d0?|zero|one|two|three|four)\b(?![/.-]\d|%|-)")
-_RESTATES = re.compile(r"(?:\b(?:is|s?he's|now|make|(?:call|put|rate) h(?:im|er))|more like|closer to) \Z")
+_RESTATED = re.compile(
+    r"\b(?:(?:is|s?he's|now|actually|make|(?:call|put|rate)\sh(?:im|er)|more\slike|closer\sto)\san?"
+    r"|(?:put|rate)\sh(?:im|er)\sat|(?:make|strike|scratch)\sthat,?|correction,|should\sread|(?:subject|patient|pt)\sscored"
+    r"|(?P<change>it\s(?:ha[sd]\s)?(?:\w+ly\s|then\s)?(?:improved|deteriorated|worsened|declined|recovered)"
+    r"(?:\s(?:after|with|following)(?:\s[a-z]+){1,3})?\sto))"
+    r"\s(?P<value>\d0?|zero|one|two|three|four)\b(?![/.-]\d|%|-)"
+)
 
 
 def values_after(text: str, folded: str, name: Name, end: int) -> list[Value]:
@@ -34,7 +44,7 @@ def values_after(text: str, folded: str, name: Name, end: int) -> list[Value]:
     end = min(end, name.end + REACH)
     if values := linked_values(text, folded, name, end):
         return values + _restated(folded, name, values[-1].end, end)
-    return _after_wording(folded, name, end) or _only_candidate(folded, name, end)
+    return _after_wording(folded, name, end) or _in_turn(folded, name, end) or _only_candidate(folded, name, end)
 
 
 def value_before(folded: str, name: Name, start: int, *, linked_only: bool) -> list[Value]:
@@ -55,10 +65,13 @@ def _restated(folded: str, name: Name, start: int, end: int) -> list[Value]:
     """Too far on to be linked word by word: "ECOG 3 on arrival, but after steroids he walks and is now a 1"."""
     if not (restated := _RESTATED.search(folded, start, end)):
         return []
-    value = Value(*restated.span(1), numbers_in(restated[1]))
-    is_said = _RESTATES.search(folded, max(0, restated.start() - 30), restated.start() + 1)
+    value = Value(*restated.span("value"), numbers_in(restated["value"]))
+    words = _WORD.findall(folded, start, restated.start())
+    has_other_subject = any(word.isdigit() or word == "was" or roles().get(word) == "measure" for word in words)
+    if restated["change"] and has_other_subject:
+        return []
     stands_alone = numerals.ends_phrase(folded, value) or numerals.is_placed_in_time(folded, value)
-    return [value] if is_said and stands_alone and name.fits(value) else []
+    return [value] if stands_alone and name.fits(value) else []
 
 
 def _after_wording(folded: str, name: Name, end: int) -> list[Value]:
@@ -67,6 +80,17 @@ def _after_wording(folded: str, name: Name, end: int) -> list[Value]:
         return []
     value = Value(*worded.span(2), numbers_in(worded[2]))
     return [value] if name.fits(value) and first_cue("grade", folded, *worded.span("wording")) else []
+
+
+def _in_turn(folded: str, name: Name, end: int) -> list[Value]:
+    """As in "KPS at 1, 3 and 6 months was 60, 70 and 80, respectively"."""
+    if not (name.sure and (listed := _IN_TURN.match(folded, name.end, end))):
+        return []
+    if any(roles().get(word) == "measure" for word in _WORD.findall(listed["times"])):
+        return []
+    numbers = _WORD.finditer(folded, *listed.span("values"))
+    values = [Value(*number.span(), numbers_in(number[0])) for number in numbers if number[0].isdigit()]
+    return values if all(map(name.fits, values)) else []
 
 
 def _only_candidate(folded: str, name: Name, end: int) -> list[Value]:
@@ -82,7 +106,7 @@ def _only_candidate(folded: str, name: Name, end: int) -> list[Value]:
     values = [value for value in numbers if name.fits(value) and _is_bare(folded, value)]
     if len(values) != 1:
         return []
-    words = re.findall(r"[a-z]+", folded[name.end : values[0].start])
+    words = _WORD.findall(folded, name.end, values[0].start)
     in_question = any(
         word in words_of("gap") or (roles().get(word) == "measure" and "were" not in words) for word in words
     )

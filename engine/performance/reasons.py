@@ -20,17 +20,20 @@ LONGEST_SCOPE = 110
 LONGEST_CONDITION = 70
 NEIGHBOURHOOD = 350
 
-_NOT_THE_PATIENT = {"relative": OTHER_PERSON, "criteria": CRITERIA, "group": GROUP}
+_NOT_THE_PATIENT = {"relative": OTHER_PERSON, "criteria": CRITERIA, "asking": CRITERIA, "group": GROUP}
 _MOODS = {"condition", "goal", "order", "when", "negation", "demanding", "statistic", "demanded", "retracted"}
 _CLAUSE_END = re.compile(
     r"[;,)|\t]|\s-\s|\S {2,}\S|\b(?:but|current\w*|today|now|given|because|due|and\s(?:s?he|is|has|was))\b"
 )
 _RELATIVE_CLAUSE = re.compile(r",?\s(?:\(|\(?(?:who|whose|himself|herself)\b)(?!.*\w, *$)")
-_TO_RELATIVE = re.compile(r" (?:(?:his|her|the|their) )?(?:\w+ )?")
-_TO_SCORE = re.compile(r" (?:(?:recorded|documented|entered|charted|listed) )?(?:as |an? |of |his |her |the )?")
+_SAME_SUBJECT = re.compile(r", (?:is|was|has|had) (?:an? )?\Z")
+_TO_RELATIVE = re.compile(r"\s(?:(?:his|her|the|their)\s)?(?:\w+\s)?")
+_NOT_THE_SUBJECT = re.compile(r"(?:\bwhose|,\san?(?:\s\w+)?)\s\Z")
+_TO_SCORE = re.compile(r"\s(?:(?:recorded|documented|entered|charted|listed)\s)?(?:(?:as|an?|of|his|her|the)\s)?")
 _FROM_SCORE = re.compile(r"[\s)*,]*(?:points?\s)?")
 _CHECKED_OFF = re.compile(r"(?:[\s:?)|-]|\.\.+)*(?:yes|no|met|not\smet|y|n)\b(?![ -]?[a-z/])")
-_SHARE = re.compile(r"\s?[(:,]\s?n\s?=|\s(?:in|for)\s\d+(?:\.\d)?\s?(?:%|patients|of)|\s\(\d+\.\d\s?%")
+_SHARE = re.compile(r"\s?[(:,]\s?n\s?=|\s(?:in|for)\s\d+(?:\.\d)?\s?(?:%|patients|of)|\s\(\d+\.\d\s?%|\s\(range")
+_SHARE_BEFORE = re.compile(r"%\)\s(?:had|were)\s(?:an?\s)?\Z")
 _VERSUS = re.compile(r"\s(?:vs\.?|versus)\s[≥>]?\s?\d\S*(?![\d\s]*(?:at|on|in|last|prev|prior|before)\b)(?!\S)")
 _OTHER_END_OF_SCALE = re.compile(
     r"[^\d.]{0,60}?(?:\bto|through|\band|[,;])\s"
@@ -42,11 +45,17 @@ _IS_STATED = re.compile(r"\b(?:is|was|been|remain\w+|stayed|maintained)\b")
 _IS_GLOSS = re.compile(r"[(:;]| - ")
 _LIST_ITEM = re.compile(r"(?<!\S)(?<![a-z] )(?:[-*•]|\(?\w{1,2}\)|\d\d?\.|[a-z]\.)(?:\s|$)")
 _ITEM_END = re.compile(r"[^\n]{0,12}; ?\n")
+_OPENS_ADVICE = re.compile(r"[\W\d]*(?:for|in)\s(?:an?\s)?")
+_GOVERNED = re.compile(r"\b(?:for|in|(?P<at>at))\s(?:an?\s)?\Z")
+_AFTER_NUMBER = re.compile(r"\d[%*]*\s\Z")
 _COMMAND = re.compile(r"[\W\d]*have\s")
 
 
-def why_set_aside(folded: str, mention: Mention, value: Value) -> str:
-    """The reason that a value is not the patient's own score, or nothing if it is."""
+def why_set_aside(folded: str, mention: Mention, value: Value, *, is_known: bool) -> str:
+    """The reason that a value is not the patient's own score, or nothing if it is.
+
+    `is_known` says that the note has already given the patient's score, and then less is needed to doubt another.
+    """
     if value.tabled:
         return ""
     if is_unticked(folded, mention.name):
@@ -56,13 +65,36 @@ def why_set_aside(folded: str, mention: Mention, value: Value) -> str:
         return because(_NOT_THE_PATIENT[speaker.kind], speaker)
     if not _MOODS.isdisjoint(mention.kinds) and (reason := _by_mood(folded, mention, value)):
         return reason
-    if _SHARE.match(folded, value.end):
+    start = mention.name.start
+    if _SHARE.match(folded, value.end) or _SHARE_BEFORE.search(folded, max(0, start - 12), start):
         return GROUP
-    if folded.startswith(" would ", value.end) and folded.endswith((" a ", " an ", " to "), 0, mention.name.start):
+    if folded.endswith(" been ", 0, value.start) and folded.startswith("had ", mention.sentence[0]):
+        return CONDITION
+    if is_known and (reason := _in_passing(folded, mention, value, speaker)):
+        return reason
+    if folded.startswith(" would ", value.end) and folded.endswith((" a ", " an ", " to "), 0, start):
         return CONDITION
     if reason := (not speaker and _impersonal(folded, mention, value)) or _among_criteria(folded, mention, value):
         return reason
     return LIMIT if value.bound and not (speaker and _settles_grade(folded, mention, value)) else ""
+
+
+def _in_passing(folded: str, mention: Mention, value: Value, speaker: Cue | None) -> str:
+    """A plan or a discussion speaks of scores that the patient does not have: "hold for ECOG 3"."""
+    start = mention.name.start
+    for cue in mention.cues:
+        if cue.end > start:
+            break
+        if cue.kind == "cited" and not re.search(r"\b(?:we|our|present|this)\b", folded[cue.end : start]):
+            return because(OTHER_PERSON, cue)
+        is_supposed = cue.kind == "modal" and mention.kinds.isdisjoint(("story", "now"))
+        if is_supposed and not (speaker and speaker.start > cue.start) and _reaches(folded, cue, start, LONGEST_SCOPE):
+            return because(CONDITION, cue)
+    is_timeless = mention.kinds.isdisjoint(("story", "present_tense", "now", "later", "onset", "past"))
+    if is_timeless and _is_demand(value) and folded.endswith(("(", " the ", ", with "), 0, start):
+        return CRITERIA
+    governed = is_timeless and _GOVERNED.search(folded, max(0, start - 8), start)
+    return CONDITION if governed and (not governed["at"] or "order" in mention.kinds) else ""
 
 
 def _impersonal(folded: str, mention: Mention, value: Value) -> str:
@@ -74,12 +106,22 @@ def _impersonal(folded: str, mention: Mention, value: Value) -> str:
         return DEFINITION
     if _HEADS_ADVICE.match(folded, value.end):
         near = max(0, value.start - NEIGHBOURHOOD), value.end + NEIGHBOURHOOD
-        if len(set(_SCORE_HEADING.findall(folded, *near))) > 2:
+        headings = set(_SCORE_HEADING.findall(folded, *near))
+        if len(headings) + any(heading.startswith("0-") for heading in headings) > 2:
             return DEFINITION
+    cue = mention.cue("defining")
     if (
-        (cue := mention.cue("general"))
+        cue
+        and _AFTER_NUMBER.search(folded, max(0, cue.start - 4), cue.start)
+        and folded[cue.end : cue.end + 1] not in ",."
+    ):
+        return because(DEFINITION, cue)
+    if "story" not in mention.kinds and _OPENS_ADVICE.fullmatch(folded, mention.sentence[0], mention.name.start):
+        return GROUP
+    if (
+        (cue := mention.cue("study") or mention.cue("general"))
         and not mention.cue("patient")
-        and not _IS_GLOSS.search(folded, value.end, cue.start)
+        and (cue.kind == "study" or not _IS_GLOSS.search(folded, value.end, cue.start))
     ):
         return because(GROUP, cue)
     return CRITERIA if value.is_wide and _is_demand(value) else ""
@@ -92,11 +134,25 @@ def _speaker(folded: str, mention: Mention, value: Value) -> Cue | None:
             continue
         if cue.kind == "patient" or (cue.kind == "relative" and _is_scored(folded, mention, cue)):
             return cue
+        if cue.kind == "asking" and _is_demand(value):
+            return cue
         if cue.kind in ("criteria", "group") and (
-            value.bound or len(value.numbers) > 1 or _reaches(folded, cue, _anchor(cue, mention, value), LONGEST_SCOPE)
+            value.bound
+            or len(value.numbers) > 1
+            or (
+                _reaches(folded, cue, _anchor(cue, mention, value), LONGEST_SCOPE)
+                and not _has_own_clause(folded, cue, mention)
+            )
         ):
             return cue
     return None
+
+
+def _has_own_clause(folded: str, cue: Cue, mention: Mention) -> bool:
+    """As in "the donor was his brother and the KPS was 90"."""
+    name = mention.name
+    is_joined = folded.endswith((" and ", " and the "), cue.end, name.start)
+    return is_joined and bool(_IS_STATED.search(folded, name.end, mention.values[0].start))
 
 
 def _is_scored(folded: str, mention: Mention, relative: Cue) -> bool:
@@ -104,10 +160,14 @@ def _is_scored(folded: str, mention: Mention, relative: Cue) -> bool:
     name = mention.name.start
     if not 0 < name - relative.end < LONGEST_SCOPE or ";" in folded[relative.end : name]:
         return False
+    between = folded[relative.end : name]
+    if ", and " in between or _has_own_clause(folded, relative, mention):
+        return False
     if _RELATIVE_CLAUSE.match(folded, relative.end, name):
         return True
-    between = folded[relative.end : name]
-    return ("," not in between or ", who" in between) and not any(
+    if _NOT_THE_SUBJECT.search(folded, max(0, relative.start - 20), relative.start):
+        return False
+    return ("," not in between or ", who" in between or bool(_SAME_SUBJECT.search(between))) and not any(
         (cue.kind == "company" and _TO_RELATIVE.fullmatch(folded, cue.end, relative.start))
         or (cue.kind == "telling" and 0 < cue.start - relative.end < 12 and cue.end <= name)
         for cue in cues_in(folded, *mention.sentence, ("company",))
@@ -138,8 +198,10 @@ def _by_mood(folded: str, mention: Mention, value: Value) -> str:
                 return because(CONDITION, cue)
         elif kind == "negation" and _TO_SCORE.fullmatch(folded, cue.end, _anchor(cue, mention, value)):
             return because(DENIED, cue)
-        elif kind in ("demanding", "statistic") and _TO_SCORE.fullmatch(folded, cue.end, mention.name.start):
-            return because(CRITERIA if kind == "demanding" else GROUP, cue)
+        elif kind == "demanding" and _TO_SCORE.fullmatch(folded, cue.end, _anchor(cue, mention, value)):
+            return because(CRITERIA, cue)
+        elif kind == "statistic" and _TO_SCORE.fullmatch(folded, cue.end, mention.name.start):
+            return because(GROUP, cue)
     return ""
 
 
@@ -170,7 +232,9 @@ def _among_criteria(folded: str, mention: Mention, value: Value) -> str:
     near = cues_in(folded, max(0, start - NEIGHBOURHOOD), value.end + NEIGHBOURHOOD, ("protocol",))
     signs = [cue for cue in near if cue.kind in ("protocol", "heading")]
     weight = len({cue.entry for cue in signs}) - sum(
-        1 + (first <= cue.start < last) for cue in near if cue.kind == "chart"
+        1 + (first <= cue.start < last or not is_demand) + 4 * (cue.entry == "year old")
+        for cue in near
+        if cue.kind == "chart"
     )
     weight += 2 * any(cue.kind == "heading" and cue.end < start for cue in signs) + 2 * (
         value.is_wide or bool(value.bound)
@@ -183,7 +247,9 @@ def _among_criteria(folded: str, mention: Mention, value: Value) -> str:
 
 def _settles_grade(folded: str, mention: Mention, value: Value) -> bool:
     """Stated of a patient, "was 1 or less" is a range with a worse end, and "is at least 3" is read as "3+" is."""
-    is_had = folded.endswith((" had a ", " had an ", " has a ", " has an "), 0, mention.name.start)
+    is_had = folded.endswith(
+        (" had a ", " had an ", " has a ", " has an ", " maintains a ", " maintained a "), 0, mention.name.start
+    )
     if not (is_had or _IS_STATED.search(folded, mention.name.end, value.start)):
         return False
     return value.bound in ("≥>" if value.is_percent else "≤≥")

@@ -15,7 +15,9 @@ LONGEST_PREAMBLE = 200
 LONGEST_GRADE = 330
 LONGEST_MARK = 12
 
-_LABEL = re.compile(r"[0-9](?<![0-9.,/:][0-9])(?:00|0)?(?![0-9/]|[.,:][0-9]|-[0-9]|\s?%?\s(?:of|hours)\b)")
+_LABEL = re.compile(
+    r"[0-9](?<![0-9,/:][0-9])(?<![^.]\.[0-9])(?:00|0)?(?![0-9/]|[.,:][0-9]|-[0-9]|\s?%?\s(?:of|hours)\b)"
+)
 _OPENINGS = [
     opening.split()
     for opening in (
@@ -39,15 +41,20 @@ _PIECE = re.compile(r"(?P<gap>[ \t]*\n[ \t]+|[ \t]*)(?P<words>(?:[^ \t\n.)]|[.)]
 _MARK_ALONE = re.compile(r"\W*(?:(?:xx?|y|yes|selected|checked|ticked|circled|current|applies|this|patient|pt)\W*)*")
 _VERDICT = re.compile(r"(?:^|[\n.]|\s\s)\W*+(?P<words>(?:[a-z']+[ :=*_\[(-]+){1,7}?)(?=\d)")
 _NUMBER_ALONE = re.compile(r" *\n[\s\[(*]*(?=\d0?[\])*]* *(?:\n|$|<))")
-_OF_THE_PATIENT = re.compile(r"\b(?:selected|patient|pt|s?he|today)\b")
-_SCORE_NOUN = re.compile(r"(?:([a-z]+) )?\b(?:scores?|grade|value|level|category|rating|result|answer|response)\b")
+_OF_THE_PATIENT = re.compile(r"\b(?:selected|circled|ticked|chosen|patient|pt|veteran|s?he|today)\b")
+_SCORE_NOUN = re.compile(
+    r"(?:([a-z]+) )?\b(?:scores?|grade|value|level|category|rating|result|answer|response|number|choice|selection)\b"
+)
 _AFTER_BRACKET = re.compile(
     r"[^()\n]{0,120}[)\]]\s?[:=][\s*]*|\W{0,4}(?:circled|selected|ticked|chosen)[:=\s]+"
     r"|[^()\n]{0,60}(?:-+>|→) *(?=\d)|\W+(?=\d\s(?:circled|selected|ticked))"
 )
 _VALUE = re.compile(rf"{VALUE}(?!/)")
 _CHOICE = re.compile(rf"(?:(?P<ticked>{TICKED})|{EMPTY})[ *]*(?:{GRADE_PREFIX}[ :]*)?(?=\d)")
-_FIRST_CHOICE = re.compile(rf"(?:[\s:*=)-]|\([^()]{{4,30}}\))*(?={_CHOICE.pattern})")
+_TO_CHOICES = r"(?:[\s:*=)-]|\([^()]{4,30}\))*"
+_FIRST_CHOICE = re.compile(rf"{_TO_CHOICES}(?={_CHOICE.pattern})")
+_FIRST_WORDING = re.compile(rf"{_TO_CHOICES}(?=(?:{BOX.pattern}) *(?:fully active|asymptomatic|normal activity))")
+_WORDED_CHOICE = re.compile(rf"(?:(?P<ticked>{TICKED})|{EMPTY}) *(?P<wording>[a-z]+(?:[ ,;-]+[a-z]+){{0,5}})")
 _CHOICE_THEN_BOX = re.compile(
     rf"[\s:]*(?:{GRADE_PREFIX}[ :]*)?(?P<value>\d[\d%-]{{0,6}}) {{0,2}}(?:(?P<ticked>{TICKED})|{EMPTY})"
 )
@@ -220,11 +227,22 @@ def _choices(folded: str, name: Name, next_name: int) -> PastedScale | None:
     if trailing := _boxes_after(folded, name):
         return trailing
     if not (first := _FIRST_CHOICE.match(folded, name.end, next_name)):
-        return None
+        return _unnumbered(folded, name, next_name)
     choices = list(_CHOICE.finditer(folded, first.end(), min(next_name, first.end() + LONGEST_GRADE)))
     chosen = next((_value_at(folded, choice.end()) for choice in choices if choice["ticked"]), None)
     end = max(choices[-1].end() + 1, chosen.end if chosen else 0)
     return PastedScale(first.end(), end, end, chosen)
+
+
+def _unnumbered(folded: str, name: Name, next_name: int) -> PastedScale | None:
+    """A box before the wording of each grade from the best, so that its place in the list is its number."""
+    if name.scales == (KARNOFSKY,) or not (first := _FIRST_WORDING.match(folded, name.end, next_name)):
+        return None
+    boxes = list(_WORDED_CHOICE.finditer(folded, first.end(), min(next_name, first.end() + 3 * LONGEST_GRADE)))[:5]
+    if len(boxes) < 5 or not all(first_cue("grade", folded, *box.span("wording")) for box in boxes):
+        return None
+    ticked = [Value(*box.span("wording"), (grade,), tabled=True) for grade, box in enumerate(boxes) if box["ticked"]]
+    return PastedScale(first.end(), boxes[-1].end(), boxes[-1].end(), ticked[0] if len(ticked) == 1 else None)
 
 
 def _boxes_after(folded: str, name: Name) -> PastedScale | None:

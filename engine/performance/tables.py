@@ -1,6 +1,8 @@
 """Values in flowsheets and tables, each with the date of its row or column."""
 
+import datetime
 import re
+from contextlib import suppress
 from itertools import pairwise, takewhile
 
 from chartsift.engine.performance.columns import beside_dates, down_column
@@ -24,11 +26,14 @@ _SPACED_CELL = re.compile(rf"[ \t]+(?:{VALUE}(?![\w/])(?! [a-z]{{3,6}}s\b)(?:{_W
 _RULE_NEXT = re.compile(r" *([|\t])")
 _LABEL = re.compile(rf"\s*(?!{_BLANK}|grade)[a-z]{{2}}")
 _BETWEEN_DATES = re.compile(r"(?:[ @]+\d\d?:?\d\d(?:\s?[ap]m)?)?[\s|*,;/]*")
+_TIME = re.compile(r"[\s@]+(\d\d?):?(\d\d)(?![\d/])(?:\s?([ap])m)?")
 _DAY_AND_MONTH = re.compile(r"(?<![\d/])\d\d?/(?!5\b|10\b)\d\d?(?![\d/])")
+_PAIR = re.compile(r"(?<![\d/])\d\d?/\d\d?(?![\d/])")
+_RUN_OF_DAYS = re.compile(rf"{_PAIR.pattern}(?:[ \t|]+{_PAIR.pattern})+")
 _SERIES = re.compile(r"((?:[^\d\n.]|last \d){0,40}?)(\d0?(?:(?:[,;] ?| / )\d0?){2,})(?![\d/]|,? (?:or|and) |\.\d)")
 _ORDER = re.compile(r"trend|history|serial|visits|oldest|newest|recent|latest")
 _NEWEST_FIRST = re.compile(r"(?:newest|recent|latest) (?:first|to)")
-_CYCLE = re.compile(r"(?:c|cycle|wk|week)\s?(\d+)")
+_CYCLE = re.compile(r"\b(?:c|cycle|wk|week)[\s|:#]*\d")
 _NUMBER = re.compile(r"\d+")
 _COUNTING = re.compile(r"(?<![\w.])0\D{1,14}1\D{1,14}2\D{1,14}3\D{1,14}4(?:\D{1,14}5)?")
 _BOXES = re.compile(rf"(?:[\s|:]*(?:{BOX.pattern})){{4,6}}")
@@ -49,7 +54,16 @@ def tabled_values(note: Note, folded: str, name: Name, later: list[int]) -> list
         or down_column(note, folded, name, later)
         or beside_dates(note, folded, name, end)
     )
-    return [value for value in values if name.fits(value)]
+    values = [value for value in values if name.fits(value)]
+    is_dated = all(value.date for value in values)
+    return sorted(values, key=lambda value: _time_of(folded, value)) if is_dated else values
+
+
+def _time_of(folded: str, value: Value) -> tuple[int, int]:
+    """The hour and minute after its date, which put one day's scores in order."""
+    if not (value.date and (time := _TIME.match(folded, value.date.end))):
+        return 0, 0
+    return int(time[1]) % 12 + 12 * (time[3] == "p") if time[3] else int(time[1]), int(time[2])
 
 
 def _ticked_in_grid(folded: str, name: Name) -> list[Value]:
@@ -129,7 +143,11 @@ def _heading_dates(note: Note, folded: str, before: int, columns: int) -> list[D
         for pair in _DAY_AND_MONTH.finditer(folded, start, before)
         for date in dates_in(f"on {pair[0]}", 0, len(pair[0]) + 3, note.date)
     }
-    dates = sorted((short | {date.start: date for date in dates_in(note.text, start, before, note.date)}).values())
+    # After a date, "2000" is a time of day.
+    found = dates_in(note.text, start, before, note.date)
+    times = {time.start(1) for date in found if (time := _TIME.match(folded, date.end))}
+    whole = {date.start: date for date in found if date.start not in times}
+    dates = sorted((short | whole | _days_without_years(note, folded, start, before)).values())
     run: list[Dated] = []
     for one, other in reversed(list(pairwise(dates))):
         if _BETWEEN_DATES.fullmatch(folded, one.end, other.start):
@@ -140,6 +158,24 @@ def _heading_dates(note: Note, folded: str, before: int, columns: int) -> list[D
     on_one_line = len(last) == columns and "\n" not in folded[last[0].start : last[-1].end]
     is_heading = on_one_line and not re.search(r"\. ", folded[last[0].start : last[-1].end])
     return run or (last if is_heading else [])
+
+
+def _days_without_years(note: Note, folded: str, start: int, end: int) -> dict[int, Dated]:
+    """Side by side, "11/20 12/18 1/15" are days. Were the second numbers years, they would lie close together."""
+    if not (note.date and (run := _RUN_OF_DAYS.search(folded, start, end))):
+        return {}
+    pairs = {pair.span(): [*map(int, pair[0].split("/"))] for pair in _PAIR.finditer(folded, *run.span())}
+    firsts, seconds = zip(*pairs.values(), strict=True)
+    is_day_first = max(firsts) > 12
+    if not is_day_first and max(seconds) - min(seconds) < 4:
+        return {}
+    days = {}
+    for span, pair in pairs.items():
+        month, day = reversed(pair) if is_day_first else pair
+        with suppress(ValueError):
+            date = datetime.date(note.date.year - ((month, day) > (note.date.month, note.date.day)), month, day)
+            days[span[0]] = Dated(*span, date, date, date, relative=True)
+    return days
 
 
 def _nearest_above(folded: str, value: Value, dates: list[Dated]) -> Dated:
@@ -156,9 +192,10 @@ def _under_headings(folded: str, name: Name, values: list[Value], rule: re.Patte
     headings = [cell for cell in cells_of(folded, top, rule) if folded[slice(*cell)].strip()][-len(values) :]
     if top[0] <= name.start <= top[1] or len(headings) != len(values):
         return values
-    first, last = (_CYCLE.search(folded, *headings[at]) for at in (0, -1))
-    if first and last and int(first[1]) > int(last[1]):
-        return values[::-1]
+    if _CYCLE.search(folded, *top):
+        first, last = (_NUMBER.search(folded, *headings[at]) for at in (0, -1))
+        if first and last and int(first[0]) > int(last[0]):
+            return values[::-1]
     kinds = [{cue.kind for cue in cues_in(folded, *cell)} for cell in headings]
     kept = [(value, of) for value, of in zip(values, kinds, strict=True) if not of & _NOT_A_FINDING]
     return [value for value, _ in sorted(kept, key=lambda column: "now" in column[1])]

@@ -15,8 +15,8 @@ from chartsift.engine.text.dates import Dated, dates_in
 LONGEST_SECTION = 500
 
 _WORD = re.compile(r"[a-z]{4}")
-_CYCLE = re.compile(r"\b(?:c|cycle\s#?)(\d\d?)(?:\s?d\d|\b)")
-_HEADING = re.compile(r"(?:^|  )[ *#]*[a-z][a-z ,/&()]{2,45}:|\n ?\n", re.MULTILINE)
+_CYCLE = re.compile(r"\b(c(?:ycle)?|w(?:ee)?k|visit)\s?#?(\d\d?)(?:\s?d\d|\b(?![/.-]\d))")
+_HEADING = re.compile(r"(?:^|  )[ *#]*[a-z][a-z ,/&()]{2,45}(?::|history[ *]*$)|\n ?\n", re.MULTILINE)
 _DATED_ROW = re.compile(r"(?<=  )\d+[/-]\d+[/-]\d+ +\Z")
 _TIMES = frozenset(("now", "later", "onset", "past"))
 _PARTING = re.compile(r"[,;]|\((?![^()]*\))|\b(?:and|but|to|from|then|now|which|compared|versus|vs|having)\b|->|→|\. ")
@@ -44,8 +44,8 @@ class Moment(Struct, frozen=True, gc=False):
     in_story: bool
     """Told in the past tense."""
     sentence: int
-    cycle: int = 0
-    """Of treatment, if one is named."""
+    step: tuple[str, int] | None = None
+    """The initial and number of a cycle, week or visit, if one is named."""
 
     @property
     def is_current(self) -> bool:
@@ -72,7 +72,7 @@ def moments(note: Note, folded: str, values: Sequence[tuple[Mention, Value]]) ->
             end = _parting(partings).start() if partings else _gap(folded, start, mention, value, anchor)
         moment = _moment(note, folded, mention, value, start, end)
         if values[0][0] is not values[-1][0]:
-            moment = _among_others(folded, mention, moment, start)
+            moment = _among_others(folded, mention, moment, start, end)
         shares = index and values[index - 1][0].sentence == mention.sentence
         if shares and not moment.time and not moment.stated and values[index - 1][1].is_percent != value.is_percent:
             moment = found[-1]
@@ -84,12 +84,16 @@ def moments(note: Note, folded: str, values: Sequence[tuple[Mention, Value]]) ->
     return found
 
 
-def _among_others(folded: str, mention: Mention, moment: Moment, start: int) -> Moment:
-    """What matters only for putting several scores in order: a cycle's number, and a heading over them."""
+def _among_others(folded: str, mention: Mention, moment: Moment, start: int, end: int) -> Moment:
+    """What matters only for putting several scores in order: a cycle's number, their source, a heading over them."""
     if cycle := _CYCLE.search(folded, start, mention.name.start):
-        moment = replace(moment, cycle=int(cycle[1]))
+        moment = replace(moment, step=(cycle[1][0], int(cycle[2])))
     section = max(0, mention.name.start - LONGEST_SECTION), mention.name.end + 1
-    if moment.time or folded.find(":", *section) < 0:
+    if moment.time:
+        return moment
+    if any(cue.kind == "secondhand" and start <= cue.start < end for cue in mention.cues):
+        return replace(moment, time="onset")
+    if folded.find(":", *section) < 0 and folded.find("history", *section) < 0:
         return moment
     headings = list(_HEADING.finditer(folded, *section))
     return replace(moment, time="onset") if headings and first_cue("history", folded, *headings[-1].span()) else moment
@@ -123,11 +127,12 @@ def _moment(note: Note, folded: str, mention: Mention, value: Value, start: int,
     if not _TIMES.isdisjoint(mention.kinds):
         cue = _time_after(folded, cues, tail, end) or _time_before(folded, cues, start, anchor, value, in_story)
     time = cue.kind if cue else ""
-    if cue and cue.entry == "initial" and any(other.kind == "later" and other.end < cue.start for other in cues):
+    # "Two weeks after the first visit" is not the first visit.
+    if cue and time == "past" and any(other.kind == "later" and 0 < cue.start - other.end < 12 for other in cues):
         time = "later"
     led = _LEAD.search(folded, max(start, value.start - 25), value.start)
     if led := led or _LEAD.search(folded, max(start, anchor - 25), anchor):
-        if led["from"] and not (cue and cue.kind == "later" and cue.start > value.end):
+        if led["from"] and not (cue and cue.kind == "later" and led["from"].startswith("v")):
             time = "past"
         elif time != "now":
             time = "later"

@@ -14,7 +14,7 @@ from msgspec import Struct
 _PLAIN = {"–": "-", "—": "-", "‑": "-", "‐": "-", "−": "-", "\u202f": " ", "\u2009": " ", "\u2005": " "}
 _PLAIN |= {"\u2002": " ", "\u2003": " ", "\u200b": " ", "\u3000": " ", "’": "'", "：": ":", "（": "(", "）": ")"}
 _PLAIN |= {"；": ";", "，": ",", "～": "~", "＝": "="}
-SENTENCE_TABLES = ("neutral", "whose", "mood", "afterwards", "time", "calendar", "tense", "meaning")
+SENTENCE_TABLES = ("neutral", "whose", "mood", "afterwards", "time", "source", "calendar", "tense", "meaning")
 """The tables of cues that are looked for in the sentence of every score."""
 
 _BY_PLACE = itemgetter(1, 0)
@@ -96,7 +96,7 @@ def _cue_finder(tables: tuple[str, ...]) -> tuple[BytesAhoCorasick, list[tuple[s
         (entry.strip(), kind, table)
         for table in tables
         for kind, listed in _load("cues")[table].items()
-        for entry in re.findall(r"[^,\n]+", listed)
+        for entry in re.findall(r"[^,\s][^,\n]*", listed)
     ]
     entries.sort(key=lambda listed: -len(listed[0]))
     return BytesAhoCorasick([f" {entry} ".replace("* ", "").encode() for entry, _, _ in entries]), entries

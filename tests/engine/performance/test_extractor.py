@@ -119,3 +119,8 @@ def test_spans_lie_in_the_note_and_hold_what_was_written(pieces):
         assert score.written.lstrip("<≤>≥") in " ".join(text[slice(*score.term)].split())
     assert sum(score.cited for score in scores) == any(not score.mark for score in scores)
     assert has_keyword(text.encode()) or not scores
+
+
+def test_a_flowsheets_days_without_years_are_not_months_of_other_years():
+    scores = find_scores(note("Date   11/20   12/18   1/15\nECOG   0   1   2"))
+    assert [str(score.date) for score in scores] == ["2025-11-20", "2025-12-18", "2026-01-15"]
