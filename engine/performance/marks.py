@@ -24,7 +24,9 @@ _MARKS = {
     "ring": r"[(\[{<_]\d{1,3}%?[)\]}>_]",
 }
 """The plainest first."""
-_MARK = re.compile("|".join(f"(?P<{kind}>{form})" for kind, form in (_MARKS | {"empty": EMPTY}).items()), re.MULTILINE)
+_ANY_MARK = "|".join(f"(?P<{kind}>{form})" for kind, form in (_MARKS | {"empty": EMPTY}).items())
+# None starts at a space or inside a word, and saying so first is much quicker than trying each.
+_MARK = re.compile(rf"(?![ \n]|(?<=[a-z])[a-z])(?:{_ANY_MARK})", re.MULTILINE)
 _BEFORE_LABEL = re.compile(rf"[ \t|*_(\[-]*(?:{GRADE_PREFIX}[ :=-]{{0,3}}){{0,3}}[(\[]?")
 _LEAD = re.compile(rf"\s|{GRADE_PREFIX}[ :=*(-]*|^.*:.*")
 _WORDING = re.compile(r"\W*([A-Za-z]{3}[A-Za-z -]{3,})")

@@ -31,11 +31,13 @@ _INTRODUCED_NUMBER = re.compile(
     r"(?:\b(?:was|were|is|be|of|to|as|and|both)\s|[,=]\s?)(100|[1-9]0|[0-4])(?![\d/:-]|\.\d)%?"
 )
 _RESTATED = re.compile(
+    r" (?:an?|at|to|that,?|correction,|read|scored)\s(?P<value>\d0?|zero|one|two|three|four)\b(?![/.-]\d|%|-)"
+)
+_RESTATES = re.compile(
     r"\b(?:(?:is|s?he's|now|actually|make|(?:call|put|rate)\sh(?:im|er)|more\slike|closer\sto)\san?"
-    r"|(?:put|rate)\sh(?:im|er)\sat|(?:make|strike|scratch)\sthat,?|correction,|should\sread|(?:subject|patient|pt)\sscored"
-    r"|(?P<change>it\s(?:ha[sd]\s)?(?:\w+ly\s|then\s)?(?:improved|deteriorated|worsened|declined|recovered)"
-    r"(?:\s(?:after|with|following)(?:\s[a-z]+){1,3})?\sto))"
-    r"\s(?P<value>\d0?|zero|one|two|three|four)\b(?![/.-]\d|%|-)"
+    r"|(?:put|rate)\sh(?:im|er)\sat"
+    r"|(?:make|strike|scratch)\sthat,?|correction,|should\sread|(?:subject|patient|pt)\sscored"
+    r"|(?P<change>it\s(?:ha[sd]\s)?(?:\w+ly\s|then\s)?(?:improved|deteriorated|worsened|declined|recovered)\sto))\s\Z"
 )
 
 
@@ -66,9 +68,10 @@ def _restated(folded: str, name: Name, start: int, end: int) -> list[Value]:
     if not (restated := _RESTATED.search(folded, start, end)):
         return []
     value = Value(*restated.span("value"), numbers_in(restated["value"]))
-    words = _WORD.findall(folded, start, restated.start())
-    has_other_subject = any(word.isdigit() or word == "was" or roles().get(word) == "measure" for word in words)
-    if restated["change"] and has_other_subject:
+    if not (lead := _RESTATES.search(folded, max(start, value.start - 40), value.start)):
+        return []
+    words = _WORD.findall(folded, start, lead.start())
+    if lead["change"] and any(word.isdigit() or word == "was" or roles().get(word) == "measure" for word in words):
         return []
     stands_alone = numerals.ends_phrase(folded, value) or numerals.is_placed_in_time(folded, value)
     return [value] if stands_alone and name.fits(value) else []

@@ -93,7 +93,7 @@ def _among_others(folded: str, mention: Mention, moment: Moment, start: int, end
         return moment
     if any(cue.kind == "secondhand" and start <= cue.start < end for cue in mention.cues):
         return replace(moment, time="onset")
-    if folded.find(":", *section) < 0 and folded.find("history", *section) < 0:
+    if not first_cue("history", folded, *section):
         return moment
     headings = list(_HEADING.finditer(folded, *section))
     return replace(moment, time="onset") if headings and first_cue("history", folded, *headings[-1].span()) else moment
