@@ -1,6 +1,6 @@
 """What a chart says that no terminology names: age, sex, stage and performance status."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cached_property
 
 from chartsift.engine.eligibility.knowledge import Knowledge
@@ -12,7 +12,7 @@ from chartsift.engine.terminology.annotator import Annotator, Hit
 from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.text.assertion import Reading
 from chartsift.engine.text.dates import Dated
-from chartsift.engine.text.demographics import Stated, stated_age, stated_sex
+from chartsift.engine.text.demographics import Stated, stated_age, stated_ages, stated_sex
 from chartsift.engine.text.oncology import stages_in
 from chartsift.engine.text.sections import has_medication_list
 from chartsift.engine.text.sentences import sentence_around
@@ -29,15 +29,19 @@ _KARNOFSKY = {"0": (90, 100), "1": (70, 80), "2": (50, 60), "3": (30, 40), "4": 
 class Facts:
     """A chart as the rules see it. It is annotated once for all criteria; the rest is read if some criterion asks."""
 
-    def __init__(self, chart: Chart, annotator: Annotator, knowledge: Knowledge) -> None:
+    def __init__(self, chart: Chart, annotator: Annotator, watched: Container[Concept], knowledge: Knowledge) -> None:
         self.chart, self.knowledge = chart, knowledge
         self.now = chart.now
         self.notes = list(map(plainly_spaced, chart.notes_until_now()))
-        self.mentions = [
-            mention
-            for order, note in enumerate(self.notes)
-            for mention in read_hits(note, order, annotator.annotate(note.text), knowledge)
-        ]
+        self.mentions: list[Mention] = []
+        self.passed_over: list[tuple[int, Hit]] = []
+        """With its note's place, each hit that no condition watches, or that names a test and gives no value."""
+        for order, note in enumerate(self.notes):
+            hits = annotator.annotate(note.text)
+            read = list(read_hits(note, order, (hit for hit in hits if hit.concept in watched), knowledge))
+            starts = {mention.term[0] for mention in read}
+            self.mentions += read
+            self.passed_over += [(order, hit) for hit in hits if hit.start not in starts]
 
     @cached_property
     def age(self) -> tuple[Amount, Mention | None] | None:
@@ -60,11 +64,15 @@ class Facts:
                 return stated.sex, _stated(note, order, SEX, stated)
         return None
 
-    @property
-    def cannot_bear_children(self) -> bool:
-        return bool(
-            (self.sex and self.sex[0] == "male") or (self.age and (self.age[0].high < 10 or self.age[0].low > 60))
-        )
+    def cannot_bear_children(self, *, ever: bool) -> bool:
+        is_too_young = self.age and self.age[0].high < 10
+        is_too_old = not ever and self.age and self.age[0].low > 60
+        return bool((self.sex and self.sex[0] == "male") or is_too_young or is_too_old)
+
+    def age_restated(self, first: Mention) -> list[Mention]:
+        """Where the note gives the same age again, as one does that opens with an abstract."""
+        age, *others = stated_ages(first.note.text)
+        return [_stated(first.note, first.order, AGE, other) for other in others if other.years == age.years][:2]
 
     @cached_property
     def last_medication_list(self) -> int:

@@ -20,6 +20,7 @@ from chartsift.engine.text.cues import cue_list
 # How far from a term a word of `only_with` or `not_with` may stand.
 BESIDE = 70
 _OTHER_ITEM = re.compile(r"[;•]| - | with |,(?!\s*(?:\d|as\b|for\b|which\b|prn\b|likely\b|due\b|now\b))", re.IGNORECASE)
+_OWN_DIRECTIONS = re.compile(r"\b(?:daily|a day|q\.?d|b\.?i\.?d|oral|p\.?o|81)\b", re.IGNORECASE)
 
 
 class Bearing(Enum):
@@ -77,7 +78,7 @@ def finding_of(mention: Mention) -> Finding:
 
 
 def findings_for(target: Target, mentions: Sequence[Mention], facts: Facts) -> list[Finding]:
-    findings = []
+    findings, is_ever = [], target.condition.when != "now" and not target.window
     for mention in mentions:
         if target.overlooks(mention):
             continue
@@ -87,9 +88,9 @@ def findings_for(target: Target, mentions: Sequence[Mention], facts: Facts) -> l
             if finding.assertion is not Assertion.ALLERGY:
                 continue
             finding.bearing = Bearing.FOR
-        if mention.concept not in target.concepts and target.stand_ins and not _stands_in(finding, target, facts):
-            continue
-        if mention.concept in facts.knowledge.women_only and facts.cannot_bear_children:
+        if mention.concept not in target.concepts and target.stand_ins:
+            _stand_in(finding, target, facts)
+        if mention.concept in facts.knowledge.women_only and facts.cannot_bear_children(ever=is_ever):
             finding.set_aside("someone else's")
         if finding.bearing is Bearing.FOR:
             _qualify(finding, target)
@@ -126,22 +127,23 @@ def _bearing(finding: Finding, target: Target) -> Bearing:
     return {Assertion.AFFIRMED: Bearing.FOR, Assertion.NEGATED: Bearing.AGAINST}.get(assertion, Bearing.NONE)
 
 
-def _stands_in(finding: Finding, target: Target, facts: Facts) -> bool:
-    """Read a value as the diagnosis that it stands for. False if the mention says nothing either way."""
+def _stand_in(finding: Finding, target: Target, facts: Facts) -> None:
+    """Read a value as the diagnosis that it stands for."""
     root, stand_in = next((root, s) for root, s in target.stand_ins.items() if s.measurement == finding.concept)
     finding.concept, amounts = root, finding.mention.amounts
     if finding.assertion is Assertion.NEGATED:
-        return True
+        return
     if not amounts:
-        finding.bearing = Bearing.AGAINST
-        return finding.assertion is Assertion.STOPPED
+        finding.bearing = Bearing.AGAINST if finding.assertion is Assertion.STOPPED else Bearing.NONE
+        if finding.assertion is Assertion.AFFIRMED:
+            finding.set_aside("no amount given")
+        return
     limits = set(stand_in.above.values())
     if min(limits) < amounts[0].low <= max(limits) and facts.sex:
         limits = {stand_in.above[facts.sex[0]]}
     if finding.bearing is Bearing.FOR and amounts[0].low <= max(limits):
         finding.bearing = Bearing.AGAINST if amounts[0].low <= min(limits) else Bearing.DOUBT
         finding.remark = "within the limit" if finding.bearing is Bearing.AGAINST else "the limit depends on sex"
-    return True
 
 
 def _qualify(finding: Finding, target: Target) -> None:
@@ -150,6 +152,9 @@ def _qualify(finding: Finding, target: Target) -> None:
     mention = finding.mention
     before, after = _OTHER_ITEM.split(mention.before[-BESIDE:])[-1], mention.after[:BESIDE]
     phrase = f"{before}{mention.name}{_OTHER_ITEM.split(after)[0]}"
+    # "As needed" is about both of "aspirin and ibuprofen", but not about "aspirin daily and ibuprofen".
+    item = before.split(" and ")[-1] + mention.name + _OTHER_ITEM.split(after)[0].split(" and ")[0]
+    phrase = item if finding.concept.kind is Kind.DRUG and _OWN_DIRECTIONS.search(item) else phrase
     # A list of drugs or diagnoses has a statement in each item. A sentence about a person's life is one statement.
     phrase = mention.before + mention.name + mention.after if finding.concept.kind is Kind.OTHER else phrase
     if target.not_with and (word := target.not_with.search(phrase)):

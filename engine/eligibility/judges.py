@@ -39,7 +39,8 @@ def judge_leaf(target: Target, mentions: Sequence[Mention], facts: Facts) -> Jud
     if condition.another:
         _set_aside_own_cancer(target, findings, facts)
     was_ever = any(finding.bearing is Bearing.FOR for finding in findings)
-    if condition.when in ("now", "formerly") and not target.window:
+    is_for_life = bool(target.roots) and facts.knowledge.for_life.issuperset(target.roots)
+    if condition.when in ("now", "formerly") and not target.window and not is_for_life:
         place_in_present(findings, facts)
     verdict = _judge_presence(target, findings, facts)
     if condition.when == "formerly" and was_ever and verdict.holds is not None:
@@ -109,6 +110,8 @@ def _judge_person(target: Target, facts: Facts) -> Judged:
     if not holds and condition.if_silent == "not met":
         return Verdict(False, reason), []
     findings = [finding_of(mention)] if mention else []
+    if mention and holds and condition.measure:
+        findings += map(finding_of, facts.age_restated(mention))
     for finding in findings:
         finding.remark = reason
     return Verdict(holds, reason + ("" if mention else ", by the patient table"), findings), findings

@@ -32,6 +32,7 @@ class Knowledge:
         self.alcohol = self._family("alcohol use")
         self.unsited_cancers = frozenset(map(self.named, phrases(data["unsited_cancers"])))
         self.habit_of = {one: name for name in phrases(data["habits"]) for one in self._family(name)}
+        self.for_life = frozenset(map(self.named, phrases(data["lasting"]["for_life"])))
         lasting = self._family(data["lasting"]["despite"])
         self.passes_in = {
             one: Period.parse(period)
@@ -42,6 +43,7 @@ class Knowledge:
             self.named(entry["concept"]): StandIn(self.named(entry["measurement"]), entry["above"])
             for entry in data["stand_in"]
         }
+        self.related = {self.named(name): self._family(names) for name, names in data["related"].items()}
 
     def named(self, name: str) -> Concept:
         concept = self.terminology.find(name)

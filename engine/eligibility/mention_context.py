@@ -20,6 +20,13 @@ _NEW_ITEM = re.compile(
 )
 _DOSE = re.compile(r"\d\s*(?:mg|mcg|units?)\b|\b(?:takes|taking|continue|daily|bid|start|on|given)\b", re.IGNORECASE)
 _GIVEN = re.compile(r"\b(?:received|given|took|treated|got|underwent|course|cycles?|was on|had)\b", re.IGNORECASE)
+_WAS = re.compile(r"\b(?:was|were|had|took|used|hold|held)\b", re.IGNORECASE)
+_ON = re.compile(r"\b(?:on|takes|taking) (?:(?:chronic|daily|oral|long.term|lifelong|\w+ and) )?$", re.IGNORECASE)
+_WAS_ON = re.compile(
+    r"\b(?:was|were|had|being|while|when|previously|formerly|once|bleed\w*|hemorrhage|hematoma|rash|reaction|myalgias?"
+    r"|cough|angioedema)\b(?: \w+){0,3} (?:on|taking) ",
+    re.IGNORECASE,
+)
 _PATIENT = re.compile(r"\b(?:patient|pt|himself|herself)\b(?!'s|’s)", re.IGNORECASE)
 _SECTION_ASSERTIONS = {"keywords": Assertion.SET_ASIDE, "differential": Assertion.UNCERTAIN}
 
@@ -59,6 +66,11 @@ def _for_kind(mention: Mention, reading: Reading) -> Reading:
     is_purpose = assertion is Assertion.PLANNED and reading.cue in cue_list("planned", "purposes")
     if is_purpose if is_drug else assertion is Assertion.ALLERGY:
         return Reading()
+    if is_drug and reading.past and _ON.search(mention.before) and not _WAS_ON.search(mention.before):
+        # In "history of atrial fibrillation on warfarin", only the disease is history.
+        return reading._replace(past=False)
+    if is_drug and reading.cue == "until" and not _WAS.search(mention.before) and not mention.dated:
+        return Reading(fresh=reading.fresh)
     if assertion is Assertion.NEGATED and mention.dated and mention.dated.since:
         # "No seizures since 2010" says that there were some.
         return Reading(Assertion.STOPPED, f"{reading.cue} since")

@@ -6,18 +6,32 @@ from chartsift.engine.eligibility.mentions import Amount, Mention
 from chartsift.engine.eligibility.units import in_own_unit
 from chartsift.engine.terminology.labs import Lab
 from chartsift.engine.text.drinks import drinks_a_week
-from chartsift.engine.text.measurements import level_around, values_around
+from chartsift.engine.text.measurements import Value, level_around, values_around
 
 # "Elevated" is taken to mean clearly past the limit, since laboratories draw it in different places.
 CLEARLY = 1.15
 
 
 def amounts_of(mention: Mention, lab: Lab) -> tuple[Amount, ...]:
-    amounts = []
     first, *rows = re.split(r"\n(?=\s*\d[\d/-]{5,9}\s)", mention.after)
     # Dated rows under a test's name run from the latest back.
     values = [value for row in reversed(rows) for value in values_around("", row)]
-    for value in values or values_around(mention.before, first):
+    if amounts := amounts_in(values or values_around(mention.before, first), lab):
+        return amounts
+    level = level_around(mention.before, mention.after)
+    if level == "high" and lab.normal_high is not None:
+        return (Amount(lab.normal_high * CLEARLY, lab.plausible_high, level),)
+    if level == "low" and lab.normal_low is not None:
+        return (Amount(lab.plausible_low, lab.normal_low / CLEARLY, level),)
+    if level == "normal":
+        return (Amount(lab.normal_low or lab.plausible_low, lab.normal_high or lab.plausible_high, level),)
+    return ()
+
+
+def amounts_in(values: list[Value], lab: Lab) -> tuple[Amount, ...]:
+    """Those that are plausible, in the test's own unit."""
+    amounts = []
+    for value in values:
         number = value.number
         converted = in_own_unit(lab, number, value.unit)
         if converted is None or not lab.is_plausible(converted):
@@ -30,13 +44,6 @@ def amounts_of(mention: Mention, lab: Lab) -> tuple[Amount, ...]:
             amounts.append(
                 Amount(low, high, f"{value.beyond} {round(converted, 2):g}".strip(), value.earlier, value.under)
             )
-    level = "" if amounts else level_around(mention.before, mention.after)
-    if level == "high" and lab.normal_high is not None:
-        return (Amount(lab.normal_high * CLEARLY, lab.plausible_high, level),)
-    if level == "low" and lab.normal_low is not None:
-        return (Amount(lab.plausible_low, lab.normal_low / CLEARLY, level),)
-    if level == "normal":
-        return (Amount(lab.normal_low or lab.plausible_low, lab.normal_high or lab.plausible_high, level),)
     return tuple(amounts)
 
 

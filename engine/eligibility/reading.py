@@ -3,19 +3,24 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from chartsift.engine.eligibility.knowledge import Knowledge
 from chartsift.engine.eligibility.mention_context import date_of, is_start_date, reading_of
-from chartsift.engine.eligibility.mention_values import amounts_of, drinks_of
+from chartsift.engine.eligibility.mention_values import amounts_in, amounts_of, drinks_of
 from chartsift.engine.eligibility.mentions import Amount, Mention
 from chartsift.engine.records import Assertion, Note
 from chartsift.engine.terminology.annotator import Hit
 from chartsift.engine.terminology.concepts import Kind
+from chartsift.engine.terminology.labs import Lab
 from chartsift.engine.text.assertion import Reading
 from chartsift.engine.text.dates import Dated, dates_in
 from chartsift.engine.text.drinks import HEAVY, LIGHT
+from chartsift.engine.text.measurements import values_around
 from chartsift.engine.text.oncology import biomarker_result
 from chartsift.engine.text.sections import section_at
 from chartsift.engine.text.sentences import sentence_around
+from chartsift.engine.text.tables import cells_under
 
 # These carry a statement on into the next sentence or line: "She smoked. She quit in 1990."
 _GIVES_UP = re.compile(
@@ -40,6 +45,9 @@ def read_hits(note: Note, order: int, hits: Iterable[Hit], knowledge: Knowledge)
         mention = Mention(note, order, concept, (start, end), sentence)
         is_habit = concept in knowledge.habit_of
         if concept.kind is Kind.MEASUREMENT and (lab := knowledge.terminology.lab(concept)):
+            if column := list(_column(mention, lab)):
+                yield from column
+                continue
             if not re.search(r"\d", mention.after):
                 _extend(mention, _ROWS_BELOW)
             mention.amounts = amounts_of(mention, lab)
@@ -62,6 +70,15 @@ def read_hits(note: Note, order: int, hits: Iterable[Hit], knowledge: Knowledge)
         elif is_habit and not mention.reading.cue and _BARE_LABEL.match(mention.after):
             mention.reading = Reading(Assertion.SET_ASIDE, "a heading")
         yield mention
+
+
+def _column(name: Mention, lab: Lab) -> Iterator[Mention]:
+    """A mention for each value under a test's name, with its row's date."""
+    note = name.note
+    for cell in cells_under(note.text, name.term[0]):
+        if amounts := amounts_in(values_around("", cell.text), lab):
+            dated = next(iter(dates_in(note.text, *cell.row, note.date)), None)
+            yield replace(name, sentence=(name.sentence[0], cell.row[1]), dated=dated, amounts=amounts)
 
 
 def _extend(mention: Mention, sequel: re.Pattern[str]) -> None:

@@ -11,6 +11,7 @@ from chartsift.engine.eligibility.knowledge import knowledge_of
 from chartsift.engine.eligibility.matching import Matcher
 from chartsift.engine.eligibility.mentions import Mention
 from chartsift.engine.eligibility.reasoner import combine
+from chartsift.engine.eligibility.related import related_findings
 from chartsift.engine.eligibility.rules import decide
 from chartsift.engine.eligibility.summarizer import VALUES, Summary, summarize
 from chartsift.engine.eligibility.targets import Target
@@ -36,13 +37,17 @@ class Screener:
         self._matchers = {c.id: Matcher(c.question) for c in self.criteria if c.unread}
         self._watching: defaultdict[Concept, list[Target]] = defaultdict(list)
         own_terms: dict[str, Concept] = {}
+        related: set[Concept] = set()
         for targets in self._targets.values():
             for target in targets:
+                related |= target.related
                 own_terms |= target.own_terms
                 for concept in target.watched:
                     self._watching[concept].append(target)
-        self._annotator = make_annotator(terminology, list(self._watching), own_terms, ())
-        blank = Facts(Chart("", ()), self._annotator, self._knowledge)
+        self._annotator = make_annotator(
+            terminology, [*self._watching, *related.difference(self._watching)], own_terms, ()
+        )
+        blank = Facts(Chart("", ()), self._annotator, self._watching, self._knowledge)
         self._if_silent = {c.id: VALUES[self._judge(c, blank, {})[0].holds] for c in self.criteria}
 
     def summarize(self, chart: Chart, only: Collection[str] | None = None) -> list[Summary]:
@@ -52,6 +57,8 @@ class Screener:
         for criterion in self.criteria:
             if only is None or criterion.id in only:
                 verdict, findings = self._judge(criterion, facts, mentions)
+                if VALUES[verdict.holds] == self._if_silent[criterion.id]:
+                    findings += related_findings(self._targets[criterion.id], facts)
                 summaries.append(summarize(criterion, facts, findings, verdict, self._if_silent[criterion.id]))
         return summaries
 
@@ -65,7 +72,7 @@ class Screener:
         return [found.evidence() for criterion in self.criteria for found in self._judge(criterion, facts, mentions)[1]]
 
     def _read(self, chart: Chart) -> tuple[Facts, Mapping[Target, Sequence[Mention]]]:
-        facts = Facts(chart, self._annotator, self._knowledge)
+        facts = Facts(chart, self._annotator, self._watching, self._knowledge)
         mentions = defaultdict(list)
         for mention in facts.mentions:
             for target in self._watching.get(mention.concept, ()):

@@ -11,7 +11,7 @@ from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict
 from chartsift.engine.records import MET, NOT_MET, UNKNOWN, Chart, Evidence, Trace
 from chartsift.engine.text.wordlists import data_file
 
-BUDGET = 900
+BUDGET = 1200
 """Characters in a summary, beyond the sentences that decide."""
 VALUES = {True: MET, False: NOT_MET, None: UNKNOWN}
 
@@ -65,7 +65,7 @@ def summarize(
     cited = {id(finding) for finding in verdict.cited}
     # Age and sex are news only where they decide.
     findings = [f for f in findings if id(f) in cited or f.concept not in (AGE, SEX)]
-    ranked = sorted(findings, key=lambda f: (id(f) not in cited, _DECISIVENESS[f.bearing], -f.mention.order))
+    ranked = sorted(findings, key=lambda finding: (id(finding) not in cited, *_rank(finding)))
     sentences: dict[tuple[int, int], Finding] = {}
     for finding in ranked:
         sentences.setdefault((finding.mention.order, finding.mention.sentence[0]), finding)
@@ -91,3 +91,9 @@ def summarize(
         remarks={evidence: finding.remark for finding, evidence in kept.values() if finding.remark},
         trace=Trace(dropped_sentences=len(dropped), later_notes=later_notes, assumed=verdict.assumed),
     )
+
+
+def _rank(finding: Finding) -> tuple[int, int, int]:
+    """The most decisive first, then the latest, then the shortest."""
+    start, end = finding.mention.sentence
+    return _DECISIVENESS[finding.bearing], -finding.mention.order, end - start

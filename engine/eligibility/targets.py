@@ -52,6 +52,9 @@ class Target:
             self.watched |= {concept for concept in terminology.concepts if concept.kind is Kind.DRUG}
         if condition.stage:
             self.watched |= knowledge.cancers | knowledge.metastases
+        self.related = {concept for root in self.roots for concept in knowledge.related.get(root, ())}
+        """The concepts that decide nothing, but are worth a reader's look."""
+        self.related |= {concept for concept in self.concepts if concept.kind is Kind.MEASUREMENT}
         self._hidden_terms = {form for term in condition.leave_out_terms for form in variants(fold(term))}
         self.only_with, self.not_with = _any_word(condition.only_with), _any_word(condition.not_with)
         self.window = Period.parse(condition.within) if condition.within else None

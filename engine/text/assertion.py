@@ -46,10 +46,16 @@ def read_around(before: str, term: str, after: str, *, can_stop: bool = True) ->
     is_pause = reaching.get("stopped") in cue_list("stopped", "pausing") and holds_any(
         trailing[:9], "stopped", "pauses"
     )
-    if is_pause or ("stopped" in reaching and holds_any(trailing, "stopped", "relapses")):
+    if is_pause or ("stopped" in reaching and _starts_again(trailing)):
         del reaching["stopped"]
     kind = next((kind for kind in _PRECEDENCE if kind in reaching), "affirmed")
     return Reading(Assertion(kind), reaching.get(kind, ""), "past" in reaching, "fresh" in reaching)
+
+
+def _starts_again(following: list[str]) -> bool:
+    """True of "since resumed", and not of "will not be resumed"."""
+    denial = next((place for place, word in enumerate(following) if word in ("not", "never")), len(following))
+    return holds_any(following[:denial] + following[denial + 4 :], "stopped", "relapses")
 
 
 def _reaching_forward(words: list[str], following: list[str]) -> dict[str, str]:
@@ -179,7 +185,17 @@ def _later(words: list[str], can_stop: bool) -> dict[str, str]:
                 found[kind] = cue.text
             if role != "later" or (kind in ("stopped", "negated") and (has_object or _is_only_intended(words, cue))):
                 continue
+            if kind == "stopped" and _has_another_subject(between):
+                continue
             is_close = len(between) <= NEAR_WORDS and not {"and", "with", ";", "for"} & set(between)
             if is_close or (can_stop and kind != "negated" and (kind != "past" or "," not in between)):
                 found[kind] = cue.text
     return found
+
+
+def _has_another_subject(between: list[str]) -> bool:
+    """In "aspirin, but the Plavix was stopped", the aspirin was not."""
+    start = max((place + 1 for place, word in enumerate(between) if word in (";", "but")), default=0)
+    clause = between[start:] if start else []
+    known = cue_list("skipped", "words") | cue_list("grammar", "same_subject")
+    return clause[-1:] in (["was"], ["were"]) and not known.issuperset(clause)

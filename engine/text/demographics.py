@@ -1,6 +1,7 @@
 """Age and sex, as a note states them."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from chartsift.engine.records import Sex
@@ -13,9 +14,11 @@ OPENING = 4000
 _FEMALE, _MALE = r"female|woman|lady|girl|f", r"male|man|gentleman|boy|m"
 _AGE = re.compile(
     rf"(?<![\w./-])(?:(?P<count>{COUNT})(?:[\s-]*(?:1/2|½|and[\s-]a[\s-]half))?[\s-]*"
-    r"(?:(?P<unit>year|yr|month|mo|week|wk|day)s?[\s-]*(?:old|of\s+age)|y\.?/?\s?o\b\.?|yo(?=[mf]\b)|y\b(?=\s*(?:[mf]|male|female)\b))"
+    r"(?:y(?:ears?|rs?)?[\s,-]*(?:and\s)?\d\d?[\s-]*m(?:onths?|os?)?[\s-]*old|"
+    r"(?:(?P<unit>year|yr|month|mo|week|wk|day)s?[\s-]*(?:old|of\s+age)|y\.?/?\s?o\b\.?|yo(?=[mf]\b)|y(?:ear|r)?\b(?=\s*(?:[mf]|male|female)\b)))"
     r"|age[d:]?\s*:\s*(?P<labelled>\d{1,3})\b(?!\s*(?:mo|week|day))|(?:man|woman|male|female|patient),?\s+aged\s+(?P<aged>\d{1,3})\b)"
 )
+_AGE_WORD = re.compile(r"old|age(?<![a-z]{4})|y(?<![a-z]y)(?:\b|o[mf]?\b|(?:ear|r) (?=[mf]))")
 _TERSE = re.compile(
     r"(?:^|(?<=[\n:.])|(?<=[:.] )|(?<= a )|(?<=  ))(?P<count>[1-9]\d) ?(?P<sex>[MF])\b(?! ?(?i:foley|cath|sheath))"
 )
@@ -26,11 +29,15 @@ _IS_A = r"(?:patient is an?|this is an?|this) (?:[\w-]+,? ){0,3}?"
 _STAGES_OF_LIFE = {
     re.compile(rf"{_IS_A}(?:newborn|neonate|infant|baby)\b|well[- ]baby|day of life|\d\d[- ]weeker"): (0, 1),
     re.compile(rf"{_IS_A}(?:toddler|child|boy|girl|adolescent|teenager)\b|well[- ]child"): (0, 17),
+    re.compile(r"is an? \w+[- ]grader\b|is in (?:the )?(?:\w+(?:st|nd|rd|th) grade|kindergarten|preschool)\b"): (3, 17),
+    re.compile(r"general(?: appearance)?:[^.:]{0,50}\b(?:toddler|infant|newborn|neonate|baby|child)\b"): (0, 17),
+    re.compile(r"patient (?:is|was) an? [^:\n]{0,40}\b(?:infant|baby|neonate)(?: boy| girl)?,? (?:born|deliv)"): (0, 1),
     re.compile(r"the child (?:is|was|has|had)\b(?=[\s\S]*the child\b)"): (0, 17),
 }
 _IN_YEARS = {"y": 1, "m": 1 / 12, "w": 7 / 365.25, "d": 1 / 365.25}
 _SOMEONE_ELSE = frozenset({"his", "her", "their", "has", "have", "at", "when", "was", "since", "until", "than", "and"})
 _OFFSPRING = frozenset({"kids", "children", "twins", "grandchildren", "grandkids"})
+_THINGS = frozenset({"injury", "fracture", "wound", "incision", "scar", "laceration", "burn", "infarct", "stent"})
 
 
 class Stated(NamedTuple):
@@ -43,12 +50,20 @@ class Stated(NamedTuple):
 
 
 def stated_age(text: str) -> Stated | None:
-    """The patient's own age: not a relative's, nor the age at which something happened."""
+    return next(stated_ages(text), None)
+
+
+def stated_ages(text: str) -> Iterator[Stated]:
+    """The patient's own age, surest first: not a relative's, nor the age at which something happened."""
     opening = text[:OPENING].replace("İ", "I")
     lowered = opening.lower()
-    for match in _AGE.finditer(lowered):
+    for match in _ages_in(lowered):
         before = re.findall(r"[a-z]+", lowered[max(0, match.start() - 30) : match.start()].rsplit(".", 1)[-1])[-3:]
+        # "Brought in by her parents, a 2-year-old": the relatives only came along.
+        before = [] if "by" in before[:2] else before
         after = re.findall(r"[a-z]+", lowered[match.end() : match.end() + 16])[:1]
+        if not _THINGS.isdisjoint(after):
+            continue
         is_introduced = before[-2:] in (["is", "a"], ["is", "an"]) and cue_list("family", "relatives").isdisjoint(
             before
         )
@@ -61,13 +76,22 @@ def stated_age(text: str) -> Stated | None:
                 count_of(match["count"] or match["labelled"] or match["aged"]) * _IN_YEARS[(match["unit"] or "y")[0]]
             )
             sex = _SEX_AFTER.match(lowered, match.end())
-            return Stated(*match.span(), years, sex and ("female" if sex["female"] or sex["f"] else "male"))
+            yield Stated(*match.span(), years, sex and ("female" if sex["female"] or sex["f"] else "male"))
     if terse := _TERSE.search(opening):
-        return Stated(*terse.span(), int(terse["count"]), "female" if terse["sex"] == "F" else "male")
+        yield Stated(*terse.span(), int(terse["count"]), "female" if terse["sex"] == "F" else "male")
     for words, (youngest, oldest) in _STAGES_OF_LIFE.items():
         if described := words.search(lowered):
-            return Stated(*described.span(), youngest, None, oldest)
-    return None
+            yield Stated(*described.span(), youngest, None, oldest)
+
+
+def _ages_in(lowered: str) -> Iterator[re.Match[str]]:
+    """The full pattern is slow, so it is tried only around a word that every age has."""
+    reached = 0
+    for word in _AGE_WORD.finditer(lowered):
+        for match in _AGE.finditer(lowered, max(reached, word.start() - 45), word.end() + 25):
+            if match.start() <= word.start() < match.end():
+                reached = match.end()
+                yield match
 
 
 def stated_sex(text: str) -> Stated | None:

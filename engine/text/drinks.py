@@ -12,9 +12,9 @@ _SERVINGS = {
     r"fifths?": 17,
     r"handles?|half[\s-]gallons?": 39,
     r"(?:quarts?|lit(?:er|re)s?)(?= of (?!beer|wine))": 22,
-    r"bottles?(?= of (?:\w+ )?wine)|lit(?:er|re)s?": 5,
-    r"bottles?(?= of (?:vodka|whiske?y|gin|rum|scotch|bourbon|brandy|liquor|tequila|spirits))": 17,
-    r"pints?(?! (?:of )?(?:beer|lager|ale|cider|bitter))(?= of| a day| daily|/| (?:vodka|whisk|gin|rum))": 11,
+    r"bottles?(?= (?:of )?(?:\w+ )?wine)|lit(?:er|re)s?": 5,
+    r"bottles?(?= (?:of )?(?:vodka|whiske?y|gin|rum|scotch|bourbon|brandy|liquor|tequila|spirits))": 17,
+    r"p(?:in)?ts?(?! (?:of )?(?:beer|lager|ale|cider|bitter))(?= of| a day| daily|/| (?:vodka|whisk|gin|rum))": 11,
     r"forties|40s|40[\s-]?oz": 4,
     r"units?": 0.57,
     r"(?:ounces|oz)(?= of (?!beer|wine))": 0.67,
@@ -37,6 +37,7 @@ _TIMES = re.compile(
 )
 # Times a week.
 _HOW_OFTEN = {
+    r"every (?:other|two|2|couple of) (?:days?|nights?)": 3.5,
     r"weekends?|(?:fri|satur|sun)days?": 1.5,
     (
         r"(?:/|\b(?:a|per|each|every|most|typical)\s+)\s*(?:d|days?|nights?|evenings?)\b|daily|nightly|\bqd\b"

@@ -21,7 +21,7 @@ UNIT = (
     r"|k)(?![a-z])"
 )
 _DATE = (
-    r"(?:\d{1,2}/\d{1,2}(?:/\d{2,4})|\d{4}-\d\d-\d\d|(?:on|in|from)\s+(?:\d{1,2}/\d{1,4}|(?:19|20|21)\d\d)"
+    r"(?:\d{1,2}/\d{1,2}(?:/\d{2,4})|\d{4}-\d\d-\d\d|(?:on|in|from)\s+(?:\d{1,2}/\d{1,4}(?![\d/])|(?:19|20|21)\d\d)"
     r"|[a-z]{3,9}\.?\s\d{1,2},\s\d{4})"
 )
 _ASIDE = r"\((?![<>]?\s*\d)[^()]{1,30}\)|\[[^\[\]]{1,20}\]"
@@ -43,6 +43,9 @@ _THEN = re.compile(rf"\s*{_FLAG}?(?:(?P<column>{_COLUMN})|(?:[\s,;(]|{_DATE})*(?
 _PROSE = re.compile(
     r"(?:\s+(?!(?:and|with|but|while|or|for|if)\b)[a-z']+){1,9}?(?:,(?:\s+[a-z]+)?(?=\s+at\b))?\s+"
     r"(?:at|of|to|be|is|was|were|as|measures|reads?)\s+(?:an?\s+[a-z]+\s+)?(?=\d)"
+)
+_BUT_NOW = re.compile(
+    r"[a-z ]{1,40},? (?:but|and) (?:it )?(?:is now|now is|now|today is|is currently) (?:up to |at )?(?=\d)"
 )
 _PARTNER_BEFORE = re.compile(r"[a-z]{2}\s*(?:/|\s(?:and|&)\s)\s*$")
 _PARTNER_AFTER = re.compile(r"\s*(?:/|and\b|&)\s*[a-z]{2,}(?:\s(?:nitrogen|phosphatase|aminotransferase))?")
@@ -73,7 +76,7 @@ def number_of(written: str) -> float:
 
 def values_around(before: str, after: str) -> list[Value]:
     """Each value that follows a name, as in "1.9 H   1.2   0.9" or "rose from 1.1 to 1.8", or else one before it."""
-    after = after.lower()
+    after = after.lower().removeprefix("'s").replace("mg%", "mg/dl")
     if (paired := _paired(before.lower(), after)) is not None:
         return paired
     link = _LINK.match(after)
@@ -92,7 +95,11 @@ def values_around(before: str, after: str) -> list[Value]:
         position, earlier = then.end(), bool(then["earlier"])
     if not values and (match := _BEFORE.search(before)):
         return [Value(number_of(match["number"]), match["unit"])]
-    if not values and (link := _PROSE.match(after)) and (match := _VALUE.match(after, link.end())):
+    if (
+        not values
+        and (link := _PROSE.match(after) or _BUT_NOW.match(after))
+        and (match := _VALUE.match(after, link.end()))
+    ):
         is_result = match["unit"] or "." in match["number"]
         return [Value(number_of(match["number"]), match["unit"] or "")] if is_result else []
     return values

@@ -39,7 +39,7 @@ def test_a_summary_folds_copies_and_spells_out_abbreviations():
 
 
 def test_the_budget_drops_the_least_decisive_and_says_how_many():
-    denials = " ".join(f"No MI on the {word * 20} day." for word in "abcdefghijklmnopqrstuvwxyz")
+    denials = " ".join(f"No MI on the {word * 40} day." for word in "abcdefghijklmnopqrstuvwxyz")
     (summary,) = SCREENER.summarize(chart_of(f"{denials} Admitted with NSTEMI."), ["MI-6MOS"])
     assert summary.sentences[-1].concept == "NSTEMI"
     assert summary.trace.dropped_sentences == len(summary.dropped) == 27 - len(summary.sentences) > 0
@@ -81,3 +81,41 @@ def test_evidence_lies_in_its_note(text):
     for answer in SCREENER.screen(chart(("2020-01-01", text))):
         for span in answer.evidence:
             assert 0 <= span.start <= span.term[0] < span.term[1] <= span.end <= len(text)
+
+
+@pytest.mark.parametrize(
+    ("criterion", "text", "cue"),
+    [
+        ("MAKES-DECISIONS", "He has dementia.", "only related"),
+        ("ABDOMINAL", "The abdomen has a midline scar.", "only related"),
+        ("CREATININE", "Creatinine was one point eight.", "no value read"),
+        ("ALCOHOL-ABUSE", "He drinks beer.", "no amount given"),
+    ],
+)
+def test_a_sentence_that_proves_nothing_is_shown_and_decides_nothing(criterion, text, cue):
+    (summary,) = SCREENER.summarize(chart_of(text), [criterion])
+    assert (summary.value, summary.trace.assumed) == (summary.if_silent, True)
+    assert [(sentence.mark, sentence.cue) for sentence in summary.sentences] == [("set aside", cue)]
+
+
+@pytest.mark.parametrize("text", ["No dementia.", "Her mother has dementia."])
+def test_a_related_sentence_must_be_affirmed_of_the_patient(text):
+    assert SCREENER.summarize(chart_of(text), ["MAKES-DECISIONS"])[0].is_silent
+
+
+def test_related_sentences_are_left_out_once_there_is_proof():
+    (summary,) = SCREENER.summarize(chart_of("Had an appendectomy. The abdomen has a midline scar."), ["ABDOMINAL"])
+    assert [sentence.concept for sentence in summary.sentences] == ["appendectomy"]
+
+
+def test_a_value_in_a_column_takes_the_date_of_its_row():
+    table = "Date      BUN   Cr    K\n3/1/20    20    1.0   4.4\n1/9/19    22    1.8   4.1"
+    assert SCREENER.screen(chart_of(table), ["CREATININE"])[0].reason == "Cr 1.8 on 2019-01-09, above 1.3"
+
+
+def test_a_related_word_takes_no_term_from_another_concept():
+    terminology = SCREENER.terminology
+    signs = [concept for concept in terminology.concepts if concept.name.startswith("sign of ")]
+    keys = [key for sign in signs for key in terminology.keys(sign)]
+    assert keys
+    assert [key for key in keys if len({sense.concept_id for sense in terminology.senses[key]}) > 1] == []
