@@ -22,7 +22,7 @@ LONGEST_INTRODUCTION = 90
 _PLAINLY_PROSE = re.compile(
     r"\)?(?: [a-z]+){0,4}? (?:was|is|of|to|at|remain(?:s|ed)) \d+%?(?:[.)]|,? [a-z]|; )"
     r"| \d+%?(?:\)[.,;]? [a-z]{2}|\.?\Z)"
-    r"|[,)]?(?: [a-z(),-]++){4,30}+\. [a-z]"
+    r"|[,)]?(?>(?: [a-z(),-]++){4,30})\. [a-z]"
 )
 
 

@@ -36,7 +36,7 @@ _OPENINGS = [
 ]
 _NOT_A_LABEL = re.compile(r"(?:\d-|[a-wyz](?<!ecog)(?<!ps))\Z")
 _HALF_THE_DAY = re.compile(r"(?:than\s|[<>≤≥]\s?)\Z")
-_NO_WORDS = re.compile(rf"(?:[\W_xo]|{GRADE_PREFIX}|yes|no|[a-f][.)]|(?<!/)(?:100|[1-9]0)(?!/))*+")
+_NO_WORDS = re.compile(rf"(?>(?:[\W_xo]|{GRADE_PREFIX}|yes|no|[a-f][.)]|(?<!/)(?:100|[1-9]0)(?!/))*)")
 _PIECE = re.compile(r"(?P<gap>[ \t]*\n[ \t]+|[ \t]*)(?P<words>(?:[^ \t\n.)]|[.)](?!\.?\s)|[ ](?![ \n]))+[.)]*)")
 _MARK_ALONE = re.compile(r"\W*(?:(?:xx?|y|yes|selected|checked|ticked|circled|current|applies|this|patient|pt)\W*)*")
 _VERDICT = re.compile(r"(?:^|[\n.]|\s\s)\W*+(?P<words>(?:[a-z']+[ :=*_\[(-]+){1,7}?)(?=\d)")

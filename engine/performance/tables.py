@@ -16,7 +16,7 @@ from chartsift.engine.text.dates import Dated, dates_in
 
 # Prose goes on in words and punctuation. A table soon has a rule, a gap, a box, a line's end, a date or two numbers.
 _MAY_BE_TABLE = re.compile(
-    r"(?:[^\n|\t\d.☐☒☑ \[(]++| (?! )|[\[(](?![ x][\])])|\.\.++){0,24}+"
+    r"(?>(?:[^\n|\t\d.☐☒☑ \[(]++| (?! )|[\[(](?![ x][\])])|\.\.++){0,24})"
     r"(?:[\n|\t☐☒☑]|  |[\[(][ x][\])]|\d[\d%]*[ /.,;-]+\d|\d.{0,50}\d/\d|\d+ - [a-z]|\d [a-z]+: \d|\d\d?, \d{4})"
 )
 _BLANK = r"-+(?=\s|$)|n/?a\b|nd\b|nr\b|[?*]+(?=\s|$)|not\s(?:done|recorded|assessed)"

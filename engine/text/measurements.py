@@ -26,7 +26,8 @@ _DATE = (
 )
 _ASIDE = r"\((?![<>]?\s*\d)[^()]{1,30}\)|\[[^\[\]]{1,20}\]"
 _LINK = re.compile(
-    rf"(?:{_DATE}|\(\d\d?/[\d/]+\)|{_ASIDE}|{_any_of('links')}|{_any_of('high')}|{_any_of('low')}|[\s:=,|*~(–-]|\.(?=\s))*+"
+    rf"(?>(?:{_DATE}|\(\d\d?/[\d/]+\)|{_ASIDE}|{_any_of('links')}|{_any_of('high')}|{_any_of('low')}"
+    r"|[\s:=,|*~(–-]|\.(?=\s))*)"
 )
 _NOT_A_RESULT = rf"(?!\d|[.,]\d|\s*-?\s*{_any_of('not_results')}(?!\s*/)|[a-z]?/\d{{1,2}}/|:\d)"
 _BEYOND = r"(?:(?:(?P<above>[>≥]|above|over|(?:greater|more) than)|(?P<below>[<≤]|below|under|less than))=?\s*)"
