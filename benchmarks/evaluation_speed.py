@@ -64,7 +64,10 @@ async def longest_stall(path: Path) -> float:
     """The longest that the event loop, which reads the keys, is held up while the screen counts."""
     async with Chartsift(path, reviewer="benchmark").run_test() as pilot:
         await pilot.app.workers.wait_for_complete()
-        await pilot.press("e")
+        # A press by the pilot would wait for the counting to end.
+        pilot.app.action_go("evaluate")
+        while all(worker.is_finished for worker in pilot.app.workers):
+            await asyncio.sleep(0)
         longest = 0.0
         while any(not worker.is_finished for worker in pilot.app.workers):
             started = time.perf_counter()

@@ -1,9 +1,7 @@
 """Gathering an evaluation's findings for the screen, without holding up its keys."""
 
-import multiprocessing
-import sys
 import threading
-from contextlib import redirect_stderr, suppress
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from multiprocessing.connection import Connection
@@ -16,6 +14,7 @@ from chartsift.store.project import Project
 from chartsift.store.sources import get_source
 from chartsift.store.workflows.review import ReviewRequest
 from chartsift.tui.failures import explain
+from chartsift.tui.processes import start_process
 from chartsift.tui.reports.findings import Findings, Subject, gather
 
 # So few are counted in a thread before a process could start.
@@ -35,14 +34,8 @@ class Counting:
         self._process = None
         against = get_source(project, subject.against)
         if count_truths(project, against, MOST_LABELS_FOR_A_THREAD + 1) > MOST_LABELS_FOR_A_THREAD:
-            context = multiprocessing.get_context("spawn")
-            self._pipe, far_end = context.Pipe()
             self._turn = threading.Lock()
-            self._process = context.Process(target=_serve, args=(project.path, self._gather, far_end), daemon=True)
-            # The app's stand-in for stderr has no descriptor to hand to a new process.
-            with redirect_stderr(sys.__stderr__):
-                self._process.start()
-            far_end.close()
+            self._process, self._pipe = start_process(partial(_serve, project.path, self._gather), daemon=True)
 
     def findings(self, project: Project) -> Findings:
         """Waits for them. From a process come only the tables, the cautions and the names of the two sides."""

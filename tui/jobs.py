@@ -1,11 +1,10 @@
 """Long workflows, each in a process of its own. In a thread they would hold the interpreter and stall the keys."""
 
 import asyncio
-import os
-import sys
 import time
 from collections.abc import Callable
-from contextlib import redirect_stderr, suppress
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,13 +12,12 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
 from chartsift.store.workflows.progress import Progress
 from chartsift.tui.failures import explain
+from chartsift.tui.processes import start_process
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 SECONDS_BETWEEN_REPORTS = 0.1
-# A job and its workers may fill every core, and the keys still come first.
-NICENESS = 10
 
 Workflow = Callable[..., Any]
 """Takes a project and a `progress` listener, and can be pickled."""
@@ -31,18 +29,10 @@ class Cancelled(ChartsiftError):
 
 class Job:
     def __init__(self, title: str, project: Path, workflow: Workflow) -> None:
-        from multiprocessing import get_context
-
         self.title = title
         self.progress: Progress | None = None
         self._first_report = 0.0
-        context = get_context("spawn")
-        self._pipe, far_end = context.Pipe()
-        self._process = context.Process(target=_work, args=(project, workflow, far_end))
-        # The app's stand-in for stderr has no descriptor to hand to a new process.
-        with redirect_stderr(sys.__stderr__):
-            self._process.start()
-        far_end.close()
+        self._process, self._pipe = start_process(partial(_work, project, workflow))
 
     @property
     def rate(self) -> float:
@@ -78,8 +68,6 @@ def _work(path: Path, workflow: Workflow, pipe: "Connection") -> None:
             last_report = time.monotonic()
             pipe.send(progress)
 
-    if hasattr(os, "nice"):
-        os.nice(NICENESS)
     try:
         with Project(path) as project:
             outcome = workflow(project, progress=report)
