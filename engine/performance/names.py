@@ -17,7 +17,7 @@ _SCALES = {
     r"(?:\s+(?:cancer|clinical|oncology|co-?operative|study))*\s+group",
     ZUBROD: r"zubrod",
     WHO: r"who|oms|world\s+health\s+organi[sz]ation",
-    KARNOFSKY: r"kar?n[oa][fvws][a-z]{1,4}(?<=[yi])|a?kps|ik",
+    KARNOFSKY: r"kar?n[oa][fvws][a-z]{1,4}(?<=[yi])|a?kps|k\.p\.s\.?|ik",
 }
 _PERFORMANCE = (
     r"perf(?:[oa]rman(?:ce|s)|omance|ormace|\.)?[\s-]*(?:status|stat(?:e|ut)?|score|scale|index|level|grade)"
@@ -50,7 +50,22 @@ _FRAGMENTS = (
         "ASTERN CO",
         "erative Onc",
     ),
-    *("Karn", "KARN", "karn", "KPS", "kps", "Kps", "anofsk", "IK ", "ubrod", "UBROD", "WHO", "OMS", "orld Health"),
+    *(
+        "Karn",
+        "KARN",
+        "karn",
+        "KPS",
+        "kps",
+        "Kps",
+        "K.P.S",
+        "anofsk",
+        "IK ",
+        "ubrod",
+        "UBROD",
+        "WHO",
+        "OMS",
+        "orld Health",
+    ),
     *("rforma", "RFORMA", "rfoman", "erf st", "erf St", "erf. ", "ERF ST", "P.S", "Ps ", "\nps", "(ps"),
     *(f"PS{after}" for after in " :=-()\t\r\n*01234\xa0\u202f"),
     *(f" ps{after}" for after in " :01234"),

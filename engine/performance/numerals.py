@@ -65,6 +65,8 @@ def counts_nothing(text: str, folded: str, value: Value, *, beside_name: bool, a
         return word == "ish" or following["gap"] != "-"
     if not following["gap"]:
         return new_field and word not in words_of("unit") and len(word) > 1
+    if folded.startswith(("d/t", "h/o"), start):
+        return True
     if word in words_of("unit"):
         return beside_name and (new_field or len(word) == 1 or folded.startswith(("filed at", "filed on"), start))
     if "\n" in following["gap"] and word != "of":

@@ -34,7 +34,7 @@ _RESTATED = re.compile(
     r" (?:an?|at|to|that,?|correction,|read|scored)\s(?P<value>\d0?|zero|one|two|three|four)\b(?![/.-]\d|%|-)"
 )
 _RESTATES = re.compile(
-    r"\b(?:(?:is|s?he's|now|actually|make|(?:call|put|rate)\sh(?:im|er)|more\slike|closer\sto)\san?"
+    r"\b(?:(?:is|s?he's|now|actually|is\s\w+ly|make|(?:call|put|rate)\sh(?:im|er)|more\slike|closer\sto)\san?"
     r"|(?:put|rate)\sh(?:im|er)\sat"
     r"|(?:make|strike|scratch)\sthat,?|correction,|should\sread|(?:subject|patient|pt)\sscored"
     r"|(?P<change>it\s(?:ha[sd]\s)?(?:\w+ly\s|then\s)?(?:improved|deteriorated|worsened|declined|recovered)\sto))\s\Z"

@@ -31,6 +31,9 @@ _TO_RELATIVE = re.compile(r"\s(?:(?:his|her|the|their)\s)?(?:\w+\s)?")
 _NOT_THE_SUBJECT = re.compile(r"(?:\bwhose|,\san?(?:\s\w+)?)\s\Z")
 _TO_SCORE = re.compile(r"\s(?:(?:recorded|documented|entered|charted|listed)\s)?(?:(?:as|an?|of|his|her|the)\s)?")
 _FROM_SCORE = re.compile(r"[\s)*,]*(?:points?\s)?")
+_TO_RETRACTION = re.compile(
+    r"[\s()*,\[-]*(?:(?:which|that|was|above|earlier|recorded|charted|documented|entered|(?:in|on)\sthe(?:\s\w+){0,2})\s)*"
+)
 _CHECKED_OFF = re.compile(r"(?:[\s:?)|-]|\.\.+)*(?:yes|no|met|not\smet|y|n)\b(?![ -]?[a-z/])")
 _SHARE = re.compile(r"\s?[(:,]\s?n\s?=|\s(?:in|for)\s\d+(?:\.\d)?\s?(?:%|patients|of)|\s\(\d+\.\d\s?%|\s\(range")
 _SHARE_BEFORE = re.compile(r"%\)\s(?:had|were)\s(?:an?\s)?\Z")
@@ -179,8 +182,10 @@ def _by_mood(folded: str, mention: Mention, value: Value) -> str:
     for cue in mention.cues:
         kind = cue.kind
         if cue.end > value.start:
-            if kind in ("demanded", "retracted") and _FROM_SCORE.fullmatch(folded, value.end, cue.start):
-                return because(CRITERIA if kind == "demanded" else DENIED, cue)
+            if kind == "demanded" and _FROM_SCORE.fullmatch(folded, value.end, cue.start):
+                return because(CRITERIA, cue)
+            if kind == "retracted" and _TO_RETRACTION.fullmatch(folded, value.end, cue.start):
+                return because(DENIED, cue)
         elif kind == "condition" or (kind == "order" and len(value.numbers) > 1):
             if _reaches(folded, cue, _anchor(cue, mention, value), LONGEST_CONDITION):
                 return because(CONDITION, cue)

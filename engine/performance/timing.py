@@ -16,7 +16,10 @@ LONGEST_SECTION = 500
 
 _WORD = re.compile(r"[a-z]{4}")
 _CYCLE = re.compile(r"\b(c(?:ycle)?|w(?:ee)?k|visit)\s?#?(\d\d?)(?:\s?d\d|\b(?![/.-]\d))")
-_HEADING = re.compile(r"(?:^|  )[ *#]*[a-z][a-z ,/&()]{2,45}(?::|history[ *]*$)|\n ?\n", re.MULTILINE)
+_HEADING = re.compile(
+    r"(?:^|  )[ *#]*[a-z](?:[a-z ,/&()]{2,45}(?::|history[ *]*$)|[a-z .'(]{8,45}\d+/\d+/\d+\)?:(?= *$))|\n ?\n",
+    re.MULTILINE,
+)
 _DATED_ROW = re.compile(r"(?<=  )\d+[/-]\d+[/-]\d+ +\Z")
 _TIMES = frozenset(("now", "later", "onset", "past"))
 _PARTING = re.compile(r"[,;]|\((?![^()]*\))|\b(?:and|but|to|from|then|now|which|compared|versus|vs|having)\b|->|→|\. ")
