@@ -1,4 +1,5 @@
 import asyncio
+import threading
 from multiprocessing import active_children
 from pathlib import Path
 
@@ -9,7 +10,8 @@ from rich.text import Text
 from scoring import FOUND, SILENT, label, screened
 
 from chartsift.store.project import Project
-from chartsift.tui.reports.findings import Subject, gather
+from chartsift.tui.counting import Counting
+from chartsift.tui.reports.findings import Findings, Subject, gather
 from chartsift.tui.reports.grid import Grid
 
 
@@ -68,6 +70,15 @@ async def test_a_cause_opens_its_cases_and_a_new_label_is_counted_on_the_way_bac
         for process in set(active_children()) - others:
             process.join(10)
         assert not set(active_children()) - others
+
+
+async def test_compare_says_when_the_figures_are_not_yet_in(labelled, monkeypatch):
+    counted = threading.Event()
+    monkeypatch.setattr(Counting, "findings", lambda *_: counted.wait(30) and Findings())
+    async with sitting(labelled) as user:
+        await user.pilot.press("e", "c")
+        counted.set()
+        assert user.told == ["Wait for the figures, which are being counted"]
 
 
 async def test_a_total_offers_its_questions(study):

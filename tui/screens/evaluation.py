@@ -31,6 +31,7 @@ from chartsift.tui.screens.review import ReviewScreen
 from chartsift.tui.widgets.grid_view import GridView
 
 ROOM_FOR_ALL_PLACES = 150
+STILL_COUNTING = "Wait for the figures, which are being counted"
 _NO_TABLE = Grid("Evaluate", [])
 
 
@@ -127,6 +128,9 @@ class EvaluationScreen(Page):
     def action_choose(self, part: str) -> None:
         sources = list_sources(self.app.project)
         if part == "baseline":
+            if not (self._answered or self._findings.evaluation):
+                self.app.tell(STILL_COUNTING)
+                return
             scored = self._findings.evaluation
             sources = [each for each in sources if scored and each.id not in (scored.source.id, scored.against.id)]
         if not sources:
@@ -208,7 +212,7 @@ class EvaluationScreen(Page):
         if self._answered:
             self.load(lookup, self._review)
         else:
-            self.app.tell("These figures are being counted again")
+            self.app.tell(STILL_COUNTING)
 
     def _stop_counting(self) -> None:
         self._answered = None
