@@ -12,7 +12,7 @@ from chartsift.store.workflows.model_cases import model_cases
 from chartsift.store.workflows.progress import Listener, Progress, unheard
 from chartsift.store.workflows.run_request import RunPlan, RunRequest, plan_run
 
-PATIENTS_IN_QUICK_ESTIMATE = 100
+PATIENTS_IN_QUICK_ESTIMATE = 400
 
 
 @dataclass

@@ -126,8 +126,8 @@ def test_a_large_run_is_estimated_from_patients_throughout(cli, server, question
     cli("import", "study.db", "many.jsonl")
     cli("add-questions", "study.db", "ps" if question == "ECOG" else "n2c2")
     account = cli("run", "study.db", "--question", question, *server.options, "--token-cap", 1, exits=3).stderr
-    calls = re.search(r"1,000 answers will take about (\d+) calls.*scaled from a sample of 100\)", account)[1]
-    assert 400 <= int(calls) <= 600
+    calls = re.search(r"1,000 answers will take about (\d+) calls.*scaled from a sample of 400\)", account)[1]
+    assert 450 <= int(calls) <= 550
 
 
 def test_the_project_records_what_went_where(study, project, cli, server):
