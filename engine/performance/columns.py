@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -31,6 +32,7 @@ _HEADING_OF_DATES = re.compile(r"\b(?:date|dt)\b[^\d:.]*\Z")
 _AFTER_DATE = re.compile(
     rf"(?:[ @]+(?:at\s)?\d\d?:?\d\d(?::\d\d)?(?:\s?[ap]m)?)?[\s|:=*)-]+({VALUE})(?![\w/])(?: (\w+))?"
 )
+_ROW_AFTER_HEADINGS = re.compile(r"(?P<headings>(?: +[a-z]+\d?)*)  +(?P<numbers>\d[\d./%]*(?: +\d[\d./%]*){2,})")
 _STARTS_DATED_ROWS = re.compile(r"[^.\d]{0,70}(?:\d[^.\d]{1,50})?\d+(?:[/.-]\d|, ?\d{4}|-[a-z]{3}-\d| [a-z]{3,9} \d\d)")
 
 
@@ -52,6 +54,23 @@ def down_column(note: Note, folded: str, name: Name, later: list[int]) -> list[V
                     return values
                 break
     return []
+
+
+def under_its_heading(folded: str, name: Name) -> list[Value]:
+    """One row of headings and one of numbers, with the line break lost: "Pain Fatigue ECOG Distress  4 6 1 3"."""
+    if not (row := _ROW_AFTER_HEADINGS.match(folded, name.end)):
+        return []
+    numbers = cells_of(folded, row.span("numbers"), RULES[-1])
+    column = len(numbers) - 1 - len(row["headings"].split())
+    before = folded[max(0, name.start - LONGEST_HEADING) : name.start].split()[::-1]
+    if column < 0 or sum(1 for _ in takewhile(_is_measure, before)) != column:
+        return []
+    value = score_in(folded, numbers[column])
+    return [value] if value and all(map(_is_measure, row["headings"].split())) else []
+
+
+def _is_measure(word: str) -> bool:
+    return roles().get(word) == "measure"
 
 
 def beside_dates(note: Note, folded: str, name: Name, end: int) -> list[Value]:

@@ -23,14 +23,15 @@ _BOUND = (
     r"|(?P<above>[>＞]|(?:greater|more|higher|better|worse)\sthan|(?:above|over)(?=\s\d)|exceed\w*)"
 )
 _LEGEND = r"\((?:0|100)%?\s?[=a-z-][^()\d]{3,40}(?:[45]|0|100)\b[^()]{3,40}\)"
-_REMARK = r"[^()\d]{3,100}(?:(?<=al\.,\s)\d{4})?"
-_CYCLE = r"(?:c|wk|(?:cycle|week|visit)\s)\d\d?(?:d\d\d?)?(?=[ :=]+\d)"
+_RANGE_OF_SCALE = r"(?:which\s)?rang\w+\sfrom\s0%?(?:\s\([^()]+\))?\sto\s(?:[45]|100)\b%?(?:\s\([^()]+\))?"
+_REMARK = r"[^()\d]{2,100}(?:(?<=al\.,\s)\d{4})?"
+_CYCLE = r"(?:c|wk|(?:cycle|week|visit)\s)\d\d?(?:d\d\d?)?(?=(?:\s\([a-z ]+\))?[ :=]+\d)"
 _SIGNS = {"at_most": "≤", "at_least": "≥", "below": "<", "above": ">"}
 _TOKEN = re.compile(
     rf"""(?:(?<=\w)-(?=[a-z])|[ \t*_"'`\\+~\#)\]?]*)(?:
       (?P<date>{_DATE_OR_TIME}) | (?P<value>{VALUE}) | (?P<arrow>{_ARROW}) | {_BOUND}
     | (?P<when>(?:this|last)\s(?:week|month|year|visit|cycle)\b|{_CYCLE})
-    | (?P<short>(?:dr|approx|i\.e|prev)\.|in\s(?:fact|reality)|on\sbalance)
+    | (?P<short>(?:dr|approx|i\.e|prev)\.|in\s(?:fact|reality)|on\sbalance|{_RANGE_OF_SCALE})
     | (?P<word>[^\W\d_][^\W_]*) | (?P<number>\d[\d.,/]*(?<![.,])[a-z%]*)
     | (?P<remark>\((?!(?:grade\s|score\s)?(?:i+v?|zero|one|two|three|four)\b){_REMARK}\)|{_LEGEND})
     | (?P<colon>[:=|]|\.{{2,}}|-+) | (?P<comma>[,;]) | (?P<open>[(\[]) | (?P<stop>[.!]) | (?P<line>\n) | (?P<other>.)
@@ -42,6 +43,7 @@ _OR_BEYOND = re.compile(
     r"\s(?:points?\s)?(?:or|and)\s(?:(?P<down>less|lower|below|under|better)|more|greater|higher|above|over|worse)\b"
 )
 _CHANGE = re.compile(r"(?P<old>.+?)[ ]*to[ ]*(?P<new>.+)")
+_FROM = re.compile(r"([a-z]+)\sfrom\s(?:an?\s)?\Z")
 _BETWEEN = re.compile(r"\sand\s(\d+%?)")
 _SAME_SUBJECT = frozenset(("it", "time", "score", "grade", "she", "he", "patient", "pt"))
 _BRINGS_ANOTHER = frozenset(("time", "change", "arrow", "verb", "to"))
@@ -162,7 +164,7 @@ class _Reader:
             stray = len(written) == 1 and self._last in ("comma", "stop", "line", "joint")
             if stray or not numerals.is_numeral(text, folded, value):
                 return value.end if self._word(written, value.end) else None
-        if (value.is_whole_scale and "change" not in self._seen) or numerals.is_reference(folded, value):
+        if (value.is_whole_scale and not self._has_changed()) or numerals.is_reference(folded, value):
             self._last = "name"
             return value.end
         if not (self._name.fits(value) and self._is_introduced(value) and self._counts_nothing(value)):
@@ -176,6 +178,11 @@ class _Reader:
         self.values += self._split_change(value, written) if "to" in written else [value]
         self._begin("value")
         return value.end
+
+    def _has_changed(self) -> bool:
+        """As in "ECOG rose from 1 to 4", and "rose from ECOG 1 to 4"."""
+        lead = _FROM.search(self._folded, max(0, self._name.start - 25), self._name.start)
+        return "change" in self._seen or bool(lead and roles().get(lead[1]) == "change")
 
     def _is_introduced(self, value: Value) -> bool:
         seen, folded = self._seen, self._folded

@@ -21,7 +21,7 @@ _SCALES = {
 }
 _PERFORMANCE = (
     r"perf(?:[oa]rman(?:ce|s)|omance|ormace|\.)?[\s-]*(?:status|stat(?:e|ut)?|score|scale|index|level|grade)"
-    r"|(?<=status )performance|p\.s\.?|ps"
+    r"|(?<=status )performance|p[./]s\.?|ps"
 )
 _KEYWORD = rf"(?:{'|'.join(_SCALES.values())}|{_PERFORMANCE})(?:(?=k?ps|score)|(?![a-z]))"
 _NOUN = (
@@ -66,8 +66,8 @@ _FRAGMENTS = (
         "OMS",
         "orld Health",
     ),
-    *("rforma", "RFORMA", "rfoman", "erf st", "erf St", "erf. ", "ERF ST", "P.S", "Ps ", "\nps", "(ps"),
-    *(f"PS{after}" for after in " :=-()\t\r\n*01234\xa0\u202f"),
+    *("rforma", "RFORMA", "rfoman", "erf st", "erf St", "erf. ", "ERF ST", "P.S", "P/S", "Ps ", "\nps", "(ps"),
+    *(f"PS{after}" for after in " ,:=-()\t\r\n*01234\xa0\u202f"),
     *(f" ps{after}" for after in " :01234"),
 )
 _SCANNER = AhoCorasick(_FRAGMENTS, MatchKind.LeftmostFirst)

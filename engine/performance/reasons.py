@@ -5,7 +5,7 @@ import re
 from chartsift.engine.performance.mentions import Mention
 from chartsift.engine.performance.scales import is_unticked
 from chartsift.engine.performance.values import Value
-from chartsift.engine.performance.vocabulary import Cue, because, cues_in
+from chartsift.engine.performance.vocabulary import Cue, because, cues_in, first_cue
 
 UNMARKED_SCALE = "a scale with nothing marked"
 CRITERIA = "eligibility criteria"
@@ -26,6 +26,10 @@ _CLAUSE_END = re.compile(
     r"[;,)|\t]|\s-\s|\S {2,}\S|\b(?:but|current\w*|today|now|given|because|due|and\s(?:s?he|is|has|was))\b"
 )
 _RELATIVE_CLAUSE = re.compile(r",?\s(?:\(|\(?(?:who|whose|himself|herself)\b)(?!.*\w, *$)")
+_OF_THE_OTHER_SEX = {
+    "she": re.compile(r"\bhis\s(?:wife|mother|sister|daughter)\s(?:also\s)?(?:has|had|is\sunwell|herself)\b"),
+    "he": re.compile(r"\bher\s(?:husband|father|brother|son)\s(?:also\s)?(?:has|had|is\sunwell|himself)\b"),
+}
 _SAME_SUBJECT = re.compile(r", (?:is|was|has|had) (?:an? )?\Z")
 _TO_RELATIVE = re.compile(r"\s(?:(?:his|her|the|their)\s)?(?:\w+\s)?")
 _NOT_THE_SUBJECT = re.compile(r"(?:\bwhose|,\san?(?:\s\w+)?)\s\Z")
@@ -35,7 +39,9 @@ _TO_RETRACTION = re.compile(
     r"[\s()*,\[-]*(?:(?:which|that|was|above|earlier|recorded|charted|documented|entered|(?:in|on)\sthe(?:\s\w+){0,2})\s)*"
 )
 _CHECKED_OFF = re.compile(r"(?:[\s:?)|-]|\.\.+)*(?:yes|no|met|not\smet|y|n)\b(?![ -]?[a-z/])")
-_SHARE = re.compile(r"\s?[(:,]\s?n\s?=|\s(?:in|for)\s\d+(?:\.\d)?\s?(?:%|patients|of)|\s\(\d+\.\d\s?%|\s\(range")
+_SHARE = re.compile(
+    r"\s?[(:,]\s?n\s?=|\s(?:in|for)\s\d+(?:\.\d)?\s?(?:%|patients|of)|\s\(\d+\.\d\s?%|\s\(range(?!,?\s0\D+(?:5|100)\b)"
+)
 _SHARE_BEFORE = re.compile(r"%\)\s(?:had|were)\s(?:an?\s)?\Z")
 _VERSUS = re.compile(r"\s(?:vs\.?|versus)\s[≥>]?\s?\d\S*(?![\d\s]*(?:at|on|in|last|prev|prior|before)\b)(?!\S)")
 _OTHER_END_OF_SCALE = re.compile(
@@ -135,7 +141,9 @@ def _speaker(folded: str, mention: Mention, value: Value) -> Cue | None:
     for cue in reversed(mention.cues):
         if cue.end > value.start:
             continue
-        if cue.kind == "patient" or (cue.kind == "relative" and _is_scored(folded, mention, cue)):
+        if cue.kind == "patient":
+            return _relative_meant(folded, cue) or cue
+        if cue.kind == "relative" and _is_scored(folded, mention, cue):
             return cue
         if cue.kind == "asking" and _is_demand(value):
             return cue
@@ -149,6 +157,14 @@ def _speaker(folded: str, mention: Mention, value: Value) -> Cue | None:
         ):
             return cue
     return None
+
+
+def _relative_meant(folded: str, pronoun: Cue) -> Cue | None:
+    """After "his wife", "she" cannot be the patient."""
+    if not (other := _OF_THE_OTHER_SEX.get(pronoun.entry)):
+        return None
+    found = other.search(folded, max(0, pronoun.start - LONGEST_SCOPE), pronoun.start)
+    return found and first_cue("relative", folded, *found.span())
 
 
 def _has_own_clause(folded: str, cue: Cue, mention: Mention) -> bool:

@@ -40,6 +40,7 @@ _NO_WORDS = re.compile(rf"(?>(?:[\W_xo]|{GRADE_PREFIX}|yes|no|[a-f][.)]|(?<!/)(?
 _PIECE = re.compile(r"(?P<gap>[ \t]*\n[ \t]+|[ \t]*)(?P<words>(?:[^ \t\n.)]|[.)](?!\.?\s)|[ ](?![ \n]))+[.)]*)")
 _MARK_ALONE = re.compile(r"\W*(?:(?:xx?|y|yes|selected|checked|ticked|circled|current|applies|this|patient|pt)\W*)*")
 _VERDICT = re.compile(r"(?:^|[\n.]|\s\s)\W*+(?P<words>(?:[a-z']+[ :=*_\[(-]+){1,7}?)(?=\d)")
+_SCORE_ABOVE = re.compile(r"(?P<words>\b(?:patient|pt|veteran)[a-z' ]{3,25}[:=] *)\d0?%?\s+\Z")
 _NUMBER_ALONE = re.compile(r" *\n[\s\[(*]*(?=\d0?[\])*]* *(?:\n|$|<))")
 _OF_THE_PATIENT = re.compile(r"\b(?:selected|circled|ticked|chosen|patient|pt|veteran|s?he|today)\b")
 _SCORE_NOUN = re.compile(
@@ -88,7 +89,7 @@ def pasted_scale(text: str, folded: str, name: Name, next_name: int) -> PastedSc
         chosen = _value_at(folded, closed.end())
     else:
         marked = marked_grades(text, folded, places, start, end) or _marked_beneath(folded, places, end)
-        chosen = _chosen([labels[index] for index in marked]) or _verdict(folded, end)
+        chosen = _chosen([labels[index] for index in marked]) or _verdict(folded, end) or _above(folded, name)
     return PastedScale(places[0], last_grade, max(end, chosen.end if chosen else 0), chosen)
 
 
@@ -209,6 +210,12 @@ def _verdict(folded: str, end: int) -> Value | None:
             if value and (ends_phrase(folded, value) or is_placed_in_time(folded, value) or ":" in verdict["words"]):
                 return value
     return None
+
+
+def _above(folded: str, name: Name) -> Value | None:
+    """The patient's score on the line over the scale's name."""
+    line = _SCORE_ABOVE.search(folded, max(0, name.start - LONGEST_PREAMBLE // 2), name.start)
+    return _value_at(folded, line.end("words")) if line and _names_no_other_measure(line["words"]) else None
 
 
 def _names_no_other_measure(words: str) -> bool:

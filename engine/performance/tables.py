@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from itertools import pairwise, takewhile
 
-from chartsift.engine.performance.columns import beside_dates, down_column
+from chartsift.engine.performance.columns import beside_dates, down_column, under_its_heading
 from chartsift.engine.performance.layout import LONGEST_TABLE, RULES, cells_of, line_around, score_in
 from chartsift.engine.performance.marks import BOX, marked_column
 from chartsift.engine.performance.names import Name
@@ -49,6 +49,7 @@ def tabled_values(note: Note, folded: str, name: Name, later: list[int]) -> list
     end = min([*later, len(folded), name.end + LONGEST_TABLE])
     values = (
         _ticked_in_grid(folded, name)
+        or under_its_heading(folded, name)
         or _along_row(note, folded, name, end)
         or _in_series(note, folded, name, end)
         or down_column(note, folded, name, later)

@@ -21,6 +21,7 @@ _HEADING = re.compile(
     re.MULTILINE,
 )
 _DATED_ROW = re.compile(r"(?<=  )\d+[/-]\d+[/-]\d+ +\Z")
+_LOOKING_BACK = re.compile(r"\((?:was|prev\w*|prior)\b[^()]*\Z")
 _TIMES = frozenset(("now", "later", "onset", "past"))
 _PARTING = re.compile(r"[,;]|\((?![^()]*\))|\b(?:and|but|to|from|then|now|which|compared|versus|vs|having)\b|->|→|\. ")
 _CLAUSE_END = re.compile(r"[,;]|\b(?:and|but|with|so|which|who|due|because|despite|s/p)\b")
@@ -79,6 +80,8 @@ def moments(note: Note, folded: str, values: Sequence[tuple[Mention, Value]]) ->
         shares = index and values[index - 1][0].sentence == mention.sentence
         if shares and not moment.time and not moment.stated and values[index - 1][1].is_percent != value.is_percent:
             moment = found[-1]
+        if shares and not moment.time and _LOOKING_BACK.search(folded, first, value.start):
+            moment = replace(moment, time="past")
         # In "was 2, now 3", the first is not today's.
         if shares and moment.time == "now" and found[-1].in_story and not found[-1].time:
             found[-1] = replace(found[-1], time="past")
