@@ -34,7 +34,7 @@ def add_questions(project: Project, what: str, trial: str | None = None, *, prog
         return _store(project, [Question(QUESTION_ID, QuestionKind.PERFORMANCE, QUESTION)])
     if what.lower() == "n2c2":
         return add_criteria(project, n2c2_criteria(), trial)
-    path = Path(what).expanduser()
+    path = Path(what)
     if not path.is_file():
         raise ChartsiftError(f"{what} is not n2c2, ps or a file")
     if path.stat().st_size > LARGEST_FILE:
