@@ -1,5 +1,6 @@
 """What a chart says that no terminology names: age, sex, stage and performance status."""
 
+import re
 from collections.abc import Container, Iterator
 from functools import cached_property
 
@@ -24,6 +25,7 @@ AGE, SEX, STAGE, PERFORMANCE = (
 DAYS_IN_YEAR = 365.25
 # The Karnofsky scores that each ECOG grade stands for.
 _KARNOFSKY = {"0": (90, 100), "1": (70, 80), "2": (50, 60), "3": (30, 40), "4": (10, 20), "5": (0, 0)}
+_SCORE_OR_RANGE = re.compile(r"(\d+)[% ]*(?:(?:[-–]|to|or) *(\d+)[% ]*)?")
 
 
 class Facts:
@@ -95,8 +97,9 @@ class Facts:
                 if not score.value or not score.term:
                     continue
                 low, high = _KARNOFSKY[score.value] if scale == "Karnofsky" else (int(score.value),) * 2
-                if scale == score.concept == "Karnofsky" and score.written.rstrip("% ").isdigit():
-                    low = high = int(score.written.rstrip("% "))
+                is_same_scale = (scale == "Karnofsky") == (score.concept == "Karnofsky")
+                if is_same_scale and (ends := _SCORE_OR_RANGE.fullmatch(score.written)):
+                    low, high = sorted((int(ends[1]), int(ends[2] or ends[1])))
                 day = score.date if score.date != note.date else None
                 dated = Dated(*score.term, day, day, day) if day else None
                 # The order of scores in a note is not that of time. The one that the extractor cites is the latest.

@@ -78,6 +78,9 @@ def _judge_values(target: Target, findings: Sequence[Finding]) -> Verdict:
             fits.append((finding, target.admits(amount)))
             finding.value = amount.shown
             finding.remark = ", ".join(filter(None, [finding.remark, _fit(fits[-1][1], target)]))
+    if is_latest and target.condition.measure and fits and fits[-1][1] is None:
+        # The latest score lies across the bound, and an older one cannot settle that.
+        return Verdict(None, told(fits[-1][0]), [fits[-1][0]])
     # A word such as "elevated" decides only where it can. A number always can.
     decided = [(finding, fit) for finding, fit in fits if finding.bearing is Bearing.FOR and fit is not None]
     chosen = decided if is_latest else [(finding, fit) for finding, fit in decided if fit] or decided

@@ -20,7 +20,7 @@ from chartsift.engine.text.measurements import values_around
 from chartsift.engine.text.oncology import biomarker_result
 from chartsift.engine.text.sections import section_at
 from chartsift.engine.text.sentences import sentence_around
-from chartsift.engine.text.tables import cells_under
+from chartsift.engine.text.tables import cells_under, rows_above
 
 # These carry a statement on into the next sentence or line: "She smoked. She quit in 1990."
 _GIVES_UP = re.compile(
@@ -53,6 +53,9 @@ def read_hits(note: Note, order: int, hits: Iterable[Hit], knowledge: Knowledge)
             mention.amounts = amounts_of(mention, lab)
             if not mention.amounts:
                 continue
+            if len(mention.amounts) > 1 and (row := _row(mention)):
+                yield from row
+                continue
         elif is_habit or concept.kind is Kind.DRUG:
             _extend(mention, _GIVES_UP)
         mention.section = section_at(text, start)
@@ -79,6 +82,15 @@ def _column(name: Mention, lab: Lab) -> Iterator[Mention]:
         if amounts := amounts_in(values_around("", cell.text), lab):
             dated = next(iter(dates_in(note.text, *cell.row, note.date)), None)
             yield replace(name, sentence=(name.sentence[0], cell.row[1]), dated=dated, amounts=amounts)
+
+
+def _row(name: Mention) -> list[Mention]:
+    """A mention for each value beside a test's name, if there is a date over each."""
+    note = name.note
+    for span in rows_above(note.text, name.term[0]):
+        if len(dates := dates_in(note.text, *span, note.date)) == len(name.amounts):
+            return [replace(name, dated=d, amounts=(a,)) for d, a in zip(dates, name.amounts, strict=True)]
+    return []
 
 
 def _extend(mention: Mention, sequel: re.Pattern[str]) -> None:

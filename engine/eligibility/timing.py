@@ -9,11 +9,13 @@ from chartsift.engine.eligibility.findings import Bearing, Finding
 from chartsift.engine.eligibility.knowledge import Knowledge
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Kind
+from chartsift.engine.terminology.spelling import flatten
 from chartsift.engine.text.cues import cue_list
 from chartsift.engine.text.dates import Period
 
 # A drug on a note's own list outranks a stop that the note dates further back than this.
 LONG_AGO = datetime.timedelta(60)
+STILL_RECENT = datetime.timedelta(548)
 # "A 70 yo with diabetes, MI and gout" introduces a patient by their history.
 _AMONG_DIAGNOSES = re.compile(
     r"(?i)\b(?:yo|y/o|old|\d\d ?[mf]|male|female|man|woman|gentleman|lady) (?:with|w/) "
@@ -28,7 +30,7 @@ def fold_copies(findings: Sequence[Finding], knowledge: Knowledge) -> list[Findi
         mention = finding.mention
         text, dated = mention.note.text, mention.dated
         # Digits are left out of the likeness, since the age in a copied sentence is often brought up to date.
-        words = re.sub(r"[\W\d]+", "", text[slice(*mention.sentence)].lower())
+        words = flatten(text[slice(*mention.sentence)]).translate(None, b" 0123456789")
         key = finding.concept, words, finding.assertion, finding.value, dated and text[dated.start : dated.end]
         # A copied "MI last month" dates from the first note that said it. A copied drug list is true of the last.
         is_event = (
@@ -89,6 +91,11 @@ def _when(
         return None
     if is_ended and concept.kind is not Kind.CONDITION:
         return (today, today) if finding.cue in cue_list("stopped", "orders") else None
+    if is_once and reading.past and "recent" in mention.before.lower():
+        # "S/p recent MI" stays on a problem list long after the MI that an earlier note saw.
+        seen = [f.date for f in earlier if f.date and f.mention.order < mention.order and today - f.date < STILL_RECENT]
+        if seen:
+            return max(seen), max(seen)
     if reading.fresh and not (is_once and reading.past and "recent" not in mention.before.lower()):
         return today, today
     if is_once:

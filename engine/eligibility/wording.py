@@ -9,7 +9,7 @@ from chartsift.engine.eligibility.criteria import Condition, Criterion
 from chartsift.engine.eligibility.knowledge import Knowledge, knowledge_of
 from chartsift.engine.eligibility.wording_items import SUBJECTS, Item, Reader
 from chartsift.engine.eligibility.wording_repairs import JOINTS, repaired
-from chartsift.engine.eligibility.wording_tokens import Token, tokens_of
+from chartsift.engine.eligibility.wording_tokens import Token, concepts_in, tokens_of
 from chartsift.engine.terminology.concepts import Concept, Kind, Terminology
 
 LONGEST_QUESTION = 2000
@@ -80,7 +80,10 @@ def _read(criterion: Criterion, knowledge: Knowledge) -> tuple[Condition | None,
     if len(criterion.question) > LONGEST_QUESTION:
         return None, (f"a question of over {LONGEST_QUESTION:,} characters",)
     tokens = repaired(list(tokens_of(criterion.question, knowledge.terminology)), knowledge)
-    reader = Reader(knowledge)
+    studied = (concept for text in criterion.context for concept in concepts_in(text, knowledge.terminology))
+    reader = Reader(
+        knowledge, spares_own_cancer=criterion.role == "exclusion" and not knowledge.cancers.isdisjoint(studied)
+    )
     if criterion.concepts or criterion.terms:
         tokens = _with_own_subject(tokens, criterion, knowledge)
     tokens, leave_out = _split_exceptions(tokens, reader, knowledge)

@@ -33,8 +33,10 @@ class Item:
 class Reader:
     """Turns items into conditions, and keeps the words for which it found no use."""
 
-    def __init__(self, knowledge: Knowledge) -> None:
+    def __init__(self, knowledge: Knowledge, *, spares_own_cancer: bool) -> None:
         self.knowledge = knowledge
+        self._spares_own_cancer = spares_own_cancer
+        """A cancer trial that excludes "malignancy" means another one."""
         self.unread: list[str] = []
 
     def conditions(self, item: Item, leave_out: tuple[str, ...]) -> list[Condition]:
@@ -87,6 +89,7 @@ class Reader:
             self._cannot_use([] if is_another or is_rest_of_list else item.having("another"))
             qualifiers = data_file("wording", __package__)["qualifiers"]
             about = item.having("family", "allergy")
+            is_another |= self._spares_own_cancer and concept == knowledge.named("cancer") and not about
             fields: dict[str, Any] = {
                 "only_with": tuple(
                     dict.fromkeys(w for q in item.having("qualifier") for w in phrases(qualifiers[q.value]))

@@ -103,7 +103,8 @@ class Terminology:
         for word in key.split():
             longer = [other for other in longer if word in other and f" {word}" in f" {other}"]
         keys = [*get_close_matches(key, alike, 3, 0.8), *sorted(longer, key=len)]
-        names = (self._concepts[self.senses[other][0].concept_id].name for other in keys)
+        senses = (self.senses[other][0] for other in keys)
+        names = (self._concepts[s.concept_id].name for s in senses if not (s.guard and s.guard.in_notes_only))
         return list(dict.fromkeys(names))[:_SUGGESTIONS]
 
     def children(self, concept: Concept) -> list[Concept]:

@@ -44,6 +44,8 @@ _OF_A_SITE = (
 )
 _SITE_FIRST = re.compile(rf"([a-z]+(?: [a-z]+){{0,2}}?) ((?:(?:squamous|small|basal) cell )?(?:{_OF_A_SITE}))")
 _SITE_LAST = re.compile(r"(.+) of (?:the )?(?:left |right )?(.+)")
+_MEDICINE_FOR = re.compile(r"(?:medicine|medication|drug|pill)s? (?:for|to treat|to control) (.+)")
+_OPERATION = re.compile(r"(.+) operation|(?:surgery|operation) (?:on|to) (?:the |a |their )?(.+)")
 _SHORT_PLURAL = re.compile(r"(?<=[A-Z]{2})['’]?s$|(?<=[\w ]{4})s$")
 _PLURALS = [("sis", "ses"), ("us", "i"), ("um", "a"), ("ix", "ices"), ("y", "ies"), ("ss", "sses"), ("ch", "ches")]
 _IRREGULAR = tuple(ending for ending, _ in _PLURALS)
@@ -77,6 +79,8 @@ def readings(text: str) -> list[str]:
     forms = [fold(text), fold(" ".join(reversed(text.split(", ")))), fold(_SHORT_PLURAL.sub("", text))]
     forms += [_HAS_AMERICAN.sub(lambda part: _AMERICAN[part[0]], f" {form} ").strip() for form in forms]
     forms += [f"{site[2]} {site[1]}" for form in forms if (site := _SITE_LAST.fullmatch(form))]
+    forms += [f"{use[1]} medication" for form in forms if (use := _MEDICINE_FOR.fullmatch(form))]
+    forms += [f"{site[1] or site[2]} surgery" for form in forms if (site := _OPERATION.fullmatch(form))]
     forms += [re.sub(r"s (?=[a-z])", " ", form, count=1) for form in forms]
     return list(dict.fromkeys(variant for form in dict.fromkeys(forms) for variant in variants(form)))
 

@@ -49,8 +49,9 @@ def cues_in(words: list[str], lists: tuple[str, ...]) -> list[Cue]:
     table, found, free = _by_first_word(lists), [], 0
     for position, word in enumerate(words):
         if word in table and position >= free:
+            following = words[position + 1] if position + 1 < len(words) else ""
             for phrase, text, roles in table[word]:
-                if words[position : position + len(phrase)] == phrase:
+                if len(phrase) == 1 or (phrase[1] == following and words[position : position + len(phrase)] == phrase):
                     free = position + len(phrase)
                     found.append(Cue(position, free, text, roles))
                     break

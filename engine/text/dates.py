@@ -5,6 +5,8 @@ import datetime
 import re
 from typing import NamedTuple, Self
 
+from ahocorasick_rs import AhoCorasick
+
 from chartsift.engine.text.numbers import COUNT, VAGUE_COUNTS, count_of
 
 Date = datetime.date
@@ -86,7 +88,7 @@ _FORMS = {
     "season": rf"(?P<season_name>{'|'.join(_SEASONS)})\b(?:\s+(?:of\s+)?(?P<season_year>{_YEAR}))?",
     "counted": (
         rf"(?P<lasting>(?:for|x)\s*(?:the\s+(?:past|last)\s+|about\s+|over\s+|almost\s+|nearly\s+)?)?"
-        rf"(?:(?P<low>{COUNT})\s*(?:-|to|or)\s*)?(?P<count>{COUNT})\+?[\s-]*(?P<unit>{_UNIT})"
+        rf"(?:(?P<low>{COUNT})\s*(?:-|to|or)\s*)??(?P<count>{COUNT})\+?[\s-]*(?P<unit>{_UNIT})"
         r"(?P<back>\s+(?:ago|back|earlier|previously|prior|before|s/p|status\s+post|post|out|after|sober|clean)\b)?"
     ),
     "years_ago": r"(?P<plural>days|weeks|months|years|yrs|decades)\s+ago",
@@ -97,10 +99,10 @@ _FORMS = {
     "short_year": r"(?<=')(?P<two_digits>\d\d)\b",
 }
 _DATE = re.compile(r"(?<![\w/.])(?:" + "|".join(f"(?P<{name}>{form})" for name, form in _FORMS.items()) + ")")
-_ANCHORS = "|".join(
-    [*_MONTHS, *_SEASONS, "ago", "day", "week", "wk", "month", " mo", "year", "yr", "night", "this", "pod"]
+_DATE_WORDS = AhoCorasick(
+    [*_MONTHS, *_SEASONS, "ago", "day", "week", "wk", "month", " mo", "year", "yr", "night", "this", "pod", "hour"]
 )
-_MAY_HOLD_DATE = re.compile(rf"\d(?:[-/]\d|\d\d\d|\.\d\d?\.)|'\d|{_ANCHORS}|hour")
+_DATE_DIGITS = re.compile(r"\d(?:[-/]\d|\d\d\d|\.\d\d?\.)|'\d")
 _LEAD_BEFORE = re.compile(rf"\b({_LEAD})[\s-]+(?:the\s+)?$")
 _SINCE_BEFORE = re.compile(r"\bsince\s+(?:(?:about|around|early|late|mid|last|the)\s+)*'?$")
 _FRACTIONS = {"1/2", "1/3", "1/4", "2/2", "2/3", "3/4", "4/4", "5/5"}
@@ -115,7 +117,7 @@ _ONLY_MONTH_FIRST = re.compile(r"(?<![\d/-])(?:0?[1-9]|1[0-2])([/-])(?:1[3-9]|2\
 def dates_in(text: str, start: int, end: int, written_on: Date | None) -> list[Dated]:
     """The dates in `text[start:end]`. With no day of writing, only those that stand by themselves."""
     lowered = text[start:end].replace("İ", "I").lower()
-    if not _MAY_HOLD_DATE.search(lowered):
+    if not (_DATE_WORDS.find_matches_as_indexes(lowered) or _DATE_DIGITS.search(lowered)):
         return []
     dates = []
     for match in _DATE.finditer(lowered):

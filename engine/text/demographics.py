@@ -22,6 +22,7 @@ _AGE_WORD = re.compile(r"old|age(?<![a-z]{4})|y(?<![a-z]y)(?:\b|o[mf]?\b|(?:ear|
 _TERSE = re.compile(
     r"(?:^|(?<=[\n:.])|(?<=[:.] )|(?<= a )|(?<=  ))(?P<count>[1-9]\d) ?(?P<sex>[MF])\b(?! ?(?i:foley|cath|sheath))"
 )
+_NUMBER_AND_SEX = re.compile(r"[MF]\b(?:(?<=\d.)|(?<=\d .))")
 _SEX_AFTER = re.compile(rf"(?:[\s,-]*[\w/-]+){{0,4}}?[\s,-]*\b(?:(?P<female>{_FEMALE})|{_MALE})\b|(?P<f>f)\b|m\b")
 _SEX_LABEL = re.compile(rf"\b(?:sex|gender)\s*:\s*(?:(?P<female>{_FEMALE})|{_MALE})\b")
 _PRONOUN = re.compile(r"\b(?:(?P<female>she|her|mrs|ms)|he|his|him|mr)\b")
@@ -34,6 +35,11 @@ _STAGES_OF_LIFE = {
     re.compile(r"patient (?:is|was) an? [^:\n]{0,40}\b(?:infant|baby|neonate)(?: boy| girl)?,? (?:born|deliv)"): (0, 1),
     re.compile(r"the child (?:is|was|has|had)\b(?=[\s\S]*the child\b)"): (0, 17),
 }
+# A note with none of these is spared the patterns above.
+_YOUTH = (
+    *("newborn", "neonate", "infant", "baby", "toddler", "child", "boy", "girl", "adolescent", "teenager"),
+    *("day of life", "weeker", "grade", "kindergarten", "preschool"),
+)
 _IN_YEARS = {"y": 1, "m": 1 / 12, "w": 7 / 365.25, "d": 1 / 365.25}
 _SOMEONE_ELSE = frozenset({"his", "her", "their", "has", "have", "at", "when", "was", "since", "until", "than", "and"})
 _OFFSPRING = frozenset({"kids", "children", "twins", "grandchildren", "grandkids"})
@@ -77,8 +83,10 @@ def stated_ages(text: str) -> Iterator[Stated]:
             )
             sex = _SEX_AFTER.match(lowered, match.end())
             yield Stated(*match.span(), years, sex and ("female" if sex["female"] or sex["f"] else "male"))
-    if terse := _TERSE.search(opening):
+    if _NUMBER_AND_SEX.search(opening) and (terse := _TERSE.search(opening)):
         yield Stated(*terse.span(), int(terse["count"]), "female" if terse["sex"] == "F" else "male")
+    if not any(word in lowered for word in _YOUTH):
+        return
     for words, (youngest, oldest) in _STAGES_OF_LIFE.items():
         if described := words.search(lowered):
             yield Stated(*described.span(), youngest, None, oldest)

@@ -14,7 +14,10 @@ _SERVINGS = {
     r"(?:quarts?|lit(?:er|re)s?)(?= of (?!beer|wine))": 22,
     r"bottles?(?= (?:of )?(?:\w+ )?wine)|lit(?:er|re)s?": 5,
     r"bottles?(?= (?:of )?(?:vodka|whiske?y|gin|rum|scotch|bourbon|brandy|liquor|tequila|spirits))": 17,
-    r"p(?:in)?ts?(?! (?:of )?(?:beer|lager|ale|cider|bitter))(?= of| a day| daily|/| (?:vodka|whisk|gin|rum))": 11,
+    (
+        r"(?:pints?|(?<=\d )pts?)(?! (?:of )?(?:beer|lager|ale|cider|bitter))"
+        r"(?= of| a day| daily|/| (?:vodka|whisk|gin|rum))"
+    ): 11,
     r"forties|40s|40[\s-]?oz": 4,
     r"units?": 0.57,
     r"(?:ounces|oz)(?= of (?!beer|wine))": 0.67,
@@ -25,7 +28,7 @@ _SERVINGS = {
     ): 1,
 }
 _SERVING = "|".join(f"(?P<serving{number}>{pattern})" for number, pattern in enumerate(_SERVINGS))
-_AMOUNT = rf"(?:{COUNT}\s*(?:-|–|to|or)\s*)?(?P<count>{COUNT})\+?"
+_AMOUNT = rf"(?:{COUNT}\s*(?:-|–|to|or)\s*)??(?P<count>{COUNT})\+?"
 _KIND = r"(?:(?:standard|alcoholic|mixed|large|small|tall|light|stiff|hard|of|a)\s+){0,2}"
 _QUANTITY = re.compile(
     rf"(?<![\w.])(?:{_AMOUNT}[\s-]*{_KIND})?(?:{_SERVING})\b|(?<![\w.]){_AMOUNT.replace('count', 'bare')}"

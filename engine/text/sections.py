@@ -15,6 +15,7 @@ _BEFORE_HEADING = re.compile(r"[\n.:;•]|  ")
 _HEADING = re.compile(r"[\s*#=-]*([A-Z][A-Za-z/&()' -]*?)[\s*=-]*")
 _CAPITALS = re.compile(r"[A-Z][A-Z/& ]{4,}$")
 _MEDICATION_LIST = re.compile(r"(?i:medications|meds|medicines)\b[^\n:.•]{0,30}?(:|\r?\n|   )")
+_VA_PROBLEM_LIST = "List is the source for the following"
 
 
 class Section(NamedTuple):
@@ -65,6 +66,8 @@ def _kind(heading: str) -> str:
 
 
 def _read_heading(before: str, has_colon: bool) -> tuple[str, str] | None:
+    if before.endswith(_VA_PROBLEM_LIST):
+        return "problem list", "history"
     candidate = _BEFORE_HEADING.split(before.rstrip(" \r"))[-1]
     match = _HEADING.fullmatch(candidate) or (has_colon and _CAPITALS.search(candidate))
     if not match:
@@ -80,6 +83,7 @@ def _read_heading(before: str, has_colon: bool) -> tuple[str, str] | None:
         return (heading, kind) if kind or written.isupper() or heading not in _row_labels() else None
     is_alone = before.rstrip(" \r")[: -len(candidate)][-1:] in ("", "\n", " ")
     is_statement = heading.startswith("no ") or heading in ("diagnosis date", "procedure laterality date")
+    is_statement |= heading == "diagnosis" and "problem list" in before.lower()
     return (heading, kind) if kind and is_alone and len(heading) > 2 and not is_statement else None
 
 

@@ -1,4 +1,4 @@
-"""Tables whose tests are named across the top."""
+"""Tables of results, with tests or dates across the top."""
 
 import re
 from collections.abc import Iterator
@@ -32,6 +32,18 @@ def cells_under(text: str, position: int) -> Iterator[Cell]:
             return
         yield Cell(cells[-from_right], (row.start(1), row.start(1) + len(row[1].rstrip())))
         end = row.end()
+
+
+def rows_above(text: str, position: int) -> Iterator[tuple[int, int]]:
+    """If a position is in a table, the spans of the rows above it, nearest first."""
+    earliest = max(0, position - LONGEST_ROW * MOST_ROWS)
+    end = text.rfind("\n", earliest, position)
+    while end > 0:
+        start = max(earliest, text.rfind("\n", earliest, end) + 1)
+        if end - start > LONGEST_ROW or len(_cells(text[start:end])) < 2:
+            return
+        yield start, end
+        end = start - 1 if start > earliest else 0
 
 
 def _cells(line: str) -> list[str]:

@@ -86,3 +86,19 @@ def test_a_mistake_in_a_file_gets_its_line_field_and_a_suggestion(line, said):
     with pytest.raises(ChartsiftError) as raised:
         parse_criteria(text, "own.toml", builtin_terminology())
     assert said in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("studied", "text", "value"),
+    [
+        ("Non-small Cell Lung Cancer", "Stage IV NSCLC.", "not met"),
+        ("Non-small Cell Lung Cancer", "Stage IV NSCLC. Breast cancer diagnosed last month.", "met"),
+        ("Diabetes", "Stage IV NSCLC.", "met"),
+    ],
+)
+def test_a_cancer_trial_that_excludes_malignancy_means_another(studied, text, value):
+    assert answer(text, question="Malignancy within 3 years", role="exclusion", context=(studied,)).value == value
+
+
+def test_a_word_that_counts_only_in_notes_leads_to_no_suggestion():
+    assert "sign of childhood" not in builtin_terminology().suggest("mom")
