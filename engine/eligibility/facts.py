@@ -69,7 +69,9 @@ class Facts:
     def cannot_bear_children(self, *, ever: bool) -> bool:
         is_too_young = self.age and self.age[0].high < 10
         is_too_old = not ever and self.age and self.age[0].low > 60
-        return bool((self.sex and self.sex[0] == "male") or is_too_young or is_too_old)
+        # The "he" of a delivery note that gives no age is the baby.
+        is_male = self.sex and self.sex[0] == "male" and (self.age or not ever)
+        return bool(is_male or is_too_young or is_too_old)
 
     def age_restated(self, first: Mention) -> list[Mention]:
         """Where the note gives the same age again, as one does that opens with an abstract."""

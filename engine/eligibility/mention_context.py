@@ -23,10 +23,11 @@ _GIVEN = re.compile(r"\b(?:received|given|took|treated|got|underwent|course|cycl
 _WAS = re.compile(r"\b(?:was|were|had|took|used|hold|held)\b", re.IGNORECASE)
 _ON = re.compile(r"\b(?:on|takes|taking) (?:(?:chronic|daily|oral|long.term|lifelong|\w+ and) )?$", re.IGNORECASE)
 _WAS_ON = re.compile(
-    r"\b(?:was|were|had|being|while|when|previously|formerly|once|bleed\w*|hemorrhage|hematoma|rash|reaction|myalgias?"
+    r"\b(?:was|were|had|being|while|when|previously|formerly|once|weeks|months|bleed\w*|hemorrhage|hematoma|rash|reaction|myalgias?"
     r"|cough|angioedema)\b(?: \w+){0,3} (?:on|taking) ",
     re.IGNORECASE,
 )
+_OVER = re.compile(r"\b(?:past|previously|recently|admission|for \w+ (?:weeks|months))\b", re.IGNORECASE)
 _PATIENT = re.compile(r"\b(?:patient|pt|himself|herself)\b(?!'s|’s)", re.IGNORECASE)
 _SECTION_ASSERTIONS = {"keywords": Assertion.SET_ASIDE, "differential": Assertion.UNCERTAIN}
 
@@ -66,15 +67,23 @@ def _for_kind(mention: Mention, reading: Reading) -> Reading:
     is_purpose = assertion is Assertion.PLANNED and reading.cue in cue_list("planned", "purposes")
     if is_purpose if is_drug else assertion is Assertion.ALLERGY:
         return Reading()
-    if is_drug and reading.past and _ON.search(mention.before) and not _WAS_ON.search(mention.before):
+    if is_drug and reading.past and _is_still_taken(mention):
         # In "history of atrial fibrillation on warfarin", only the disease is history.
         return reading._replace(past=False)
-    if is_drug and reading.cue == "until" and not _WAS.search(mention.before) and not mention.dated:
+    if is_drug and reading.cue == "until" and not (_WAS.search(mention.before) or _is_over(mention)):
         return Reading(fresh=reading.fresh)
     if assertion is Assertion.NEGATED and mention.dated and mention.dated.since:
         # "No seizures since 2010" says that there were some.
         return Reading(Assertion.STOPPED, f"{reading.cue} since")
     return reading
+
+
+def _is_still_taken(mention: Mention) -> bool:
+    return bool(_ON.search(mention.before)) and not (_WAS_ON.search(mention.before) or _is_over(mention))
+
+
+def _is_over(mention: Mention) -> bool:
+    return bool((mention.dated and not mention.dated.since) or _OVER.search(mention.after[:FARTHEST_DATE]))
 
 
 def _in_section(mention: Mention, reading: Reading, before: str, is_habit: bool) -> Reading:

@@ -13,7 +13,7 @@ OPENING = 4000
 
 _FEMALE, _MALE = r"female|woman|lady|girl|f", r"male|man|gentleman|boy|m"
 _AGE = re.compile(
-    rf"(?<![\w./-])(?:(?P<count>{COUNT})(?:[\s-]*(?:1/2|½|and[\s-]a[\s-]half))?[\s-]*"
+    rf"(?<![\w./-])(?:(?P<count>{COUNT})(?:[\s-]*(?:(?:and[\s-])?(?:\d\d?/\d\d?|½)|and[\s-]a[\s-]half))?[\s-]*"
     r"(?:y(?:ears?|rs?)?[\s,-]*(?:and\s)?\d\d?[\s-]*m(?:onths?|os?)?[\s-]*old|"
     r"(?:(?P<unit>year|yr|month|mo|week|wk|day)s?[\s-]*(?:old|of\s+age)|y\.?/?\s?o\b\.?|yo(?=[mf]\b)|y(?:ear|r)?\b(?=\s*(?:[mf]|male|female)\b)))"
     r"|age[d:]?\s*:\s*(?P<labelled>\d{1,3})\b(?!\s*(?:mo|week|day))|(?:man|woman|male|female|patient),?\s+aged\s+(?P<aged>\d{1,3})\b)"
@@ -30,15 +30,18 @@ _IS_A = r"(?:patient is an?|this is an?|this) (?:[\w-]+,? ){0,3}?"
 _STAGES_OF_LIFE = {
     re.compile(rf"{_IS_A}(?:newborn|neonate|infant|baby)\b|well[- ]baby|day of life|\d\d[- ]weeker"): (0, 1),
     re.compile(rf"{_IS_A}(?:toddler|child|boy|girl|adolescent|teenager)\b|well[- ]child"): (0, 17),
-    re.compile(r"is an? \w+[- ]grader\b|is in (?:the )?(?:\w+(?:st|nd|rd|th) grade|kindergarten|preschool)\b"): (3, 17),
-    re.compile(r"general(?: appearance)?:[^.:]{0,50}\b(?:toddler|infant|newborn|neonate|baby|child)\b"): (0, 17),
-    re.compile(r"patient (?:is|was) an? [^:\n]{0,40}\b(?:infant|baby|neonate)(?: boy| girl)?,? (?:born|deliv)"): (0, 1),
+    re.compile(r"\b(?:s?he|patient) is (?:an? \w+[- ]grader|in (?:the )?(?:\w+ grade|kindergarten))\b"): (4, 17),
+    re.compile(r"general(?: appearance)?:[^.:]{0,50}(?<!her )(?<!his )\b(?:toddler|infant|newborn|baby|child)\b"): (
+        0,
+        17,
+    ),
+    re.compile(r"patient (?:is|was) an? (?:(?!of |with )[\w.-]+,? ){0,5}(?:infant|baby|neonate),? born"): (0, 1),
     re.compile(r"the child (?:is|was|has|had)\b(?=[\s\S]*the child\b)"): (0, 17),
 }
 # A note with none of these is spared the patterns above.
 _YOUTH = (
     *("newborn", "neonate", "infant", "baby", "toddler", "child", "boy", "girl", "adolescent", "teenager"),
-    *("day of life", "weeker", "grade", "kindergarten", "preschool"),
+    *("day of life", "weeker", "grade", "kindergarten"),
 )
 _IN_YEARS = {"y": 1, "m": 1 / 12, "w": 7 / 365.25, "d": 1 / 365.25}
 _SOMEONE_ELSE = frozenset({"his", "her", "their", "has", "have", "at", "when", "was", "since", "until", "than", "and"})
