@@ -41,6 +41,13 @@ def get_chart(project: Project, patient_id: str) -> Chart:
     return Chart(patient_id, tuple(notes), date_from(index_date), date_from(birth_date), sex)
 
 
+def last_notes(project: Project, patient_id: str, until: datetime.date) -> list[Note]:
+    """Those of the last day with a note, or the undated ones if there is no such day."""
+    last_day = "select max(date) from notes where patient_id = :patient and date <= :until"
+    sql = f"select {NOTE_COLUMNS} from notes where patient_id = :patient and date is ({last_day})"
+    return list(map(note_from, project.execute(sql, {"patient": patient_id, "until": until.isoformat()})))
+
+
 def _reading_order(note: Note) -> tuple[datetime.date, int, str]:
     """Undated notes come first. Within a day, note 9 comes before note 10."""
     return note.date or datetime.date.min, len(note.note_id), note.note_id

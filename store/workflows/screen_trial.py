@@ -7,8 +7,10 @@ from itertools import count
 
 from msgspec.structs import replace
 
+from chartsift.engine.eligibility.death import stated_death
 from chartsift.engine.eligibility.trial_outlook import Mark, Weight
 from chartsift.engine.errors import ChartsiftError
+from chartsift.store.notes import last_notes
 from chartsift.store.project import Project
 from chartsift.store.screenings import add_screening, list_screenings
 from chartsift.store.sightings import Sightings
@@ -17,7 +19,7 @@ from chartsift.store.trials import Trial, get_trial, set_weight
 from chartsift.store.workflows.progress import Listener, unheard
 from chartsift.store.workflows.run import RunReport, RunRequest, run
 from chartsift.store.workflows.terminology import setup_of
-from chartsift.store.workflows.trial_grid import Row, TrialGrid, find_column, predicted_rows, trial_columns
+from chartsift.store.workflows.trial_grid import DIED, Row, TrialGrid, find_column, predicted_rows, trial_columns
 from chartsift.store.workflows.trial_marks import limit_mark_by_notes
 
 
@@ -49,6 +51,9 @@ def screen_trial(
     report = run(project, request, progress=progress)
     source = get_source(project, report.name)
     marks = predicted_rows(project, trial, source, columns, partial(limit_mark_by_notes, project, trial.limits, as_of))
+    if dead := {patient_id for patient_id in marks if stated_death(last_notes(project, patient_id, as_of))}:
+        columns.append(DIED)
+        marks = {id_: row + (Mark.AGAINST if id_ in dead else Mark.CLEAR) for id_, row in marks.items()}
     add_screening(project, trial, source.id, as_of, [column.key for column in columns], marks)
     return report
 

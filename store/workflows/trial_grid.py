@@ -23,7 +23,7 @@ LIMITS = "age/sex"
 
 
 class Column(NamedTuple):
-    """A criterion, or the trial's limits on age and sex, which are no question."""
+    """A criterion, or one of the two that are no question: the trial's limits on age and sex, and death."""
 
     name: str
     text: str
@@ -35,6 +35,10 @@ class Column(NamedTuple):
     def key(self) -> str:
         """What a screening keeps it under. Limits have no versions, so amended ones are another column."""
         return self.name if self.question else self.text
+
+
+DIED = Column("died", "The last note says that the patient has died", "exclusion", Weight.ORDINARY)
+"""The last column of a screening that found a death."""
 
 
 class Row(NamedTuple):
@@ -174,6 +178,10 @@ def trial_grid(
     latest = screenings[0] if screenings and run and run.name == screenings[0].run else None
     by_notes = _limits_as_screened(project, trial, run, latest)
     predicted = predicted_rows(project, trial, run, columns, by_notes, cohort)
+    if latest and DIED.key in latest.columns:
+        columns.append(DIED)
+        screened = screened_marks(project, latest)
+        predicted = {id_: marks + screened.get(id_, Mark.CLEAR)[-1] for id_, marks in predicted.items()}
     labels: dict[str, dict[int, Override]] = {}
     for index, column in enumerate(columns):
         if column.question:
@@ -234,6 +242,7 @@ class _Judge:
         Both sides are judged with today's labels and weights, so that a reviewer's own work is not news.
         """
         places = [names_then.index(name) if name in names_then else None for name in self._names]
+        unasked = [Mark.CLEAR if name == DIED.key else Mark.UNDECIDED for name in self._names]
         changes = {}
         for row in rows:
             old, new = then.get(row.patient_id), predicted[row.patient_id]
@@ -241,8 +250,8 @@ class _Judge:
                 changes[row.patient_id] = Change(row, None, [])
             elif old != new or names_then != self._names:
                 aligned = (
-                    mark if mark == Mark.PENDING else Mark.UNDECIDED if place is None else old[place]
-                    for place, mark in zip(places, new, strict=True)
+                    mark if mark == Mark.PENDING else default if place is None else old[place]
+                    for place, mark, default in zip(places, new, unasked, strict=True)
                 )
                 labels = {index: label.as_given() for index, label in row.labels.items()}
                 was = self.row(row.patient_id, "".join(aligned), labels)

@@ -150,6 +150,31 @@ def test_age_and_sex_screen_without_being_questions(cli):
     assert len({question for question, _ in exported(cli, "NCT00000001")}) == 5
 
 
+def test_a_patient_who_has_died_is_no_candidate(cli):
+    alive = {
+        "orphan": "The patient's mother died in March.",
+        "widow": "Husband of the patient passed away in March.",
+        "planner": "Asked what happens if the patient died at home.",
+        "form": "Date of death: \nVital status: alive",
+    }
+    dead = {
+        "ward": "Found unresponsive. Time of death 03:12.",
+        "call": "Wife called to say that the patient has passed away.",
+        "summary": "DISPOSITION: Expired.",
+    }
+    add_notes(cli, *(note(patient, 1, "2024-05-01", "Seen in clinic.") for patient in alive | dead))
+    add_trial(cli)
+    screen(cli, "2024-05-02")
+    add_notes(cli, *(note(patient, 2, "2024-05-20", text) for patient, text in (alive | dead).items()))
+    screen(cli, "2024-06-01")
+    assert outlooks(cli) == dict.fromkeys(alive, "possible") | dict.fromkeys(dead, "excluded")
+    assert {row["excluded_by"] for row in listed(cli).values()} == {"", "died"}
+    assert {patient for patient, row in listed(cli).items() if row["news"]} == set(dead)
+    add_notes(cli, note("call", 3, "2024-06-03", "The last note was in the wrong chart. Seen today."))
+    screen(cli, "2024-06-08")
+    assert outlooks(cli)["call"] == "possible"
+
+
 def test_age_and_sex_are_read_from_the_notes_where_the_patient_table_lacks_them(cli):
     told = {
         "woman": ("2024-05-01", "A 62-year-old woman."),

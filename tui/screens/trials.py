@@ -144,7 +144,7 @@ class TrialsScreen(Page):
         if not (self._grid and (row := self._here)):
             return
         if not (question := self._grid.columns[self._column].question):
-            self.app.tell("Age and sex are not labelled. To correct them, import a patient table")
+            self.app.tell("This column is not labelled. A patient table corrects age and sex, and a later note a death")
             return
         cases = CaseFilter(only=(Case(row.patient_id, None),), title=row.patient_id)
         self._following = row.patient_id

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from rich.text import Text
 from textual.widgets import Static
 
+from chartsift.engine.eligibility.death import stated_death
 from chartsift.engine.eligibility.trial_outlook import Mark, Weight
 from chartsift.engine.records import Evidence
 from chartsift.store.answers import get_answer
-from chartsift.store.notes import get_chart, get_note
+from chartsift.store.notes import get_chart, get_note, last_notes
 from chartsift.store.project import Project
-from chartsift.store.workflows.trial_grid import Row, TrialGrid
+from chartsift.store.workflows.trial_grid import DIED, Row, TrialGrid
 from chartsift.tui.display import one_line
 from chartsift.tui.reports.trials import LOOKS
 
@@ -42,7 +43,10 @@ def _finding(project: Project, grid: TrialGrid, row: Row, index: int) -> Iterato
         return
     stored = get_answer(project, grid.run, question, row.patient_id, None) if question else None
     found = stored.answer.evidence if stored and not stored.stale else ()
-    if not question:
+    if grid.columns[index] is DIED and grid.as_of:
+        death = stated_death(last_notes(project, row.patient_id, grid.as_of))
+        why, found = "", (death,) if death else ()
+    elif not question:
         why, found = _limits(project, grid, row)
     elif label:
         why = f"Labelled, but {label.outdated}" if label.outdated else "Labelled"
