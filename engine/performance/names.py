@@ -66,10 +66,11 @@ _FRAGMENTS = (
         "OMS",
         "orld Health",
     ),
-    *("rforma", "RFORMA", "rfoman", "erf st", "erf St", "erf. ", "ERF ST", "P.S", "P/S", "Ps ", "\nps", "(ps"),
+    *("rforma", "RFORMA", "rfoman", "erf ", "erf. ", "ERF ST", "P.S", "P/S", "Ps ", "\nps", "(ps"),
     *(f"PS{after}" for after in " ,:=-()\t\r\n*01234\xa0\u202f"),
     *(f" ps{after}" for after in " :01234"),
 )
+assert len(_FRAGMENTS) <= 64, "one more makes the scan five times as slow"
 _SCANNER = AhoCorasick(_FRAGMENTS, MatchKind.LeftmostFirst)
 _BYTE_SCANNER = BytesAhoCorasick([fragment.encode() for fragment in _FRAGMENTS], MatchKind.LeftmostFirst)
 LONGEST_WORD_BEFORE_FRAGMENT = 5
