@@ -50,7 +50,9 @@ SCREENS = {
 }
 ODD_CASES = {"no breaks or stops": ("\x1b[F", "▸"), "a 2 MB note": ("k", "2005-01-01"), "5,000 notes": ("k", "5,000")}
 CRITERIA = [criterion.id for criterion in n2c2_criteria()]
+START_A_RUN = ("m", "Go to"), ("n", "Start"), ("within\r", "/s")
 KEYS, LABELLED_PATIENTS = 100, 400
+FEWEST_NOTES_TO_OUTLAST_KEYS = 1_000_000
 # Past this, a second run of the criteria for the sake of a ratio takes longer than all the rest.
 MOST_NOTES_FOR_ONE_WORKER = 100_000
 
@@ -142,23 +144,28 @@ class Bench:
             with terminal(CHARTSIFT, self.project) as screen:
                 started = time.perf_counter()
                 home = screen.wait_for("Next:") - started
-                report(f"Open {name}", f"{screen.time_key(key, words)[1] * 1000:.0f} ms")
+                report(f"Open {name}", f"{screen.time_key(key, words) * 1000:.0f} ms")
         report("Start to home with its counts", f"{home:.2f} s")
         with terminal(*review) as screen:
             screen.wait_for("1 of ")
             for name, (key, words) in ODD_CASES.items():
-                report(f"Open the case with {name}", f"{screen.time_key(key, words)[0] * 1000:.0f} ms")
+                report(f"Open the case with {name}", f"{screen.time_key(key, words) * 1000:.0f} ms")
         self._keys("Label key", review)
-        with running([CHARTSIFT, "run", self.project, "--name", "meanwhile"], stderr=subprocess.DEVNULL) as run:
-            self._keys("Label key during a run", review, lambda: run.poll() is None)
+        if self.count >= FEWEST_NOTES_TO_OUTLAST_KEYS:
+            self._keys("Label key during the app's run", review, START_A_RUN)
+            with running([CHARTSIFT, "run", self.project, "--name", "beside"], stderr=subprocess.DEVNULL):
+                self._keys("Label key beside another terminal's run", review)
 
-    def _keys(self, title: str, review: tuple, goes_on=lambda: True) -> None:
+    def _keys(self, title: str, review: tuple, first: tuple = ()) -> None:
         with terminal(*review) as screen:
             screen.wait_for("1 of ")
-            times = [screen.time_key("n", f"{place} of ") for place in range(2, KEYS + 2) if goes_on()]
-        if len(times) > 1:
-            painted, settled = (statistics.quantiles(each, n=20)[-1] * 1000 for each in zip(*times, strict=True))
-            report(title, f"95th percentile {painted:.0f} ms to paint, {settled:.0f} ms to settle; {len(times)} keys")
+            for key, words in first:
+                screen.time_key(key, words)
+            times = [screen.time_key("n", f"{place} of ") * 1000 for place in range(2, KEYS + 2)]
+        report(
+            title,
+            f"median {statistics.median(times):.0f} ms, 95th percentile {statistics.quantiles(times, n=20)[-1]:.0f} ms",
+        )
 
     def _corpus(self, name: str, count: int, seed: int) -> Path:
         timed(sys.executable, self.shared / "tools/make_corpus.py", self.folder / name, count, "--seed", seed)

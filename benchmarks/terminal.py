@@ -17,27 +17,25 @@ SECONDS_BETWEEN_KEYS, SECONDS_OF_QUIET = 0.15, 0.03
 class Terminal:
     def __init__(self, handle):
         self._handle = handle
-        self.settled = 0.0
 
     def wait_for(self, text):
-        """When the text was painted. It returns once the screen is still, and `settled` is when that was."""
+        """When the text was painted. It returns once the screen is still."""
         seen = b""
         while text.encode() not in seen:
             if not select.select([self._handle], [], [], 60)[0]:
                 raise TimeoutError(text)
             seen += os.read(self._handle, 1 << 16)
-        painted = self.settled = time.perf_counter()
+        painted = time.perf_counter()
         while select.select([self._handle], [], [], SECONDS_OF_QUIET)[0]:
             os.read(self._handle, 1 << 16)
-            self.settled = time.perf_counter()
         return painted
 
     def time_key(self, key, text):
-        """Seconds until the text is painted, and until scrollbars and the like have followed."""
+        """Seconds until the text is painted."""
         time.sleep(SECONDS_BETWEEN_KEYS)
         pressed = time.perf_counter()
         os.write(self._handle, key.encode())
-        return self.wait_for(text) - pressed, self.settled - pressed
+        return self.wait_for(text) - pressed
 
 
 @contextmanager

@@ -21,11 +21,10 @@ from chartsift.store.workflows.review import ReviewRequest
 from chartsift.tui.display import plain, printable
 from chartsift.tui.failures import explain
 from chartsift.tui.jobs import Cancelled, Job, Workflow
-from chartsift.tui.menu import DESTINATIONS, Destination
+from chartsift.tui.menu import DESTINATIONS, HOME, Destination
 from chartsift.tui.preferences import Preferences
 from chartsift.tui.screens.choose import Choice, Choose
 from chartsift.tui.screens.help import Help
-from chartsift.tui.screens.home import HomeScreen
 from chartsift.tui.screens.review import ReviewScreen
 from chartsift.tui.theme import DARK, LIGHT, text_styles
 
@@ -62,6 +61,7 @@ class Chartsift(App[None]):
         self.project_changed = Signal[None](self, "project changed")
         self.preferences = Preferences.load()
         self._path, self._review = path, review
+        self._has_home = False
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self._wear_theme()
@@ -86,9 +86,15 @@ class Chartsift(App[None]):
             self.reviewer, self.blind = self._named_reviewer or cover.reviewer, True
             self._review = self._review or ReviewRequest(scope=Scope(cover.sample))
         self._pop_to(1)
-        self.push_screen(HomeScreen())
-        if self._review:
-            self.push_screen(ReviewScreen(self._review))
+        # A review that opens at once does not wait for home to be built under it.
+        self._has_home = not self._review
+        self.push_screen(ReviewScreen(self._review) if self._review else HOME.build())
+
+    def go_back(self) -> None:
+        if len(self.screen_stack) > 2:
+            self.pop_screen()
+        else:
+            self._go_home()
 
     @property
     def destinations(self) -> list[Destination]:
@@ -96,8 +102,8 @@ class Chartsift(App[None]):
 
     def action_go(self, id_: str) -> None:
         """A dialog opens over the screen at hand. Any other screen opens over home."""
-        if id_ == "home":
-            self._pop_to(2)
+        if id_ == HOME.id:
+            self._go_home()
         for place in self.destinations:
             if place.id == id_:
                 try:
@@ -106,12 +112,12 @@ class Chartsift(App[None]):
                     self.tell(error, "warning")
                     return
                 if not isinstance(screen, ModalScreen):
-                    self._pop_to(2)
+                    self._go_home()
                 self.push_screen(screen)
 
     def action_menu(self) -> None:
-        places = [Choice(place.id, place.title, place.purpose, place.key) for place in self.destinations]
-        self.push_screen(Choose("Go to", [Choice("home", "Home", "The project", "h"), *places], self.action_go))
+        places = [Choice(place.id, place.title, place.purpose, place.key) for place in (HOME, *self.destinations)]
+        self.push_screen(Choose("Go to", places, self.action_go))
 
     def action_help(self) -> None:
         self.push_screen(Help(self.screen))
@@ -183,6 +189,12 @@ class Chartsift(App[None]):
         theme = DARK if self.preferences.dark else LIGHT
         self.console.push_theme(text_styles(theme))
         self.theme = theme.name
+
+    def _go_home(self) -> None:
+        self._pop_to(2 if self._has_home else 1)
+        if not self._has_home:
+            self._has_home = True
+            self.push_screen(HOME.build())
 
     def _pop_to(self, depth: int) -> None:
         while len(self.screen_stack) > depth:

@@ -21,6 +21,7 @@ class Destination(NamedTuple):
         return screen
 
 
+HOME = Destination("home", "h", "Home", "The project", "home.HomeScreen", while_blind=True)
 DESTINATIONS = (
     Destination("import", "i", "Import notes", "Add notes from files", "import_notes.ImportNotes"),
     Destination("labels", "l", "Import labels", "Add reference or reviewer labels", "import_labels.ImportLabels"),

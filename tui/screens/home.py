@@ -43,7 +43,7 @@ class HomeScreen(Page):
         self._status: Status | None = None
 
     def compose(self) -> ComposeResult:
-        # Under a review that opens at once, home waits until it is first shown.
+        # Under a screen that opens over it at once, home waits until it is first shown.
         if self.is_active:
             yield from super().compose()
 

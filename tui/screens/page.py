@@ -62,7 +62,7 @@ class Page(Screen[None]):
         self._reload_if_showing()
 
     def action_back(self) -> None:
-        self.app.pop_screen()
+        self.app.go_back()
 
     def set_title(self, name: str, **facts: object) -> None:
         parts = [one_line(self.app.project.path.name, "key"), one_line(name, "bold")]

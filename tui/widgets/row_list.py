@@ -1,10 +1,11 @@
 """A list of any length. It draws only the rows in view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 from rich.style import Style
 from rich.text import Text
 from textual import events
+from textual.cache import LRUCache
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
@@ -12,6 +13,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 ROWS_AROUND_CURSOR = 1
+ROWS_KEPT = 200
 
 
 def strip_of(widget: Widget, text: Text, width: int, backdrop: Style | None = None) -> Strip:
@@ -40,6 +42,8 @@ class RowList(ScrollView, can_focus=False):
         super().__init__(id=id)
         self._draw_row = draw_row
         self._count = self._cursor = 0
+        # A move repaints every row, and nearly all look as they did.
+        self._drawn: LRUCache[Hashable, Strip] = LRUCache(ROWS_KEPT)
         self._cursor_rows = 1
 
     def show(self, count: int, cursor: int, cursor_rows: int = 1) -> None:
@@ -61,7 +65,12 @@ class RowList(ScrollView, can_focus=False):
             return Strip.blank(width, self.visual_style.rich_style)
         here = self._cursor <= index < self._cursor + self._cursor_rows
         row = Text.assemble(("▸" if index == self._cursor else " ", "key"), self._draw_row(index, width - 1))
-        return strip_of(self, row, width, self.app.console.get_style("cursor") if here else None)
+        looks = row.plain, *row.spans, width, self.app.theme, self.visual_style
+        if (strip := self._drawn.get(looks)) is None:
+            strip = self._drawn[looks] = strip_of(
+                self, row, width, self.app.console.get_style("cursor") if here else None
+            )
+        return strip
 
     def _reveal_cursor(self) -> None:
         around = Region(0, max(0, self._cursor - ROWS_AROUND_CURSOR), 1, 2 * ROWS_AROUND_CURSOR + 1)
