@@ -1,15 +1,14 @@
 """The words and cues in data/, and finding them in a stretch of text."""
 
 import re
-import tomllib
 from functools import cache
 from operator import itemgetter
-from pathlib import Path
 from string import ascii_lowercase, digits
-from typing import Any
 
 from ahocorasick_rs import BytesAhoCorasick
 from msgspec import Struct
+
+from chartsift.engine.text.wordlists import data_file
 
 _PLAIN = {"–": "-", "—": "-", "‑": "-", "‐": "-", "−": "-", "\u202f": " ", "\u2009": " ", "\u2005": " "}
 _PLAIN |= {"\u2002": " ", "\u2003": " ", "\u200b": " ", "\u3000": " ", "’": "'", "：": ":", "（": "(", "）": ")"}
@@ -44,12 +43,17 @@ def fold(text: str) -> str:
 @cache
 def roles() -> dict[str, str]:
     """The part that each known word plays. Of two lists that hold a word, the later decides."""
-    return {word: role for role, words in _load("words").items() if role not in _NOT_ROLES for word in words.split()}
+    return {
+        word: role
+        for role, words in data_file("words", __package__).items()
+        if role not in _NOT_ROLES
+        for word in words.split()
+    }
 
 
 @cache
 def words_of(role: str) -> frozenset[str]:
-    return frozenset(_load("words")[role].split())
+    return frozenset(data_file("words", __package__)[role].split())
 
 
 def cues_in(folded: str, start: int, end: int, tables: tuple[str, ...] = SENTENCE_TABLES) -> list[Cue]:
@@ -81,12 +85,7 @@ def first_cue(kind: str, folded: str, start: int, end: int) -> Cue | None:
 
 @cache
 def _table_of(kind: str) -> tuple[str, ...]:
-    return tuple(table for table, kinds in _load("cues").items() if kind in kinds)
-
-
-@cache
-def _load(name: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / "data" / f"{name}.toml").read_text(encoding="utf-8"))
+    return tuple(table for table, kinds in data_file("cues", __package__).items() if kind in kinds)
 
 
 @cache
@@ -95,7 +94,7 @@ def _cue_finder(tables: tuple[str, ...]) -> tuple[BytesAhoCorasick, list[tuple[s
     entries = [
         (entry.strip(), kind, table)
         for table in tables
-        for kind, listed in _load("cues")[table].items()
+        for kind, listed in data_file("cues", __package__)[table].items()
         for entry in re.findall(r"[^,\s][^,\n]*", listed)
     ]
     entries.sort(key=lambda listed: -len(listed[0]))
