@@ -176,11 +176,11 @@ def trial_grid(
     columns, screenings = trial_columns(project, trial), list_screenings(project, trial)
     run = _run_to_show(project, source or (screenings[0].run if screenings else None), columns)
     latest = screenings[0] if screenings and run and run.name == screenings[0].run else None
-    by_notes = _limits_as_screened(project, trial, run, latest)
+    screened = screened_marks(project, latest) if latest else {}
+    by_notes = _limits_as_screened(trial, run, latest, screened)
     predicted = predicted_rows(project, trial, run, columns, by_notes, cohort)
     if latest and DIED.key in latest.columns:
         columns.append(DIED)
-        screened = screened_marks(project, latest)
         predicted = {id_: marks + screened.get(id_, Mark.CLEAR)[-1] for id_, marks in predicted.items()}
     labels: dict[str, dict[int, Override]] = {}
     for index, column in enumerate(columns):
@@ -199,12 +199,12 @@ def trial_grid(
 
 
 def _limits_as_screened(
-    project: Project, trial: Trial, run: Source | None, latest: Screening | None
+    trial: Trial, run: Source | None, latest: Screening | None, screened: dict[str, str]
 ) -> Callable[[str], str]:
     """Reading every chart is slow, so screening does it. This gives what it found."""
     marks: dict[str, str] = {}
     if run and latest and latest.as_of == run.settings.as_of and latest.columns[0] == str(trial.limits):
-        marks = screened_marks(project, latest)
+        marks = screened
     return lambda patient_id: marks.get(patient_id, Mark.SILENT)[0]
 
 
