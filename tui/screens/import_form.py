@@ -1,5 +1,6 @@
 """What the import dialogs share: the file picker, and the account at the end."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -53,7 +54,13 @@ class ImportForm(Form):
         title = "Dry run" if reports[0].dry_run else "Some rows were rejected"
         self.app.push_screen(Message(title, plain(f"{account}\n", "bold"), plain("\n".join(lines))))
 
-    def rehearse(self, workflow: Workflow) -> None:
+    def start_import(self, workflow: Workflow, on_imported: Callable[[list[ImportReport]], None]) -> None:
+        if self.ticked("dry-run"):
+            self._rehearse(workflow)
+        else:
+            self.start("Import", workflow, on_imported)
+
+    def _rehearse(self, workflow: Workflow) -> None:
         """A dry run leaves the dialog open, ready for the real one."""
 
         def done(reports: list[ImportReport]) -> None:

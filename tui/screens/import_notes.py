@@ -74,10 +74,7 @@ class ImportNotes(ImportForm):
         dry_run = self.ticked("dry-run")
         options = ImportOptions(self._reading, self.text("split"), dry_run, self.optional_path("rejected"))
         workflow = partial(import_notes, paths=[self.path("path")], options=options)
-        if dry_run:
-            self.rehearse(workflow)
-        else:
-            self.start("Import", workflow, self._imported)
+        self.start_import(workflow, self._imported)
 
     @property
     def _reading(self) -> Reading:

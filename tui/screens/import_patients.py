@@ -36,7 +36,4 @@ class ImportPatients(ImportForm):
             dry_run=self.ticked("dry-run"),
             rejected=self.optional_path("rejected"),
         )
-        if self.ticked("dry-run"):
-            self.rehearse(workflow)
-        else:
-            self.start("Import", workflow, self.show_reports)
+        self.start_import(workflow, self.show_reports)
