@@ -15,12 +15,12 @@ import time
 from pathlib import Path
 
 from chartsift.engine.records import Answer, Basis
-from chartsift.store.answers import add_label, iter_answers
+from chartsift.store.answers.log import add_label, iter_answers
+from chartsift.store.answers.questions import current_questions
+from chartsift.store.answers.sources import REFERENCE, get_source
 from chartsift.store.project import Project
-from chartsift.store.questions import current_questions
-from chartsift.store.sources import REFERENCE, get_source
-from chartsift.store.workflows.add_questions import add_questions
-from chartsift.store.workflows.import_notes import import_notes
+from chartsift.store.workflows.data.import_notes import import_notes
+from chartsift.store.workflows.questions.add_questions import add_questions
 from chartsift.tui.app import Chartsift
 
 CHARTSIFT = str(Path(sys.executable).with_name("chartsift"))

@@ -15,9 +15,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from chartsift.store.answers.sources import get_source
+from chartsift.store.models.usage import usage_of
 from chartsift.store.project import Project
-from chartsift.store.sources import get_source
-from chartsift.store.usage import usage_of
 
 FINISHED_WITH_FAILURES = 3
 

@@ -20,9 +20,9 @@ from terminal import running, seconds_to_open, terminal
 from timing import CHARTSIFT, SQLITE_UTILS, measure, report, timed
 
 from chartsift.engine.eligibility.criteria_file import n2c2_criteria
+from chartsift.store.corpus.search_words import SearchWords
 from chartsift.store.project import Project
-from chartsift.store.search_words import SearchWords
-from chartsift.store.workflows.search import search
+from chartsift.store.workflows.data.search import search
 
 BARE_APP = """
 from textual.app import App

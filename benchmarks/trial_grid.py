@@ -11,14 +11,14 @@ import time
 from pathlib import Path
 
 from chartsift.engine.records import MET, NOT_MET, UNKNOWN, Answer, Basis, Evidence, Note
-from chartsift.store.intake import add_note
-from chartsift.store.pending import pending_charts
-from chartsift.store.predictions import add_predictions
+from chartsift.store.answers.pending import pending_charts
+from chartsift.store.answers.predictions import add_predictions
+from chartsift.store.answers.questions import current_questions
+from chartsift.store.answers.sources import RunSettings, start_run
+from chartsift.store.corpus.intake import add_note
 from chartsift.store.project import Project
-from chartsift.store.questions import current_questions
-from chartsift.store.sources import RunSettings, start_run
-from chartsift.store.workflows.add_questions import add_text
-from chartsift.store.workflows.trial_grid import trial_grid
+from chartsift.store.workflows.questions.add_questions import add_text
+from chartsift.store.workflows.trials.grid import trial_grid
 
 CRITERIA = 40
 TEXT = "A made-up note."

@@ -14,10 +14,10 @@ from pathlib import Path
 from accuracy import HALVES, half_of
 
 from chartsift.store.project import Project
-from chartsift.store.trials import list_trials
-from chartsift.store.workflows.add_questions import add_questions
-from chartsift.store.workflows.screening import screening_plan
-from chartsift.store.workflows.trial_grid import trial_columns
+from chartsift.store.trials.protocols import list_trials
+from chartsift.store.workflows.questions.add_questions import add_questions
+from chartsift.store.workflows.runs.pipeline import screening_plan
+from chartsift.store.workflows.trials.grid import trial_columns
 
 
 def main(shared: Path, unread: bool) -> None:

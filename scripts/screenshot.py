@@ -4,8 +4,8 @@ import asyncio
 import tempfile
 from pathlib import Path
 
-from chartsift.store.workflows.demo import build_demo
-from chartsift.store.workflows.review import ReviewRequest
+from chartsift.store.demo.build import build_demo
+from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.app import Chartsift
 
 OUT = Path(__file__).parents[1] / "docs/review.svg"

@@ -14,18 +14,18 @@ from textual.signal import Signal
 from textual.worker import WorkerFailed
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.store.packets import cover_of
 from chartsift.store.project import Project
-from chartsift.store.scope import Scope
-from chartsift.store.workflows.review import ReviewRequest
+from chartsift.store.review.packets import cover_of
+from chartsift.store.review.scope import Scope
+from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import plain, printable
 from chartsift.tui.failures import explain
 from chartsift.tui.jobs import Cancelled, Job, Workflow
 from chartsift.tui.menu import DESTINATIONS, HOME, Destination
 from chartsift.tui.preferences import Preferences
-from chartsift.tui.screens.choose import Choice, Choose
-from chartsift.tui.screens.help import Help
-from chartsift.tui.screens.review import ReviewScreen
+from chartsift.tui.screens.common.choose import Choice, Choose
+from chartsift.tui.screens.common.help import Help
+from chartsift.tui.screens.review.labelling import ReviewScreen
 from chartsift.tui.theme import DARK, LIGHT, text_styles
 
 WIDE = 120

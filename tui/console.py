@@ -13,7 +13,7 @@ from chartsift.store.workflows.progress import Listener, Progress
 from chartsift.tui.display import plain, printable
 
 if TYPE_CHECKING:
-    from chartsift.store.workflows.import_report import ImportReport
+    from chartsift.store.workflows.data.account import ImportReport
     from chartsift.tui.reports.grid import Grid
 
 SECONDS_BETWEEN_LOG_LINES = 10

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from chartsift.store.search import count_unindexed
-from chartsift.store.workflows.search import index_notes
+from chartsift.store.corpus.search import count_unindexed
+from chartsift.store.workflows.data.search import index_notes
 
 if TYPE_CHECKING:
     from chartsift.tui.app import Chartsift

@@ -23,23 +23,29 @@ class Destination(NamedTuple):
 
 HOME = Destination("home", "h", "Home", "The project", "home.HomeScreen", while_blind=True)
 DESTINATIONS = (
-    Destination("import", "i", "Import notes", "Add notes from files", "import_notes.ImportNotes"),
-    Destination("labels", "l", "Import labels", "Add reference or reviewer labels", "import_labels.ImportLabels"),
-    Destination("patients", "p", "Patient table", "Registry columns and cohorts", "patients.PatientsScreen"),
-    Destination("ask", "a", "Add questions", "Criteria, or performance status", "add_questions.AddQuestions"),
-    Destination("criteria", "c", "Edit criteria", "See how one is read, and fix it", "criteria.CriteriaScreen"),
-    Destination("concepts", "o", "Terminology", "Look up concepts; load SNOMED CT", "concepts.ConceptsScreen"),
-    Destination("model", "d", "Ask a model", "Set up, test and try an endpoint", "model.ModelScreen"),
-    Destination("run", "n", "New run", "Answer the questions", "new_run.NewRun"),
-    Destination("runs", "u", "Runs", "See and continue runs", "runs.RunsScreen"),
-    Destination("review", "r", "Review", "Read the evidence and label", "review.ReviewScreen", while_blind=True),
-    Destination("samples", "s", "Samples", "Draw one, and review it", "samples.SamplesScreen", while_blind=True),
-    Destination("adjudicate", "g", "Adjudicate", "Agreement, and settling disputes", "agreement.AgreementScreen"),
-    Destination("search", "/", "Search", "Find words in all notes", "search.SearchScreen", while_blind=True),
-    Destination("trials", "t", "Trials", "Who is likely eligible", "trials.TrialsScreen"),
-    Destination("performance", "f", "ECOG study", "Timeline, quality, disparities", "performance.PerformanceScreen"),
-    Destination("evaluate", "e", "Evaluate", "Score a run against gold", "evaluation.EvaluationScreen"),
-    Destination("export", "x", "Export", "Write answers or labels to a file", "export.Export"),
-    Destination("backup", "b", "Back up", "Copy the project to one file", "backup.Backup"),
-    Destination("withdraw", "w", "Withdraw patient", "Remove all of one patient's data", "withdraw.Withdraw"),
+    Destination("import", "i", "Import notes", "Add notes from files", "data.import_notes.ImportNotes"),
+    Destination("labels", "l", "Import labels", "Add reference or reviewer labels", "data.import_labels.ImportLabels"),
+    Destination("patients", "p", "Patient table", "Registry columns and cohorts", "study.patients.PatientsScreen"),
+    Destination("ask", "a", "Add questions", "Criteria, or performance status", "questions.add_questions.AddQuestions"),
+    Destination("criteria", "c", "Edit criteria", "See how one is read, and fix it", "questions.editor.CriteriaScreen"),
+    Destination(
+        "concepts", "o", "Terminology", "Look up concepts; load SNOMED CT", "questions.concepts.ConceptsScreen"
+    ),
+    Destination("model", "d", "Ask a model", "Set up, test and try an endpoint", "runs.model.ModelScreen"),
+    Destination("run", "n", "New run", "Answer the questions", "runs.new_run.NewRun"),
+    Destination("runs", "u", "Runs", "See and continue runs", "runs.run_list.RunsScreen"),
+    Destination(
+        "review", "r", "Review", "Read the evidence and label", "review.labelling.ReviewScreen", while_blind=True
+    ),
+    Destination("samples", "s", "Samples", "Draw one, and review it", "review.samples.SamplesScreen", while_blind=True),
+    Destination(
+        "adjudicate", "g", "Adjudicate", "Agreement, and settling disputes", "review.agreement.AgreementScreen"
+    ),
+    Destination("search", "/", "Search", "Find words in all notes", "data.search.SearchScreen", while_blind=True),
+    Destination("trials", "t", "Trials", "Who is likely eligible", "trials.grid.TrialsScreen"),
+    Destination("performance", "f", "ECOG study", "Timeline, quality, disparities", "study.overview.PerformanceScreen"),
+    Destination("evaluate", "e", "Evaluate", "Score a run against gold", "results.evaluation.EvaluationScreen"),
+    Destination("export", "x", "Export", "Write answers or labels to a file", "results.export.Export"),
+    Destination("backup", "b", "Back up", "Copy the project to one file", "data.backup.Backup"),
+    Destination("withdraw", "w", "Withdraw patient", "Remove all of one patient's data", "data.withdraw.Withdraw"),
 )

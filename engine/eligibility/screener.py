@@ -15,7 +15,7 @@ from chartsift.engine.eligibility.related import related_findings
 from chartsift.engine.eligibility.rules import decide
 from chartsift.engine.eligibility.summarizer import VALUES, Summary, summarize
 from chartsift.engine.eligibility.targets import Target
-from chartsift.engine.eligibility.wording import read_wording
+from chartsift.engine.eligibility.wording.parser import read_wording
 from chartsift.engine.records import Answer, Chart, Evidence
 from chartsift.engine.terminology.annotator import DictionaryAnnotator, MakeAnnotator
 from chartsift.engine.terminology.builtin import builtin_terminology

@@ -4,13 +4,13 @@ import datetime
 
 from msgspec.structs import replace
 
-from chartsift.engine.counting import counted
 from chartsift.engine.eligibility.rules import decide
 from chartsift.engine.eligibility.summarizer import Summary
 from chartsift.engine.llm.chart_text import IS_DATA, chart_block, numbered_lines, room_for_chart, whole_notes
 from chartsift.engine.llm.prompts import Prompt
 from chartsift.engine.llm.replies import VERDICTS
 from chartsift.engine.llm.settings import ModelSettings
+from chartsift.engine.plurals import counted
 from chartsift.engine.records import FAILED, Answer, Basis, Evidence
 
 _TASK = f"Answer the question about this patient. {IS_DATA}"

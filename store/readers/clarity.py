@@ -7,9 +7,9 @@ from operator import attrgetter
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Note
-from chartsift.store.intake import Version
-from chartsift.store.pieces import Piece
+from chartsift.store.corpus.intake import Version
 from chartsift.store.readers.note_tables import note_text
+from chartsift.store.readers.pieces import Piece
 from chartsift.store.readers.rows import FoundNote, Rejection, Skipped
 
 EARLIER_VERSION = "Earlier versions, dropped"

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from chartsift.engine.eligibility.criteria import Criterion
-from chartsift.engine.eligibility.trial_text import Role
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.trials.sections import Role
 from chartsift.store.readers.rows import Rejection
 from chartsift.store.readers.tables import read_table
 

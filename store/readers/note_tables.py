@@ -8,13 +8,13 @@ from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Note
-from chartsift.store.pieces import Piece
 from chartsift.store.readers.cells import read_id
 from chartsift.store.readers.columns import ID_SPELLINGS, ROWS_ABOVE_HEADER, Columns, Spellings, squashed
 from chartsift.store.readers.dates import BadDate, DateColumn, DateOrder, UnsettledOrder, is_date
 from chartsift.store.readers.delimited import SEPARATORS
 from chartsift.store.readers.limits import EXCEL_CELL_LIMIT, LONGEST_CELL, TOO_LONG
 from chartsift.store.readers.markup import as_text
+from chartsift.store.readers.pieces import Piece
 from chartsift.store.readers.rows import FoundNote, Place, Rejection
 from chartsift.store.readers.tables import Table
 

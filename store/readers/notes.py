@@ -8,13 +8,13 @@ from pathlib import Path
 from msgspec import Struct
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.store.pieces import Piece, SortedPieces
 from chartsift.store.readers.clarity import join_pieces
 from chartsift.store.readers.dates import DateOrder, UnsettledOrder
 from chartsift.store.readers.fhir import read_fhir
 from chartsift.store.readers.json_values import JSON_ENDINGS, first_object
 from chartsift.store.readers.n2c2 import read_n2c2
 from chartsift.store.readers.note_tables import note_table, read_note_table, starts_like_table
+from chartsift.store.readers.pieces import Piece, SortedPieces
 from chartsift.store.readers.rows import FoundNote, FoundPatient, Label, Place, Rejection, Skipped
 from chartsift.store.readers.tables import Table, ending_of
 from chartsift.store.readers.text import TextFile

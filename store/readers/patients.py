@@ -7,8 +7,8 @@ from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Sex
-from chartsift.engine.stats.cells import as_number, has_decimal_comma, level_key
-from chartsift.store.patients import DATES, Patient
+from chartsift.engine.study.cells import as_number, has_decimal_comma, level_key
+from chartsift.store.corpus.patients import DATES, Patient
 from chartsift.store.readers.cells import is_missing, read_id
 from chartsift.store.readers.dates import BadDate, DateColumn, DateOrder, UnsettledOrder
 from chartsift.store.readers.rows import Place, Rejection, Skipped

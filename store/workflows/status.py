@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 
-from chartsift.store.answers import value_counts
-from chartsift.store.notes import corpus_size
-from chartsift.store.pending import count_pending
+from chartsift.store.answers.log import value_counts
+from chartsift.store.answers.pending import count_pending
+from chartsift.store.answers.questions import Question, current_questions
+from chartsift.store.answers.sources import GOLD, Source, get_source, latest_run, list_runs
+from chartsift.store.corpus.notes import corpus_size
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property
-from chartsift.store.questions import Question, current_questions
-from chartsift.store.sources import GOLD, Source, get_source, latest_run, list_runs
 
 NOTICE = "notice"
 

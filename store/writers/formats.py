@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.store.questions import QuestionKind
+from chartsift.store.answers.questions import QuestionKind
 
 
 class Format(NamedTuple):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 
-from chartsift.store.answers import StoredAnswer
+from chartsift.store.answers.log import StoredAnswer
 from chartsift.store.writers.selection import Selection
 
 

@@ -7,11 +7,11 @@ from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 import msgspec
 
 from chartsift.engine.records import FAILED, Note
-from chartsift.store.answers import StoredAnswer
-from chartsift.store.exported import Subject
-from chartsift.store.notes import get_chart
-from chartsift.store.questions import Question
+from chartsift.store.answers.log import StoredAnswer
+from chartsift.store.answers.questions import Question
+from chartsift.store.corpus.notes import get_chart
 from chartsift.store.readers.label_studio import COMMENT_SUFFIX
+from chartsift.store.results.exported import Subject
 from chartsift.store.writers.selection import Selection
 
 _TEXT, _SPANS = "text", "evidence"

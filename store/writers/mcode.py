@@ -11,8 +11,8 @@ from chartsift.engine.performance.extractor import performance_status
 from chartsift.engine.performance.names import KARNOFSKY
 from chartsift.engine.performance.values import ecog_from_karnofsky
 from chartsift.engine.records import ECOG_GRADES, Answer, Evidence, Note
-from chartsift.store.answers import StoredAnswer
-from chartsift.store.intake import resource_of
+from chartsift.store.answers.log import StoredAnswer
+from chartsift.store.corpus.intake import resource_of
 from chartsift.store.writers.selection import Selection
 
 _PROFILES = "http://hl7.org/fhir/us/mcode/StructureDefinition/"

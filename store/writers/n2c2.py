@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import MET, NOT_MET, Note
-from chartsift.store.notes import get_chart
+from chartsift.store.corpus.notes import get_chart
 from chartsift.store.readers.n2c2 import RECORD_DATE
 from chartsift.store.writers.selection import Selection
 

@@ -7,13 +7,13 @@ from functools import cache, lru_cache, partial
 from itertools import groupby
 
 from chartsift.engine.records import Answer, Evidence, Note
-from chartsift.store.answers import StoredAnswer, iter_answers
-from chartsift.store.exported import Subject, subjects_in_scope
-from chartsift.store.notes import get_note
+from chartsift.store.answers.log import StoredAnswer, iter_answers
+from chartsift.store.answers.questions import Question
+from chartsift.store.answers.sources import Source
+from chartsift.store.corpus.notes import get_note
 from chartsift.store.project import Project
-from chartsift.store.questions import Question
-from chartsift.store.scope import Scope
-from chartsift.store.sources import Source
+from chartsift.store.results.exported import Subject, subjects_in_scope
+from chartsift.store.review.scope import Scope
 
 
 class Selection:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.store.imported_files import was_imported
+from chartsift.store.corpus.imported_files import was_imported
 from chartsift.store.project import Project
 
 

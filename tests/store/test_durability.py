@@ -17,10 +17,10 @@ import pytest
 from studies import note, write_jsonl
 
 from chartsift.engine.records import Answer, Basis
-from chartsift.store.answers import add_label
+from chartsift.store.answers.log import add_label
+from chartsift.store.answers.questions import get_question
+from chartsift.store.answers.sources import SourceKind, claim_source
 from chartsift.store.project import Project
-from chartsift.store.questions import get_question
-from chartsift.store.sources import SourceKind, claim_source
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and file size limits")
 
@@ -31,7 +31,7 @@ TEXT = "Takes aspirin. No myocardial infarction. Creatinine 1.{0}. ECOG {1}. " +
 PROGRAM = """
 import resource, sys
 from chartsift.tui.commands import main
-import chartsift.tui.commands.import_, chartsift.tui.commands.run, chartsift.tui.commands.merge
+import chartsift.tui.commands.data.import_, chartsift.tui.commands.runs.run, chartsift.tui.commands.review.merge
 if __name__ == "__main__":
     resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2)
     print(flush=True)
@@ -41,8 +41,8 @@ LABELLING = """
 import resource, sys
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
-from chartsift.store.workflows.review import ReviewRequest
-from chartsift.store.workflows.sitting import Sitting
+from chartsift.store.workflows.review.request import ReviewRequest
+from chartsift.store.workflows.review.worklist import Sitting
 sitting = Sitting(Project("study.db"), "ana", ReviewRequest())
 sitting.enter(sitting.plan, None)
 resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2)

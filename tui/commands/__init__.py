@@ -1,4 +1,4 @@
-"""The command line. Each module here is one command, named for it and imported only when it is given."""
+"""The command line. Each module of a room is one command, named for it and imported only when it is given."""
 
 import difflib
 import gc
@@ -12,6 +12,7 @@ import click
 
 from chartsift.tui.failures import explain
 
+ROOMS = ("data", "questions", "runs", "review", "results", "trials", "study")
 INTERRUPTED = 130
 # At Python's default of 700, full collections come often enough to slow the start and to stall a key.
 OBJECTS_BETWEEN_COLLECTIONS = 20_000
@@ -19,15 +20,21 @@ OBJECTS_BETWEEN_COLLECTIONS = 20_000
 FRAMES_A_SECOND = "240"
 
 
+_MODULES = {
+    module.name.rstrip("_").replace("_", "-"): f"{__name__}.{room}.{module.name}"
+    for room in ROOMS
+    for module in pkgutil.iter_modules([str(Path(__file__).with_name(room))])
+}
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name.rstrip("_").replace("_", "-") for module in pkgutil.iter_modules(__path__))
+        return sorted(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in _MODULES:
             return None
-        module = "import_" if cmd_name == "import" else cmd_name.replace("-", "_")
-        command: click.Command = import_module(f"{__name__}.{module}").command
+        command: click.Command = import_module(_MODULES[cmd_name]).command
         command.name = cmd_name
         return command
 

@@ -2,8 +2,8 @@
 
 from rich.text import Text
 
-from chartsift.engine.counting import counted
-from chartsift.store.workflows.agreement import Agreement, Pair
+from chartsift.engine.plurals import counted
+from chartsift.store.workflows.review.agreement import Agreement, Pair
 from chartsift.tui.display import one_line
 from chartsift.tui.reports.grid import Grid, number
 

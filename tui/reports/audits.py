@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
+from chartsift.store.answers.sources import GOLD
 from chartsift.store.project import Project
-from chartsift.store.scope import Scope
-from chartsift.store.sources import GOLD
-from chartsift.store.workflows.audit import Audit, Finding
-from chartsift.store.workflows.review import ReviewRequest
+from chartsift.store.review.scope import Scope
+from chartsift.store.workflows.results.audit import Audit, Finding
+from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import one_line
 from chartsift.tui.reports.case_grid import Linked, Links, add_row
 from chartsift.tui.reports.grid import Grid, number

@@ -9,10 +9,10 @@ from rich.text import Text
 
 from chartsift.engine.stats.bootstrap import Scored
 from chartsift.engine.stats.scorecard import Scorecard, Test
-from chartsift.store.cases import Case, CaseFilter
 from chartsift.store.project import Project
-from chartsift.store.workflows.evaluate import Evaluation, Result
-from chartsift.store.workflows.review import ReviewRequest
+from chartsift.store.review.cases import Case, CaseFilter
+from chartsift.store.workflows.results.evaluate import Evaluation, Result
+from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import one_line
 from chartsift.tui.reports.grid import Grid, Lookup, number
 

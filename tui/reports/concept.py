@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from chartsift.engine.counting import counted
+from chartsift.engine.plurals import counted
 from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.terminology.labs import Lab
 from chartsift.tui.display import one_line, plain

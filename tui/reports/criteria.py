@@ -6,9 +6,9 @@ from rich.text import Text
 
 from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.describe import describe
-from chartsift.store.workflows.edit_criterion import Effect, Moved
-from chartsift.store.workflows.term_counts import Example
-from chartsift.store.workflows.term_tree import Node, TermTree
+from chartsift.store.workflows.questions.edit_criterion import Effect, Moved
+from chartsift.store.workflows.questions.term_counts import Example
+from chartsift.store.workflows.questions.term_tree import Node, TermTree
 from chartsift.tui.display import one_line, plain, printable, value_text
 
 _EFFECT_STYLES = {Effect.FIXED: "good", Effect.BROKE: "bad", Effect.STILL_WRONG: "caution"}

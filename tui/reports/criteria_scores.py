@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from chartsift.engine.counting import counted
+from chartsift.engine.plurals import counted
 from chartsift.engine.records import MET, NOT_MET
 from chartsift.engine.stats.bootstrap import ABSTENTIONS
 from chartsift.engine.stats.n2c2 import OfficialTable
 from chartsift.engine.stats.scorecard import Scorecard, Test, level_shares
-from chartsift.store.workflows.evaluate import Evaluation
+from chartsift.store.workflows.results.evaluate import Evaluation
 from chartsift.tui.reports.case_grid import Linked, Links, add_row, add_sums, is_wrong
 from chartsift.tui.reports.grid import UNDEFINED, Grid, in_words, number, ranged
 

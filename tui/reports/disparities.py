@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from chartsift.engine.stats.characteristics import Characteristic, Spread
-from chartsift.engine.stats.odds import PER_UNIT, Model, Odds
-from chartsift.engine.stats.variables import MOST_LEVELS
-from chartsift.store.workflows.disparities import Disparities
-from chartsift.store.workflows.scoring import Group
+from chartsift.engine.study.characteristics import Characteristic, Spread
+from chartsift.engine.study.odds import PER_UNIT, Model, Odds
+from chartsift.engine.study.variables import MOST_LEVELS
+from chartsift.store.workflows.study.disparities import Disparities
+from chartsift.store.workflows.study.documentation import Group
 from chartsift.tui.display import one_line
 from chartsift.tui.reports.grid import number
 from chartsift.tui.reports.quality import PatientGrid

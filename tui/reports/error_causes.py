@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
-from chartsift.engine.counting import counted
+from chartsift.engine.plurals import counted
 from chartsift.engine.stats.bootstrap import Scored
 from chartsift.engine.stats.causes import Cause
-from chartsift.store.questions import Question
-from chartsift.store.workflows.error_causes import Error
-from chartsift.store.workflows.evaluate import Evaluation
+from chartsift.store.answers.questions import Question
+from chartsift.store.workflows.results.error_causes import Error
+from chartsift.store.workflows.results.evaluate import Evaluation
 from chartsift.tui.display import one_line
 from chartsift.tui.reports.case_grid import Links, add_row, add_sums
 from chartsift.tui.reports.grid import Grid

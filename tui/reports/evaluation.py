@@ -2,11 +2,11 @@
 
 from rich.text import Text
 
-from chartsift.engine.counting import counted
+from chartsift.engine.plurals import counted
 from chartsift.engine.records import FAILED, UNKNOWN
-from chartsift.store.comparisons import Apart, unlabelled_cases
 from chartsift.store.report.document import Mark, Plot
-from chartsift.store.workflows.evaluate import Evaluation, Result
+from chartsift.store.results.comparisons import Apart, unlabelled_cases
+from chartsift.store.workflows.results.evaluate import Evaluation, Result
 from chartsift.tui.display import bar, one_line
 from chartsift.tui.reports.case_grid import Linked, Links, add_row, add_sums, is_wrong
 from chartsift.tui.reports.criteria_scores import criteria_grids

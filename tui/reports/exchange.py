@@ -4,7 +4,7 @@ import json
 
 from rich.text import Text
 
-from chartsift.store.exchanges import StoredExchange
+from chartsift.store.models.exchanges import StoredExchange
 from chartsift.tui.display import plain
 
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.store.answers.sources import GOLD
 from chartsift.store.project import Project
-from chartsift.store.scope import Scope
-from chartsift.store.sources import GOLD
-from chartsift.store.workflows.audit import list_audits
-from chartsift.store.workflows.error_causes import trace_errors
-from chartsift.store.workflows.evaluate import Evaluation, NothingToScore, evaluate
-from chartsift.store.workflows.side_by_side import side_by_side
+from chartsift.store.review.scope import Scope
+from chartsift.store.workflows.results.audit import list_audits
+from chartsift.store.workflows.results.error_causes import trace_errors
+from chartsift.store.workflows.results.evaluate import Evaluation, NothingToScore, evaluate
+from chartsift.store.workflows.results.side_by_side import side_by_side
 from chartsift.tui.reports.audits import audit_grid
 from chartsift.tui.reports.error_causes import Errors, cause_grids
 from chartsift.tui.reports.evaluation import cautions, evaluation_grids

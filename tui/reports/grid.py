@@ -10,7 +10,7 @@ from rich.text import Text
 from chartsift.engine.stats.intervals import Estimate
 from chartsift.store.project import Project
 from chartsift.store.report import document
-from chartsift.store.workflows.review import ReviewRequest
+from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import plain
 
 UNDEFINED = "–"

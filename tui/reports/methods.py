@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from importlib.metadata import version
 
-from chartsift.engine.counting import counted
 from chartsift.engine.llm.settings import ModelSettings
+from chartsift.engine.plurals import counted
 from chartsift.engine.records import Basis
 from chartsift.engine.stats.bootstrap import RESAMPLES, SEED
-from chartsift.store.sources import Source, SourceKind
-from chartsift.store.usage import Usage
-from chartsift.store.workflows.evaluate import Evaluation
-from chartsift.store.workflows.provenance import Drawn, Provenance
+from chartsift.store.answers.sources import Source, SourceKind
+from chartsift.store.models.usage import Usage
+from chartsift.store.workflows.results.evaluate import Evaluation
+from chartsift.store.workflows.results.provenance import Drawn, Provenance
 from chartsift.tui.display import one_line
 from chartsift.tui.reports.grid import Grid, number
 

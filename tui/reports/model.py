@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from chartsift.engine.llm.route import offered_route
-from chartsift.store.model_setup import ModelSetup
-from chartsift.store.questions import Question
-from chartsift.store.workflows.beside_rules import SideBySide
+from chartsift.store.answers.questions import Question
+from chartsift.store.models.setup import ModelSetup
+from chartsift.store.workflows.runs.beside_rules import SideBySide
 from chartsift.tui.display import one_line, value_text
 from chartsift.tui.reports.grid import Grid
 

@@ -8,15 +8,15 @@ from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Evidence
-from chartsift.store.notes import get_note
+from chartsift.store.answers.questions import current_questions
+from chartsift.store.answers.sources import get_source
+from chartsift.store.corpus.notes import get_note
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property
-from chartsift.store.questions import current_questions
 from chartsift.store.report.document import Cell, Document, Flow, Part, Section, Step, Table
-from chartsift.store.sources import get_source
-from chartsift.store.workflows.evaluate import Evaluation
 from chartsift.store.workflows.progress import Listener, Progress, unheard
-from chartsift.store.workflows.provenance import provenance
+from chartsift.store.workflows.results.evaluate import Evaluation
+from chartsift.store.workflows.results.provenance import provenance
 from chartsift.store.workflows.status import NOTICE
 from chartsift.tui.reports.agreement import agreement_table
 from chartsift.tui.reports.error_causes import Errors, error_list
@@ -48,7 +48,7 @@ def write_paper(
     progress: Listener = unheard,
 ) -> str:
     # The evaluation screen opens sooner without the templating library.
-    from chartsift.store.workflows.write_report import write_report
+    from chartsift.store.report.files import write_report
 
     compose = partial(_compose, project, subject, disclosure, progress)
     return f"{write_report(project, out, compose, force=force)}. {_HOLDS[disclosure]}"

@@ -1,7 +1,7 @@
 """The patient table's columns and cohorts."""
 
-from chartsift.store.cohorts import Cohort
-from chartsift.store.workflows.cohorts import PatientTable, describe_column
+from chartsift.store.corpus.cohorts import Cohort
+from chartsift.store.workflows.study.cohorts import PatientTable, describe_column
 from chartsift.tui.display import one_line
 from chartsift.tui.reports.grid import Grid, number
 

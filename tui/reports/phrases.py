@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from chartsift.engine.counting import counted
 from chartsift.engine.performance.phrases import NUMBER, Branch
-from chartsift.store.workflows.phrases import Phrases
+from chartsift.engine.plurals import counted
+from chartsift.store.workflows.study.phrases import Phrases
 from chartsift.tui.display import one_line
 from chartsift.tui.reports.grid import Grid, number
 from chartsift.tui.reports.quality import percent

@@ -6,10 +6,10 @@ from functools import partial
 
 from rich.text import Text
 
-from chartsift.engine.counting import counted
-from chartsift.engine.stats.quality import Gap, Measure
-from chartsift.store.workflows.quality import Quality
-from chartsift.store.workflows.scoring import Group
+from chartsift.engine.plurals import counted
+from chartsift.engine.study.quality import Gap, Measure
+from chartsift.store.workflows.study.documentation import Group
+from chartsift.store.workflows.study.quality import Quality
 from chartsift.tui.display import one_line
 from chartsift.tui.reports.grid import Grid, number
 

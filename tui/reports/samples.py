@@ -2,8 +2,8 @@
 
 from rich.text import Text
 
-from chartsift.engine.counting import counted
-from chartsift.store.workflows.samples import SampleStatus
+from chartsift.engine.plurals import counted
+from chartsift.store.workflows.review.samples import SampleStatus
 from chartsift.tui.display import bar, one_line, plain
 from chartsift.tui.reports.grid import Grid
 

@@ -4,7 +4,7 @@ import re
 
 from rich.text import Text
 
-from chartsift.store.workflows.search import Hit
+from chartsift.store.workflows.data.search import Hit
 from chartsift.tui.display import printable
 
 _SPACE = re.compile(r"\s+")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from chartsift.store.usage import PatientSent, Transfer
+from chartsift.store.models.usage import PatientSent, Transfer
 from chartsift.tui.display import one_line
 from chartsift.tui.reports.grid import Grid, number
 

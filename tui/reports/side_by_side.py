@@ -2,9 +2,9 @@
 
 from rich.text import Text
 
-from chartsift.engine.counting import counted
+from chartsift.engine.plurals import counted
 from chartsift.store.report.document import Mark, Plot
-from chartsift.store.workflows.side_by_side import Change, SideBySide
+from chartsift.store.workflows.results.side_by_side import Change, SideBySide
 from chartsift.tui.display import one_line
 from chartsift.tui.reports.case_grid import Links, add_row
 from chartsift.tui.reports.grid import Grid, number, ranged

@@ -4,7 +4,7 @@ import datetime
 
 from rich.text import Text
 
-from chartsift.engine.counting import counted
+from chartsift.engine.plurals import counted
 from chartsift.engine.records import FAILED, MET, NOT_REPORTED, UNKNOWN
 from chartsift.store.workflows.status import QuestionStatus, RunStatus, Status, Step
 from chartsift.tui.display import bar, one_line

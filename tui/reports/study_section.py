@@ -8,10 +8,10 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.stats.intervals import Estimate
 from chartsift.store.project import Project
 from chartsift.store.report.document import Flow, Mark, Part, Plot, Step
-from chartsift.store.workflows.disparities import Disparities, find_disparities
 from chartsift.store.workflows.progress import Listener
-from chartsift.store.workflows.quality import Quality, measure_quality
-from chartsift.store.workflows.study_plan import saved_plan
+from chartsift.store.workflows.study.disparities import Disparities, find_disparities
+from chartsift.store.workflows.study.plan import saved_plan
+from chartsift.store.workflows.study.quality import Quality, measure_quality
 from chartsift.tui.reports.disparities import characteristics_grid, odds_grid
 from chartsift.tui.reports.quality import measure_grid
 

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from chartsift.engine.performance.timeline import Point
 from chartsift.engine.records import ECOG_GRADES
-from chartsift.store.workflows.timeline import Timeline
+from chartsift.store.workflows.study.timeline import Timeline
 from chartsift.tui.display import one_line
 from chartsift.tui.reports.grid import Grid, number
 

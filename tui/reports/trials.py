@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from chartsift.engine.counting import counted
-from chartsift.engine.eligibility.trial_outlook import Mark, Outlook, Weight, checks_in
-from chartsift.store.workflows.trial_grid import Column, Row, TrialGrid, View
+from chartsift.engine.plurals import counted
+from chartsift.engine.trials.outlook import Mark, Outlook, Weight, checks_in
+from chartsift.store.workflows.trials.grid import Column, Row, TrialGrid, View
 from chartsift.tui.display import one_line
 from chartsift.tui.reports.grid import Grid, number
 

@@ -9,13 +9,13 @@ from textual.binding import Binding
 from textual.containers import Vertical
 from textual.widgets import DataTable, Static
 
-from chartsift.store.workflows.review import ReviewRequest
+from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.store.workflows.status import Status, status
 from chartsift.tui.display import plain
 from chartsift.tui.reports.status import NEXT_STEPS, corpus_line, question_table, wording_table
-from chartsift.tui.screens.choose import Choice, ChoiceList
-from chartsift.tui.screens.page import Page
-from chartsift.tui.screens.review import ReviewScreen
+from chartsift.tui.screens.common.choose import Choice, ChoiceList
+from chartsift.tui.screens.common.page import Page
+from chartsift.tui.screens.review.labelling import ReviewScreen
 from chartsift.tui.widgets.grid_view import GridView
 
 

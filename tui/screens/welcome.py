@@ -10,11 +10,11 @@ from textual.containers import Vertical
 from textual.widgets import Static
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.store.workflows.demo import build_demo
+from chartsift.store.demo.build import build_demo
 from chartsift.tui.failures import explain
-from chartsift.tui.screens.choose import Choice, ChoiceList
-from chartsift.tui.screens.form import Form, path_field
-from chartsift.tui.screens.page import Page
+from chartsift.tui.screens.common.choose import Choice, ChoiceList
+from chartsift.tui.screens.common.form import Form, path_field
+from chartsift.tui.screens.common.page import Page
 
 
 class OpenProject(Form):

@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Static
 
-from chartsift.engine.counting import counted
+from chartsift.engine.plurals import counted
 from chartsift.engine.records import Evidence, Note
 from chartsift.tui.display import one_line
 from chartsift.tui.widgets.evidence_looks import Highlight

@@ -6,8 +6,8 @@ from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 from textual.widgets import Static
 
-from chartsift.store.workflows.term_counts import Example
-from chartsift.store.workflows.term_tree import Node, TermTree
+from chartsift.store.workflows.questions.term_counts import Example
+from chartsift.store.workflows.questions.term_tree import Node, TermTree
 from chartsift.tui.reports.criteria import example_text, node_count, node_name
 from chartsift.tui.widgets.row_list import RowList
 

@@ -6,12 +6,12 @@ from rich.text import Text
 from textual.widgets import Static
 
 from chartsift.engine.eligibility.death import stated_death
-from chartsift.engine.eligibility.trial_outlook import Mark, Weight
 from chartsift.engine.records import Evidence
-from chartsift.store.answers import get_answer
-from chartsift.store.notes import get_chart, get_note, last_notes
+from chartsift.engine.trials.outlook import Mark, Weight
+from chartsift.store.answers.log import get_answer
+from chartsift.store.corpus.notes import get_chart, get_note, last_notes
 from chartsift.store.project import Project
-from chartsift.store.workflows.trial_grid import DIED, Row, TrialGrid
+from chartsift.store.workflows.trials.grid import DIED, Row, TrialGrid
 from chartsift.tui.display import one_line
 from chartsift.tui.reports.trials import LOOKS
 

@@ -11,8 +11,8 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Static
 
-from chartsift.engine.eligibility.trial_outlook import Mark, Weight, checks_in
-from chartsift.store.workflows.trial_grid import Row, TrialGrid
+from chartsift.engine.trials.outlook import Mark, Weight, checks_in
+from chartsift.store.workflows.trials.grid import Row, TrialGrid
 from chartsift.tui.display import one_line
 from chartsift.tui.reports.trials import LOOKS, outlook_text
 from chartsift.tui.widgets.row_list import RowList

@@ -12,12 +12,12 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual.widgets import Static
 
-from chartsift.engine.counting import counted
+from chartsift.engine.plurals import counted
 from chartsift.engine.records import Assertion, Evidence
-from chartsift.store.answers import StoredAnswer
-from chartsift.store.cases import Viewpoint
-from chartsift.store.remarks import Remarks
-from chartsift.store.workflows.open_case import OpenCase
+from chartsift.store.answers.log import StoredAnswer
+from chartsift.store.review.cases import Viewpoint
+from chartsift.store.review.remarks import Remarks
+from chartsift.store.workflows.review.open_case import OpenCase
 from chartsift.tui.display import one_line, plain, value_text
 from chartsift.tui.widgets.case_list import side_names
 from chartsift.tui.widgets.evidence_looks import MARKED, Highlight

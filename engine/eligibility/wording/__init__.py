@@ -1,0 +1,1 @@
+"""Reading a criterion's plain words."""

@@ -1,0 +1,1 @@
+"""A study's cohorts, variables and statistics."""

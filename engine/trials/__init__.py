@@ -1,0 +1,1 @@
+"""Trials: their criteria, and what the answers mean for a patient."""

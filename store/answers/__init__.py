@@ -1,0 +1,1 @@
+"""The SQL of questions, of who answered them, and of their answers."""

@@ -1,0 +1,1 @@
+"""The SQL of notes, patients and cohorts."""

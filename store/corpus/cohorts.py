@@ -1,0 +1,60 @@
+"""Cohorts: named filters on the patient table. Members are worked out when asked for, so they are never out of date."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.study.filters import Filter
+from chartsift.store.corpus.patients import Patient, iter_patients
+from chartsift.store.project import Project
+
+
+class Cohort(msgspec.Struct, frozen=True):
+    name: str
+    filters: tuple[Filter, ...] = ()
+
+    @property
+    def definition(self) -> str:
+        return " and ".join(map(str, self.filters))
+
+    def among(self, patients: Iterable[Patient]) -> list[Patient]:
+        return [one for one in patients if all(each.test(one.cell(each.column)) for each in self.filters)]
+
+
+EVERYONE = Cohort("everyone")
+
+
+def list_cohorts(project: Project) -> list[Cohort]:
+    rows = project.execute("select name, filters from cohorts order by rowid")
+    return [Cohort(name, msgspec.json.decode(filters, type=tuple[Filter, ...])) for name, filters in rows]
+
+
+def find_cohort(project: Project, name: str) -> Cohort | None:
+    wanted = name.strip().casefold()
+    return next((each for each in (EVERYONE, *list_cohorts(project)) if each.name.casefold() == wanted), None)
+
+
+def get_cohort(project: Project, name: str) -> Cohort:
+    if cohort := find_cohort(project, name):
+        return cohort
+    known = ", ".join(cohort.name for cohort in list_cohorts(project)) or "none yet; add-cohort makes one"
+    raise ChartsiftError(f"There is no cohort {name!r}. The project has: {known}")
+
+
+def put_cohort(project: Project, cohort: Cohort) -> None:
+    sql = "insert into cohorts values (?, ?) on conflict do update set filters = excluded.filters"
+    with project.transaction():
+        project.execute(sql, (cohort.name, msgspec.json.encode(cohort.filters).decode()))
+
+
+def delete_cohort(project: Project, cohort: Cohort) -> None:
+    with project.transaction():
+        project.execute("delete from cohorts where name = ?", [cohort.name])
+
+
+def in_cohort(project: Project, name: str) -> str:
+    """An SQL condition on `subject.patient_id`, with no parameters. It reads the whole patient table: build it once."""
+    members = [patient.patient_id for patient in get_cohort(project, name).among(iter_patients(project))]
+    listed = project.execute("select quote(?)", [msgspec.json.encode(members).decode()]).fetchone()[0]
+    return f"subject.patient_id in (select value from json_each({listed}))"

@@ -1,0 +1,101 @@
+"""The patient table: what a registry says of each patient, who may have no notes."""
+
+import datetime
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+
+from chartsift.engine.records import Sex
+from chartsift.store.corpus.notes import date_from
+from chartsift.store.project import Project
+
+DATES = ("diagnosis_date", "index_date", "birth_date")
+FACTS = (*DATES, "sex", "split")
+AGE = "age"
+
+_SELECT = f"select patient_id, note_count, {', '.join(FACTS)}, attributes from patients"
+_decode_attributes = msgspec.json.Decoder(dict[str, str]).decode
+
+
+class Patient(msgspec.Struct, frozen=True, gc=False):
+    patient_id: str
+    note_count: int = 0
+    diagnosis_date: datetime.date | None = None
+    index_date: datetime.date | None = None
+    birth_date: datetime.date | None = None
+    sex: Sex | None = None
+    split: str | None = None
+    attributes: dict[str, str] = {}
+    """The registry's other columns. A sex that is neither female nor male is kept here, as written."""
+
+    def stored(self, column: str) -> str:
+        """A cell as it was imported, or the empty string."""
+        fact = getattr(self, column) if column in FACTS or column == "patient_id" else None
+        return str(fact) if fact else self.attributes.get(column, "")
+
+    def cell(self, column: str) -> str:
+        """The same, but age, unless the registry gives it, is in whole years at diagnosis or else the index date."""
+        born, then = self.birth_date, self.diagnosis_date or self.index_date
+        if column == AGE and AGE not in self.attributes and born and then and born <= then:
+            return str(then.year - born.year - ((then.month, then.day) < (born.month, born.day)))
+        return self.stored(column)
+
+
+def _patient_from(row: tuple[Any, ...]) -> Patient:
+    diagnosed, index, born = map(date_from, row[2:5])
+    return Patient(row[0], row[1], diagnosed, index, born, row[5], row[6], _decode_attributes(row[7]))
+
+
+def find_patient(project: Project, patient_id: str) -> Patient | None:
+    row = project.execute(f"{_SELECT} where patient_id = ?", [patient_id]).fetchone()
+    return _patient_from(row) if row else None
+
+
+def iter_patients(project: Project) -> Iterator[Patient]:
+    return map(_patient_from, project.execute(f"{_SELECT} order by patient_id"))
+
+
+def ids_with_notes(project: Project) -> list[str]:
+    return [id_ for (id_,) in project.execute("select patient_id from patients where note_count order by 1")]
+
+
+def patient_columns(project: Project) -> list[str]:
+    """The columns that hold something, besides the id."""
+    counts = project.execute(f"select {', '.join(f'count({fact})' for fact in FACTS)} from patients").fetchone()
+    facts = [fact for fact, count in zip(FACTS, counts, strict=True) if count]
+    age = [AGE] if "birth_date" in facts and {"diagnosis_date", "index_date"} & set(facts) else []
+    own = [name for (name,) in project.execute("select name from patient_columns order by rowid")]
+    return list(dict.fromkeys([*facts, *age, *own]))
+
+
+def put_patient(project: Project, patient: Patient) -> None:
+    """Store a patient's facts and attributes in place of those that were there."""
+    columns = (*FACTS, "attributes")
+    sql = f"""
+        insert into patients (patient_id, {", ".join(columns)}) values (?{", ?" * len(columns)})
+        on conflict do update set {", ".join(f"{column} = excluded.{column}" for column in columns)}
+    """
+    facts = (fact and str(fact) for fact in (getattr(patient, name) for name in FACTS))
+    project.execute(sql, (patient.patient_id, *facts, msgspec.json.encode(patient.attributes).decode()))
+
+
+def add_columns(project: Project, names: Iterable[str]) -> None:
+    project.connection.executemany("insert or ignore into patient_columns values (?)", ([name] for name in names))
+
+
+def set_patient_facts(
+    project: Project,
+    patient_id: str,
+    *,
+    birth_date: datetime.date | None = None,
+    sex: Sex | None = None,
+    split: str | None = None,
+) -> None:
+    """Set the facts that are given and keep the rest. The patient need have no notes yet."""
+    sql = """
+        insert into patients (patient_id, birth_date, sex, split) values (?1, ?2, ?3, ?4) on conflict do update
+        set birth_date = coalesce(?2, birth_date), sex = coalesce(?3, sex), split = coalesce(?4, split)
+    """
+    with project.transaction():
+        project.execute(sql, (patient_id, birth_date and birth_date.isoformat(), sex, split))

@@ -1,0 +1,1 @@
+"""The SQL behind evaluations and exports."""

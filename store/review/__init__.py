@@ -1,0 +1,1 @@
+"""The SQL of samples, queues, blinding and packets."""

@@ -1,0 +1,43 @@
+"""What each reviewer has been shown of predictions and of other people's labels."""
+
+from chartsift.store.answers.questions import Question
+from chartsift.store.answers.sources import Source
+from chartsift.store.project import Project
+
+CaseId = tuple[str, str | None]
+_SAME = "source = ? and question = ? and patient_id = ? and note_id = coalesce(?, '')"
+
+
+class Sightings:
+    """Gathers what is drawn on a screen, and stores it in one write. What is stored already costs no write."""
+
+    def __init__(self, project: Project, reviewer: Source, question: Question) -> None:
+        self._project, self._who = project, (reviewer.id, question.id)
+        self._new: dict[str, set[CaseId]] = {"predictions_seen": set(), "labels_seen": set()}
+
+    def add(self, case: CaseId, *, prediction: bool = False, label: bool = False) -> None:
+        for table, shown in zip(self._new, (prediction, label), strict=True):
+            if shown and not self._has(table, case):
+                self._new[table].add(case)
+
+    def saw_prediction(self, case: CaseId) -> bool:
+        return self._has("predictions_seen", case)
+
+    def save(self) -> None:
+        if not any(self._new.values()):
+            return
+        with self._project.transaction():
+            for table, cases in self._new.items():
+                newest = ", (select max(id) from answers)" if table == "labels_seen" else ""
+                # A patient may have been withdrawn since they were on screen.
+                sql = f"""
+                    insert or ignore into {table} select ?1, ?2, patient_id, coalesce(?4, '') {newest}
+                    from patients where patient_id = ?3
+                """
+                self._project.connection.executemany(sql, ((*self._who, *case) for case in cases))
+        for cases in self._new.values():
+            cases.clear()
+
+    def _has(self, table: str, case: CaseId) -> bool:
+        sql = f"select count(*) from {table} where {_SAME}"
+        return case in self._new[table] or bool(self._project.count(sql, (*self._who, *case)))

@@ -1,0 +1,68 @@
+"""What the project recorded of how an evaluation's answers and labels were made."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from chartsift.engine.records import Basis
+from chartsift.store.answers.sources import SourceKind
+from chartsift.store.corpus.cohorts import Cohort, get_cohort
+from chartsift.store.corpus.notes import corpus_size
+from chartsift.store.models.usage import Usage, usage_of
+from chartsift.store.project import Project
+from chartsift.store.results.origins import basis_counts, gold_makers, reviewers_within
+from chartsift.store.review.samples import Sample, list_members, list_samples
+from chartsift.store.workflows.results.evaluate import Evaluation
+from chartsift.store.workflows.review.agreement import Agreement, agreements
+
+
+@dataclass(frozen=True)
+class Drawn:
+    sample: Sample
+    population: int
+
+
+@dataclass(frozen=True)
+class Provenance:
+    patients: int
+    notes: int
+    cohort: Cohort | None
+    samples: list[Drawn]
+    """Those that gave any scored case."""
+    usage: Usage | None
+    bases: dict[str, Counter[Basis]]
+    """How the source's answers came about, for the criteria and for performance status."""
+    makers: Counter[SourceKind]
+    """The true values, by the kind of source that gave them."""
+    reviewers: list[str]
+    agreements: list[Agreement]
+
+
+def provenance(project: Project, evaluation: Evaluation) -> Provenance:
+    scope, scored = evaluation.scope, evaluation.scored
+    makers = [gold_makers(project, result.question, evaluation.against, result.within) for result in scored]
+    reviewers = {name for result in scored for name in reviewers_within(project, result.question, result.within)}
+    bases: defaultdict[str, Counter[Basis]] = defaultdict(Counter)
+    for result in scored:
+        subject = "performance status" if result.question.per_note else "the criteria"
+        bases[subject] += basis_counts(project, result.question, evaluation.source, result.within)
+    return Provenance(
+        *corpus_size(project),
+        get_cohort(project, scope.cohort) if scope.cohort else None,
+        _samples(project, evaluation),
+        usage_of(project, evaluation.source),
+        bases,
+        sum(makers, Counter()),
+        sorted(reviewers),
+        agreements(project, scope) if len(reviewers) > 1 else [],
+    )
+
+
+def _samples(project: Project, evaluation: Evaluation) -> list[Drawn]:
+    drawn, named = [], (evaluation.scope.sample or "").strip().casefold()
+    for sample in list_samples(project):
+        members = list_members(project, sample)
+        cases = {member[:2] for member in members}
+        scored = (case for result in evaluation.scored if sample.asks(result.question) for case in result.card.cases)
+        if sample.name.casefold() == named if named else any((c.patient_id, c.note_id) in cases for c in scored):
+            drawn.append(Drawn(sample, round(sum(member.weight for member in members))))
+    return drawn

@@ -1,0 +1,1 @@
+"""Having the rules or a model answer."""

@@ -1,0 +1,99 @@
+import asyncio
+
+from driving import sitting
+from model_server import error, structured
+
+from chartsift.engine.llm.endpoint import Endpoint
+from chartsift.store.answers.sources import list_runs
+from chartsift.store.models.setup import ModelSetup, agreed_hosts, get_setup, save_setup
+
+
+async def choose_the_infarction(user):
+    await user.press("q", "end", "up", "enter")
+    assert "MI-6MOS" in user.line_with("Question")
+
+
+async def test_set_up_test_try_and_ask_all(study, project, server):
+    server.script = structured("yes", reason="It says [b]so.")
+    async with sitting(study) as user:
+        await user.press("d", "s")
+        await user.type("m")
+        await user.press("tab")
+        await user.type(server.url)
+        await user.press("enter", "t")
+        assert "answered correctly" in user.screen
+
+        await choose_the_infarction(user)
+        await user.press("y")
+        assert "4 answers will take 3 calls" in user.screen
+        assert len(server.calls) == 1
+        await user.press("enter")
+        assert user.line_with("p2").split()[:7] == ["p2", "met", "≠", "not", "met", "not", "met"]
+        assert "It says [b]so." in user.line_with("p2")
+
+        await user.press("p")
+        assert "Admitted with" in user.screen
+        await user.press("escape", "a", "enter")
+        assert len(server.calls) == 4
+        assert [run.name for run in list_runs(project)] == ["m", "rules", "pilot"]
+
+        await user.press("d")
+        assert ("p2" in user.screen, "p3" in user.screen, "p4" in user.screen) == (True, True, False)
+
+
+async def test_a_key_typed_in_place_of_its_variable_is_not_saved(study, project, server):
+    async with sitting(study) as user:
+        await user.press("d", "s")
+        for typed in ("m", server.url, "sk-secret"):
+            await user.type(typed)
+            await user.press("tab")
+        await user.press("enter")
+        assert "is not set" in user.screen
+    assert get_setup(project) is None
+
+
+async def test_a_wrong_model_is_said_on_the_screen(study, project, server):
+    save_setup(project, ModelSetup(Endpoint("m", server.url)))
+    server.script = error(404, "model 'm' not found")
+    async with sitting(study) as user:
+        await user.press("d", "t")
+        assert "has no model named m" in user.screen
+
+
+async def test_an_outcome_that_comes_as_the_screen_is_left_is_told(study):
+    async with sitting(study) as user:
+        await user.press("d")
+        screen = user.app.screen
+        user.app.pop_screen()
+        await screen.query("#outcome").remove()
+        screen._ended("It answered")
+        await user.settle()
+        assert user.told == ["It answered"]
+
+
+async def test_another_host_is_agreed_to_once_with_its_proxy_named(study, project, server, monkeypatch):
+    """The scripted server stands as the proxy, so nothing connects to the host itself."""
+    monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{server.server_port}")
+    monkeypatch.setenv("no_proxy", "")
+    save_setup(project, ModelSetup(Endpoint("m", "http://models.invalid/v1")))
+    async with sitting(study, size=(120, 30)) as user:
+        await user.press("d")
+        await choose_the_infarction(user)
+        await user.press("y", "enter")
+        assert "proxy 127.0.0.1" in " ".join(user.screen.replace("│", " ").split())
+        await user.press("enter", "enter", "escape")
+        assert (server.calls, agreed_hosts(project)) == ([], [])
+
+        await user.press("t", "space", "enter", "t")
+        assert (len(server.calls), agreed_hosts(project)) == (2, ["127.0.0.1", "models.invalid"])
+        await user.press("w", "x")
+        assert agreed_hosts(project) == []
+
+
+async def test_a_run_begun_on_the_command_line_continues_with_its_own_protocol(study, project, cli, server):
+    paper = *server.options, "--protocol", "paper", "--question", "MI-6MOS"
+    await asyncio.to_thread(cli, "run", study, *paper, "--try", 1)
+    async with sitting(study) as user:
+        await user.press("u", "c", "enter")
+        assert "m paper at 127.0.0.1" in user.screen
+        assert "56 answers will take 54 calls" in user.screen

@@ -1,0 +1,1 @@
+"""Bringing data in, searching it, and keeping it safe."""

@@ -1,0 +1,25 @@
+from pathlib import Path
+
+import click
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.store.project import Project
+from chartsift.tui.commands.data import status
+from chartsift.tui.console import has_terminal
+
+
+@click.command()
+@click.argument("path", metavar="[PROJECT]", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--reviewer", metavar="NAME", help="Who is labelling.  [default: your login name]")
+def command(path: Path | None, reviewer: str | None) -> None:
+    """Open the app. With no terminal, print the project's status."""
+    if has_terminal():
+        from chartsift.tui.app import Chartsift
+
+        if path:
+            Project(path).close()
+        Chartsift(path, reviewer=reviewer).run()
+    elif path:
+        click.get_current_context().invoke(status.command, path=path)
+    else:
+        raise ChartsiftError("The app needs a terminal. `chartsift --help` lists the commands that do not")

@@ -1,0 +1,1 @@
+"""Cohorts, and the performance-status study."""

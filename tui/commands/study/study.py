@@ -1,0 +1,82 @@
+import json
+from pathlib import Path
+
+import click
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.store.corpus.patients import patient_columns
+from chartsift.store.project import Project
+from chartsift.store.workflows.study.disparities import Disparities, find_disparities
+from chartsift.store.workflows.study.plan import read_columns, read_days, read_factors, read_target
+from chartsift.store.workflows.study.quality import Quality, measure_quality
+from chartsift.tui.commands.options.study import cohort_option, plan_with, run_option
+from chartsift.tui.console import json_option, print_grids, progress_bar, project_argument
+from chartsift.tui.reports.quality import flow_grid, measure_grid, no_score_grid
+
+
+@click.command()
+@project_argument
+@cohort_option
+@click.option("--window", metavar="DAYS", help="The last day after diagnosis that counts.  [default: 60]")
+@click.option("--target", metavar="PERCENT", help="The share to reach.  [default: 75]")
+@click.option(
+    "--factor",
+    multiple=True,
+    metavar="COLUMN[=REFERENCE]",
+    help="A factor to model; repeat it, or use commas.  [default: race, ethnicity, language, sex, marital status]",
+)
+@click.option(
+    "--adjust", multiple=True, metavar="COLUMN", help="Covariates, or none.  [default: age, sex, comorbidity]"
+)
+@click.option("--describe", multiple=True, metavar="COLUMN", help="The characteristics to compare.  [default: all]")
+@run_option
+@click.option("--measure-only", is_flag=True, help="Leave out the disparities, which need the stats extra.")
+@json_option
+def command(
+    path: Path,
+    cohort: str | None,
+    window: str | None,
+    target: str | None,
+    factor: tuple[str, ...],
+    adjust: tuple[str, ...],
+    describe: tuple[str, ...],
+    run: str | None,
+    measure_only: bool,
+    as_json: bool,
+) -> None:
+    """The performance-status study: flow, quality measure, characteristics, odds ratios and forest plot.
+
+    Settings saved in the app take the place of the defaults.
+    """
+    with Project(path) as project:
+        columns = patient_columns(project)
+        plan = plan_with(
+            project,
+            cohort=cohort,
+            run=run,
+            days=None if window is None else read_days(window),
+            target=None if target is None else read_target(target),
+            factors=read_factors(",".join(factor), columns),
+            covariates=read_columns(",".join(adjust), columns),
+            characteristics=read_columns(",".join(describe), columns),
+        )
+        with progress_bar("Measuring") as progress:
+            quality = measure_quality(project, plan, progress=progress)
+        try:
+            disparities = None if measure_only else find_disparities(project, plan, quality)
+        except ChartsiftError:
+            # The measure stands without them.
+            _print(quality, None, as_json)
+            raise
+    _print(quality, disparities, as_json)
+
+
+def _print(quality: Quality, disparities: Disparities | None, as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps((disparities or quality).as_json(), indent=2))
+        return
+    print_grids([flow_grid(quality), measure_grid(quality), *([no_score_grid(quality)] if quality.gaps else [])])
+    if disparities:
+        from chartsift.tui.reports.disparities import disparity_grids
+
+        print_grids(disparity_grids(disparities))

@@ -1,0 +1,1 @@
+"""Screening patients for a trial."""

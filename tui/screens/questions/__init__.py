@@ -1,0 +1,1 @@
+"""Adding questions and improving them."""

@@ -1,0 +1,1 @@
+"""Labelling cases, alone or with a second reviewer."""

@@ -1,0 +1,104 @@
+"""The part of the review screen that takes the keys and reads a chart."""
+
+from functools import partial
+
+from textual import events, getters, on
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.widgets import Input
+
+from chartsift.store.corpus.search_words import find_as_typed
+from chartsift.tui.screens.common.message import Message
+from chartsift.tui.screens.common.page import Page
+from chartsift.tui.screens.review.keys import SAVING_ACTIONS
+from chartsift.tui.widgets.chart_reader import ChartReader
+from chartsift.tui.widgets.key_gate import KeyGate
+from chartsift.tui.widgets.row_list import RowList
+from chartsift.tui.widgets.verdict import Verdict
+
+
+class ReadingPage(Page):
+    AUTO_FOCUS = ""
+
+    reader = getters.query_one(ChartReader)
+    verdict = getters.query_one(Verdict)
+    search_box = getters.query_one(Input)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.gate = KeyGate()
+        # Textual sets this class only after a first layout, which would be drawn and thrown away.
+        self.add_class(max(each for each in self.app.HORIZONTAL_BREAKPOINTS if each[0] <= self.app.size.width)[1])
+
+    def compose_body(self) -> ComposeResult:
+        with Container(id="reading"):
+            yield Verdict()
+            yield ChartReader()
+            yield Input(placeholder="Search this chart", compact=True, disabled=True, select_on_focus=False)
+
+    async def on_key(self, event: events.Key) -> None:
+        """Keys act here, one at a time and in order, so that each meets the screen that the last one left."""
+        deliberate, active = self.gate.is_deliberate(event), self.active_bindings.get(event.key)
+        if not self.is_active:
+            event.stop()
+        elif not self.search_box.disabled:
+            if event.is_printable:
+                event.stop()
+                self.search_box.replace(str(event.character), *self.search_box.selection)
+            elif event.key == "enter":
+                event.stop()
+                self._search_chart()
+        elif active and active.node is self:
+            event.stop()
+            if deliberate or not active.binding.action.startswith(SAVING_ACTIONS):
+                await self.run_action(active.binding.action)
+            else:
+                self.app.clear_notifications()
+                self.app.tell("That key was held down or came before the case was shown, so it did nothing", "warning")
+
+    def action_step(self, by: int) -> None:
+        self.reader.step(by)
+        self.verdict.point_at(self.reader.highlight_index)
+
+    def action_step_sentence(self, by: int) -> None:
+        self.reader.step_sentence(by)
+        self.verdict.point_at(self.reader.highlight_index)
+
+    def action_turn(self, by: int) -> None:
+        self.reader.turn(by)
+
+    def action_page(self, by: int) -> None:
+        self.reader.page(by)
+
+    def action_summary(self) -> None:
+        self.reader.toggle_summary()
+
+    def action_toggle_list(self) -> None:
+        self.toggle_class("-no-list")
+
+    def action_in_full(self) -> None:
+        self.app.push_screen(Message("In full", *self.verdict.in_full()))
+
+    def action_search(self) -> None:
+        self.search_box.disabled = False
+        self.search_box.select_all()
+        self.set_focus(self.search_box)
+
+    def action_back(self) -> None:
+        if not self.search_box.disabled:
+            self.search_box.disabled = True
+        elif self.reader.is_searching:
+            self.reader.end_search()
+        else:
+            super().action_back()
+
+    def _search_chart(self) -> None:
+        self.search_box.disabled, typed = True, self.search_box.value
+        if not self.reader.search(partial(find_as_typed, typed)) and typed.strip():
+            self.app.tell(f"This chart has no {typed!r}", "warning")
+
+    @on(RowList.Clicked, "#evidence")
+    def _evidence_clicked(self, event: RowList.Clicked) -> None:
+        if (index := self.verdict.highlight_at(event.index)) is not None:
+            self.reader.show_highlight(index)
+            self.verdict.point_at(index)

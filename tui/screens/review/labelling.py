@@ -1,0 +1,263 @@
+"""Review: the note with its evidence, and the prediction beside gold."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from rich.text import Text
+from textual import getters, on
+from textual.app import ComposeResult
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.store.answers.sources import list_runs
+from chartsift.store.corpus.search_words import SearchWords
+from chartsift.store.review.cases import Case, CaseFilter
+from chartsift.store.workflows.review.request import Plan, ReviewRequest
+from chartsift.store.workflows.review.worklist import Sitting
+from chartsift.tui.display import bar
+from chartsift.tui.screens.common.choose import Choice, Choose
+from chartsift.tui.screens.review.blind_terms import BlindTerms
+from chartsift.tui.screens.review.chart_page import ReadingPage
+from chartsift.tui.screens.review.keys import KEYS, LEGEND
+from chartsift.tui.widgets.case_list import CaseList
+from chartsift.tui.widgets.evidence_looks import highlights
+from chartsift.tui.widgets.row_list import RowList
+
+SECONDS_BETWEEN_RELOADS = 1
+
+
+class ReviewScreen(ReadingPage, inherit_bindings=False):
+    # As CSS_PATH, it would have Textual parse every stylesheet again before the first case.
+    DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text("utf-8")
+    HELP = "A label key saves, then goes to the next case."
+    LEGEND = LEGEND
+    BINDINGS = KEYS
+
+    cases = getters.query_one(CaseList)
+
+    def __init__(self, request: ReviewRequest | None = None, at: Case | None = None) -> None:
+        super().__init__()
+        self.sitting = Sitting(self.app.project, self.app.reviewer, request or ReviewRequest(), blind=self.app.blind)
+        self._start = at
+        self._terms = BlindTerms(self, self._terms_found)
+        self._drawn: tuple[str, Case] | None = None
+        self._finding = False
+        self._keyed = self.sitting.view
+
+    def compose_body(self) -> ComposeResult:
+        yield CaseList()
+        yield from super().compose_body()
+
+    def on_mount(self) -> None:
+        self.set_interval(SECONDS_BETWEEN_RELOADS, self._keep_up)
+        self._enter(self.sitting.plan, self._start)
+
+    def on_screen_suspend(self) -> None:
+        self._remember()
+
+    def on_unmount(self) -> None:
+        self._remember()
+
+    def reload(self) -> None:
+        try:
+            self.sitting.refresh()
+        except ChartsiftError as error:
+            self.app.tell(error, "warning")
+        self._draw()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        view = self.sitting.view
+        if action == "label":
+            return parameters[0] in view.question.label_values
+        if action in ("accept", "exchange"):
+            return view.source is not None
+        if action == "add_term":
+            return not (view.blind or view.adjudicating or view.question.per_note)
+        return not (action == "run" and (view.blind or view.adjudicating))
+
+    def action_label(self, value: str) -> None:
+        last = self.sitting.case and self.sitting.index + 1 == len(self.sitting.queue)
+        if self._save(partial(self.sitting.label, value)) and last:
+            self.app.tell(f"Saved. That was the last case. {self.sitting.what_is_left()}")
+
+    def action_accept(self) -> None:
+        prediction = self.sitting.case and self.sitting.case.answers.prediction
+        if prediction and prediction.answer.value in self.sitting.view.question.classes:
+            self.action_label(prediction.answer.value)
+        else:
+            self.app.tell("There is no prediction to accept", "warning")
+
+    def action_skip(self) -> None:
+        self._save(self.sitting.skip)
+
+    def action_flag(self) -> None:
+        self._save(self.sitting.toggle_flag)
+
+    def action_mark(self) -> None:
+        if sentence := self.reader.sentence:
+            self._save(partial(self.sitting.toggle_mark, sentence))
+        else:
+            self.app.tell("Point at a sentence first, with . and ,", "warning")
+
+    def action_undo(self) -> None:
+        if self.sitting.can_undo:
+            self._stop_loading()
+            self._save(self.sitting.undo)
+        else:
+            self.app.tell("Nothing to undo", "warning")
+
+    def action_comment(self) -> None:
+        from chartsift.tui.screens.review.dialogs import Comment
+
+        if self.sitting.case:
+            self.app.push_screen(Comment(self.sitting.case.remarks.comment, self.sitting.comment))
+
+    def action_history(self) -> None:
+        from chartsift.tui.screens.review.dialogs import history
+
+        self.app.push_screen(history(self.sitting.history()))
+
+    def action_exchange(self) -> None:
+        from chartsift.tui.screens.review.exchange import ExchangeScreen
+
+        predictions = (
+            (self.sitting.case.answers.prediction, self.sitting.case.answers.rival) if self.sitting.case else ()
+        )
+        if exchanges := [each.answer.trace.exchange for each in predictions if each and each.answer.trace.exchange]:
+            self.app.push_screen(ExchangeScreen(exchanges[0]))
+        else:
+            self.app.tell("There is no model call to show for this case", "warning")
+
+    def action_add_term(self) -> None:
+        from chartsift.tui.screens.questions.add_term import AddTerm
+
+        case, sentence = self.sitting.case, self.reader.sentence
+        if case and case.sealed:
+            self.app.tell("A criterion is not edited from a case that is read blind", "warning")
+            return
+        try:
+            self.app.push_screen(
+                AddTerm(self.sitting.view.question.id, case.quote(sentence) if case and sentence else "")
+            )
+        except ChartsiftError as error:
+            self.app.tell(error, "warning")
+
+    def action_move(self, by: int) -> None:
+        self.sitting.go(self.sitting.index + by)
+        self._draw()
+
+    def action_jump(self, index: int) -> None:
+        self.action_move(index % (len(self.sitting.queue) or 1) - self.sitting.index)
+
+    def action_turn_question(self, by: int) -> None:
+        current = self.sitting.view.question
+        ids = [question.id for question in self.sitting.plan.questions if question.per_note == current.per_note]
+        if current.id in ids:
+            at = self.sitting.case and self.sitting.case.case
+            self._enter(self.sitting.plan_for_question(ids[(ids.index(current.id) + by) % len(ids)]), at)
+
+    def action_filter(self) -> None:
+        from chartsift.tui.screens.review.dialogs import filter_choices
+
+        plan_for = partial(self.sitting.plan_with, "case_filter")
+        self._choose("Show", filter_choices(self.sitting), self.sitting.plan.request.case_filter, plan_for)
+
+    def action_question(self) -> None:
+        choices = [Choice(question.id, question.id, question.wording) for question in self.sitting.plan.questions]
+        self._choose("Question", choices, self.sitting.view.question.id, self.sitting.plan_for_question)
+
+    def action_run(self) -> None:
+        choices = [Choice(run.name, run.name, run.settings.method) for run in list_runs(self.app.project)]
+        source = self.sitting.view.source
+        self._choose("Run", choices, source and source.name, partial(self.sitting.plan_with, "source"))
+
+    @on(RowList.Clicked, "#cases")
+    def _case_clicked(self, event: RowList.Clicked) -> None:
+        self.action_jump(event.index)
+
+    def _choose(self, title: str, choices: list[Choice], current: object, plan_for: Callable[[Any], Plan]) -> None:
+        self.app.push_screen(Choose(title, choices, lambda value: self._enter(plan_for(value)), current))
+
+    def _enter(self, plan: Plan, at: Case | None = None) -> None:
+        def found(cases: list[str] | None) -> None:
+            self._finding = False
+            self.sitting.enter(plan, cases, at)
+            self._draw()
+
+        self._stop_loading()
+        if plan.is_quick:
+            found(plan.find(self.app.project))
+        else:
+            found([])
+            self._finding = True
+            self._draw()
+            self.load(plan.find, found)
+
+    def _stop_loading(self) -> None:
+        self.workers.cancel_group(self, "load")
+        self._terms.forget()
+        self._finding = False
+
+    def _save(self, change: Callable[[], object]) -> bool:
+        try:
+            change()
+        except ChartsiftError as error:
+            self.app.tell(f"Not saved. {error}", "error")
+            return False
+        self._draw()
+        return True
+
+    def _draw(self) -> None:
+        sitting, view, case = self.sitting, self.sitting.view, self.sitting.case
+        request = sitting.plan.request
+        self.set_class(view.adjudicating, "-adjudicating").set_class(view.blind, "-blind")
+        self.set_title(
+            view.question.id,
+            showing=request.case_filter != CaseFilter() and request.case_filter,
+            sample=request.scope.sample,
+            split=request.scope.split,
+            cohort=request.scope.cohort,
+            run=view.source and view.source.name,
+            reviewer=view.reviewer.name + (", blind" if view.blind else ""),
+        )
+        place = min(sitting.index + 1, len(sitting.queue))
+        progress = bar(place / (len(sitting.queue) or 1), 20 if self.has_class("-wide") else 6)
+        self.corner.update(Text.assemble(f"{place:,} of {len(sitting.queue):,} ", progress))
+        terms = self._terms.of(view.question, case) if case and (case.sealed or view.adjudicating) else ()
+        shown = highlights(case.evidence, terms, case.marks) if case else []
+        self.cases.show(sitting.queue, sitting.index)
+        self.verdict.show(view, case, shown, "Finding the cases…" if self._finding else sitting.why_empty())
+        self.reader.open(case.notes if case else (), shown, case and case.now)
+        if view != self._keyed:
+            self._keyed = view
+            self.refresh_bindings()
+        drawn = case and (view.question.id, case.case)
+        if drawn != self._drawn:
+            self._drawn = drawn
+            self._go_to_start()
+            self.reader.view.call_after_refresh(self.gate.close())
+        self.verdict.point_at(self.reader.highlight_index)
+        self.cases.rows.call_after_refresh(self._remember)
+
+    def _go_to_start(self) -> None:
+        self.reader.start()
+        if words := self.sitting.plan.request.case_filter.found_by:
+            self.reader.search(SearchWords(words).find)
+
+    def _terms_found(self) -> None:
+        undisturbed = self.reader.sentence is None and not self.reader.view.scroll_y
+        self._draw()
+        if undisturbed:
+            self._go_to_start()
+
+    def _remember(self) -> None:
+        try:
+            self.sitting.remember()
+        except ChartsiftError as error:
+            self.app.tell(error, "error")
+
+    def _keep_up(self) -> None:
+        self._remember()
+        if self.app.jobs and self.is_active:
+            self.reload()

@@ -1,0 +1,85 @@
+"""Runs: what each has answered, and what it has left."""
+
+from functools import partial
+
+from textual import getters
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widgets import Static
+
+from chartsift.store.answers.questions import current_questions
+from chartsift.store.answers.sources import Source
+from chartsift.store.workflows.review.request import ReviewRequest
+from chartsift.store.workflows.status import RunStatus, run_statuses
+from chartsift.tui.reports.status import run_table
+from chartsift.tui.screens.common.choose import Choice, Choose
+from chartsift.tui.screens.common.page import Page
+from chartsift.tui.screens.results.evaluation import EvaluationScreen
+from chartsift.tui.screens.review.labelling import ReviewScreen
+from chartsift.tui.screens.runs.disagreements import review_disagreements
+from chartsift.tui.screens.runs.new_run import NewRun
+from chartsift.tui.screens.runs.sent import SentScreen
+from chartsift.tui.widgets.grid_view import GridView
+
+
+class RunsScreen(Page):
+    HELP = "To do counts the cases that are missing, failed or stale. Continuing a run answers those alone."
+    DEFAULT_CSS = "RunsScreen { #body { padding-top: 1; } #empty { padding: 0 2; } }"
+    BINDINGS = [
+        Binding("n", "app.go('run')", "new", id="runs.new", tooltip="Start a run"),
+        Binding("c", "continue", "continue", id="runs.continue", tooltip="Continue this run"),
+        Binding("r", "review", "review", id="runs.review", tooltip="Review this run"),
+        Binding("e", "evaluate", "evaluate", id="runs.evaluate", tooltip="Evaluate this run"),
+        Binding("d", "differ", "differ", id="runs.differ", tooltip="Review where this model and the rules disagree"),
+        Binding("w", "sent", "sent", show=False, id="runs.sent", tooltip="Show what was sent to models"),
+    ]
+
+    view = getters.query_one(GridView)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._runs: list[Source] = []
+
+    def compose_body(self) -> ComposeResult:
+        yield GridView(cursor_type="row")
+        yield Static(id="empty", classes="muted")
+
+    def reload(self) -> None:
+        self.set_title("Runs")
+        self.load(run_statuses, self._show)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "differ":
+            return bool(self._runs and self._runs[self.view.cursor_row].settings.model)
+        if action == "sent":
+            return any(run.settings.model for run in self._runs)
+        return bool(self._runs) or action not in ("continue", "review", "evaluate")
+
+    def on_data_table_row_highlighted(self) -> None:
+        self.refresh_bindings()
+
+    def on_data_table_row_selected(self) -> None:
+        self.action_review()
+
+    def action_continue(self) -> None:
+        self.app.push_screen(NewRun(self._runs[self.view.cursor_row]))
+
+    def action_review(self) -> None:
+        self.app.push_screen(ReviewScreen(ReviewRequest(source=self._runs[self.view.cursor_row].name)))
+
+    def action_evaluate(self) -> None:
+        self.app.push_screen(EvaluationScreen(self._runs[self.view.cursor_row].name))
+
+    def action_differ(self) -> None:
+        review = partial(review_disagreements, self.app, self._runs[self.view.cursor_row])
+        choices = [Choice(q.id, q.id, q.wording) for q in current_questions(self.app.project)]
+        self.app.push_screen(Choose("Model and rules disagree on", choices, review))
+
+    def action_sent(self) -> None:
+        self.app.push_screen(SentScreen())
+
+    def _show(self, statuses: list[RunStatus]) -> None:
+        self._runs = [status.run for status in statuses]
+        self.refresh_bindings()
+        self.view.show(run_table(statuses))
+        self.query_one("#empty", Static).update("" if statuses else "\nNo runs yet. Press n to start one.")

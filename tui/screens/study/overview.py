@@ -1,0 +1,69 @@
+"""The performance-status study: its headline, and the way to each of its parts."""
+
+from collections.abc import Callable
+from functools import partial
+
+from rich.text import Text
+from textual import getters
+from textual.app import ComposeResult
+from textual.widgets import Static
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.store.workflows.study.answer_notes import answer_notes
+from chartsift.store.workflows.study.quality import Quality, measure_quality
+from chartsift.tui.display import plain
+from chartsift.tui.reports.quality import gauge, headline, provenance
+from chartsift.tui.screens.common.choose import Choice, ChoiceList
+from chartsift.tui.screens.study.page import StudyPage
+from chartsift.tui.screens.study.phrases import PhrasesScreen
+from chartsift.tui.screens.study.tables import DisparitiesScreen, QualityScreen
+from chartsift.tui.screens.study.timeline import TimelineScreen
+
+GAUGE_WIDTH = 61
+
+
+class PerformanceScreen(StudyPage):
+    HELP = (
+        "Each part follows the study's cohort and settings. A note counts by its gold label, else by the run's answer,"
+        " else by what the rules read now."
+    )
+    DEFAULT_CSS = """
+    PerformanceScreen {
+        #body { padding: 1 2; }
+        ChoiceList, ChoiceList:focus { height: auto; margin-bottom: 1; }
+        #headline { max-width: 100; padding-left: 1; border-left: outer $primary; }
+    }
+    """
+
+    headline = getters.query_one("#headline", Static)
+
+    def compose_body(self) -> ComposeResult:
+        parts: list[tuple[Callable[[], StudyPage], str, str, str]] = [
+            (TimelineScreen, "Timeline", "Each patient's scores over time", "t"),
+            (PhrasesScreen, "Phrase tree", "How scores are written, and where none was read", "p"),
+            (QualityScreen, "Quality measure", "Who has a score soon after diagnosis, and who has not", "q"),
+            (DisparitiesScreen, "Disparities", "Characteristics, odds ratios and forest plot", "d"),
+        ]
+        choices = [Choice(partial(self._open, screen), *words) for screen, *words in parts]
+        choices.append(Choice(self._answer, "Answer notes", "Run the rules on every note, to review them", "n"))
+        yield ChoiceList(choices, lambda chosen: chosen())
+        yield Static("Counting…", id="headline")
+
+    def reload(self) -> None:
+        self.set_title("ECOG study", cohort=self.plan.cohort)
+        self.load(
+            partial(measure_quality, plan=self.plan), self._show, lambda error: self.headline.update(plain(error))
+        )
+
+    def _open(self, screen: Callable[[], StudyPage]) -> None:
+        self.app.push_screen(screen())
+
+    def _answer(self) -> None:
+        try:
+            self.app.start_job("Performance status", answer_notes)
+        except ChartsiftError as error:
+            self.app.tell(error, "warning")
+
+    def _show(self, quality: Quality) -> None:
+        parts = plain(headline(quality)), gauge(quality.measure, GAUGE_WIDTH), plain(provenance(quality), "muted")
+        self.headline.update(Text("\n\n").join(filter(None, parts)))

@@ -1,0 +1,232 @@
+"""Trials: who is likely eligible, and what is left to check."""
+
+from functools import partial
+
+from rich.text import Text
+from textual import getters, on
+from textual.app import ComposeResult
+from textual.widgets import Static
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.trials.outlook import TO_CHECK, Mark, Weight
+from chartsift.store.corpus.cohorts import list_cohorts
+from chartsift.store.review.cases import Case, CaseFilter
+from chartsift.store.trials.protocols import list_trials
+from chartsift.store.workflows.review.request import ReviewRequest
+from chartsift.store.workflows.trials.grid import Row, TrialGrid, View, trial_grid
+from chartsift.store.workflows.trials.screen import record_sightings, weigh
+from chartsift.tui.display import plain
+from chartsift.tui.keys import binding
+from chartsift.tui.reports.trials import LOOKS, VIEWS, advice, tally
+from chartsift.tui.screens.common.choose import Choice, Choose
+from chartsift.tui.screens.common.page import Page
+from chartsift.tui.screens.questions.add_questions import AddQuestions
+from chartsift.tui.screens.review.labelling import ReviewScreen
+from chartsift.tui.screens.trials.forms import ExportCandidates, ScreenTrial
+from chartsift.tui.screens.trials.funnel import FunnelScreen
+from chartsift.tui.widgets.row_list import RowList
+from chartsift.tui.widgets.trial_cell import TrialCell
+from chartsift.tui.widgets.trial_matrix import TrialMatrix
+
+SECONDS_BETWEEN_SIGHTINGS = 1
+
+
+_key = partial(binding, "trials")
+
+
+class TrialsScreen(Page):
+    AUTO_FOCUS = ""
+    HELP = (
+        "Mark the inclusions that define the trial, screen as of a day, then work down the list. Only what a chart"
+        " or a label says can exclude a patient. Enter opens the evidence, and a label given there overrides the run."
+    )
+    LEGEND = Text("\n").join(
+        [
+            *(Text.assemble((f"{look.sign} ", look.style), look.meaning) for look in LOOKS.values()),
+            Text.assemble(("✓", "underline"), " from a label   ", ("+", "key"), " new   ", ("~", "key"), " changed"),
+            Text.assemble(("4", "deciding"), " defining   ", ("4", "set_aside"), " check-only   A age and sex"),
+        ]
+    )
+    DEFAULT_CSS = """
+    TrialsScreen {
+        #tally { height: auto; padding: 0 1; }
+        TrialMatrix { height: 1fr; }
+        TrialCell { height: 5; }
+        &.-wide #tally { padding: 1; }
+        &.-wide TrialCell { height: 9; }
+    }
+    """
+    BINDINGS = [
+        _key("enter", "evidence", "open", "Open the evidence, and label it", show=True),
+        _key("s", "screen", "screen", "Screen the patients as of a day", show=True),
+        _key("d", "weigh('defining')", "define", "Mark this inclusion as defining the trial, or unmark it", show=True),
+        _key("v", "view", "view", "Choose which patients to list", show=True),
+        _key("f", "funnel", "funnel", "See how many each criterion removes", show=True),
+        _key("x", "export", "export", "Write the candidates to a file", show=True),
+        _key("m", "app.menu", "menu", "Go to any screen"),
+        _key("c", "weigh('check-only')", "check-only", "Keep this criterion from excluding anyone, or let it"),
+        _key("e", "edit", "edit", "See how this criterion was read, and edit it"),
+        _key("t", "trial", "trial", "Choose a trial"),
+        _key("a", "add", "add", "Add a trial"),
+        _key("o", "cohort", "cohort", "Keep to a cohort"),
+        _key("right_square_bracket", "seek(1)", "to check", "Next criterion that excludes or is to check"),
+        _key("left_square_bracket", "seek(-1)", "back", "Previous criterion that excludes or is to check"),
+        _key("j,down", "move(1, 0)", "next", "Next patient"),
+        _key("k,up", "move(-1, 0)", "previous", "Previous patient"),
+        _key("l,right", "move(0, 1)", "right", "Next criterion"),
+        _key("h,left", "move(0, -1)", "left", "Previous criterion"),
+        _key("space,pagedown", "page(1)", "down", "A page down"),
+        _key("b,pageup", "page(-1)", "up", "A page up"),
+        _key("home", "end(-1)", "first", "First patient"),
+        _key("end", "end(1)", "last", "Last patient"),
+    ]
+
+    cell = getters.query_one(TrialCell)
+    tally = getters.query_one("#tally", Static)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.matrix = TrialMatrix()
+        self._trial: str | None = None
+        self._trials: list[str] = []
+        self._cohort: str | None = None
+        self._view = View.RANKED
+        self._grid: TrialGrid | None = None
+        self._rows: list[Row] = []
+        self._row = self._column = 0
+        self._following: str | None = None
+
+    def compose_body(self) -> ComposeResult:
+        yield Static("Reading the answers…", id="tally")
+        yield self.matrix
+        yield TrialCell()
+
+    def on_mount(self) -> None:
+        self.set_interval(SECONDS_BETWEEN_SIGHTINGS, self.on_screen_suspend)
+
+    def on_screen_suspend(self) -> None:
+        """A label records whether its reviewer had been shown the prediction."""
+        if self._grid and (drawn := self.matrix.take_drawn()):
+            record_sightings(self.app.project, self.app.reviewer, self._grid, drawn)
+
+    def reload(self) -> None:
+        trials = [trial.id for trial in list_trials(self.app.project)]
+        if trials != self._trials:
+            self._trials = trials
+            self._open(trials[-1])
+        read = partial(trial_grid, trial_id=self._trial, cohort=self._cohort, viewer=self.app.reviewer)
+        self.load(read, self._show, self._show_error)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action in ("back", "add", "trial") or bool(self._grid and self._grid.columns)
+
+    def action_move(self, down: int, right: int) -> None:
+        if self._grid:
+            self._row = max(0, min(self._row + down, len(self._rows) - 1))
+            self._column = max(0, min(self._column + right, len(self._grid.columns) - 1))
+            self.corner.update(f"{min(self._row + 1, len(self._rows)):,} of {len(self._rows):,}")
+            self.matrix.point_at(self._row, self._column)
+            self.cell.show(self.app.project, self._grid, self._here, self._column)
+
+    def action_page(self, by: int) -> None:
+        self.action_move(by * max(1, self.matrix.row_list.size.height - 1), 0)
+
+    def action_end(self, by: int) -> None:
+        self.action_move(by * len(self._rows), 0)
+
+    def action_seek(self, by: int) -> None:
+        marks = self._here.marks if self._here else ""
+        order = ((self._column + by * step) % len(marks) for step in range(1, len(marks) + 1))
+        column = next((index for index in order if marks[index] in (Mark.AGAINST, *TO_CHECK)), self._column)
+        self.action_move(0, column - self._column)
+
+    def action_evidence(self) -> None:
+        if not (self._grid and (row := self._here)):
+            return
+        if not (question := self._grid.columns[self._column].question):
+            self.app.tell("This column is not labelled. A patient table corrects age and sex, and a later note a death")
+            return
+        cases = CaseFilter(only=(Case(row.patient_id, None),), title=row.patient_id)
+        self._following = row.patient_id
+        request = ReviewRequest(question.id, self._grid.run.name if self._grid.run else None, case_filter=cases)
+        self.app.push_screen(ReviewScreen(request))
+
+    def action_weigh(self, weight: str) -> None:
+        if self._grid and (column := self._grid.columns[self._column]).question:
+            try:
+                chosen = Weight.ORDINARY if column.weight == weight else Weight(weight)
+                weigh(self.app.project, self._trial, [column.name], chosen)
+            except ChartsiftError as error:
+                self.app.tell(error, "warning")
+            self.reload()
+
+    def action_edit(self) -> None:
+        from chartsift.tui.screens.questions.editor import CriteriaScreen
+
+        if self._grid and (question := self._grid.columns[self._column].question):
+            self.app.push_screen(CriteriaScreen(question.id, self._grid.run.name if self._grid.run else None))
+
+    def action_screen(self) -> None:
+        if self._grid:
+            self.app.push_screen(ScreenTrial(self._grid))
+
+    def action_export(self) -> None:
+        if self._grid:
+            self.app.push_screen(ExportCandidates(self._grid, self._view, self._cohort))
+
+    def action_funnel(self) -> None:
+        if self._grid:
+            self.app.push_screen(FunnelScreen(self._grid.trial.id, self._cohort))
+
+    def action_add(self) -> None:
+        self.app.push_screen(AddQuestions(trials_only=True))
+
+    def action_trial(self) -> None:
+        choices = [Choice(trial.id, trial.id, trial.title) for trial in list_trials(self.app.project)]
+        self.app.push_screen(Choose("Trial", choices, self._open, self._trial))
+
+    def action_cohort(self) -> None:
+        choices = [Choice(each.name, each.name, each.definition) for each in list_cohorts(self.app.project)]
+        chosen = partial(setattr, self, "_cohort")
+        self.app.push_screen(Choose("Cohort", [Choice(None, "Everyone"), *choices], chosen, self._cohort))
+
+    def action_view(self) -> None:
+        def chosen(view: View) -> None:
+            self._view, self._row = view, 0
+            if self._grid:
+                self._show(self._grid)
+
+        if grid := self._grid:
+            choices = [Choice(view, f"{view} ({len(grid.rows_in(view)):,})", about) for view, about in VIEWS.items()]
+            self.app.push_screen(Choose("Show", choices, chosen, self._view))
+
+    @on(RowList.Clicked)
+    def _clicked(self, event: RowList.Clicked) -> None:
+        self.action_move(event.index - self._row, 0)
+
+    @property
+    def _here(self) -> Row | None:
+        return self._rows[self._row] if self._row < len(self._rows) else None
+
+    def _open(self, trial_id: str) -> None:
+        if trial_id != self._trial:
+            self._trial, self._grid, self._rows, self._row, self._column = trial_id, None, [], 0, 0
+
+    def _show(self, grid: TrialGrid) -> None:
+        self._grid, self._rows = grid, grid.rows_in(self._view)
+        # The cursor follows a patient who was just labelled up or down the list, but not out of the candidates.
+        places = (
+            i for i, row in enumerate(self._rows) if row.patient_id == self._following and row.outlook.is_candidate
+        )
+        self._row, self._following = next(places, self._row) if self._following else self._row, None
+        showing = self._view is not View.RANKED and self._view.replace("-", " ")
+        self.set_title(grid.trial.id, **{"as of": grid.as_of}, showing=showing, cohort=self._cohort)
+        self.tally.update(Text("\n").join(filter(None, [tally(grid) if grid.run else None, advice(grid)])))
+        self.matrix.show(grid, self._rows)
+        self.action_move(0, 0)
+        self.refresh_bindings()
+
+    def _show_error(self, error: ChartsiftError) -> None:
+        self.set_title("Trials")
+        self.tally.update(plain(error) + Text.assemble(". Press ", ("a", "key"), " to add one." * (not self._trials)))
+        self.refresh_bindings()
