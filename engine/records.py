@@ -2,7 +2,7 @@
 
 import datetime
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -42,6 +42,13 @@ class Chart(Struct, frozen=True):
     def notes_until_now(self) -> list[Note]:
         now = self.index_date
         return [note for note in self.notes if not (now and note.date and note.date > now)]
+
+
+class Case(NamedTuple):
+    """What a question is asked of: a patient, or one of their notes."""
+
+    patient_id: str
+    note_id: str | None
 
 
 class Assertion(StrEnum):

@@ -1,12 +1,12 @@
 from pathlib import Path
 
 import pytest
-from driving import sitting
+from driving import running
 from studies import exported, note, read_jsonl, write_jsonl
 
 
 async def test_the_whole_loop_by_keyboard(files, cli):
-    async with sitting() as user:
+    async with running() as user:
         await user.press("n", "enter")
         assert "Next: import some notes" in user.screen
 
@@ -41,7 +41,7 @@ async def test_the_whole_loop_by_keyboard(files, cli):
 
 
 async def test_the_palette_reaches_a_screen(study):
-    async with sitting(study) as user:
+    async with running(study) as user:
         await user.press("ctrl+p", *"runs")
         await user.until("See and continue")
         await user.press("enter")
@@ -50,17 +50,17 @@ async def test_the_palette_reaches_a_screen(study):
 
 
 async def test_the_demo_says_what_it_is():
-    async with sitting() as user:
+    async with running() as user:
         await user.press("d")
         await user.until("MI-6MOS")
         assert "synthetic" in user.screen
-    async with sitting() as user:
+    async with running() as user:
         assert "demo.db" in user.screen
 
 
 async def test_a_dialog_keeps_its_fields_after_an_error(study):
     Path("gold.csv").write_text("mine")
-    async with sitting(study) as user:
+    async with running(study) as user:
         await user.press("x")
         await user.type("gold.csv")
         await user.press("enter")
@@ -70,7 +70,7 @@ async def test_a_dialog_keeps_its_fields_after_an_error(study):
 
 
 async def test_a_backup_holds_the_label_just_saved(study, cli):
-    async with sitting(study) as user:
+    async with running(study) as user:
         await user.press("r", "y", "m", "b")
         await user.type("copy.db")
         await user.press("enter")
@@ -83,7 +83,7 @@ async def test_a_crash_prints_no_note_text(study, monkeypatch, capsys):
 
     monkeypatch.setattr("chartsift.tui.widgets.note_view.wrap", crash)
     with pytest.raises(ValueError, match="Creatinine"):
-        async with sitting(study) as user:
+        async with running(study) as user:
             await user.press("r")
     printed = "".join(capsys.readouterr())
     assert "ValueError at" in printed
@@ -95,7 +95,7 @@ async def test_a_run_goes_on_behind_review_and_can_be_cancelled(cli):
     write_jsonl("many.jsonl", [note(f"p{number:05}", 1, "2020-01-01", text) for number in range(6000)])
     cli("import", "study.db", "many.jsonl")
     cli("add-questions", "study.db", "n2c2")
-    async with sitting(Path("study.db")) as user:
+    async with running(Path("study.db")) as user:
         await user.pilot.press("n", "enter")
         await user.until("left")
         assert "of 78,000" in user.screen

@@ -1,119 +1,28 @@
-"""The app: one open project, the screens over it, and the jobs that work on it."""
+"""The app, with the keys that work everywhere: the menu, help and the palette."""
 
-import getpass
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.binding import Binding
-from textual.notifications import SeverityLevel
-from textual.screen import ModalScreen, Screen
-from textual.signal import Signal
-from textual.worker import WorkerFailed
+from textual.screen import Screen
 
-from chartsift.engine.errors import ChartsiftError
-from chartsift.store.project import Project
-from chartsift.store.review.packets import cover_of
-from chartsift.store.review.scope import Scope
-from chartsift.store.workflows.review.request import ReviewRequest
-from chartsift.tui.display import plain, printable
-from chartsift.tui.failures import explain
-from chartsift.tui.jobs import Cancelled, Job, Workflow
-from chartsift.tui.menu import DESTINATIONS, HOME, Destination
-from chartsift.tui.preferences import Preferences
+from chartsift.tui.menu import HOME
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.help import Help
-from chartsift.tui.screens.review.labelling import ReviewScreen
-from chartsift.tui.theme import DARK, LIGHT, text_styles
-
-WIDE = 120
+from chartsift.tui.shell import Shell
 
 
-class Chartsift(App[None]):
+class Chartsift(Shell):
     TITLE = "chartsift"
     CSS_PATH = "app.tcss"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]
     BINDINGS = [
         Binding("m", "menu", "menu", id="menu", tooltip="Go to any screen"),
         Binding("question_mark", "help", "help", id="help", tooltip="Show this screen's keys"),
         Binding("ctrl+t", "toggle_dark", "theme", show=False, id="theme", tooltip="Switch between light and dark"),
         Binding("ctrl+x", "cancel_job", "cancel", show=False, id="cancel", tooltip="Stop the work in the background"),
     ]
-
-    project: Project
-
-    def __init__(
-        self,
-        path: Path | None = None,
-        *,
-        reviewer: str | None = None,
-        blind: bool = False,
-        review: ReviewRequest | None = None,
-    ) -> None:
-        super().__init__()
-        self.reviewer = reviewer or getpass.getuser()
-        self._named_reviewer = reviewer
-        self.blind = blind
-        self.jobs: list[Job] = []
-        self.jobs_moved = Signal[None](self, "jobs moved")
-        self.project_changed = Signal[None](self, "project changed")
-        self.preferences = Preferences.load()
-        self._path, self._review = path, review
-        self._has_home = False
-        self.register_theme(DARK)
-        self.register_theme(LIGHT)
-        self._wear_theme()
-
-    def on_mount(self) -> None:
-        if self._path:
-            self.open_project(self._path)
-        else:
-            self.push_screen(Destination("welcome", "", "", "", "welcome.WelcomeScreen").build())
-
-    def on_unmount(self) -> None:
-        for job in self.jobs:
-            job.cancel()
-        if self._path:
-            self.project.close()
-
-    def open_project(self, path: Path, *, create: bool = False) -> None:
-        self.project, self._path = Project(path, create=create), path
-        self.preferences.opened(path)
-        if cover := cover_of(self.project):
-            # A packet opens blind, on its sample, for the reviewer that it was made for.
-            self.reviewer, self.blind = self._named_reviewer or cover.reviewer, True
-            self._review = self._review or ReviewRequest(scope=Scope(cover.sample))
-        self._pop_to(1)
-        # A review that opens at once does not wait for home to be built under it.
-        self._has_home = not self._review
-        self.push_screen(ReviewScreen(self._review) if self._review else HOME.build())
-
-    def go_back(self) -> None:
-        if len(self.screen_stack) > 2:
-            self.pop_screen()
-        else:
-            self._go_home()
-
-    @property
-    def destinations(self) -> list[Destination]:
-        return [place for place in DESTINATIONS if self._path and (place.while_blind or not self.blind)]
-
-    def action_go(self, id_: str) -> None:
-        """A dialog opens over the screen at hand. Any other screen opens over home."""
-        if id_ == HOME.id:
-            self._go_home()
-        for place in self.destinations:
-            if place.id == id_:
-                try:
-                    screen = place.build()
-                except ChartsiftError as error:
-                    self.tell(error, "warning")
-                    return
-                if not isinstance(screen, ModalScreen):
-                    self._go_home()
-                self.push_screen(screen)
 
     def action_menu(self) -> None:
         places = [Choice(place.id, place.title, place.purpose, place.key) for place in (HOME, *self.destinations)]
@@ -141,61 +50,3 @@ class Chartsift(App[None]):
                 run = partial(self.simulate_key, binding.key)
                 yield SystemCommand(binding.tooltip, f"Key: {self.get_key_display(binding)}", run)
         yield SystemCommand("Quit", "Labels are already saved", self.action_quit)
-
-    def tell(self, message: object, severity: SeverityLevel = "information") -> None:
-        self.notify(printable(str(message)), severity=severity, markup=False, timeout=12 if severity == "error" else 5)
-
-    def start_job(
-        self,
-        title: str,
-        workflow: Workflow,
-        *,
-        on_start: Callable[[], object] | None = None,
-        on_done: Callable[[Any], object] | None = None,
-        on_error: Callable[[ChartsiftError], object] | None = None,
-    ) -> None:
-        """Run a workflow in the background. Unless told otherwise, its result or error becomes a notification."""
-        if any(job.title == title for job in self.jobs):
-            raise ChartsiftError(f"{title} is already under way")
-        job = Job(title, self.project.path, workflow)
-        self.jobs.append(job)
-        starting = [on_start] if on_start else []
-
-        def moved() -> None:
-            while starting:
-                starting.pop()()
-            self.jobs_moved.publish(None)
-
-        async def follow() -> None:
-            try:
-                (on_done or self.tell)(await job.result(moved))
-            except Cancelled as error:
-                self.tell(error)
-            except ChartsiftError as error:
-                (on_error or partial(self.tell, severity="error"))(error)
-            self.jobs.remove(job)
-            self.jobs_moved.publish(None)
-            self.project_changed.publish(None)
-
-        self.jobs_moved.publish(None)
-        self.run_worker(follow(), title)
-
-    def _fatal_error(self) -> None:
-        """Textual's own report prints each frame's variables, and those hold note text."""
-        error = self._exception.error if isinstance(self._exception, WorkerFailed) else self._exception
-        self.panic(plain(explain(error) if error else ""))
-
-    def _wear_theme(self) -> None:
-        theme = DARK if self.preferences.dark else LIGHT
-        self.console.push_theme(text_styles(theme))
-        self.theme = theme.name
-
-    def _go_home(self) -> None:
-        self._pop_to(2 if self._has_home else 1)
-        if not self._has_home:
-            self._has_home = True
-            self.push_screen(HOME.build())
-
-    def _pop_to(self, depth: int) -> None:
-        while len(self.screen_stack) > depth:
-            self.pop_screen()

@@ -15,13 +15,17 @@ class Destination(NamedTuple):
     """A class under `screens`, imported when first opened so that the app starts quickly."""
     while_blind: bool = False
 
-    def build(self) -> Screen[Any]:
+    def build(self, *args: object, **options: object) -> Screen[Any]:
         module, name = self.screen.rsplit(".", 1)
-        screen: Screen[Any] = getattr(import_module(f"chartsift.tui.screens.{module}"), name)()
+        screen: Screen[Any] = getattr(import_module(f"chartsift.tui.screens.{module}"), name)(*args, **options)
         return screen
 
 
 HOME = Destination("home", "h", "Home", "The project", "home.HomeScreen", while_blind=True)
+WELCOME = Destination("welcome", "", "", "", "welcome.WelcomeScreen")
+REVIEW = Destination(
+    "review", "r", "Review", "Read the evidence and label", "review.labelling.ReviewScreen", while_blind=True
+)
 DESTINATIONS = (
     Destination("import", "i", "Import notes", "Add notes from files", "data.import_notes.ImportNotes"),
     Destination("labels", "l", "Import labels", "Add reference or reviewer labels", "data.import_labels.ImportLabels"),
@@ -34,9 +38,7 @@ DESTINATIONS = (
     Destination("model", "d", "Ask a model", "Set up, test and try an endpoint", "runs.model.ModelScreen"),
     Destination("run", "n", "New run", "Answer the questions", "runs.new_run.NewRun"),
     Destination("runs", "u", "Runs", "See and continue runs", "runs.run_list.RunsScreen"),
-    Destination(
-        "review", "r", "Review", "Read the evidence and label", "review.labelling.ReviewScreen", while_blind=True
-    ),
+    REVIEW,
     Destination("samples", "s", "Samples", "Draw one, and review it", "review.samples.SamplesScreen", while_blind=True),
     Destination(
         "adjudicate", "g", "Adjudicate", "Agreement, and settling disputes", "review.agreement.AgreementScreen"

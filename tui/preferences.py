@@ -1,4 +1,4 @@
-"""What is remembered between sittings: the theme and the recent projects."""
+"""What is remembered from one start to the next: the theme and the recent projects."""
 
 from contextlib import suppress
 from pathlib import Path

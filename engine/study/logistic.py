@@ -15,7 +15,7 @@ class NoEstimate(Exception):
     """Its text says why, in plain words."""
 
 
-class Estimate(NamedTuple):
+class OddsRatio(NamedTuple):
     """An odds ratio for one unit of a predictor, with its 95% Wald interval."""
 
     odds_ratio: float
@@ -24,7 +24,7 @@ class Estimate(NamedTuple):
     p: float
 
 
-def fit_logistic(predictors: NDArray[np.float64], outcome: NDArray[np.bool_]) -> list[Estimate]:
+def fit_logistic(predictors: NDArray[np.float64], outcome: NDArray[np.bool_]) -> list[OddsRatio]:
     """An estimate for each column."""
     from statsmodels.discrete.discrete_model import Logit
 
@@ -48,7 +48,7 @@ def fit_logistic(predictors: NDArray[np.float64], outcome: NDArray[np.bool_]) ->
         ratios = np.exp(np.column_stack([fit.params, fit.conf_int()])[1:] / scale[:, None])
     if not (np.isfinite(ratios).all() and ratios.all()):
         raise NoEstimate("the model did not converge")
-    return [Estimate(*row) for row in np.column_stack([ratios, fit.pvalues[1:]]).tolist()]
+    return [OddsRatio(*row) for row in np.column_stack([ratios, fit.pvalues[1:]]).tolist()]
 
 
 def _separates(design: NDArray[np.float64], outcome: NDArray[np.bool_]) -> bool:

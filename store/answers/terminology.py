@@ -1,13 +1,19 @@
 """What a project finds concepts with: its release of SNOMED CT and its MedCAT pack, if it has them."""
 
+import gc
 import zlib
 from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct, json, msgpack
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.terminology.snomed import Clinical
+from chartsift.engine.terminology.builtin import BUILT_IN, builtin_terminology
+from chartsift.engine.terminology.concepts import Terminology
+from chartsift.engine.terminology.snomed import Clinical, snomed_terminology
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property, set_property
 
@@ -50,3 +56,38 @@ def get_pack(project: Project) -> Pack | None:
 
 def set_pack(project: Project, pack: Pack | None) -> None:
     set_property(project, "medcat pack", json.encode(pack).decode() if pack else "")
+
+
+class Setup(NamedTuple):
+    """Enough for another process to find concepts as the project does."""
+
+    project: Path
+    release: str | None
+    pack: Pack | None
+
+    def __str__(self) -> str:
+        annotator = f"MedCAT, with {self.pack.path}" if self.pack else "dictionary"
+        return f"Terminology: {self.release or BUILT_IN}\nAnnotator: {annotator}"
+
+    @property
+    def name(self) -> str:
+        """What a run records. It differs whenever the concepts found may."""
+        return (self.release or BUILT_IN) + (f" (MedCAT {self.pack.fingerprint})" if self.pack else "")
+
+    def terminology(self) -> Terminology:
+        return _snomed(self.project, self.release) if self.release else builtin_terminology()
+
+
+def setup_of(project: Project) -> Setup:
+    return Setup(project.path.resolve(), release_name(project), get_pack(project))
+
+
+@lru_cache(maxsize=1)
+def _snomed(path: Path, release: str) -> Terminology:
+    # Millions of objects are made and all are kept, so the collector would only walk them again and again.
+    gc.disable()
+    try:
+        with Project(path) as project:
+            return snomed_terminology(release, read_release(project, release))
+    finally:
+        gc.enable()

@@ -1,10 +1,9 @@
 """The full-text index of the notes."""
 
-from chartsift.engine.records import Note
+from chartsift.engine.records import Case, Note
 from chartsift.store.corpus.notes import NOTE_COLUMNS, note_from
 from chartsift.store.corpus.search_words import SearchWords
 from chartsift.store.project import Project
-from chartsift.store.review.cases import Case
 
 # Small enough that a label never waits long for a batch.
 NOTES_IN_BATCH = 200

@@ -21,10 +21,10 @@ from chartsift.store.workflows.data.import_labels import import_labels
 from chartsift.store.workflows.data.import_notes import import_notes
 from chartsift.store.workflows.data.import_patients import import_patients
 from chartsift.store.workflows.data.search import index_notes
+from chartsift.store.workflows.data.status import NOTICE
 from chartsift.store.workflows.questions.add_questions import add_questions
 from chartsift.store.workflows.review.draw_sample import draw_sample
 from chartsift.store.workflows.runs.run import RunRequest, run
-from chartsift.store.workflows.status import NOTICE
 from chartsift.store.workflows.study.cohorts import add_cohort
 from chartsift.store.workflows.study.plan import StudyPlan, save_plan
 

@@ -15,10 +15,10 @@ from chartsift.store.readers.json_values import JSON_ENDINGS, first_object
 from chartsift.store.readers.label_studio import is_task, read_tasks
 from chartsift.store.readers.label_values import is_no_label, looks_like_label
 from chartsift.store.readers.n2c2 import read_n2c2
+from chartsift.store.readers.redcap_names import redcap_names
 from chartsift.store.readers.rows import FoundNote, Label, Mark, Rejection, Skipped
 from chartsift.store.readers.tables import Table, ending_of
 from chartsift.store.readers.text import TextFile
-from chartsift.store.writers.cells import redcap_names
 
 _LONG: Spellings = {
     "question": ("question_id", "criterion", "criterion_id", "tag"),

@@ -26,7 +26,7 @@ _NOT_YET_COUNTED = Skipped("", 0)
 """Stands for a piece, so that the import can show progress and be stopped while pieces are gathered."""
 
 
-class Reading(Struct, frozen=True):
+class ReadOptions(Struct, frozen=True):
     """What the user says of the files. All of it is worked out if left unsaid."""
 
     columns: Mapping[str, str] = {}
@@ -42,7 +42,7 @@ class Kind(StrEnum):
     TEXT = "Text files"
 
 
-def identify(path: Path, reading: Reading) -> Kind | Table:
+def identify(path: Path, reading: ReadOptions) -> Kind | Table:
     ending = ending_of(path)
     if ending == ".xml":
         return Kind.N2C2
@@ -54,7 +54,7 @@ def identify(path: Path, reading: Reading) -> Kind | Table:
     return note_table(path, reading.columns)
 
 
-def read_file(kind: Kind | Table, path: Path, within: Path, reading: Reading) -> Iterator[Found | Piece]:
+def read_file(kind: Kind | Table, path: Path, within: Path, reading: ReadOptions) -> Iterator[Found | Piece]:
     match kind:
         case Table() as table:
             yield from read_note_table(table, reading.date_order)
@@ -66,7 +66,7 @@ def read_file(kind: Kind | Table, path: Path, within: Path, reading: Reading) ->
             yield read_text_note(path, within, reading.names)
 
 
-def read_notes(files: Sequence[tuple[Path, Path]], reading: Reading) -> Iterator[Found]:
+def read_notes(files: Sequence[tuple[Path, Path]], reading: ReadOptions) -> Iterator[Found]:
     """One bad file among several is a rejection. Pieces are joined last, as a note's may lie in several files."""
     check_names(reading.names, [within for _, within in files])
     with closing(SortedPieces()) as pieces:

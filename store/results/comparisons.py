@@ -6,13 +6,12 @@ from enum import StrEnum
 
 import msgspec
 
-from chartsift.engine.records import Evidence
+from chartsift.engine.records import Case, Evidence
 from chartsift.engine.stats.bootstrap import Scored
 from chartsift.store.answers.gold import answers_of, is_sealed, is_stale, same_case, subjects_of
 from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import Source, SourceKind
 from chartsift.store.project import Project
-from chartsift.store.review.cases import Case
 
 _decode_evidence = msgspec.json.Decoder(tuple[Evidence, ...]).decode
 

@@ -8,7 +8,7 @@ CaseId = tuple[str, str | None]
 _SAME = "source = ? and question = ? and patient_id = ? and note_id = coalesce(?, '')"
 
 
-class Sightings:
+class Exposure:
     """Gathers what is drawn on a screen, and stores it in one write. What is stored already costs no write."""
 
     def __init__(self, project: Project, reviewer: Source, question: Question) -> None:

@@ -2,10 +2,10 @@
 
 import json
 from enum import StrEnum
-from typing import NamedTuple
 
 from msgspec import Struct
 
+from chartsift.engine.records import Case
 from chartsift.store.answers.gold import (
     answers_of,
     is_disputed,
@@ -32,11 +32,6 @@ class Show(StrEnum):
     SKIPPED = "skipped"
     DISPUTED = "to adjudicate"
     SETTLED = "adjudicated"
-
-
-class Case(NamedTuple):
-    patient_id: str
-    note_id: str | None
 
 
 class CaseFilter(Struct, frozen=True):

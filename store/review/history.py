@@ -4,12 +4,11 @@ from typing import Any
 
 import msgspec
 
-from chartsift.engine.records import Evidence
+from chartsift.engine.records import Case, Evidence
 from chartsift.store.answers.gold import is_stale, same_case, subjects_of
 from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import REFERENCE, Source, SourceKind, get_source
 from chartsift.store.project import Project
-from chartsift.store.review.cases import Case
 
 
 class PastLabel(msgspec.Struct, frozen=True, array_like=True):

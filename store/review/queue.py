@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from chartsift.engine.records import Case
 from chartsift.store.answers.gold import reviewers_of, same_case, subjects_of
 from chartsift.store.answers.log import StoredAnswer, get_answer
 from chartsift.store.answers.sources import Source
 from chartsift.store.corpus.notes import corpus_size
 from chartsift.store.project import Project
-from chartsift.store.review.blinding import Sightings
-from chartsift.store.review.cases import Case, Viewpoint
+from chartsift.store.review.blinding import Exposure
+from chartsift.store.review.cases import Viewpoint
 
 PAGE = 200
 
@@ -36,12 +37,12 @@ class CaseAnswers(NamedTuple):
 
 
 class Queue:
-    """Whatever it hands out of other people's answers is noted in `sightings`."""
+    """Whatever it hands out of other people's answers is noted in `exposure`."""
 
     def __init__(self, project: Project, view: Viewpoint, found: Sequence[str] | None) -> None:
         """`found` is from `find_cases`. Without it the queue holds every case, and reads them a page at a time."""
         self.project, self.view, self._found = project, view, found
-        self.sightings = Sightings(project, view.reviewer, view.question)
+        self.exposure = Exposure(project, view.reviewer, view.question)
         self._length = corpus_size(project)[view.question.per_note] if found is None else len(found)
         self._page = lru_cache(maxsize=8)(self._read_page)
         self._values_sql = _values_sql(view)
@@ -56,7 +57,7 @@ class Queue:
             self._found is not None or corpus_size(self.project)[view.question.per_note] == len(self)
         ):
             return self
-        self.sightings.save()
+        self.exposure.save()
         return Queue(self.project, view, self._found)
 
     def case(self, index: int) -> Case | None:
@@ -82,7 +83,7 @@ class Queue:
         if not row:
             return CaseValues()
         predicted, gold, mine, stale, sealed, flagged, skipped, labels, prediction_shown, label_shown = row
-        self.sightings.add(case, prediction=bool(prediction_shown), label=bool(label_shown or labels))
+        self.exposure.add(case, prediction=bool(prediction_shown), label=bool(label_shown or labels))
         flags = bool(stale), bool(sealed), bool(flagged), bool(skipped)
         return CaseValues(predicted, gold, mine, *flags, tuple(labels.split(",")) if labels else ())
 

@@ -2,11 +2,10 @@
 
 import msgspec
 
-from chartsift.engine.records import Evidence
+from chartsift.engine.records import Case, Evidence
 from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import Source
 from chartsift.store.project import Project
-from chartsift.store.review.cases import Case
 
 _CASE = "question = ? and patient_id = ? and note_id = coalesce(?, '')"
 

@@ -50,7 +50,8 @@ def trial_items(project: Project, trial_id: str) -> list[TrialItem]:
 
 def put_trial(project: Project, trial: Trial, items: Sequence[TrialItem]) -> None:
     sql = """
-        insert into trials values (?, ?, ?) on conflict do update set title = excluded.title, limits = excluded.limits
+        insert into trials (id, title, limits) values (?, ?, ?)
+        on conflict do update set title = excluded.title, limits = excluded.limits
     """
     rows = [(trial.id, item.question, item.text, item.role, item.weight) for item in items]
     with project.transaction():

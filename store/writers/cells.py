@@ -1,26 +1,8 @@
-"""Cells and names that other programs will take as they are meant."""
-
-import re
-from collections.abc import Sequence
-from itertools import count
+"""Cells that other programs will take as they are meant."""
 
 from chartsift.store.readers.cells import FORMULA_STARTS
-
-_LONGEST_REDCAP_NAME = 90
 
 
 def guarded(cell: str) -> str:
     """With an apostrophe before anything that starts like a formula. `readers.cells.unguarded` takes it off."""
     return f"'{cell}" if cell.lstrip("'").lstrip().startswith(FORMULA_STARTS) else cell
-
-
-def redcap_names(question_ids: Sequence[str]) -> dict[str, str]:
-    """Lower-case letters, digits and underscores, led by a letter. A name stays the same as questions are added."""
-    names: dict[str, str] = {}
-    taken = {"record_id", "note_id"}
-    for id_ in question_ids:
-        stem = "_".join(re.findall(r"[a-z0-9]+", id_.lower()))[:_LONGEST_REDCAP_NAME].rstrip("_")
-        stem = stem if stem[:1].isalpha() else f"q_{stem}".rstrip("_")
-        names[id_] = next(name for n in count(1) if (name := f"{stem}_{n}" if n > 1 else stem) not in taken)
-        taken.add(names[id_])
-    return names

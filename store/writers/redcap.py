@@ -9,8 +9,8 @@ from pathlib import Path
 from chartsift.engine.records import FAILED, MET, NOT_MET
 from chartsift.store.answers.questions import Question, current_questions
 from chartsift.store.readers.label_values import WITHDRAWN
+from chartsift.store.readers.redcap_names import redcap_names
 from chartsift.store.results.exported import ever_answered
-from chartsift.store.writers.cells import redcap_names
 from chartsift.store.writers.selection import Selection
 from chartsift.store.writers.tables import write_csv
 

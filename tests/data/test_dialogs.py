@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from driving import sitting
+from driving import running
 from exports import read_csv, stored, write_csv
 
 
@@ -12,7 +12,7 @@ async def choose(user, field, *keys):
 
 async def test_picking_a_file_and_its_columns(study):
     write_csv("in/odd.csv", ["Hosp No", "Letter", "Typed date", "Wording"], ["H1", "7", "01/02/2020", "[b]Well[/]"])
-    async with sitting(study) as user:
+    async with running(study) as user:
         await user.press("i", "ctrl+o", "enter", "enter")
         await user.until("Choose a column for: Patient, Note id, Text")
         assert "[b]Well[/]" in user.line_with("H1")
@@ -32,7 +32,7 @@ async def test_picking_a_file_and_its_columns(study):
 
 async def test_rejected_labels_are_shown(study):
     write_csv("wide.csv", ["patient_id", "HBA1C"], ["p1", "yes"], ["p77", "no"])
-    async with sitting(study) as user:
+    async with running(study) as user:
         await user.press("l")
         await user.type("wide.csv")
         await user.press("enter")
@@ -41,7 +41,7 @@ async def test_rejected_labels_are_shown(study):
 
 
 async def test_choosing_a_format_names_the_file(study):
-    async with sitting(study) as user:
+    async with running(study) as user:
         await user.press("x")
         await choose(user, "format", "down", "down", "down")
         user.app.screen.query_one("#path").focus()
@@ -50,7 +50,7 @@ async def test_choosing_a_format_names_the_file(study):
 
 
 async def test_withdrawing_asks_for_the_id_twice(study):
-    async with sitting(study) as user:
+    async with running(study) as user:
         await user.press("w", *"p1", "enter")
         assert "notes: 2" in user.screen
         await user.press(*"p2", "enter")
@@ -61,7 +61,7 @@ async def test_withdrawing_asks_for_the_id_twice(study):
 
 @pytest.mark.parametrize("typed", ["~Desktop/n", "x" * 300 + "/n"], ids=["a tilde without its slash", "too long"])
 async def test_a_mistyped_path_is_an_error_in_the_dialog(study, typed):
-    async with sitting(study) as user:
+    async with running(study) as user:
         await user.press("i")
         user.app.screen.query_one("#path").value = typed
         await user.press("o", "ctrl+o", "escape", "enter")
@@ -69,7 +69,7 @@ async def test_a_mistyped_path_is_an_error_in_the_dialog(study, typed):
 
 
 async def test_the_home_menu_follows_the_size_of_the_terminal(study):
-    async with sitting(study) as user:
+    async with running(study) as user:
         assert "Add notes" not in user.screen
         await user.pilot.resize_terminal(160, 48)
         await user.settle()

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from driving import sitting
+from driving import running
 from studies import exported, note
 from trial_study import add_notes
 
@@ -38,7 +38,7 @@ async def go_to(user, text):
 
 
 async def test_a_typed_criterion_is_read_counted_and_saved(cli, path):
-    async with sitting(path) as user:
+    async with running(path) as user:
         await user.press("a", "c")
         user.app.focused.insert("Heart attack in the past 6 months")
         await user.until("within 6 months")
@@ -49,7 +49,7 @@ async def test_a_typed_criterion_is_read_counted_and_saved(cli, path):
 
 
 async def test_ticking_off_shows_what_broke(cli, asked):
-    async with sitting(asked) as user:
+    async with running(asked) as user:
         await user.press("c")
         await go_to(user, "“heart attack”")
         await user.press("space")
@@ -67,7 +67,7 @@ async def test_ticking_off_shows_what_broke(cli, asked):
 
 
 async def test_a_branch_is_ticked_off_and_changes_are_not_lost_by_leaving(cli, asked):
-    async with sitting(asked) as user:
+    async with running(asked) as user:
         await user.press("c", "j", "j", "space", "escape")
         assert "There are changes" in user.screen
         await user.press("s")
@@ -75,7 +75,7 @@ async def test_a_branch_is_ticked_off_and_changes_are_not_lost_by_leaving(cli, a
 
 
 async def test_the_fields_are_edited_as_toml(cli, asked):
-    async with sitting(asked) as user:
+    async with running(asked) as user:
         await user.press("c", "f")
         box = user.app.focused
         box.text += 'withn = "1 day"\n'
@@ -88,7 +88,7 @@ async def test_the_fields_are_edited_as_toml(cli, asked):
 
 
 async def test_a_term_is_added_from_a_missed_sentence(cli, asked):
-    async with sitting(asked) as user:
+    async with running(asked) as user:
         user.app.push_screen(AddTerm("MI", "Had a ticker blowout."))
         await user.settle()
         await user.press(*"ticker b", "right", "enter")

@@ -1,4 +1,4 @@
-from driving import sitting
+from driving import running
 from releases import write_rf2
 
 
@@ -14,7 +14,7 @@ def test_a_misspelt_term_gets_a_suggestion(cli):
 
 
 async def test_browsing_and_loading_by_keyboard(study):
-    async with sitting(study) as user:
+    async with running(study) as user:
         await user.press("o")
         await user.type("[/] hart attack")
         await user.until("No concept has this term")

@@ -4,7 +4,7 @@ from multiprocessing import active_children
 from pathlib import Path
 
 import pytest
-from driving import sitting
+from driving import running
 from model_server import serving
 from rich.text import Text
 from scoring import FOUND, SILENT, label, screened
@@ -55,7 +55,7 @@ async def test_a_cause_opens_its_cases_and_a_new_label_is_counted_on_the_way_bac
     if in_a_process:
         monkeypatch.setattr("chartsift.tui.screens.results.gathering.MOST_LABELS_FOR_A_THREAD", 3)
     others = set(active_children())
-    async with sitting(labelled) as user:
+    async with running(labelled) as user:
         await user.press("e")
         assert "Left out: 1 disputed" in user.screen
         await choose(user, "Why each error")
@@ -75,14 +75,14 @@ async def test_a_cause_opens_its_cases_and_a_new_label_is_counted_on_the_way_bac
 async def test_compare_says_when_the_figures_are_not_yet_in(labelled, monkeypatch):
     counted = threading.Event()
     monkeypatch.setattr(Counting, "findings", lambda *_: counted.wait(30) and Findings())
-    async with sitting(labelled) as user:
+    async with running(labelled) as user:
         await user.pilot.press("e", "c")
         counted.set()
         assert user.told == ["Wait for the figures, which are being counted"]
 
 
 async def test_a_total_offers_its_questions(study):
-    async with sitting(study) as user:
+    async with running(study) as user:
         await user.press("e")
         await choose(user, "Cases scored")
         await user.press("down", "down", "right", "enter", "down", "enter")
@@ -91,7 +91,7 @@ async def test_a_total_offers_its_questions(study):
 
 
 async def test_the_matrix_is_shaded_by_right_and_wrong(study):
-    async with sitting(study, (160, 48)) as user:
+    async with running(study, (160, 48)) as user:
         await user.press("e", "tab", "down", "enter")
         strip = next(strip for strip in user.strips if strip.text[36:].split()[:3] == ["1", "1", "1"])
         wrong, right = [segment.style.bgcolor.triplet for segment in strip if segment.text.strip() == "1"][1:]
@@ -99,14 +99,14 @@ async def test_the_matrix_is_shaded_by_right_and_wrong(study):
 
 
 async def test_rules_against_model_is_one_choice(labelled, cli):
-    async with sitting(labelled) as user:
+    async with running(labelled) as user:
         await user.press("e")
         await choose(user, "Rules against model")
         assert "needs a run with a model" in user.told[-1]
     with serving() as server:
         server.script = lambda call: "no"
         await asyncio.to_thread(cli, "run", labelled, *server.options)
-    async with sitting(labelled) as user:
+    async with running(labelled) as user:
         await user.press("e")
         await choose(user, "Rules against model")
         assert "A is pilot and B is m" in user.screen
@@ -115,7 +115,7 @@ async def test_rules_against_model_is_one_choice(labelled, cli):
 
 async def test_an_audit_is_drawn_reviewed_and_scored_as_a_sample(cli):
     path = screened(cli, {"a": FOUND, "b": SILENT, "c": SILENT})
-    async with sitting(path) as user:
+    async with running(path) as user:
         await user.press("e")
         assert "No case can be scored" in user.screen
         await user.press("d", "tab", "enter")
@@ -127,14 +127,14 @@ async def test_an_audit_is_drawn_reviewed_and_scored_as_a_sample(cli):
 
 
 async def test_the_report_and_a_table_are_written(labelled):
-    async with sitting(labelled) as user:
+    async with running(labelled) as user:
         await user.press("e", "x", "enter", "w", "enter")
     assert Path("official-n2c2-table.csv").read_text("utf-8-sig").splitlines()[1].startswith("MI,1.0,0.5,")
     assert "Official n2c2 table" in Path("report.html").read_text("utf-8")
 
 
 async def test_a_table_that_is_painted_at_once_is_not_cut_to_its_headings(labelled):
-    async with sitting(labelled) as user:
+    async with running(labelled) as user:
         await user.press("e")
         view = user.app.screen.view
         view.show(Grid("Long cells", ["n"], [[Text("wider than its heading")]]))

@@ -6,7 +6,8 @@ from reviewing import give, patients, sit, turn_to
 from studies import exported, note, write_jsonl
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.store.review.cases import Case, Show
+from chartsift.engine.records import Case
+from chartsift.store.review.cases import Show
 from chartsift.store.review.samples import Design
 from chartsift.store.review.scope import Scope
 from chartsift.store.workflows.review.agreement import agreements
@@ -65,7 +66,7 @@ def test_earlier_labels_by_others_do_not_unseal_a_case_for_the_samples_reviewer(
     assert sit(double, "ana").case.answers == (None,) * 4
 
 
-def test_a_prediction_seen_in_an_earlier_sitting_is_recorded_on_a_blind_label(project):
+def test_a_prediction_seen_in_an_earlier_worklist_is_recorded_on_a_blind_label(project):
     looking = sit(project, "ana")
     looking.queue.values(Case("p2", None))
     looking.remember()
@@ -111,9 +112,12 @@ def test_a_label_on_a_chart_that_changed_while_on_screen_is_stale(project, cli):
 
 def test_cases_where_two_runs_differ(project, cli):
     cli("run", "study.db", "--name", "a year on", "--as-of", "2020-08-02")
-    sitting = sit(project, "ana", "MI-6MOS", rival="pilot")
-    assert patients(sitting) == ["p1"]
-    assert (sitting.case.answers.prediction.answer.value, sitting.case.answers.rival.answer.value) == ("not met", "met")
+    worklist = sit(project, "ana", "MI-6MOS", rival="pilot")
+    assert patients(worklist) == ["p1"]
+    assert (worklist.case.answers.prediction.answer.value, worklist.case.answers.rival.answer.value) == (
+        "not met",
+        "met",
+    )
 
 
 def test_kappas_interval_is_near_the_textbook_one(cli):

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from driving import sitting
+from driving import running
 from reviewing import give, sit
 from studies import exported
 
@@ -41,11 +41,11 @@ async def test_sample_two_blind_reviewers_kappa_adjudication_gold_and_export(fil
     cli("add-questions", "study.db", "q.toml")
     cli("run", "study.db")
     study = Path("study.db")
-    async with sitting(study, reviewer="cy") as cy:
+    async with running(study, reviewer="cy") as cy:
         await cy.press("s", "n", *"two", *["tab"] * 6, "space", "shift+tab", "enter")
         assert cy.line_with("double").split()[:4] == ["two", "4", "patients", "MI"]
 
-    async with sitting(study, reviewer="ana") as ana:
+    async with running(study, reviewer="ana") as ana:
         await ana.press("s", "enter")
         assert "reviewer ana, blind" in ana.screen
         for _ in range(4):
@@ -55,14 +55,14 @@ async def test_sample_two_blind_reviewers_kappa_adjudication_gold_and_export(fil
     assert "gold has no answers" in cli("export", study, "gold.jsonl", exits=1).output
 
     for starts_at in ("1 of 4", "3 of 4"):
-        async with sitting(study, reviewer="ben", review=IN_SAMPLE) as ben:
+        async with running(study, reviewer="ben", review=IN_SAMPLE) as ben:
             assert starts_at in ben.screen
             for _ in range(2):
                 await label_next(ben, {"p1": "y", "p2": "n", "p3": "y", "p4": "n"})
     (pair,) = json.loads(cli("agreement", study, "--json").stdout)["questions"]["MI"]["pairs"]
     assert (pair["n"], pair["agreement"], pair["kappa"]) == (4, 0.75, 0.5)
 
-    async with sitting(study, reviewer="cy") as cy:
+    async with running(study, reviewer="cy") as cy:
         await cy.press("g")
         assert figures(cy) == ["4", "0.750", "0.500", "1", "0"]
         await cy.press("enter")
@@ -78,7 +78,7 @@ async def test_sample_two_blind_reviewers_kappa_adjudication_gold_and_export(fil
 
 async def test_two_people_label_at_once(study, cli):
     cli("sample", study, "two", "--question", "HBA1C", "--double")
-    async with sitting(study, review=IN_SAMPLE) as ana, sitting(study, reviewer="ben", review=IN_SAMPLE) as ben:
+    async with running(study, review=IN_SAMPLE) as ana, running(study, reviewer="ben", review=IN_SAMPLE) as ben:
         for user, key in ((ana, "y"), (ben, "n"), (ana, "y"), (ben, "y"), (ana, "z")):
             await user.press(key)
     assert [len(exported(cli, name)) for name in ("ana", "ben")] == [1, 2]
@@ -91,7 +91,7 @@ def coloured_text(user):
 async def everything_a_blind_reviewer_can_see(path):
     """Each screen and dialog, with its colours."""
     seen = []
-    async with sitting(path, WIDE, blind=True) as user:
+    async with running(path, WIDE, blind=True) as user:
 
         async def look(*keys):
             for key in keys:
@@ -179,7 +179,7 @@ def test_a_label_shown_as_saved_survives_a_kill_and_keys_typed_ahead_label_nothi
 async def test_a_packet_opens_blind_on_its_sample_for_its_reviewer(study, cli):
     cli("sample", study, "two", "--question", "MI-6MOS")
     cli("packet", study, "two", "ben.db", "--reviewer", "ben")
-    async with sitting(Path("ben.db"), reviewer=None) as user:
+    async with running(Path("ben.db"), reviewer=None) as user:
         assert "sample two  reviewer ben, blind" in user.screen
         await user.press("l")
         assert "Patient" not in user.screen

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from driving import sitting
+from driving import running
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
@@ -19,7 +19,7 @@ WIDE = (160, 48)
 
 @pytest.mark.parametrize("size", [(80, 24), WIDE])
 async def test_it_opens_on_the_deciding_evidence(study, size):
-    async with sitting(study, size, review=MI) as user:
+    async with running(study, size, review=MI) as user:
         assert "note 1 of 2" in user.screen
         assert user.styled("deciding") == "Admitted with NSTEMI."
         assert user.styled("family").startswith("Father had a")
@@ -36,15 +36,15 @@ async def test_switching_theme_looks_the_same_as_opening_in_it(study):
             if letter.isalnum()
         ]
 
-    async with sitting(study, WIDE, review=MI) as user:
+    async with running(study, WIDE, review=MI) as user:
         await user.press("ctrl+t")
         switched = looks(user)
-    async with sitting(study, WIDE, review=MI) as user:
+    async with running(study, WIDE, review=MI) as user:
         assert switched == looks(user)
 
 
 async def test_each_kind_of_evidence_has_a_sign_and_a_word(study):
-    async with sitting(study, WIDE, review=MI) as user:
+    async with running(study, WIDE, review=MI) as user:
         assert "⌂ family" in user.screen
         await user.press("j")
         assert "× negated" in user.screen
@@ -53,7 +53,7 @@ async def test_each_kind_of_evidence_has_a_sign_and_a_word(study):
 
 
 async def test_a_label_saves_and_advances_and_undo_brings_back_the_earlier_one(study, cli):
-    async with sitting(study, review=MI) as user:
+    async with running(study, review=MI) as user:
         await user.press("a", "y", "k", "u")
         assert exported(cli, "ana")["MI-6MOS", "p2"]["value"] == "unknown"
         await user.press("z")
@@ -64,34 +64,34 @@ async def test_a_label_saves_and_advances_and_undo_brings_back_the_earlier_one(s
 
 
 async def test_ecog_has_its_own_keys(study, cli):
-    async with sitting(study, review=ReviewRequest("ECOG")) as user:
+    async with running(study, review=ReviewRequest("ECOG")) as user:
         await user.press("y", "3", "minus")
     assert [row["value"] for row in exported(cli, "ana").values()] == ["3", "not reported"]
 
 
 @pytest.mark.parametrize(("down", "patients"), [(1, ["p3"]), (2, ["p4"]), (6, ["p1"])])
 async def test_filters(study, down, patients):
-    async with sitting(study, WIDE, review=MI) as user:
+    async with running(study, WIDE, review=MI) as user:
         await user.press("f", *["down"] * down, "enter")
         listed = [line[1:3] for line in user.screen.splitlines() if line[1:2] == "p"]
         assert listed == patients
 
 
 async def test_blind_review_shows_no_answer_but_ones_own(study):
-    async with sitting(study, WIDE, review=MI, blind=True) as user:
+    async with running(study, WIDE, review=MI, blind=True) as user:
         body = "\n".join(user.screen.splitlines()[:-1])
         assert not any(word in body for word in ("Predicted", "Gold", " met", "pilot", "✓", "✗"))
         assert user.styled("deciding") == ""
 
 
 async def test_search_in_a_chart(study):
-    async with sitting(study, review=MI) as user:
+    async with running(study, review=MI) as user:
         await user.press("slash", *"feels", "enter")
         assert "note 2 of 2  hit 1 of 1" in user.screen
 
 
 async def test_enter_on_a_cell_of_the_matrix_opens_its_cases(study):
-    async with sitting(study) as user:
+    async with running(study) as user:
         await user.press("e", "t")
         assert "Accuracy 0.750" in user.screen
         await user.press("down", "right", "enter")
@@ -109,7 +109,7 @@ async def test_a_note_is_only_ever_text(cli, keys):
     cli("import", "[b].db", "odd.jsonl")
     cli("add-questions", "[b].db", "n2c2")
     cli("run", "[b].db", "--name", "[/run]")
-    async with sitting(Path("[b].db"), WIDE, review=MI) as user:
+    async with running(Path("[b].db"), WIDE, review=MI) as user:
         await user.press(*keys)
         for shown in ("[x] done [/] [Na=140]", "␛[31mred␛[0m 😀", "[@click=app.quit]go", "▸[/]", "[b].db", "[/run]"):
             assert shown in user.screen
@@ -138,7 +138,7 @@ def test_a_sentence_wrapped_for_a_wider_page_flows_on_and_a_list_does_not():
 
 
 async def test_undo_returns_across_a_change_of_question_and_filter(study, cli):
-    async with sitting(study, review=MI) as user:
+    async with running(study, review=MI) as user:
         await user.press("y", "n", "q", "end", "enter", "f", "down", "enter", "1", "z", "z")
         assert user.line_with("study.db").split()[1] == "MI-6MOS"
         assert "2 of 4" in user.screen
@@ -146,7 +146,7 @@ async def test_undo_returns_across_a_change_of_question_and_filter(study, cli):
 
 
 async def test_a_held_key_labels_one_case(study, cli):
-    async with sitting(study, review=MI) as user:
+    async with running(study, review=MI) as user:
         pressed = Key("y", "y").time
         for repeat in range(3):
             # Each repeat comes after the next case is drawn.
@@ -159,7 +159,7 @@ async def test_a_held_key_labels_one_case(study, cli):
 
 
 async def test_keys_typed_ahead_of_a_dialog_or_the_search_box_label_nothing(study):
-    async with sitting(study, review=MI) as user:
+    async with running(study, review=MI) as user:
         for name, character in (
             ("slash", "/"),
             *zip("any", "any", strict=True),
@@ -174,7 +174,7 @@ async def test_keys_typed_ahead_of_a_dialog_or_the_search_box_label_nothing(stud
 
 
 async def test_marks_and_a_comment_go_with_the_label_and_into_its_history(study, cli):
-    async with sitting(study, WIDE, review=MI) as user:
+    async with running(study, WIDE, review=MI) as user:
         await user.press("full_stop", "e", "y", "k", "c", *"[b]ok", "enter", "h")
         assert "“[b]ok”" in user.screen
         assert "replaced" in user.screen
@@ -186,14 +186,14 @@ async def test_marks_and_a_comment_go_with_the_label_and_into_its_history(study,
 
 @pytest.mark.parametrize(("down", "patient"), [(4, "p2"), (5, "p1")], ids=["flagged", "skipped"])
 async def test_skipped_and_flagged_cases_can_be_found_again(study, down, patient):
-    async with sitting(study, review=MI) as user:
+    async with running(study, review=MI) as user:
         await user.press("s", "exclamation_mark", "f", *["down"] * down, "enter")
         assert "1 of 1" in user.screen
         assert f"▸{patient}" in user.screen
 
 
 async def test_the_summary_holds_the_evidence_alone_and_leads_back_to_its_note(study):
-    async with sitting(study, WIDE, review=MI) as user:
+    async with running(study, WIDE, review=MI) as user:
         await user.press("v")
         assert "Summary  2 sentences" in user.screen
         assert "ECOG 1" not in user.screen
@@ -203,22 +203,22 @@ async def test_the_summary_holds_the_evidence_alone_and_leads_back_to_its_note(s
 
 
 async def test_tab_asks_the_next_question_of_the_same_chart(study):
-    async with sitting(study, review=ReviewRequest("HBA1C")) as user:
+    async with running(study, review=ReviewRequest("HBA1C")) as user:
         await user.press("j", "j", "tab")
         assert "KETO-1YR" in user.screen
         assert "▸p3" in user.screen
 
 
 async def test_a_prediction_seen_only_in_the_list_counts_as_seen(study):
-    async with sitting(study, review=MI):
+    async with running(study, review=MI):
         pass
-    async with sitting(study, review=MI, blind=True) as user:
+    async with running(study, review=MI, blind=True) as user:
         await user.press("end", "n", "h")
         assert "had seen the prediction" in user.screen
 
 
 async def test_corpus_search_indexes_then_opens_its_cases_in_review(study):
-    async with sitting(study, WIDE) as user:
+    async with running(study, WIDE) as user:
         await user.press("slash", *"infarc*", "enter", "j")
         assert "3 notes" in user.screen
         assert "No myocardial infarction. Karnofsky 60." in user.line_with("▸p2")
@@ -239,7 +239,7 @@ async def test_evidence_in_a_superseded_note_is_shown_in_the_text_that_it_was_fo
         ("import", "signed.csv"),
     ):
         cli(command[0], "c.db", *command[1:])
-    async with sitting(Path("c.db"), review=ReviewRequest()) as user:
+    async with running(Path("c.db"), review=ReviewRequest()) as user:
         assert user.styled("deciding") == "ECOG 3."
         assert "superseded text" in user.screen
         await user.press("right")
@@ -249,21 +249,21 @@ async def test_evidence_in_a_superseded_note_is_shown_in_the_text_that_it_was_fo
 
 
 async def test_blind_review_highlights_every_keyword_alike(study):
-    async with sitting(study, review=ReviewRequest("ECOG"), blind=True) as user:
+    async with running(study, review=ReviewRequest("ECOG"), blind=True) as user:
         assert user.styled("term") == "ECOG"
 
 
 async def test_a_question_too_long_for_a_small_terminal_can_be_read_in_full(study, cli):
     Path("q.toml").write_text(f'[[criterion]]\nid = "LONG"\nquestion = "{"Is there any asthma? " * 9}Or gout?"\n')
     cli("add-questions", study, "q.toml")
-    async with sitting(study, review=ReviewRequest("LONG")) as user:
+    async with running(study, review=ReviewRequest("LONG")) as user:
         assert "gout" not in user.screen
         await user.press("i")
         assert "gout" in user.screen
 
 
 async def test_a_term_is_added_from_the_sentence_at_the_pointer(study):
-    async with sitting(study, review=MI) as user:
+    async with running(study, review=MI) as user:
         await user.press("end", "full_stop", "t")
         assert "Add a term" in user.screen
         assert "Sprained ankle." in user.screen
@@ -273,14 +273,14 @@ async def test_a_score_that_was_set_aside_shows_why(cli):
     write_jsonl("n.jsonl", [note("p1", 1, "2020-01-01", "Her husband has ECOG 3.\nECOG 1.")])
     for command in (("import", "n.jsonl"), ("add-questions", "ps"), ("run",)):
         cli(command[0], "c.db", *command[1:])
-    async with sitting(Path("c.db"), review=ReviewRequest()) as user:
+    async with running(Path("c.db"), review=ReviewRequest()) as user:
         assert "~ another person" in user.screen
         await user.press("i")
         assert "Set aside: another person: husband" in user.screen
 
 
 async def test_a_wide_screen_lists_whole_sentences_and_a_click_on_one_goes_to_it(study):
-    async with sitting(study, WIDE, review=MI) as user:
+    async with running(study, WIDE, review=MI) as user:
         lines = user.screen.splitlines()
         tag = lines.index(user.line_with("⌂ family"))
         assert lines[tag + 1][110:].strip() == "Father had a myocardial infarction."
@@ -291,7 +291,7 @@ async def test_a_wide_screen_lists_whole_sentences_and_a_click_on_one_goes_to_it
 
 async def test_the_end_of_a_queue_says_what_is_left_of_the_sample(study, cli):
     cli("sample", study, "two", "--size", 2, "--double", "--question", "HBA1C", "--question", "MI-6MOS")
-    async with sitting(study, review=ReviewRequest(scope=Scope("two"))) as user:
+    async with running(study, review=ReviewRequest(scope=Scope("two"))) as user:
         await user.press("s", "y")
         assert user.told[-1].endswith("HBA1C still has 1 case to do. Press f and choose “unlabelled”")
         await user.press("k", "n", "y")

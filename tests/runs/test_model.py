@@ -17,7 +17,7 @@ from chartsift.store.answers.sources import RunSettings, get_source, latest_run
 from chartsift.store.corpus.withdrawal import delete_patient, holdings
 from chartsift.store.models.usage import list_transfers, usage_of
 from chartsift.store.project import Project
-from chartsift.store.review.blinding import Sightings
+from chartsift.store.review.blinding import Exposure
 from chartsift.store.review.samples import Design
 from chartsift.store.workflows.review.draw_sample import draw_sample
 from chartsift.store.workflows.runs.beside_rules import latest_answers
@@ -280,5 +280,5 @@ def test_answers_beside_the_rules_keep_a_double_review_blind_and_count_as_seen(s
     plan = plan_run(project, RunRequest("m", get_source(project, "m").settings, ["MI-6MOS"]))
     shown = [(row.model.patient_id, row.model.value, row.rules) for row in latest_answers(project, plan, "ana")]
     assert shown == [("p2", "met", "not met"), ("p3", "met", "not met")]
-    seen = Sightings(project, get_source(project, "ana"), get_question(project, "MI-6MOS"))
+    seen = Exposure(project, get_source(project, "ana"), get_question(project, "MI-6MOS"))
     assert [seen.saw_prediction((patient_id, None)) for patient_id in ("p1", "p2")] == [False, True]

@@ -1,6 +1,6 @@
 import asyncio
 
-from driving import sitting
+from driving import running
 from model_server import error, structured
 
 from chartsift.engine.llm.endpoint import Endpoint
@@ -15,7 +15,7 @@ async def choose_the_infarction(user):
 
 async def test_set_up_test_try_and_ask_all(study, project, server):
     server.script = structured("yes", reason="It says [b]so.")
-    async with sitting(study) as user:
+    async with running(study) as user:
         await user.press("d", "s")
         await user.type("m")
         await user.press("tab")
@@ -42,7 +42,7 @@ async def test_set_up_test_try_and_ask_all(study, project, server):
 
 
 async def test_a_key_typed_in_place_of_its_variable_is_not_saved(study, project, server):
-    async with sitting(study) as user:
+    async with running(study) as user:
         await user.press("d", "s")
         for typed in ("m", server.url, "sk-secret"):
             await user.type(typed)
@@ -55,13 +55,13 @@ async def test_a_key_typed_in_place_of_its_variable_is_not_saved(study, project,
 async def test_a_wrong_model_is_said_on_the_screen(study, project, server):
     save_setup(project, ModelSetup(Endpoint("m", server.url)))
     server.script = error(404, "model 'm' not found")
-    async with sitting(study) as user:
+    async with running(study) as user:
         await user.press("d", "t")
         assert "has no model named m" in user.screen
 
 
 async def test_an_outcome_that_comes_as_the_screen_is_left_is_told(study):
-    async with sitting(study) as user:
+    async with running(study) as user:
         await user.press("d")
         screen = user.app.screen
         user.app.pop_screen()
@@ -76,7 +76,7 @@ async def test_another_host_is_agreed_to_once_with_its_proxy_named(study, projec
     monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{server.server_port}")
     monkeypatch.setenv("no_proxy", "")
     save_setup(project, ModelSetup(Endpoint("m", "http://models.invalid/v1")))
-    async with sitting(study, size=(120, 30)) as user:
+    async with running(study, size=(120, 30)) as user:
         await user.press("d")
         await choose_the_infarction(user)
         await user.press("y", "enter")
@@ -93,7 +93,7 @@ async def test_another_host_is_agreed_to_once_with_its_proxy_named(study, projec
 async def test_a_run_begun_on_the_command_line_continues_with_its_own_protocol(study, project, cli, server):
     paper = *server.options, "--protocol", "paper", "--question", "MI-6MOS"
     await asyncio.to_thread(cli, "run", study, *paper, "--try", 1)
-    async with sitting(study) as user:
+    async with running(study) as user:
         await user.press("u", "c", "enter")
         assert "m paper at 127.0.0.1" in user.screen
         assert "56 answers will take 54 calls" in user.screen

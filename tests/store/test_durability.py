@@ -42,14 +42,14 @@ import resource, sys
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
 from chartsift.store.workflows.review.request import ReviewRequest
-from chartsift.store.workflows.review.worklist import Sitting
-sitting = Sitting(Project("study.db"), "ana", ReviewRequest())
-sitting.enter(sitting.plan, None)
+from chartsift.store.workflows.review.worklist import Worklist
+worklist = Worklist(Project("study.db"), "ana", ReviewRequest())
+worklist.enter(worklist.plan, None)
 resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2)
 print(flush=True)
-for _ in range(len(sitting.queue)):
-    patient = sitting.case.case.patient_id
-    sitting.label("met")
+for _ in range(len(worklist.queue)):
+    patient = worklist.case.case.patient_id
+    worklist.label("met")
     print(patient, flush=True)
 """
 COMMANDS = {

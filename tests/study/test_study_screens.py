@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from driving import sitting
+from driving import running
 from registries import CLINIC_REGISTRY, build, build_clinic, from_counts
 
 from chartsift.store.demo.build import COHORT, build_demo
@@ -20,7 +20,7 @@ def words(user):
 
 
 async def test_a_count_leads_to_its_patients_and_their_note_and_a_label_changes_the_measure(clinic):
-    async with sitting(clinic) as user:
+    async with running(clinic) as user:
         await user.press("f", "c", "down", "enter")
         assert "2 of 8 patients, 25%" in words(user)
         await user.press("q", *["down"] * 5)
@@ -45,7 +45,7 @@ async def test_a_count_leads_to_its_patients_and_their_note_and_a_label_changes_
 
 
 async def test_enter_on_the_timeline_opens_the_chosen_scores_note(clinic):
-    async with sitting(clinic) as user:
+    async with running(clinic) as user:
         await user.press("f", "t", "slash")
         await user.type("FIRST")
         await user.press("enter", "right")
@@ -58,7 +58,7 @@ async def test_enter_on_the_timeline_opens_the_chosen_scores_note(clinic):
 
 async def test_a_double_review_stays_blind_on_the_timeline(clinic, cli):
     cli("sample", clinic, "pair", "--size", "50", "--question", "ECOG", "--any-note", "--double")
-    async with sitting(clinic) as user:
+    async with running(clinic) as user:
         await user.press("f", "t", "down")
         assert user.screen.count("hidden for double review") == 3
         assert "Karnofsky" not in user.screen
@@ -66,7 +66,7 @@ async def test_a_double_review_stays_blind_on_the_timeline(clinic, cli):
 
 
 async def test_a_branch_opens_its_notes_once_they_are_answered(cli):
-    async with sitting(build_clinic(cli, run=False)) as user:
+    async with running(build_clinic(cli, run=False)) as user:
         await user.press("f", "p", "enter")
         assert "once performance status is a question" in user.told[-1]
         await user.press("escape", "n", "p", "down", "down")
@@ -79,7 +79,7 @@ async def test_a_branch_opens_its_notes_once_they_are_answered(cli):
 
 async def test_the_disparities_fit_a_small_terminal_and_show_levels_as_text(cli):
     build(cli, from_counts({"White": (20, 10), "[/]x": (15, 15)}))
-    async with sitting(Path("study.db")) as user:
+    async with running(Path("study.db")) as user:
         await user.press("f", "d")
         assert "[/]x 30 (50%) 15 (43%) 15 (60%)" in words(user)
         await user.press("down", "down", "right", "right", "right", "enter")
@@ -93,7 +93,7 @@ async def test_the_disparities_fit_a_small_terminal_and_show_levels_as_text(cli)
 
 async def test_a_registry_is_imported_and_a_cohort_made_edited_and_removed(study):
     Path("registry.csv").write_text(CLINIC_REGISTRY)
-    async with sitting(study) as user:
+    async with running(study) as user:
         await user.press("p", "i")
         await user.type("registry.csv")
         await user.press("enter")
@@ -117,7 +117,7 @@ async def test_a_registry_is_imported_and_a_cohort_made_edited_and_removed(study
 
 async def test_each_part_opens_on_an_empty_project():
     Project("empty.db", create=True).close()
-    async with sitting(Path("empty.db")) as user:
+    async with running(Path("empty.db")) as user:
         await user.press("f")
         for key, said in {"t": "has a score", "p": "0 mentions", "q": "No patient has a diagnosis date"}.items():
             await user.press(key, "enter")

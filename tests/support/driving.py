@@ -58,7 +58,7 @@ class User:
 
 
 @asynccontextmanager
-async def sitting(path=None, size=(80, 24), reviewer="ana", **options):
+async def running(path=None, size=(80, 24), reviewer="ana", **options):
     async with Chartsift(path, reviewer=reviewer, **options).run_test(size=size) as pilot:
         user = User(pilot)
         await user.settle()

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from driving import sitting
+from driving import running
 from studies import note
 from textual import events
 from trial_study import ELIGIBILITY, NOTES, add_notes, add_trial, screen, screened_study
@@ -12,7 +12,7 @@ def row(user, patient):
 
 async def test_from_pasted_text_to_a_list_to_call(cli):
     add_notes(cli, *NOTES)
-    async with sitting(Path("study.db")) as user:
+    async with running(Path("study.db")) as user:
         await user.press("t")
         assert "no trials" in user.screen
         await user.press("a", "t")
@@ -39,7 +39,7 @@ async def test_from_pasted_text_to_a_list_to_call(cli):
 
 
 async def test_the_silent_are_a_list_of_their_own_and_the_funnel_opens_its_cases(cli):
-    async with sitting(screened_study(cli)) as user:
+    async with running(screened_study(cli)) as user:
         await user.press("t")
         assert "ankle" not in user.screen
         await user.press("v", "end", "up", "enter")
@@ -53,7 +53,7 @@ async def test_every_criterion_of_a_long_trial_can_be_reached_on_a_small_screen(
     add_notes(cli, note("[/]p", 1, "2024-05-01", "Has gout [bold]."))
     add_trial(cli, "Inclusion:\n" + "".join(f"* Has read leaflet {n}\n" for n in range(70)) + "Exclusion:\n* Gout")
     screen(cli, "2024-06-01")
-    async with sitting(Path("study.db")) as user:
+    async with running(Path("study.db")) as user:
         await user.press("t", "[")
         assert user.line_with("[/]p").rstrip().endswith("? ✗")
         assert "Has gout [bold]." in user.screen
@@ -62,7 +62,7 @@ async def test_every_criterion_of_a_long_trial_can_be_reached_on_a_small_screen(
 async def test_a_case_under_double_review_shows_nothing(cli):
     screened_study(cli)
     cli("sample", "study.db", "pair", "--size", 7, "--double", "--question", "NCT00000001-I2")
-    async with sitting(Path("study.db")) as user:
+    async with running(Path("study.db")) as user:
         await user.press("t", "right")
         assert row(user, "frail") == ["frail", "likely", "2", "✓", "b", "?", "·", "·"]
         assert "Hidden while under double review" in user.screen
@@ -72,7 +72,7 @@ async def test_an_age_from_the_notes_is_shown_with_its_sentence_under_whole_head
     add_notes(cli, note("girl", 1, "2024-05-01", "A 15-year-old girl. Lung cancer."))
     add_trial(cli, minimumAge="18 Years")
     screen(cli, "2024-06-01")
-    async with sitting(Path("study.db")) as user:
+    async with running(Path("study.db")) as user:
         await user.press("t")
         assert user.line_with("Inclusions").split()[::2] == ["Inclusions", "Excl."]
         assert "✗ excludes  From the notes" in user.screen

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from chartsift.engine.records import Case
 from chartsift.engine.stats.bootstrap import Scored
 from chartsift.engine.stats.scorecard import Scorecard, Test
 from chartsift.store.project import Project
-from chartsift.store.review.cases import Case, CaseFilter
+from chartsift.store.review.cases import CaseFilter
 from chartsift.store.workflows.results.evaluate import Evaluation, Result
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import one_line

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from rich.text import Text
 
 from chartsift.engine.plurals import counted
+from chartsift.engine.records import Case
 from chartsift.engine.stats.bootstrap import ABSTENTIONS, Scored
 from chartsift.engine.stats.confusion import accuracy
 from chartsift.engine.stats.scorecard import REPORTED, Scorecard, both_graded, level_shares
 from chartsift.store.project import Project
 from chartsift.store.report.document import Mark, Plot
-from chartsift.store.review.cases import Case
 from chartsift.store.workflows.results.evaluate import Evaluation, Result
 from chartsift.tui.display import bar
 from chartsift.tui.reports.case_grid import Links, add_row

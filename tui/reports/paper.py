@@ -14,10 +14,10 @@ from chartsift.store.corpus.notes import get_note
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property
 from chartsift.store.report.document import Cell, Document, Flow, Part, Section, Step, Table
+from chartsift.store.workflows.data.status import NOTICE
 from chartsift.store.workflows.progress import Listener, Progress, unheard
 from chartsift.store.workflows.results.evaluate import Evaluation
 from chartsift.store.workflows.results.provenance import provenance
-from chartsift.store.workflows.status import NOTICE
 from chartsift.tui.reports.agreement import agreement_table
 from chartsift.tui.reports.error_causes import Errors, error_list
 from chartsift.tui.reports.findings import Subject, gather

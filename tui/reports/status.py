@@ -6,7 +6,7 @@ from rich.text import Text
 
 from chartsift.engine.plurals import counted
 from chartsift.engine.records import FAILED, MET, NOT_REPORTED, UNKNOWN
-from chartsift.store.workflows.status import QuestionStatus, RunStatus, Status, Step
+from chartsift.store.workflows.data.status import QuestionStatus, RunStatus, Status, Step
 from chartsift.tui.display import bar, one_line
 from chartsift.tui.reports.grid import Grid, number
 

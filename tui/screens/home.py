@@ -9,8 +9,8 @@ from textual.binding import Binding
 from textual.containers import Vertical
 from textual.widgets import DataTable, Static
 
+from chartsift.store.workflows.data.status import Status, status
 from chartsift.store.workflows.review.request import ReviewRequest
-from chartsift.store.workflows.status import Status, status
 from chartsift.tui.display import plain
 from chartsift.tui.reports.status import NEXT_STEPS, corpus_line, question_table, wording_table
 from chartsift.tui.screens.common.choose import Choice, ChoiceList

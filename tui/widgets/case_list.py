@@ -7,8 +7,9 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Static
 
+from chartsift.engine.records import Case
 from chartsift.store.answers.sources import SourceKind
-from chartsift.store.review.cases import Case, Viewpoint
+from chartsift.store.review.cases import Viewpoint
 from chartsift.store.review.queue import CaseValues, Queue
 from chartsift.tui.display import one_line, printable, value_text
 from chartsift.tui.widgets.row_list import RowList

@@ -8,14 +8,12 @@ from textual.widgets import Static
 
 from chartsift.tui.display import bar, one_line
 from chartsift.tui.jobs import Job
-
-if TYPE_CHECKING:
-    from chartsift.tui.app import Chartsift
+from chartsift.tui.shell import Shell
 
 
 class JobBar(Static):
     if TYPE_CHECKING:
-        app: Chartsift
+        app: Shell
 
     DEFAULT_CSS = "JobBar { padding: 0 1; background: $surface; text-wrap: nowrap; text-overflow: ellipsis; }"
 

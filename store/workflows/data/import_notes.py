@@ -23,7 +23,7 @@ from chartsift.store.dry_run import stand_in
 from chartsift.store.project import Project
 from chartsift.store.readers.clarity import EARLIER_VERSION
 from chartsift.store.readers.folders import files_under
-from chartsift.store.readers.notes import Found, Reading, read_notes
+from chartsift.store.readers.notes import Found, ReadOptions, read_notes
 from chartsift.store.readers.rows import FoundNote, FoundPatient, Label, Rejection, Skipped
 from chartsift.store.workflows.data.account import ImportReport, RejectionLog, rejection_log
 from chartsift.store.workflows.data.import_labels import store_labels
@@ -35,7 +35,7 @@ CHARACTERS_IN_BATCH = 8_000_000
 
 
 class ImportOptions(Struct, frozen=True):
-    reading: Reading = Reading()
+    reading: ReadOptions = ReadOptions()
     split: str | None = None
     dry_run: bool = False
     rejected: Path | None = None

@@ -9,7 +9,7 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Note
 from chartsift.store.readers.folders import files_under
 from chartsift.store.readers.note_tables import NO_COLUMN, NOTE_FIELDS, layout_of
-from chartsift.store.readers.notes import Kind, Reading, identify, read_file
+from chartsift.store.readers.notes import Kind, ReadOptions, identify, read_file
 from chartsift.store.readers.pieces import Piece
 from chartsift.store.readers.rows import FoundNote, Rejection
 from chartsift.store.readers.tables import Table
@@ -43,7 +43,7 @@ class Preview:
         return f"Read as: {self.kind}" + (f", with {columns}" if self.headings else "")
 
 
-def preview(paths: Sequence[Path], reading: Reading) -> Preview:
+def preview(paths: Sequence[Path], reading: ReadOptions) -> Preview:
     """The kind and columns are the first readable file's."""
     seen = Preview()
     files = list(islice(files_under(paths), NOTES_SHOWN))

@@ -16,12 +16,12 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.terminology.spelling import fold
 from chartsift.store.answers.questions import Question, add_question, current_questions, get_question, question_for
 from chartsift.store.answers.sources import GOLD, RunSettings, Source, get_source, list_runs
+from chartsift.store.answers.terminology import setup_of
 from chartsift.store.answers.versions import held_out_patients, values_by_patient
 from chartsift.store.corpus.notes import corpus_size
 from chartsift.store.project import Project
 from chartsift.store.trials.columns import has_answered, labels_of, sealed_patients
 from chartsift.store.workflows.progress import Listener, unheard
-from chartsift.store.workflows.questions.terminology import setup_of
 from chartsift.store.workflows.runs.run import RunRequest, run
 
 
@@ -44,7 +44,7 @@ class Moved(NamedTuple):
 
 
 @dataclass
-class Revision:
+class EditEffects:
     question: str
     version: int | None
     """None if nothing differed."""
@@ -127,15 +127,15 @@ def save_criterion(
     *,
     viewer: str = "",
     progress: Listener = unheard,
-) -> Revision:
+) -> EditEffects:
     """Only the rules are asked, so that saving never sends text to a model."""
     read_criterion(project, criterion)
     question = question_for(criterion)
     old = next((known for known in current_questions(project) if known.id == question.id), None)
     if old and old.definition == question.definition:
-        return Revision(question.id, None)
+        return EditEffects(question.id, None)
     if not corpus_size(project)[1]:
-        return Revision(question.id, add_question(project, question))
+        return EditEffects(question.id, add_question(project, question))
     source = _rules_run(project, old, run_name)
     request = RunRequest(source.name if source else None, source.settings if source else RunSettings(), [question.id])
     before: dict[str, str] = {}
@@ -143,7 +143,7 @@ def save_criterion(
         # Brought up to date first, so that new notes are not taken for the edit's doing.
         run(project, request, progress=progress)
         before = values_by_patient(project, source, old)
-    revision = Revision(question.id, add_question(project, question), is_first=not before)
+    revision = EditEffects(question.id, add_question(project, question), is_first=not before)
     revision.run = run(project, request, progress=progress).name
     _compare(project, revision, get_source(project, revision.run), before, viewer)
     return revision
@@ -159,7 +159,7 @@ def _rules_run(project: Project, question: Question | None, preferred: str | Non
     return max(runs, key=fit, default=None)
 
 
-def _compare(project: Project, revision: Revision, source: Source, before: dict[str, str], viewer: str) -> None:
+def _compare(project: Project, revision: EditEffects, source: Source, before: dict[str, str], viewer: str) -> None:
     question, gold = get_question(project, revision.question), get_source(project, GOLD)
     labels, fresh = (values_by_patient(project, gold, question, fresh=fresh) for fresh in (False, True))
     revision.old_labels = sum(label.reworded for label in labels_of(project, question))

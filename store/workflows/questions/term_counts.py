@@ -11,11 +11,11 @@ from chartsift.engine.terminology.annotator import DictionaryAnnotator
 from chartsift.engine.terminology.concepts import Concept, Kind, Terminology
 from chartsift.engine.terminology.spelling import fold
 from chartsift.engine.text.sentences import sentence_around
+from chartsift.store.answers.terminology import setup_of
 from chartsift.store.corpus.note_sample import every_note, spread_notes
 from chartsift.store.corpus.notes import corpus_size
 from chartsift.store.project import Project
 from chartsift.store.workflows.progress import Listener, Progress, unheard
-from chartsift.store.workflows.questions.terminology import setup_of
 
 SAMPLE_NOTES, SAMPLE_CHARACTERS = 5000, 20_000_000
 EXAMPLES = 8

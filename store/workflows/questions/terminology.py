@@ -1,22 +1,18 @@
 """Choosing a project's terminology and annotator, and looking a concept up."""
 
-import gc
-from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.terminology.builtin import BUILT_IN, builtin_terminology
+from chartsift.engine.terminology.builtin import BUILT_IN
 from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.terminology.medcat import build_pack, fitting_concepts, load_pack
-from chartsift.engine.terminology.snomed import clinical_part, snomed_terminology
+from chartsift.engine.terminology.snomed import clinical_part
 from chartsift.store.answers.terminology import (
     Pack,
     get_pack,
-    read_release,
-    release_name,
     remove_release,
     set_pack,
+    setup_of,
     store_release,
 )
 from chartsift.store.project import Project
@@ -26,30 +22,6 @@ from chartsift.store.readers.umls import is_umls, read_umls
 from chartsift.store.workflows.progress import Listener, Progress, unheard
 
 LONGEST_TERM = 200
-
-
-class Setup(NamedTuple):
-    """Enough for another process to find concepts as the project does."""
-
-    project: Path
-    release: str | None
-    pack: Pack | None
-
-    def __str__(self) -> str:
-        annotator = f"MedCAT, with {self.pack.path}" if self.pack else "dictionary"
-        return f"Terminology: {self.release or BUILT_IN}\nAnnotator: {annotator}"
-
-    @property
-    def name(self) -> str:
-        """What a run records. It differs whenever the concepts found may."""
-        return (self.release or BUILT_IN) + (f" (MedCAT {self.pack.fingerprint})" if self.pack else "")
-
-    def terminology(self) -> Terminology:
-        return _snomed(self.project, self.release) if self.release else builtin_terminology()
-
-
-def setup_of(project: Project) -> Setup:
-    return Setup(project.path.resolve(), release_name(project), get_pack(project))
 
 
 def look_up(terminology: Terminology, term: str) -> Concept:
@@ -107,14 +79,3 @@ def use_dictionary(project: Project) -> str:
 
 def _advice(project: Project) -> str:
     return ". Choose MedCAT again, so that its pack is checked or rebuilt" if get_pack(project) else ""
-
-
-@lru_cache(maxsize=1)
-def _snomed(path: Path, release: str) -> Terminology:
-    # Millions of objects are made and all are kept, so the collector would only walk them again and again.
-    gc.disable()
-    try:
-        with Project(path) as project:
-            return snomed_terminology(release, read_release(project, release))
-    finally:
-        gc.enable()

@@ -6,7 +6,7 @@ from enum import StrEnum
 from itertools import count
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.records import NOT_MET, UNKNOWN, Basis
+from chartsift.engine.records import NOT_MET, UNKNOWN, Basis, Case
 from chartsift.engine.stats.intervals import Estimate
 from chartsift.engine.stats.missed import Checked, missed_share, upper_bound
 from chartsift.store.answers.log import get_answer
@@ -14,7 +14,6 @@ from chartsift.store.answers.questions import Question, get_question
 from chartsift.store.answers.sources import GOLD, find_source, get_source, latest_run
 from chartsift.store.project import Project
 from chartsift.store.results.comparisons import Apart, compare, silent_value
-from chartsift.store.review.cases import Case
 from chartsift.store.review.samples import Design, Sample, find_sample, list_members, list_samples
 from chartsift.store.review.scope import Scope, in_scope
 from chartsift.store.workflows.progress import Listener, unheard

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.records import NOT_MET, NOT_REPORTED, UNKNOWN, Answer, Basis, Chart, Evidence
+from chartsift.engine.records import NOT_MET, NOT_REPORTED, UNKNOWN, Answer, Basis, Case, Chart, Evidence
 from chartsift.engine.stats.bootstrap import Scored
 from chartsift.engine.stats.causes import Cause, cause_before_reading, cause_from_marks, cause_from_summary
 from chartsift.store.answers.log import get_answer
@@ -15,7 +15,6 @@ from chartsift.store.answers.questions import Question
 from chartsift.store.corpus.notes import get_chart, get_note
 from chartsift.store.project import Project
 from chartsift.store.results.comparisons import marked_evidence, silent_value
-from chartsift.store.review.cases import Case
 from chartsift.store.workflows.results.evaluate import Evaluation, Result
 
 if TYPE_CHECKING:

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
+from chartsift.engine.records import Case
 from chartsift.engine.stats.bootstrap import Bootstrap, Scored
 from chartsift.engine.stats.confusion import Confusion, kappa
 from chartsift.engine.stats.intervals import Interval
 from chartsift.store.answers.questions import Question, current_questions
 from chartsift.store.answers.sources import ADJUDICATED, SourceKind, get_source
 from chartsift.store.project import Project
-from chartsift.store.review.cases import Case, CaseFilter, Show, Viewpoint, find_cases
+from chartsift.store.review.cases import CaseFilter, Show, Viewpoint, find_cases
 from chartsift.store.review.history import PastLabel, label_history
 from chartsift.store.review.samples import get_sample
 from chartsift.store.review.scope import Scope, in_scope

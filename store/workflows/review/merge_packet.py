@@ -8,13 +8,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.records import Answer, Basis
+from chartsift.engine.records import Answer, Basis, Case
 from chartsift.store.answers.log import add_label, fingerprint_of, get_answer, retract_label
 from chartsift.store.answers.questions import Question, current_questions
 from chartsift.store.answers.sources import Source, SourceKind, claim_source, find_source, list_sources
 from chartsift.store.project import Project
-from chartsift.store.review.blinding import Sightings
-from chartsift.store.review.cases import Case
+from chartsift.store.review.blinding import Exposure
 from chartsift.store.review.history import PastLabel, label_history
 from chartsift.store.review.packets import cover_of, find_merged, identity_of, put_merged, token_for, wordings
 from chartsift.store.review.remarks import Remarks, get_remarks, list_remarks, put_remarks
@@ -87,7 +86,7 @@ class _Merge:
     ) -> None:
         self._project, self._reviewer, self._question, self._report = project, reviewer, question, report
         self._their_wordings, self._wordings = theirs, wordings(project, question.id)
-        self._sightings = Sightings(project, reviewer, question)
+        self._exposure = Exposure(project, reviewer, question)
         self._from_this_packet: set[int | None] = set()
 
     def take_remarks(self, remarks: list[tuple[Case, Remarks]]) -> None:
@@ -133,7 +132,7 @@ class _Merge:
             replace(self._question, version=version),
             Answer(self._question.id, *label.case, label.value, Basis.REVIEWER, evidence=label.marks),
             reviewer=self._reviewer.name,
-            saw_prediction=self._sightings.saw_prediction(label.case) or label.saw_prediction,
+            saw_prediction=self._exposure.saw_prediction(label.case) or label.saw_prediction,
             comment=label.comment,
             read=label.fingerprint,
             made_at=label.made_at,

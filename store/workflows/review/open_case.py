@@ -3,11 +3,10 @@
 import datetime
 from typing import NamedTuple
 
-from chartsift.engine.records import Chart, Evidence, Note
+from chartsift.engine.records import Case, Chart, Evidence, Note
 from chartsift.store.answers.log import fingerprint_of
 from chartsift.store.answers.sources import SourceKind
 from chartsift.store.corpus.notes import get_chart, get_note
-from chartsift.store.review.cases import Case
 from chartsift.store.review.history import PastLabel, label_history
 from chartsift.store.review.queue import CaseAnswers, Queue
 from chartsift.store.review.remarks import Remarks, get_remarks

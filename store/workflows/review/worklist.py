@@ -1,4 +1,4 @@
-"""A sitting at the review screen: a queue, a place in it, and changes that can be undone."""
+"""A reviewer's worklist: a queue, a place in it, and changes that can be undone."""
 
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from chartsift.engine.plurals import counted
-from chartsift.engine.records import Answer, Basis, Evidence
+from chartsift.engine.records import Answer, Basis, Case, Evidence
 from chartsift.store.answers.log import add_label, retract_label
 from chartsift.store.answers.questions import get_question
 from chartsift.store.answers.sources import SourceKind, claim_source
 from chartsift.store.project import Project
 from chartsift.store.review.bookmarks import get_bookmarks, put_bookmark
-from chartsift.store.review.cases import Case, CaseFilter, Show, Viewpoint, find_cases
+from chartsift.store.review.cases import CaseFilter, Show, Viewpoint, find_cases
 from chartsift.store.review.history import PastLabel, label_history
 from chartsift.store.review.queue import Queue
 from chartsift.store.review.remarks import Remarks, put_remarks
@@ -28,7 +28,7 @@ class _Change(NamedTuple):
     remarks_before: Remarks
 
 
-class Sitting:
+class Worklist:
     """Its queue is empty until `enter` is given the cases, which a screen may have to find in the background."""
 
     def __init__(self, project: Project, reviewer: str, request: ReviewRequest, *, blind: bool = False) -> None:
@@ -81,7 +81,7 @@ class Sitting:
 
     def enter(self, plan: Plan, found: list[str] | None, at: Case | None = None) -> None:
         """Start on the case given, else where the reviewer stopped in this sample, else on the first."""
-        self.queue.sightings.save()
+        self.queue.exposure.save()
         self.plan, self.queue = plan, Queue(self.project, plan.view, found)
         if plan.sample and plan.request.case_filter == CaseFilter() and not at:
             at = get_bookmarks(self.project, plan.sample, self.reviewer).get(plan.view.question.id)
@@ -97,7 +97,7 @@ class Sitting:
 
     def remember(self) -> None:
         """Store what has been shown, and the place in a sample."""
-        self.queue.sightings.save()
+        self.queue.exposure.save()
         place = self.case and (self.view.question.id, self.case.case)
         if place and place != self._bookmarked and self.plan.sample and self.plan.request.case_filter == CaseFilter():
             put_bookmark(self.project, self.plan.sample, self.reviewer, self.view.question, place[1])
@@ -127,7 +127,7 @@ class Sitting:
         """Take back the last change, and return to its case, in the queue where it was made."""
         change = self._changes[-1]
         with self.project.transaction():
-            self.queue.sightings.save()
+            self.queue.exposure.save()
             if change.label:
                 retract_label(self.project, change.label)
             put_remarks(self.project, self.reviewer, change.plan.view.question, change.case, change.remarks_before)
@@ -140,7 +140,7 @@ class Sitting:
         labels = label_history(
             self.project, self.view.question, self.case.case, self.reviewer if self.case.sealed else None
         )
-        self.queue.sightings.add(self.case.case, label=any(label.source != self.reviewer.name for label in labels))
+        self.queue.exposure.add(self.case.case, label=any(label.source != self.reviewer.name for label in labels))
         return labels
 
     def _return_to(self, plan: Plan, queue: Queue, case: Case | None) -> None:
@@ -167,14 +167,14 @@ class Sitting:
             if remarks != before:
                 put_remarks(self.project, self.reviewer, question, case, remarks)
             if value:
-                self.queue.sightings.save()
+                self.queue.exposure.save()
                 label_id = add_label(
                     self.project,
                     self.view.author,
                     question,
                     Answer(question.id, *case, value, Basis.REVIEWER, evidence=remarks.marks),
                     reviewer=self.reviewer.name,
-                    saw_prediction=self.queue.sightings.saw_prediction(case),
+                    saw_prediction=self.queue.exposure.saw_prediction(case),
                     comment=remarks.comment,
                     read=self.case.fingerprint,
                 )

@@ -11,7 +11,7 @@ from chartsift.store.answers.sources import GOLD, RunSettings, SourceKind, claim
 from chartsift.store.corpus.notes import get_chart, get_note
 from chartsift.store.models.exchanges import latest_asked
 from chartsift.store.project import Project
-from chartsift.store.review.blinding import Sightings
+from chartsift.store.review.blinding import Exposure
 from chartsift.store.workflows.progress import Listener, unheard
 from chartsift.store.workflows.runs.request import RunPlan, plan_run
 from chartsift.store.workflows.runs.run import RunReport, RunRequest, run
@@ -50,14 +50,14 @@ def latest_answers(project: Project, plan: RunPlan, reviewer: str) -> list[SideB
     [question] = plan.questions
     gold, rows = get_source(project, GOLD), []
     viewer = claim_source(project, reviewer, SourceKind.REVIEWER)
-    sightings = Sightings(project, viewer, question)
+    exposure = Exposure(project, viewer, question)
     for patient_id, note_id in latest_asked(project, plan.run, question.id, viewer, CASES_SHOWN):
         if said := get_answer(project, plan.run, question, patient_id, note_id):
             label = get_answer(project, gold, question, patient_id, note_id)
             rules = _by_rules(project, plan, question, said.answer)
             rows.append(SideBySide(said.answer, said.stale, rules.value, label.answer.value if label else None))
-            sightings.add((patient_id, note_id or None), prediction=True, label=bool(label))
-    sightings.save()
+            exposure.add((patient_id, note_id or None), prediction=True, label=bool(label))
+    exposure.save()
     return rows
 
 

@@ -9,12 +9,14 @@ from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.llm.endpoint import require_consent
-from chartsift.store.workflows.runs.pool import Batch, Result
+
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
 
 SECONDS_TO_CONNECT = 10
 SECONDS_BETWEEN_CHECKS = 5

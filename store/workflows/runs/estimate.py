@@ -16,7 +16,7 @@ PATIENTS_IN_QUICK_ESTIMATE = 400
 
 
 @dataclass
-class Estimate:
+class Cost:
     name: str
     price: Price | None
     cases: int = 0
@@ -38,12 +38,12 @@ class Estimate:
         return account + (f" (scaled from a sample of {self.examined:,})" if is_scaled else "")
 
 
-def estimate(project: Project, request: RunRequest, *, quick: bool = False, progress: Listener = unheard) -> Estimate:
+def estimate(project: Project, request: RunRequest, *, quick: bool = False, progress: Listener = unheard) -> Cost:
     """In a quick one, a random sample of patients stands for the rest: the first by id are often unlike them."""
     settings, patients = request.settings.model, request.spending.patients
     assert settings
     plan = plan_run(project, request)
-    total = Estimate(plan.run.name, request.spending.price)
+    total = Cost(plan.run.name, request.spending.price)
     for questions in filter(None, (plan.criteria, plan.per_note)):
         counts = {question: count_pending(project, plan.run, question) for question in questions}
         pending = to_examine = sum(counts.values())

@@ -10,8 +10,8 @@ from msgspec import Struct
 from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.terminology.annotator import DictionaryAnnotator, MakeAnnotator
 from chartsift.engine.terminology.medcat import MedcatAnnotator
+from chartsift.store.answers.terminology import Setup, setup_of
 from chartsift.store.project import Project
-from chartsift.store.workflows.questions.terminology import Setup, setup_of
 
 if TYPE_CHECKING:
     from chartsift.engine.eligibility.screener import Screener

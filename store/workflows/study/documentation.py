@@ -13,6 +13,7 @@ from chartsift.engine.performance.extractor import (
     performance_status,
 )
 from chartsift.engine.performance.timeline import Reading
+from chartsift.engine.records import Case
 from chartsift.store.answers.log import get_answer
 from chartsift.store.answers.performance import NoteScore, Scores, latest_run_on
 from chartsift.store.answers.questions import Question, QuestionKind, current_questions
@@ -20,8 +21,8 @@ from chartsift.store.answers.sources import Source, SourceKind, claim_source, ge
 from chartsift.store.corpus.notes import get_note
 from chartsift.store.corpus.patients import Patient
 from chartsift.store.project import Project
-from chartsift.store.review.blinding import Sightings
-from chartsift.store.review.cases import Case, CaseFilter
+from chartsift.store.review.blinding import Exposure
+from chartsift.store.review.cases import CaseFilter
 from chartsift.store.workflows.review.request import ReviewRequest
 
 
@@ -69,10 +70,10 @@ class Scoring:
         """The notes whose scores a reviewer may see outside a double review. That they saw them is recorded."""
         viewer = claim_source(self._project, reviewer, SourceKind.REVIEWER)
         shown = list(islice((note for note in notes if not self.scores.is_sealed(*note, viewer)), most))
-        sightings = Sightings(self._project, viewer, self.question)
+        exposure = Exposure(self._project, viewer, self.question)
         for note in shown:
-            sightings.add(note, prediction=True)
-        sightings.save()
+            exposure.add(note, prediction=True)
+        exposure.save()
         return shown
 
     def review(self, title: str, notes: list[tuple[str, str]]) -> ReviewRequest:

@@ -14,6 +14,7 @@ from chartsift.engine.trials.outlook import Mark, mark_of, rests_on_old_evidence
 from chartsift.store.answers.log import get_answer
 from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import Source
+from chartsift.store.answers.terminology import Setup, setup_of
 from chartsift.store.corpus.notes import get_chart
 from chartsift.store.project import Project
 from chartsift.store.trials.columns import (
@@ -27,7 +28,6 @@ from chartsift.store.trials.columns import (
     predictions_of,
 )
 from chartsift.store.trials.history import Screening
-from chartsift.store.workflows.questions.terminology import Setup, setup_of
 
 _LIMIT_MARKS = {True: Mark.FITS, False: Mark.AGAINST, None: Mark.SILENT}
 

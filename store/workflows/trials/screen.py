@@ -11,13 +11,13 @@ from chartsift.engine.eligibility.death import stated_death
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.trials.outlook import Mark, Weight
 from chartsift.store.answers.sources import RunSettings, SourceKind, claim_source, find_source, get_source
+from chartsift.store.answers.terminology import setup_of
 from chartsift.store.corpus.notes import last_notes
 from chartsift.store.project import Project
-from chartsift.store.review.blinding import Sightings
+from chartsift.store.review.blinding import Exposure
 from chartsift.store.trials.history import add_screening, list_screenings
 from chartsift.store.trials.protocols import Trial, get_trial, set_weight
 from chartsift.store.workflows.progress import Listener, unheard
-from chartsift.store.workflows.questions.terminology import setup_of
 from chartsift.store.workflows.runs.run import RunReport, RunRequest, run
 from chartsift.store.workflows.trials.grid import DIED, Row, TrialGrid, find_column, predicted_rows, trial_columns
 from chartsift.store.workflows.trials.marks import limit_mark_by_notes
@@ -73,12 +73,12 @@ def weigh(project: Project, trial_id: str | None, names: Sequence[str], weight: 
                 set_weight(project, trial, column.question.id, weight)
 
 
-def record_sightings(project: Project, reviewer: str, grid: TrialGrid, rows: Sequence[Row]) -> None:
+def record_exposure(project: Project, reviewer: str, grid: TrialGrid, rows: Sequence[Row]) -> None:
     source = claim_source(project, reviewer, SourceKind.REVIEWER)
     with project.transaction():
         for index, column in enumerate(grid.columns):
             if column.question:
-                seen = Sightings(project, source, column.question)
+                seen = Exposure(project, source, column.question)
                 for row in rows:
                     if row.marks[index] not in (Mark.BLIND, Mark.PENDING):
                         seen.add((row.patient_id, None), prediction=bool(grid.run), label=index in row.labels)

@@ -78,9 +78,7 @@ def test_what_is_no_pack_is_refused(cli, charts):
 def test_the_command_builds_a_pack_from_the_projects_terminology(cli, charts, monkeypatch):
     draft = Draft()
     curate(draft, read_entries("test", "gout\nasthma"))
-    monkeypatch.setattr(
-        "chartsift.store.workflows.questions.terminology.builtin_terminology", lambda: Terminology("small", draft)
-    )
+    monkeypatch.setattr("chartsift.store.answers.terminology.builtin_terminology", lambda: Terminology("small", draft))
     result = cli("terminology", "study.db", "--medcat")
     assert "knows 2 of" in result.stderr
     assert "study.db.medcat" in result.stdout

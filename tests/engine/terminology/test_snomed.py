@@ -9,8 +9,9 @@ from releases import cui, write_rf2, write_umls
 from studies import exported, note, write_jsonl
 
 from chartsift.engine.terminology.annotator import DictionaryAnnotator
+from chartsift.store.answers.terminology import setup_of
 from chartsift.store.project import Project
-from chartsift.store.workflows.questions.terminology import load_snomed, setup_of
+from chartsift.store.workflows.questions.terminology import load_snomed
 
 needs_umls = pytest.mark.skipif(not find_spec("owlready2"), reason="needs the umls extra")
 

@@ -4,7 +4,7 @@ import click
 
 from chartsift.store.readers.dates import DateOrder
 from chartsift.store.readers.note_tables import NO_COLUMN, NOTE_FIELDS
-from chartsift.store.readers.notes import Reading
+from chartsift.store.readers.notes import ReadOptions
 from chartsift.store.workflows.data.import_notes import ImportOptions, import_into
 from chartsift.store.workflows.data.preview import preview
 from chartsift.tui.commands.options.imports import date_order_option, dry_run_option, rejected_option
@@ -39,7 +39,7 @@ def command(
     these. The columns of OMOP, MIMIC, CEDARS and Epic Clarity need no options.
     """
     chosen = {field: "" if name == NO_COLUMN else name for field in NOTE_FIELDS if (name := columns[field])}
-    options = ImportOptions(Reading(chosen, date_order, names), split, dry_run, rejected)
+    options = ImportOptions(ReadOptions(chosen, date_order, names), split, dry_run, rejected)
     with progress_bar("Importing") as progress:
         reports = import_into(path, files, options, progress)
     if dry_run:

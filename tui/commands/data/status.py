@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from chartsift.store.project import Project
-from chartsift.store.workflows.status import run_statuses, status
+from chartsift.store.workflows.data.status import run_statuses, status
 from chartsift.tui.console import print_grids, project_argument
 from chartsift.tui.display import printable
 from chartsift.tui.reports.status import NEXT_STEPS, corpus_line, question_table, run_table

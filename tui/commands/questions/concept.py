@@ -4,8 +4,9 @@ import click
 from rich.console import Console
 
 from chartsift.engine.terminology.builtin import builtin_terminology
+from chartsift.store.answers.terminology import setup_of
 from chartsift.store.project import Project
-from chartsift.store.workflows.questions.terminology import look_up, setup_of
+from chartsift.store.workflows.questions.terminology import look_up
 from chartsift.tui.reports.concept import concept_facts, tree_lines
 from chartsift.tui.theme import TERMINAL_STYLES
 

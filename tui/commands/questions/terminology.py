@@ -2,14 +2,9 @@ from pathlib import Path
 
 import click
 
+from chartsift.store.answers.terminology import setup_of
 from chartsift.store.project import Project
-from chartsift.store.workflows.questions.terminology import (
-    load_snomed,
-    remove_snomed,
-    setup_of,
-    use_dictionary,
-    use_medcat,
-)
+from chartsift.store.workflows.questions.terminology import load_snomed, remove_snomed, use_dictionary, use_medcat
 from chartsift.tui.console import progress_bar, project_argument, say
 from chartsift.tui.display import printable
 

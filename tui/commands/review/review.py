@@ -6,7 +6,7 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
 from chartsift.store.review.scope import Scope, in_scope
 from chartsift.store.workflows.review.request import ReviewRequest
-from chartsift.store.workflows.review.worklist import Sitting
+from chartsift.store.workflows.review.worklist import Worklist
 from chartsift.tui.app import Chartsift
 from chartsift.tui.commands.options.scope import scope_options
 from chartsift.tui.console import has_terminal, project_argument
@@ -27,7 +27,7 @@ def open_review(path: Path, reviewer: str | None, request: ReviewRequest) -> Non
     app = Chartsift(path, reviewer=reviewer, review=request)
     # A wrong name is reported here, in one line, before the app takes the screen.
     with Project(path) as project:
-        view = Sitting(project, app.reviewer, request).view
+        view = Worklist(project, app.reviewer, request).view
         in_scope(project, request.scope, view.question)
     if not has_terminal():
         raise ChartsiftError("Review needs a terminal. Without one, import-labels adds labels from a file")

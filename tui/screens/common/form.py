@@ -18,9 +18,7 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.tui.display import one_line, plain
 from chartsift.tui.failures import explain
 from chartsift.tui.jobs import Workflow
-
-if TYPE_CHECKING:
-    from chartsift.tui.app import Chartsift
+from chartsift.tui.shell import Shell
 
 
 def typed_path(typed: str) -> Path:
@@ -73,7 +71,7 @@ def tick_field(id_: str, label: str, value: bool = False) -> Widget:
 
 class Form(ModalScreen[None]):
     if TYPE_CHECKING:
-        app: Chartsift
+        app: Shell
 
     VERB = "OK"
     AUTO_FOCUS = "Input, Select"

@@ -15,17 +15,15 @@ from textual.widgets import Footer, Static
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
 from chartsift.tui.display import one_line
+from chartsift.tui.shell import Shell
 from chartsift.tui.widgets.job_bar import JobBar
-
-if TYPE_CHECKING:
-    from chartsift.tui.app import Chartsift
 
 Loaded = TypeVar("Loaded")
 
 
 class Page(Screen[None]):
     if TYPE_CHECKING:
-        app: Chartsift
+        app: Shell
 
     DEFAULT_CSS = """
     Page {

@@ -4,22 +4,19 @@ from collections.abc import Callable
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rich.filesize import decimal
 
 from chartsift.tui.failures import explain
 from chartsift.tui.screens.common.choose import Choice, Choose
-
-if TYPE_CHECKING:
-    from chartsift.tui.app import Chartsift
+from chartsift.tui.shell import Shell
 
 MOST_ENTRIES = 500
 NO_KEY = "\N{NO-BREAK SPACE}"
 """Lines a name up with the choices that have keys."""
 
 
-def pick_path(app: "Chartsift", on_pick: Callable[[Path], object], folder: Path) -> None:
+def pick_path(app: Shell, on_pick: Callable[[Path], object], folder: Path) -> None:
     """Enter opens a folder, or picks a file."""
     folder = folder.resolve()
     try:

@@ -12,15 +12,15 @@ from textual.widgets import Input, Select, Static
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.readers.dates import DateOrder
-from chartsift.store.readers.notes import Reading
+from chartsift.store.readers.notes import ReadOptions
 from chartsift.store.workflows.data.account import ImportReport
 from chartsift.store.workflows.data.import_notes import ImportOptions, import_notes
 from chartsift.store.workflows.data.preview import Preview, preview
 from chartsift.tui.display import one_line, plain
 from chartsift.tui.failures import explain
-from chartsift.tui.indexing import start_indexing
 from chartsift.tui.screens.common.form import choice_field, path_field, text_field, tick_field
 from chartsift.tui.screens.data.import_form import FILE_HINT, ImportForm
+from chartsift.tui.screens.data.indexing import start_indexing
 
 WIDEST = 120
 SECONDS_AFTER_TYPING = 0.15
@@ -77,8 +77,8 @@ class ImportNotes(ImportForm):
         self.start_import(workflow, self._imported)
 
     @property
-    def _reading(self) -> Reading:
-        return Reading(dict(self._chosen), _ORDERS[self.text("order")], self.text("names"))
+    def _reading(self) -> ReadOptions:
+        return ReadOptions(dict(self._chosen), _ORDERS[self.text("order")], self.text("names"))
 
     def _imported(self, reports: list[ImportReport]) -> None:
         self.show_reports(reports)
@@ -131,7 +131,7 @@ class ImportNotes(ImportForm):
             self.query_one("#outcome", Static).update(outcome)
 
 
-def _preview(path: Path, reading: Reading) -> Preview:
+def _preview(path: Path, reading: ReadOptions) -> Preview:
     """A path that is still being typed is no fault."""
     try:
         return preview([path], reading) if path.exists() else Preview()

@@ -10,19 +10,20 @@ from textual.widgets import Input
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.plurals import counted
+from chartsift.engine.records import Case
 from chartsift.store.answers.questions import Question, current_questions
 from chartsift.store.corpus.notes import get_note
 from chartsift.store.corpus.search import count_matches, count_unindexed, matching_cases
 from chartsift.store.corpus.search_words import SearchWords
-from chartsift.store.review.cases import Case, CaseFilter
+from chartsift.store.review.cases import CaseFilter
 from chartsift.store.workflows.data.search import PAGE, Hit, search
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import one_line
-from chartsift.tui.indexing import start_indexing
 from chartsift.tui.keys import binding
 from chartsift.tui.reports.search import snippet
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
+from chartsift.tui.screens.data.indexing import start_indexing
 from chartsift.tui.screens.review.labelling import ReviewScreen
 from chartsift.tui.widgets.chart_reader import ChartReader
 from chartsift.tui.widgets.row_list import RowList

@@ -11,14 +11,12 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.store.workflows.questions.add_questions import add_questions, add_text
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.form import Form, path_field, text_field
-
-if TYPE_CHECKING:
-    from chartsift.tui.app import Chartsift
+from chartsift.tui.shell import Shell
 
 
 class AddQuestions(Choose):
     if TYPE_CHECKING:
-        app: Chartsift
+        app: Shell
 
     def __init__(self, *, trials_only: bool = False) -> None:
         choices = [

@@ -11,6 +11,7 @@ from textual.widgets import Input, Static
 from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.wording.parser import read_wording
 from chartsift.engine.errors import ChartsiftError
+from chartsift.store.answers.terminology import setup_of
 from chartsift.store.workflows.questions.edit_criterion import (
     get_criterion,
     passed_over,
@@ -18,10 +19,9 @@ from chartsift.store.workflows.questions.edit_criterion import (
     term_parts,
     with_term,
 )
-from chartsift.store.workflows.questions.terminology import setup_of
 from chartsift.tui.display import one_line, plain
 from chartsift.tui.screens.common.form import Form, choice_field, text_field, tick_field
-from chartsift.tui.screens.questions.edit_effects import show_revision
+from chartsift.tui.screens.questions.edit_effects import show_effects
 
 LONGEST_SENTENCE_SHOWN = 400
 
@@ -117,5 +117,5 @@ class AddTerm(_TermForm):
         self.start(
             "Saving",
             partial(save_criterion, criterion=edited, viewer=self.app.reviewer),
-            partial(show_revision, self.app),
+            partial(show_effects, self.app),
         )

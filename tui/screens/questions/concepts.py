@@ -13,13 +13,12 @@ from textual.widgets.tree import TreeNode
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.terminology.concepts import Concept, Terminology
+from chartsift.store.answers.terminology import Setup, setup_of
 from chartsift.store.project import Project
 from chartsift.store.workflows.questions.terminology import (
     LONGEST_TERM,
-    Setup,
     load_snomed,
     remove_snomed,
-    setup_of,
     use_dictionary,
     use_medcat,
 )

@@ -1,44 +1,40 @@
 """What a criterion's new version fixed, and what it broke."""
 
-from typing import TYPE_CHECKING
-
 from rich.text import Text
 from textual import getters, on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
+from chartsift.engine.records import Case
 from chartsift.store.answers.questions import get_question
 from chartsift.store.answers.sources import SourceKind, claim_source
-from chartsift.store.review.blinding import Sightings
-from chartsift.store.review.cases import Case, CaseFilter
-from chartsift.store.workflows.questions.edit_criterion import Revision
+from chartsift.store.review.blinding import Exposure
+from chartsift.store.review.cases import CaseFilter
+from chartsift.store.workflows.questions.edit_criterion import EditEffects
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import plain
 from chartsift.tui.reports.criteria import MOVED_HEADINGS, moved_cells
 from chartsift.tui.screens.common.page import Page
-from chartsift.tui.screens.review.labelling import ReviewScreen
+from chartsift.tui.shell import Shell
 from chartsift.tui.widgets.row_list import RowList
-
-if TYPE_CHECKING:
-    from chartsift.tui.app import Chartsift
 
 _WIDTHS = 13, 24, 10, 10, 10
 
 
-def show_revision(app: "Chartsift", revision: Revision) -> None:
+def show_effects(app: Shell, revision: EditEffects) -> None:
     if app.blind:
         app.tell(f"Saved {revision.question}")
     elif revision.moved:
-        app.push_screen(RevisionScreen(revision))
+        app.push_screen(EditEffectsScreen(revision))
     else:
         app.tell(revision)
 
 
-class RevisionScreen(Page):
+class EditEffectsScreen(Page):
     HELP = "Each case whose answer changed with the new version, against gold. Enter opens it."
     DEFAULT_CSS = """
-    RevisionScreen {
+    EditEffectsScreen {
         #account { padding: 1; }
         #headings { padding-left: 1; }
         RowList { height: 1fr; }
@@ -54,12 +50,12 @@ class RevisionScreen(Page):
 
     rows = getters.query_one(RowList)
 
-    def __init__(self, revision: Revision) -> None:
+    def __init__(self, revision: EditEffects) -> None:
         super().__init__()
         self._revision, self._cursor = revision, 0
         project = self.app.project
         reviewer = claim_source(project, self.app.reviewer, SourceKind.REVIEWER)
-        self._seen = Sightings(project, reviewer, get_question(project, revision.question))
+        self._seen = Exposure(project, reviewer, get_question(project, revision.question))
 
     def compose_body(self) -> ComposeResult:
         yield Static(plain(f"{self._revision}."), id="account")
@@ -82,7 +78,7 @@ class RevisionScreen(Page):
         cases = tuple(Case(case.patient_id, None) for case in self._revision.moved)
         changed = CaseFilter(only=cases, title="changed answers")
         request = ReviewRequest(self._revision.question, self._revision.run, case_filter=changed)
-        self.app.push_screen(ReviewScreen(request, at=cases[self._cursor]))
+        self.app.open_review(request, cases[self._cursor])
 
     @on(RowList.Clicked)
     def _clicked(self, event: RowList.Clicked) -> None:

@@ -16,7 +16,7 @@ from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.tuning import follows_wording, from_wording, reworded
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.answers.questions import current_questions, get_question
-from chartsift.store.workflows.questions.edit_criterion import Revision, get_criterion, save_criterion
+from chartsift.store.workflows.questions.edit_criterion import EditEffects, get_criterion, save_criterion
 from chartsift.store.workflows.questions.term_counts import TermCounts, count_terms
 from chartsift.store.workflows.questions.term_tree import TermTree, term_tree
 from chartsift.tui.display import plain
@@ -25,7 +25,7 @@ from chartsift.tui.reports.criteria import reading
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.questions.add_term import AskTerm
-from chartsift.tui.screens.questions.edit_effects import show_revision
+from chartsift.tui.screens.questions.edit_effects import show_effects
 from chartsift.tui.screens.questions.editor_forms import EditFields, NameCriterion
 from chartsift.tui.screens.questions.editor_keys import KEYS
 from chartsift.tui.widgets.term_browser import TermBrowser
@@ -148,7 +148,7 @@ class CriteriaScreen(Page):
         self._leave(partial(self._open, None))
 
     def action_menu(self) -> None:
-        self._leave(self.app.action_menu)
+        self._leave(partial(self.app.call_later, self.app.run_action, "menu"))
 
     def action_back(self) -> None:
         self._leave(self.app.pop_screen)
@@ -214,10 +214,10 @@ class CriteriaScreen(Page):
         self.corner.update(Text("not saved" if self._is_changed else "", "caution"))
 
     def _save_as(self, id_: str) -> None:
-        def saved(revision: Revision) -> None:
+        def saved(revision: EditEffects) -> None:
             if self in self.app.screen_stack and self._draft == draft:
                 self._open(id_)
-            show_revision(self.app, revision)
+            show_effects(self.app, revision)
 
         draft = self._draft
         save = partial(save_criterion, criterion=replace(draft, id=id_), run_name=self._run, viewer=self.app.reviewer)

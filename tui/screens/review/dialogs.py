@@ -10,7 +10,7 @@ from chartsift.engine.records import FAILED
 from chartsift.store.answers.sources import list_runs
 from chartsift.store.review.cases import CaseFilter, Show
 from chartsift.store.review.history import PastLabel
-from chartsift.store.workflows.review.worklist import Sitting
+from chartsift.store.workflows.review.worklist import Worklist
 from chartsift.tui.display import one_line, plain, value_text
 from chartsift.tui.screens.common.choose import Choice
 from chartsift.tui.screens.common.form import Form, text_field
@@ -52,14 +52,14 @@ def _entry(label: PastLabel) -> Text:
     return Text("\n").join([*lines, plain(f"“{label.comment}”", "italic")] if label.comment else lines)
 
 
-def filter_choices(sitting: Sitting) -> list[Choice]:
-    view, question = sitting.view, sitting.view.question
+def filter_choices(worklist: Worklist) -> list[Choice]:
+    view, question = worklist.view, worklist.view.question
     if view.adjudicating:
         return [_choice(CaseFilter(show)) for show in (Show.DISPUTED, Show.SETTLED)]
     shows = [Show.ALL, Show.DISAGREEMENTS, Show.UNLABELLED, Show.STALE, Show.FLAGGED, Show.SKIPPED]
     choices = [_choice(CaseFilter(show)) for show in shows]
     if source := view.source:
-        for run in list_runs(sitting.project):
+        for run in list_runs(worklist.project):
             if source.is_run and run.id != source.id:
                 mixed = bool(run.settings.model) != bool(source.settings.model)
                 detail = "model and rules disagree" if mixed else run.settings.method

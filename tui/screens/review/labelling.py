@@ -10,11 +10,12 @@ from textual import getters, on
 from textual.app import ComposeResult
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.records import Case
 from chartsift.store.answers.sources import list_runs
 from chartsift.store.corpus.search_words import SearchWords
-from chartsift.store.review.cases import Case, CaseFilter
+from chartsift.store.review.cases import CaseFilter
 from chartsift.store.workflows.review.request import Plan, ReviewRequest
-from chartsift.store.workflows.review.worklist import Sitting
+from chartsift.store.workflows.review.worklist import Worklist
 from chartsift.tui.display import bar
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.review.blind_terms import BlindTerms
@@ -38,12 +39,12 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
 
     def __init__(self, request: ReviewRequest | None = None, at: Case | None = None) -> None:
         super().__init__()
-        self.sitting = Sitting(self.app.project, self.app.reviewer, request or ReviewRequest(), blind=self.app.blind)
+        self.worklist = Worklist(self.app.project, self.app.reviewer, request or ReviewRequest(), blind=self.app.blind)
         self._start = at
         self._terms = BlindTerms(self, self._terms_found)
         self._drawn: tuple[str, Case] | None = None
         self._finding = False
-        self._keyed = self.sitting.view
+        self._keyed = self.worklist.view
 
     def compose_body(self) -> ComposeResult:
         yield CaseList()
@@ -51,7 +52,7 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.set_interval(SECONDS_BETWEEN_RELOADS, self._keep_up)
-        self._enter(self.sitting.plan, self._start)
+        self._enter(self.worklist.plan, self._start)
 
     def on_screen_suspend(self) -> None:
         self._remember()
@@ -61,13 +62,13 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
 
     def reload(self) -> None:
         try:
-            self.sitting.refresh()
+            self.worklist.refresh()
         except ChartsiftError as error:
             self.app.tell(error, "warning")
         self._draw()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        view = self.sitting.view
+        view = self.worklist.view
         if action == "label":
             return parameters[0] in view.question.label_values
         if action in ("accept", "exchange"):
@@ -77,52 +78,52 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
         return not (action == "run" and (view.blind or view.adjudicating))
 
     def action_label(self, value: str) -> None:
-        last = self.sitting.case and self.sitting.index + 1 == len(self.sitting.queue)
-        if self._save(partial(self.sitting.label, value)) and last:
-            self.app.tell(f"Saved. That was the last case. {self.sitting.what_is_left()}")
+        last = self.worklist.case and self.worklist.index + 1 == len(self.worklist.queue)
+        if self._save(partial(self.worklist.label, value)) and last:
+            self.app.tell(f"Saved. That was the last case. {self.worklist.what_is_left()}")
 
     def action_accept(self) -> None:
-        prediction = self.sitting.case and self.sitting.case.answers.prediction
-        if prediction and prediction.answer.value in self.sitting.view.question.classes:
+        prediction = self.worklist.case and self.worklist.case.answers.prediction
+        if prediction and prediction.answer.value in self.worklist.view.question.classes:
             self.action_label(prediction.answer.value)
         else:
             self.app.tell("There is no prediction to accept", "warning")
 
     def action_skip(self) -> None:
-        self._save(self.sitting.skip)
+        self._save(self.worklist.skip)
 
     def action_flag(self) -> None:
-        self._save(self.sitting.toggle_flag)
+        self._save(self.worklist.toggle_flag)
 
     def action_mark(self) -> None:
         if sentence := self.reader.sentence:
-            self._save(partial(self.sitting.toggle_mark, sentence))
+            self._save(partial(self.worklist.toggle_mark, sentence))
         else:
             self.app.tell("Point at a sentence first, with . and ,", "warning")
 
     def action_undo(self) -> None:
-        if self.sitting.can_undo:
+        if self.worklist.can_undo:
             self._stop_loading()
-            self._save(self.sitting.undo)
+            self._save(self.worklist.undo)
         else:
             self.app.tell("Nothing to undo", "warning")
 
     def action_comment(self) -> None:
         from chartsift.tui.screens.review.dialogs import Comment
 
-        if self.sitting.case:
-            self.app.push_screen(Comment(self.sitting.case.remarks.comment, self.sitting.comment))
+        if self.worklist.case:
+            self.app.push_screen(Comment(self.worklist.case.remarks.comment, self.worklist.comment))
 
     def action_history(self) -> None:
         from chartsift.tui.screens.review.dialogs import history
 
-        self.app.push_screen(history(self.sitting.history()))
+        self.app.push_screen(history(self.worklist.history()))
 
     def action_exchange(self) -> None:
         from chartsift.tui.screens.review.exchange import ExchangeScreen
 
         predictions = (
-            (self.sitting.case.answers.prediction, self.sitting.case.answers.rival) if self.sitting.case else ()
+            (self.worklist.case.answers.prediction, self.worklist.case.answers.rival) if self.worklist.case else ()
         )
         if exchanges := [each.answer.trace.exchange for each in predictions if each and each.answer.trace.exchange]:
             self.app.push_screen(ExchangeScreen(exchanges[0]))
@@ -132,45 +133,45 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
     def action_add_term(self) -> None:
         from chartsift.tui.screens.questions.add_term import AddTerm
 
-        case, sentence = self.sitting.case, self.reader.sentence
+        case, sentence = self.worklist.case, self.reader.sentence
         if case and case.sealed:
             self.app.tell("A criterion is not edited from a case that is read blind", "warning")
             return
         try:
             self.app.push_screen(
-                AddTerm(self.sitting.view.question.id, case.quote(sentence) if case and sentence else "")
+                AddTerm(self.worklist.view.question.id, case.quote(sentence) if case and sentence else "")
             )
         except ChartsiftError as error:
             self.app.tell(error, "warning")
 
     def action_move(self, by: int) -> None:
-        self.sitting.go(self.sitting.index + by)
+        self.worklist.go(self.worklist.index + by)
         self._draw()
 
     def action_jump(self, index: int) -> None:
-        self.action_move(index % (len(self.sitting.queue) or 1) - self.sitting.index)
+        self.action_move(index % (len(self.worklist.queue) or 1) - self.worklist.index)
 
     def action_turn_question(self, by: int) -> None:
-        current = self.sitting.view.question
-        ids = [question.id for question in self.sitting.plan.questions if question.per_note == current.per_note]
+        current = self.worklist.view.question
+        ids = [question.id for question in self.worklist.plan.questions if question.per_note == current.per_note]
         if current.id in ids:
-            at = self.sitting.case and self.sitting.case.case
-            self._enter(self.sitting.plan_for_question(ids[(ids.index(current.id) + by) % len(ids)]), at)
+            at = self.worklist.case and self.worklist.case.case
+            self._enter(self.worklist.plan_for_question(ids[(ids.index(current.id) + by) % len(ids)]), at)
 
     def action_filter(self) -> None:
         from chartsift.tui.screens.review.dialogs import filter_choices
 
-        plan_for = partial(self.sitting.plan_with, "case_filter")
-        self._choose("Show", filter_choices(self.sitting), self.sitting.plan.request.case_filter, plan_for)
+        plan_for = partial(self.worklist.plan_with, "case_filter")
+        self._choose("Show", filter_choices(self.worklist), self.worklist.plan.request.case_filter, plan_for)
 
     def action_question(self) -> None:
-        choices = [Choice(question.id, question.id, question.wording) for question in self.sitting.plan.questions]
-        self._choose("Question", choices, self.sitting.view.question.id, self.sitting.plan_for_question)
+        choices = [Choice(question.id, question.id, question.wording) for question in self.worklist.plan.questions]
+        self._choose("Question", choices, self.worklist.view.question.id, self.worklist.plan_for_question)
 
     def action_run(self) -> None:
         choices = [Choice(run.name, run.name, run.settings.method) for run in list_runs(self.app.project)]
-        source = self.sitting.view.source
-        self._choose("Run", choices, source and source.name, partial(self.sitting.plan_with, "source"))
+        source = self.worklist.view.source
+        self._choose("Run", choices, source and source.name, partial(self.worklist.plan_with, "source"))
 
     @on(RowList.Clicked, "#cases")
     def _case_clicked(self, event: RowList.Clicked) -> None:
@@ -182,7 +183,7 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
     def _enter(self, plan: Plan, at: Case | None = None) -> None:
         def found(cases: list[str] | None) -> None:
             self._finding = False
-            self.sitting.enter(plan, cases, at)
+            self.worklist.enter(plan, cases, at)
             self._draw()
 
         self._stop_loading()
@@ -209,8 +210,8 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
         return True
 
     def _draw(self) -> None:
-        sitting, view, case = self.sitting, self.sitting.view, self.sitting.case
-        request = sitting.plan.request
+        worklist, view, case = self.worklist, self.worklist.view, self.worklist.case
+        request = worklist.plan.request
         self.set_class(view.adjudicating, "-adjudicating").set_class(view.blind, "-blind")
         self.set_title(
             view.question.id,
@@ -221,13 +222,13 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
             run=view.source and view.source.name,
             reviewer=view.reviewer.name + (", blind" if view.blind else ""),
         )
-        place = min(sitting.index + 1, len(sitting.queue))
-        progress = bar(place / (len(sitting.queue) or 1), 20 if self.has_class("-wide") else 6)
-        self.corner.update(Text.assemble(f"{place:,} of {len(sitting.queue):,} ", progress))
+        place = min(worklist.index + 1, len(worklist.queue))
+        progress = bar(place / (len(worklist.queue) or 1), 20 if self.has_class("-wide") else 6)
+        self.corner.update(Text.assemble(f"{place:,} of {len(worklist.queue):,} ", progress))
         terms = self._terms.of(view.question, case) if case and (case.sealed or view.adjudicating) else ()
         shown = highlights(case.evidence, terms, case.marks) if case else []
-        self.cases.show(sitting.queue, sitting.index)
-        self.verdict.show(view, case, shown, "Finding the cases…" if self._finding else sitting.why_empty())
+        self.cases.show(worklist.queue, worklist.index)
+        self.verdict.show(view, case, shown, "Finding the cases…" if self._finding else worklist.why_empty())
         self.reader.open(case.notes if case else (), shown, case and case.now)
         if view != self._keyed:
             self._keyed = view
@@ -242,7 +243,7 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
 
     def _go_to_start(self) -> None:
         self.reader.start()
-        if words := self.sitting.plan.request.case_filter.found_by:
+        if words := self.worklist.plan.request.case_filter.found_by:
             self.reader.search(SearchWords(words).find)
 
     def _terms_found(self) -> None:
@@ -253,7 +254,7 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
 
     def _remember(self) -> None:
         try:
-            self.sitting.remember()
+            self.worklist.remember()
         except ChartsiftError as error:
             self.app.tell(error, "error")
 

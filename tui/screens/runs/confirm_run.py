@@ -10,7 +10,7 @@ from textual.widgets import Static
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.llm.route import offered_route
 from chartsift.store.workflows.runs.beside_rules import run_beside_rules
-from chartsift.store.workflows.runs.estimate import Estimate, estimate
+from chartsift.store.workflows.runs.estimate import Cost, estimate
 from chartsift.store.workflows.runs.run import RunReport, RunRequest, run
 from chartsift.tui.display import plain
 from chartsift.tui.screens.common.form import Form
@@ -52,7 +52,7 @@ class ConfirmRun(Form):
             self.close()
             with_consent(self.app, self._model.endpoint, self._run)
 
-    def _show(self, needs: Estimate) -> None:
+    def _show(self, needs: Cost) -> None:
         self._is_estimated = True
         for line in self.query("#estimate").results(Static):
             line.update(plain(f"{needs}."))

@@ -1,7 +1,6 @@
 """Agreeing, once for each project, that note text may go to a host."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -13,12 +12,10 @@ from chartsift.engine.llm.route import Route, offered_route
 from chartsift.store.models.setup import agreed_hosts, set_agreed_hosts
 from chartsift.tui.display import plain
 from chartsift.tui.screens.common.form import Form, tick_field
-
-if TYPE_CHECKING:
-    from chartsift.tui.app import Chartsift
+from chartsift.tui.shell import Shell
 
 
-def with_consent(app: "Chartsift", endpoint: Endpoint, then: Callable[[list[str]], object]) -> None:
+def with_consent(app: Shell, endpoint: Endpoint, then: Callable[[list[str]], object]) -> None:
     """Calls `then` with the hosts agreed to, having asked if the endpoint's are not yet among them."""
     route, agreed = offered_route(endpoint), agreed_hosts(app.project)
     if set(route.needs_consent) <= set(agreed):

@@ -1,7 +1,6 @@
 """Opening the cases on which a model and the rules disagree."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.answers.sources import Source
@@ -10,12 +9,10 @@ from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.store.workflows.runs.beside_rules import matching_rules_run
 from chartsift.store.workflows.runs.run import RunRequest
 from chartsift.tui.screens.review.labelling import ReviewScreen
-
-if TYPE_CHECKING:
-    from chartsift.tui.app import Chartsift
+from chartsift.tui.shell import Shell
 
 
-def review_disagreements(app: "Chartsift", run: Source, question: str) -> None:
+def review_disagreements(app: Shell, run: Source, question: str) -> None:
     """The rules first answer whatever they have not, and review opens if the user is still waiting for it."""
     asked_from = app.screen
 

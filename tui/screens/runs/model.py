@@ -9,11 +9,12 @@ from textual.widgets import Static
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.llm.endpoint import Endpoint
+from chartsift.engine.records import Case
 from chartsift.store.answers.questions import Question, current_questions
 from chartsift.store.answers.sources import RunSettings, Source
 from chartsift.store.models.setup import ModelSetup, get_setup
 from chartsift.store.project import Project
-from chartsift.store.review.cases import Case, CaseFilter
+from chartsift.store.review.cases import CaseFilter
 from chartsift.store.workflows.progress import Listener
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.store.workflows.runs.account import RunReport

@@ -9,8 +9,8 @@ from textual.widgets import Static
 
 from chartsift.store.answers.questions import current_questions
 from chartsift.store.answers.sources import Source
+from chartsift.store.workflows.data.status import RunStatus, run_statuses
 from chartsift.store.workflows.review.request import ReviewRequest
-from chartsift.store.workflows.status import RunStatus, run_statuses
 from chartsift.tui.reports.status import run_table
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page

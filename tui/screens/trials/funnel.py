@@ -6,9 +6,10 @@ from textual import getters
 from textual.app import ComposeResult
 from textual.widgets import DataTable, Static
 
+from chartsift.engine.records import Case
 from chartsift.engine.trials.outlook import TO_CHECK, Mark, Outlook
 from chartsift.store.project import Project
-from chartsift.store.review.cases import Case, CaseFilter
+from chartsift.store.review.cases import CaseFilter
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.store.workflows.trials.grid import TrialGrid, trial_grid
 from chartsift.tui.display import plain

@@ -8,13 +8,14 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.records import Case
 from chartsift.engine.trials.outlook import TO_CHECK, Mark, Weight
 from chartsift.store.corpus.cohorts import list_cohorts
-from chartsift.store.review.cases import Case, CaseFilter
+from chartsift.store.review.cases import CaseFilter
 from chartsift.store.trials.protocols import list_trials
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.store.workflows.trials.grid import Row, TrialGrid, View, trial_grid
-from chartsift.store.workflows.trials.screen import record_sightings, weigh
+from chartsift.store.workflows.trials.screen import record_exposure, weigh
 from chartsift.tui.display import plain
 from chartsift.tui.keys import binding
 from chartsift.tui.reports.trials import LOOKS, VIEWS, advice, tally
@@ -107,7 +108,7 @@ class TrialsScreen(Page):
     def on_screen_suspend(self) -> None:
         """A label records whether its reviewer had been shown the prediction."""
         if self._grid and (drawn := self.matrix.take_drawn()):
-            record_sightings(self.app.project, self.app.reviewer, self._grid, drawn)
+            record_exposure(self.app.project, self.app.reviewer, self._grid, drawn)
 
     def reload(self) -> None:
         trials = [trial.id for trial in list_trials(self.app.project)]

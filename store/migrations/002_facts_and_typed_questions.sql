@@ -1,0 +1,61 @@
+-- A chart is a patient's notes and structured rows
+
+alter table patients add column death_date text;
+alter table patients add column vital_status text check (vital_status in ('alive', 'dead'));
+-- Whether the id is a FHIR server's own, so that an export may refer to it as one.
+alter table patients add column is_fhir_id integer not null default 0;
+alter table patients add column row_count integer not null default 0;
+
+-- Labs, drugs, diagnoses and the like. A row never changes, and its digest is of all that it says.
+create table fact_rows (
+    id integer primary key autoincrement,
+    patient_id text not null,
+    digest integer not null,
+    date text,
+    end_date text,
+    kind text not null default '',
+    name text not null,
+    code text not null default '',
+    value text not null default '',
+    unit text not null default '',
+    normal_range text not null default '',
+    unique (patient_id, digest)
+);
+
+create trigger row_joins_chart after insert on fact_rows begin
+    insert into patients (patient_id, row_count, digest) values (new.patient_id, 1, new.digest)
+    on conflict do update set row_count = row_count + 1, digest = (digest + new.digest) % (1 << 56);
+end;
+
+create trigger row_leaves_chart after delete on fact_rows begin
+    update patients set row_count = row_count - 1, digest = (digest - old.digest + (1 << 56)) % (1 << 56)
+    where patient_id = old.patient_id;
+end;
+
+-- Salted digests of the ids of withdrawn patients, whom no import may bring back.
+create table suppressed (id_digest blob primary key) without rowid;
+
+-- Trials
+
+-- The disease that the user named for a trial. Null leaves it to be found, and '' says that there is none.
+alter table trials add column disease text;
+
+create table appointments (
+    patient_id text not null,
+    date text not null,
+    primary key (patient_id, date)
+) without rowid;
+
+-- Append-only: a patient's latest entry for a trial stands.
+create table prescreening_log (
+    id integer primary key autoincrement,
+    trial text not null collate nocase references trials on delete cascade,
+    patient_id text not null,
+    status text not null,
+    look_again_on text,
+    comment text not null default '',
+    reviewer text not null,
+    made_at text not null default current_timestamp
+);
+
+create index prescreening_of_patient on prescreening_log (patient_id, trial);
