@@ -46,8 +46,8 @@ def build(path: Path, questions: str, notes: int, patients: int) -> None:
         run, reference = get_source(project, "first"), get_source(project, REFERENCE)
         for question in current_questions(project):
             for said in [stored.answer for stored in iter_answers(project, run, question)]:
-                others = [value for value in question.classes if value != said.value]
-                agrees = said.value in question.classes and chance.random() > WRONG_LABELS
+                others = [value for value in question.type.classes if value != said.value]
+                agrees = said.value in question.type.classes and chance.random() > WRONG_LABELS
                 value = said.value if agrees else chance.choice(others)
                 label = Answer(question.id, said.patient_id, said.note_id, value, Basis.REVIEWER)
                 add_label(project, reference, question, label)

@@ -9,7 +9,8 @@ from functools import partial
 
 import numpy as np
 
-from chartsift.engine.records import ECOG_GRADES, MET, NOT_MET
+from chartsift.engine.performance.question import GRADES as ECOG_GRADES
+from chartsift.engine.records import MET, NOT_MET
 from chartsift.engine.stats.bootstrap import Bootstrap, Scored
 from chartsift.engine.stats.confusion import accuracy, kappa
 from chartsift.engine.stats.n2c2 import macro_f1, micro_f1, overall_f1
@@ -48,7 +49,9 @@ def plain_kappa(random, truth):
 
 
 def weighted_kappa(power, random, truth):
-    return Scorecard(draw(random, with_kappa(truth, GRADES), ECOG_GRADES), ECOG_GRADES).weighted_kappa(power), truth
+    return Scorecard(draw(random, with_kappa(truth, GRADES), ECOG_GRADES), ECOG_GRADES, ECOG_GRADES).weighted_kappa(
+        power
+    ), truth
 
 
 def one_f1(random, truth):

@@ -11,7 +11,6 @@ NOT_MET = "not met"
 UNKNOWN = "unknown"
 FAILED = "failed"
 NOT_REPORTED = "not reported"
-ECOG_GRADES = ("0", "1", "2", "3", "4", "5")
 
 Sex = Literal["female", "male"]
 

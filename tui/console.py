@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,8 +13,8 @@ from chartsift.store.workflows.progress import Listener, Progress
 from chartsift.tui.display import plain, printable
 
 if TYPE_CHECKING:
+    from chartsift.store.report.tables import Table
     from chartsift.store.workflows.data.account import ImportReport
-    from chartsift.tui.reports.grid import Grid
 
 SECONDS_BETWEEN_LOG_LINES = 10
 REJECTIONS_SHOWN = 50
@@ -31,15 +31,18 @@ def has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def print_grids(grids: Iterable["Grid"]) -> None:
+def print_grids(grids: Iterable["Table[Any]"]) -> None:
     from rich.console import Console
 
     from chartsift.tui.theme import TERMINAL_STYLES
+    from chartsift.tui.views.grid import renderable
 
     # Wider than any table: a figure is never cut to fit.
     console = Console(theme=TERMINAL_STYLES, width=400)
     for grid in grids:
-        console.print(plain(grid.title, "heading"), grid, plain(f"{grid.caption}\n" if grid.caption else ""), sep="")
+        console.print(
+            plain(grid.title, "heading"), renderable(grid), plain(f"{grid.caption}\n" if grid.caption else ""), sep=""
+        )
 
 
 @contextmanager

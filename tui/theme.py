@@ -45,6 +45,8 @@ def text_styles(theme: Theme) -> TextStyles:
     muted = tint(theme.foreground, 0.68)
     return TextStyles(
         {
+            "strong": "bold",
+            "emphasis": "italic",
             "muted": muted,
             "faint": tint(theme.foreground, 0.25),
             "heading": f"bold {muted}",
@@ -78,6 +80,7 @@ def text_styles(theme: Theme) -> TextStyles:
 TERMINAL_STYLES = TextStyles(
     {
         **dict.fromkeys(text_styles(DARK).styles, "none"),
+        **{"strong": "bold", "emphasis": "italic"},
         **{"muted": "dim", "faint": "dim", "heading": "bold", "good": "green", "bad": "red", "caution": "yellow"},
     }
 )

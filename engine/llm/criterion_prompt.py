@@ -8,9 +8,9 @@ from chartsift.engine.eligibility.rules import decide
 from chartsift.engine.eligibility.summarizer import Summary
 from chartsift.engine.llm.chart_text import IS_DATA, chart_block, numbered_lines, room_for_chart, whole_notes
 from chartsift.engine.llm.prompts import Prompt
-from chartsift.engine.llm.replies import VERDICTS
 from chartsift.engine.llm.settings import ModelSettings
 from chartsift.engine.plurals import counted
+from chartsift.engine.questions.types import YesNo
 from chartsift.engine.records import FAILED, Answer, Basis, Evidence
 
 _TASK = f"Answer the question about this patient. {IS_DATA}"
@@ -22,6 +22,7 @@ FROM_SUMMARY = (
 FROM_FULL_TEXT = f"{_TASK} Reply in JSON: {{{_REPLY}}}"
 IN_ONE_WORD = f"{_TASK} Reply with one word: yes or no."
 
+VERDICTS = YesNo().reply_words
 _WORD_FOR = {value: word for word, value in VERDICTS.items()}
 
 

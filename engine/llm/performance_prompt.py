@@ -2,9 +2,9 @@
 
 from chartsift.engine.llm.chart_text import IS_DATA, chart_block, numbered_lines, room_for_chart, whole_notes
 from chartsift.engine.llm.prompts import Prompt
-from chartsift.engine.llm.replies import GRADES
 from chartsift.engine.llm.settings import ModelSettings
 from chartsift.engine.performance.extractor import QUESTION, QUESTION_ID, passages, silence
+from chartsift.engine.performance.question import ECOG
 from chartsift.engine.records import FAILED, Answer, Basis, Evidence, Note, Trace
 
 _TASK = (
@@ -34,4 +34,4 @@ def performance_prompt(note: Note, settings: ModelSettings) -> Prompt | Answer:
     else:
         return silence(note)
     unanswered = Answer(QUESTION_ID, note.patient_id, note.note_id, FAILED, Basis.MODEL, "", tuple(shown), trace)
-    return Prompt(unanswered, instructions, f"{chart_block(lines)}\n{QUESTION}", GRADES)
+    return Prompt(unanswered, instructions, f"{chart_block(lines)}\n{QUESTION}", ECOG.type.reply_words)

@@ -6,10 +6,6 @@ from typing import Any
 
 import msgspec
 
-from chartsift.engine.records import ECOG_GRADES, MET, NOT_MET, NOT_REPORTED, UNKNOWN
-
-VERDICTS = {"yes": MET, "no": NOT_MET, UNKNOWN: UNKNOWN}
-GRADES = {value: value for value in (*ECOG_GRADES, NOT_REPORTED)}
 LONGEST_REASON = 400
 MOST_CITED = 8
 

@@ -7,11 +7,12 @@ from chartsift.engine.performance.meanings import other_meaning
 from chartsift.engine.performance.mentions import Mention, find_mentions
 from chartsift.engine.performance.names import KARNOFSKY, has_keyword
 from chartsift.engine.performance.order import Score, latest
+from chartsift.engine.performance.question import GRADES
 from chartsift.engine.performance.reasons import UNMARKED_SCALE, why_set_aside
 from chartsift.engine.performance.timing import moments
 from chartsift.engine.performance.values import Value, grade_of
 from chartsift.engine.performance.vocabulary import fold
-from chartsift.engine.records import ECOG_GRADES, NOT_REPORTED, Answer, Assertion, Basis, Evidence, Note
+from chartsift.engine.records import NOT_REPORTED, Answer, Assertion, Basis, Evidence, Note
 from chartsift.engine.text.spacing import plainly_spaced
 
 __all__ = ["NO_SCORE", "QUESTION", "QUESTION_ID", "UNMARKED_SCALE"]
@@ -101,7 +102,7 @@ def _with_score(note: Note, score: Score, *, cited: bool) -> Evidence:
         score.set_aside,
         # A score from an unstated time in the past is not the note's.
         date=moment.stated.date if moment.stated else None if moment.time == "past" else note.date,
-        value=ECOG_GRADES[grade_of(value, score.scale == KARNOFSKY)],
+        value=GRADES[grade_of(value, score.scale == KARNOFSKY)],
         written=value.bound + " ".join(note.text[value.start : value.end].split()),
         revision=note.revision,
     )

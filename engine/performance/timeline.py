@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from chartsift.engine.records import ECOG_GRADES, Answer, Evidence, Note
+from chartsift.engine.performance.question import GRADES
+from chartsift.engine.records import Answer, Evidence, Note
 
 
 class Reading(NamedTuple):
@@ -52,7 +53,7 @@ def _oldest_first(date: datetime.date | None) -> datetime.date:
 
 
 def _scores(answer: Answer) -> list[Evidence]:
-    return [each for each in answer.evidence if not each.mark and each.value in ECOG_GRADES]
+    return [each for each in answer.evidence if not each.mark and each.value in GRADES]
 
 
 def _deciding(answer: Answer) -> Evidence | None:
@@ -66,7 +67,7 @@ def _written(score: Evidence) -> str:
 def _own_point(reading: Reading) -> Point:
     note, answer, gold = reading
     value, is_gold = gold or answer.value, gold is not None
-    if value not in ECOG_GRADES:
+    if value not in GRADES:
         reasons = ", ".join(dict.fromkeys(each.cue for each in answer.evidence if each.mark and each.cue))
         return Point(note.date, None, note.note_id, note.date, reasons, is_gold)
     if value == answer.value and (score := _deciding(answer)):
@@ -77,7 +78,7 @@ def _own_point(reading: Reading) -> Point:
 def _recalled_points(reading: Reading) -> list[Point]:
     """None from a note whose prediction gold overrules: its other scores were read no better."""
     note, answer, gold = reading
-    if gold not in (None, answer.value) or answer.value not in ECOG_GRADES:
+    if gold not in (None, answer.value) or answer.value not in GRADES:
         return []
     own_date = _own_point(reading).date
     return [

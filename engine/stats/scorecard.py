@@ -1,16 +1,16 @@
 """The figures for one question."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
-from chartsift.engine.records import ECOG_GRADES, FAILED, NOT_REPORTED, UNKNOWN
+from chartsift.engine.records import FAILED, NOT_REPORTED, UNKNOWN
 from chartsift.engine.stats.bootstrap import ABSTENTIONS, Bootstrap, Figure, Scored
-from chartsift.engine.stats.confusion import Array, Confusion, kappa
+from chartsift.engine.stats.confusion import Array, Confusion, accuracy, kappa
 from chartsift.engine.stats.intervals import Estimate, StratumCount, weighted_share
 from chartsift.engine.stats.n2c2 import overall_f1
 
@@ -57,8 +57,9 @@ def weigh(cases: Sequence[Scored], population: Mapping[str, float], *, by_patien
 class Scorecard:
     """`confusion` counts the cases as they are. Every figure is weighted."""
 
-    def __init__(self, cases: Sequence[Scored], classes: Sequence[str]) -> None:
-        self.cases, self.classes, self.values = cases, classes, (*classes, *ABSTENTIONS)
+    def __init__(self, cases: Sequence[Scored], classes: Sequence[str], levels: Sequence[str] = ()) -> None:
+        """`levels` are the first of the classes, if those have an order."""
+        self.cases, self.classes, self.levels, self.values = cases, classes, levels, (*classes, *ABSTENTIONS)
         self._strata: defaultdict[tuple[str, float], Counter[tuple[str, str]]] = defaultdict(Counter)
         self._cells: defaultdict[tuple[str, str], list[Scored]] = defaultdict(list)
         for case in cases:
@@ -106,9 +107,32 @@ class Scorecard:
         return self.estimate(lambda matrix: np.where(_has_both_values(matrix), overall_f1(matrix), np.nan))
 
     def weighted_kappa(self, power: int) -> Estimate:
-        """Of ECOG grades, where both sides give one: `not reported` has no place in their order."""
-        grades = len(ECOG_GRADES)
+        """Of the levels, where both sides give one: `not reported` has no place in their order."""
+        grades = len(self.levels)
         return self.estimate(lambda matrix: kappa(matrix[..., :grades, :grades], power))
+
+    def both_graded(self, truth: str, answer: str) -> bool:
+        return truth in self.levels and answer in self.levels
+
+    def shares(self, level: str) -> dict[str, Any]:
+        return {name: self.share(share) for name, share in level_shares(level).items()}
+
+    @property
+    def accuracy_over_patients(self) -> Estimate:
+        return self.estimate(accuracy)
+
+    @cached_property
+    def reported_by_patient(self) -> "Scorecard":
+        """Whether any of a patient's scored notes reports a value. A patient weighs what their notes do on average."""
+        by_patient: defaultdict[str, list[Scored]] = defaultdict(list)
+        for note in self.cases:
+            by_patient[note.patient_id].append(note)
+        patients = []
+        for patient_id, own in by_patient.items():
+            truth, answer = _reported({note.truth for note in own}), _reported({note.answer for note in own})
+            weight = round(sum(note.weight for note in own) / len(own), 9)
+            patients.append(Scored(patient_id, None, truth, answer, own[0].stratum, weight))
+        return Scorecard(patients, (REPORTED, NOT_REPORTED))
 
     @cached_property
     def _bootstrap(self) -> Bootstrap:
@@ -119,24 +143,7 @@ def _has_both_values(matrix: Array) -> Array:
     return np.asarray((matrix.sum(-1) + matrix.sum(-2))[..., :2].all(-1))
 
 
-def both_graded(truth: str, answer: str) -> bool:
-    return truth in ECOG_GRADES and answer in ECOG_GRADES
-
-
-def reported_by_patient(notes: Iterable[Scored]) -> Scorecard:
-    """Whether any of a patient's scored notes reports a grade. A patient weighs what their notes do on average."""
-    by_patient: defaultdict[str, list[Scored]] = defaultdict(list)
-    for note in notes:
-        by_patient[note.patient_id].append(note)
-    patients = []
-    for patient_id, own in by_patient.items():
-        truth, answer = _reported({note.truth for note in own}), _reported({note.answer for note in own})
-        weight = round(sum(note.weight for note in own) / len(own), 9)
-        patients.append(Scored(patient_id, None, truth, answer, own[0].stratum, weight))
-    return Scorecard(patients, (REPORTED, NOT_REPORTED))
-
-
 def _reported(values: set[str]) -> str:
-    if not values.isdisjoint(ECOG_GRADES):
+    if values - {NOT_REPORTED, *ABSTENTIONS}:
         return REPORTED
     return FAILED if FAILED in values else UNKNOWN if UNKNOWN in values else NOT_REPORTED

@@ -3,7 +3,7 @@
 Each is about one question, bound as `:question`. The table of subjects goes by the name `subject`.
 """
 
-from chartsift.store.answers.questions import Question
+from chartsift.engine.questions.question import Question, Unit
 from chartsift.store.answers.sources import Source, SourceKind
 
 
@@ -62,7 +62,7 @@ def visible_answers_of(source: Source | None, viewer: Source | None = None) -> s
 
 def subjects_of(question: Question) -> str:
     """What a question is asked of, as a table with `patient_id` and `note_id`."""
-    if question.per_note:
+    if question.unit is Unit.NOTE:
         return "(select patient_id, note_id, digest from notes)"
     return "(select *, '' as note_id from patients where note_count)"
 
@@ -73,7 +73,7 @@ def same_case(left: str, right: str) -> str:
 
 def fingerprint(question: Question, source: Source) -> str:
     """What a source's answer rests on. Rules read age and sex from the patient table; a reviewer reads the chart."""
-    if question.per_note:
+    if question.unit is Unit.NOTE:
         return "cast(subject.digest as text)"
     if not source.is_run:
         return "subject.digest || coalesce(' ' || subject.index_date, '')"

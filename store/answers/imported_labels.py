@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import msgspec
 
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Evidence
 from chartsift.store.answers.gold import answers_of, fingerprint, is_stale, same_case, subjects_of
-from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import Source, SourceKind
 from chartsift.store.project import Project
 

@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Answer, Basis, Evidence, Trace
 from chartsift.store.answers.gold import answers_of, fingerprint, is_stale, same_case, subjects_of
-from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import Source
 from chartsift.store.project import Project
 
@@ -82,7 +82,7 @@ def retract_label(project: Project, label_id: int) -> None:
     """
     restore = f"""
         insert into standing
-        select {case}, id, version, fingerprint, value, basis, (select rank from sources where id = source)
+        select {case}, id, version, fingerprint, value, basis, (select rank from sources where id = source), ruleset
         from answers label
         where {this_case} and basis = 'reviewer' and value is not null
           and not exists (select 1 from answers where retracts = label.id)

@@ -1,4 +1,4 @@
-"""What a run has still to answer: the cases that are missing, failed or stale."""
+"""What a run has still to answer: the cases that are missing, failed, stale or answered by older rules."""
 
 import json
 from collections import defaultdict
@@ -9,9 +9,9 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Chart, Note
 from chartsift.store.answers.gold import answers_of, fingerprint, is_stale, same_case, subjects_of
-from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import Source
 from chartsift.store.corpus.notes import date_from, get_chart
 from chartsift.store.project import Project
@@ -35,7 +35,8 @@ def _unanswered(question: Question, run: Source, among: Sequence[str] = ()) -> s
     """With patients, only their cases, and the query then takes their ids as JSON in `:among`."""
     return f"""
         {subjects_of(question)} subject left join {answers_of(run)} said on {same_case("said", "subject")}
-        where (said.value is null or said.value = 'failed' or {is_stale("said", question, run)})
+        where (said.value is null or said.value = 'failed' or said.ruleset != {run.ruleset}
+               or {is_stale("said", question, run)})
         {"and subject.patient_id in (select value from json_each(:among))" if among else ""}
     """
 

@@ -45,9 +45,9 @@ def add_predictions(
             _encode(answer.evidence).decode() if answer.evidence else "[]",
             "{}" if answer.trace == _NO_TRACE else _encode(answer.trace).decode(),
         )
-    row, step = f"({run.id}{', ?' * len(_COLUMNS)})", ROWS_IN_STATEMENT * len(_COLUMNS)
+    row, step = f"({run.id}, {run.ruleset}{', ?' * len(_COLUMNS)})", ROWS_IN_STATEMENT * len(_COLUMNS)
     with project.transaction():
         for start in range(0, len(cells), step):
             part = cells[start : start + step]
             rows = ", ".join([row] * (len(part) // len(_COLUMNS)))
-            project.execute(f"insert into answers (source, {', '.join(_COLUMNS)}) values {rows}", part)
+            project.execute(f"insert into answers (source, ruleset, {', '.join(_COLUMNS)}) values {rows}", part)

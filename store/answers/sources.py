@@ -8,6 +8,7 @@ import msgspec
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.llm.settings import ModelSettings
+from chartsift.engine.ruleset import ruleset_of
 from chartsift.store.project import Project
 
 GOLD = "gold"
@@ -52,6 +53,11 @@ class Source(msgspec.Struct, frozen=True):
     @property
     def is_run(self) -> bool:
         return self.kind is SourceKind.RUN
+
+    @property
+    def ruleset(self) -> int:
+        """What would make its answers now."""
+        return ruleset_of(self.settings.terminology)
 
 
 def _source_from(row: tuple[Any, ...]) -> Source:
@@ -115,7 +121,26 @@ def start_run(project: Project, name: str, settings: RunSettings, chartsift_vers
             " where id = ?",
             (msgspec.json.encode(settings).decode(), chartsift_version, run.id),
         )
+        row = ruleset_of(settings.terminology), chartsift_version, settings.terminology
+        project.execute("insert or ignore into rulesets values (?, ?, ?)", row)
     return get_source(project, name)
+
+
+def rules_behind(project: Project, run: Source) -> list[str]:
+    """What made a run's standing answers. Only the first release left that unrecorded."""
+    sql = """
+        select chartsift_version, ruleset from (select distinct ruleset from standing where source = ?)
+        left join rulesets on id = ruleset
+    """
+    rows = project.execute(sql, [run.id])
+    return [f"chartsift {version}, rules {id_:08x}" if id_ else "chartsift 0.1.0" for version, id_ in rows]
+
+
+def newer_rules_notice(project: Project, source: Source | None) -> str:
+    sql = "select exists (select 1 from standing where source = ? and ruleset != ?)"
+    if not (source and source.is_run and project.count(sql, (source.id, source.ruleset))):
+        return ""
+    return f"Newer rules exist than made run {source.name}. Continuing it answers again; a new run leaves it as it is."
 
 
 def stop_run(project: Project, run: Source, seconds: float, *, finished: bool) -> None:

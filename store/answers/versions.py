@@ -1,8 +1,8 @@
 """What is needed to tell what a new version of a criterion changed."""
 
+from chartsift.engine.questions.question import Question
 from chartsift.engine.stats.sampling import TEST
 from chartsift.store.answers.gold import answers_of, is_stale, same_case, subjects_of
-from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import Source
 from chartsift.store.project import Project
 

@@ -1,5 +1,6 @@
 """The full-text index of the notes."""
 
+from chartsift.engine.questions.question import Unit
 from chartsift.engine.records import Case, Note
 from chartsift.store.corpus.notes import NOTE_COLUMNS, note_from
 from chartsift.store.corpus.search_words import SearchWords
@@ -53,9 +54,9 @@ def count_matches(project: Project, words: SearchWords) -> int:
     return project.count("select count(*) from note_index where note_index match ?", [words.as_fts])
 
 
-def matching_cases(project: Project, words: SearchWords, limit: int, *, per_note: bool) -> list[Case]:
+def matching_cases(project: Project, words: SearchWords, limit: int, *, unit: Unit) -> list[Case]:
     sql = f"""
-        select distinct patient_id, {"note_id" if per_note else "null"}
+        select distinct patient_id, {"note_id" if unit is Unit.NOTE else "null"}
         from note_index cross join notes on notes.id = note_index.rowid where note_index match ? limit ?
     """
     return [Case(*row) for row in project.execute(sql, (words.as_fts, limit))]

@@ -35,6 +35,54 @@ end;
 -- Salted digests of the ids of withdrawn patients, whom no import may bring back.
 create table suppressed (id_digest blob primary key) without rowid;
 
+-- A question has a unit and a type
+
+alter table questions rename to questions_1;
+
+create table questions (
+    id text not null,
+    version integer not null,
+    unit text not null check (unit in ('patient', 'note')),
+    type text not null check (type in ('criterion', 'category', 'number', 'date', 'list')),
+    wording text not null,
+    definition text not null,
+    made_at text not null default current_timestamp,
+    -- A removed question keeps its answers, and adding it again restores it.
+    is_removed integer not null default 0,
+    unique (id, version)
+);
+
+insert into questions (id, version, unit, type, wording, definition, made_at)
+select id, version, iif(kind = 'criterion', 'patient', 'note'), iif(kind = 'criterion', 'criterion', 'category'), wording,
+       iif(kind = 'criterion', definition, json_object(
+           'id', id, 'question', wording, 'measure', 'performance status',
+           'choices', json_array('0', '1', '2', '3', '4', '5'), 'ordered', json('true'),
+           'prefixes', json_array('ecog', 'ps', 'ecogps')
+       )), made_at
+from questions_1 order by rowid;
+
+drop table questions_1;
+
+alter table samples add column unit text not null default 'patient' check (unit in ('patient', 'note'));
+update samples set unit = 'note' where per_note;
+alter table samples drop column per_note;
+
+-- A prediction records the rules and the terminology that made it
+
+-- The id is a digest of both. Labels have 0, and so have predictions from before it was recorded.
+create table rulesets (id integer primary key, chartsift_version text not null, terminology text not null);
+
+alter table answers add column ruleset integer not null default 0;
+alter table standing add column ruleset integer not null default 0;
+
+drop trigger answer_stands;
+create trigger answer_stands after insert on answers when new.value is not null begin
+    insert or replace into standing values (
+        new.source, new.question, new.patient_id, new.note_id, new.id, new.version, new.fingerprint, new.value, new.basis,
+        (select rank from sources where id = new.source), new.ruleset
+    );
+end;
+
 -- Trials
 
 -- The disease that the user named for a trial. Null leaves it to be found, and '' says that there is none.

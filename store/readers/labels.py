@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.store.answers.questions import Question
+from chartsift.engine.questions.question import Question
 from chartsift.store.readers.cells import is_missing, read_id, unguarded
 from chartsift.store.readers.columns import Columns, Spellings
 from chartsift.store.readers.json_values import JSON_ENDINGS, first_object

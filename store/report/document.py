@@ -5,39 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from chartsift.engine.stats.intervals import Estimate
-
-
-class Cell(Struct, frozen=True):
-    text: str
-    figure: Estimate | None = None
-    """The number behind the text, unrounded."""
-    right: bool = False
-    strong: bool = False
-    indented: bool = False
-    shade: float = 0
-    """From -1, the deepest shade of wrong, to 1, the deepest of right."""
-
-
-class Table(Struct, frozen=True):
-    title: str
-    columns: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
-    caption: str = ""
-
-
-class Mark(NamedTuple):
-    label: str
-    estimate: Estimate
-
-
-class Plot(Struct, frozen=True):
-    """A row for each mark: a bar from 0 or, around a `reference`, a dot; and a line for its interval."""
-
-    title: str
-    marks: Sequence[Mark]
-    reference: float | None = None
-    log: bool = False
+from chartsift.store.report.tables import Cell, Plot, Table
 
 
 class Step(NamedTuple):
@@ -52,7 +20,7 @@ class Flow(Struct, frozen=True):
     steps: Sequence[Step]
 
 
-Part = str | Table | Plot | Flow
+Part = str | Table[Cell] | Plot | Flow
 
 
 class Section(NamedTuple):
@@ -67,5 +35,5 @@ class Document(NamedTuple):
     sections: Sequence[Section]
 
     @property
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[Table[Cell]]:
         return [part for section in self.sections for part in section.parts if isinstance(part, Table)]

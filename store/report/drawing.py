@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from chartsift.store.report.document import Plot
+from chartsift.store.report.tables import Plot
 
 LEFT, RIGHT = 250, 620
 MOST_TICKS = 6

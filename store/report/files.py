@@ -5,9 +5,10 @@ from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
-from chartsift.store.report.document import Document, Table
+from chartsift.store.report.document import Document
 from chartsift.store.report.pages import as_html, as_markdown
 from chartsift.store.report.sheets import sheet_name, write_sheet
+from chartsift.store.report.tables import Cell, Table
 from chartsift.store.writers.whole_file import check_target, whole_file
 
 _PAGES = {".html": as_html, ".htm": as_html, ".md": as_markdown, ".markdown": as_markdown}
@@ -26,13 +27,13 @@ def write_report(project: Project, out: Path, compose: Callable[[], Document], *
     return f"Wrote the report to {out}"
 
 
-def write_table(project: Project, out: Path, table: Table, *, force: bool) -> str:
+def write_table(project: Project, out: Path, table: Table[Cell], *, force: bool) -> str:
     with whole_file(project, out, force=force) as scratch:
         write_sheet(scratch, table)
     return f"Wrote {table.title} to {out}"
 
 
-def _write_folder(project: Project, folder: Path, tables: list[Table], force: bool) -> str:
+def _write_folder(project: Project, folder: Path, tables: list[Table[Cell]], force: bool) -> str:
     if folder.is_file() or not folder.parent.is_dir():
         raise ChartsiftError(f"{folder} is a file" if folder.is_file() else f"There is no folder {folder.parent}")
     folder.mkdir(mode=0o700, exist_ok=True)

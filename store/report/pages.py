@@ -5,8 +5,9 @@ import re
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from chartsift.store.report.document import Document, Flow, Plot, Table
+from chartsift.store.report.document import Document, Flow
 from chartsift.store.report.drawing import LEFT, RIGHT, axis_of
+from chartsift.store.report.tables import Plot, Table
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # Markup anywhere in a line, a list's mark at its start, and what would make a link of a bare address.

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from chartsift.store.report.document import Cell, Table
+from chartsift.store.report.tables import Cell, Table
 from chartsift.store.writers.cells import guarded
 
 
-def write_sheet(out: Path, table: Table) -> None:
+def write_sheet(out: Path, table: Table[Cell]) -> None:
     ranged = [any(_interval(row[column]) for row in table.rows) for column in range(len(table.columns))]
     headings = (
         heading
@@ -24,7 +24,7 @@ def write_sheet(out: Path, table: Table) -> None:
         )
 
 
-def sheet_name(table: Table) -> str:
+def sheet_name(table: Table[Cell]) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", table.title.lower()))[:60] + ".csv"
 
 

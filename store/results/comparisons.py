@@ -6,10 +6,10 @@ from enum import StrEnum
 
 import msgspec
 
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Case, Evidence
 from chartsift.engine.stats.bootstrap import Scored
 from chartsift.store.answers.gold import answers_of, is_sealed, is_stale, same_case, subjects_of
-from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import Source, SourceKind
 from chartsift.store.project import Project
 
@@ -70,7 +70,7 @@ def compare(project: Project, question: Question, source: Source, against: Sourc
         left join {answers_of(source)} said on {same_case("said", "truth")}
         where {within} order by truth.patient_id, truth.note_id
     """
-    scored, seen, unrecorded, classes = [], [], 0, question.classes
+    scored, seen, unrecorded, classes = [], [], 0, question.type.classes
     apart: dict[Apart, list[Case]] = {why: [] for why in Apart}
     for patient_id, note_id, truth, said, sealed, stale, saw in project.execute(sql, {"question": question.id}):
         if sealed or stale or said is None or truth not in classes:

@@ -1,7 +1,7 @@
 """What an export needs to know besides the answers themselves."""
 
+from chartsift.engine.questions.question import Question
 from chartsift.store.answers.gold import answers_of, same_case, subjects_of
-from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import Source, SourceKind
 from chartsift.store.project import Project
 from chartsift.store.review.scope import Scope, in_scope

@@ -5,10 +5,10 @@
 
 from collections import Counter
 
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Basis
 from chartsift.engine.stats.sampling import Member
 from chartsift.store.answers.gold import answers_of, is_stale, same_case, subjects_of
-from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import Source, SourceKind
 from chartsift.store.project import Project
 from chartsift.store.review.samples import Sample

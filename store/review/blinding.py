@@ -1,6 +1,6 @@
 """What each reviewer has been shown of predictions and of other people's labels."""
 
-from chartsift.store.answers.questions import Question
+from chartsift.engine.questions.question import Question
 from chartsift.store.answers.sources import Source
 from chartsift.store.project import Project
 

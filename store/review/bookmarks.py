@@ -1,8 +1,8 @@
 """Where each reviewer stopped in a sample, and how far each has come."""
 
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Case
 from chartsift.store.answers.gold import is_stale, same_case, subjects_of
-from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import REFERENCE, Source, get_source
 from chartsift.store.project import Project
 from chartsift.store.review.samples import Sample

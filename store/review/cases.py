@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from chartsift.engine.questions.question import Question, Unit
 from chartsift.engine.records import Case
 from chartsift.store.answers.gold import (
     answers_of,
@@ -15,7 +16,6 @@ from chartsift.store.answers.gold import (
     subjects_of,
     visible_answers_of,
 )
-from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import ADJUDICATED, Source, SourceKind, get_source
 from chartsift.store.project import Project
 from chartsift.store.review.samples import get_sample
@@ -120,7 +120,7 @@ def find_cases(project: Project, view: Viewpoint, case_filter: CaseFilter, scope
 
 
 def _shown(project: Project, view: Viewpoint, show: Show) -> str:
-    classes = ", ".join(f"'{value}'" for value in view.question.classes)
+    classes = ", ".join(f"'{value}'" for value in view.question.type.classes)
     scored = f"truth.value in ({classes}) and said.value is not null"
     scored += f" and not {view.stale('truth')} and not {view.stale('said')}"
     remark = f"select 1 from remarks where question = :question and {same_case('remarks', 'subject')}"
@@ -144,7 +144,7 @@ def _lead(project: Project, view: Viewpoint, case_filter: CaseFilter, scope: Sco
     if case_filter.only is not None:
         columns = "json_extract(value, '$[0]') as patient_id, coalesce(json_extract(value, '$[1]'), '') as note_id"
         return f"(select key, {columns} from json_each(:only))", "lead.key"
-    if scope.sample and (sample := get_sample(project, scope.sample)).per_note == view.question.per_note:
+    if scope.sample and (sample := get_sample(project, scope.sample)).unit is view.question.unit:
         return f"(select * from sample_members where sample = {sample.id})", "lead.position"
     by_id, cases = "lead.patient_id, lead.note_id", "select distinct patient_id, note_id from"
     if case_filter.show in (Show.FLAGGED, Show.SKIPPED):
@@ -153,4 +153,4 @@ def _lead(project: Project, view: Viewpoint, case_filter: CaseFilter, scope: Sco
         if view.against.kind is SourceKind.RUN:
             return answers_of(view.against), by_id
         return f"({cases} standing where rank is not null and question = :question)", by_id
-    return None, "subject.patient_id, subject.note_id" if view.question.per_note else "subject.patient_id"
+    return None, "subject.patient_id, subject.note_id" if view.question.unit is Unit.NOTE else "subject.patient_id"

@@ -4,9 +4,9 @@ from typing import Any
 
 import msgspec
 
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Case, Evidence
 from chartsift.store.answers.gold import is_stale, same_case, subjects_of
-from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import REFERENCE, Source, SourceKind, get_source
 from chartsift.store.project import Project
 

@@ -5,8 +5,8 @@ import uuid
 
 import msgspec
 
+from chartsift.engine.questions.question import Question, Unit
 from chartsift.engine.records import Evidence
-from chartsift.store.answers.questions import Question
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property, set_property
 from chartsift.store.review.samples import Sample
@@ -37,17 +37,17 @@ def identity_of(project: Project) -> str:
 def fill_packet(packet: Project, project: Project, sample: Sample, question_ids: list[str], cover: Cover) -> None:
     """Copies the sample's notes, the questions, and of the patient table only what review shows."""
     members = f"(select patient_id, note_id from sample_members where sample = {sample.id})"
-    same_note = "and notes.note_id = member.note_id" if sample.per_note else ""
+    same_note = "and notes.note_id = member.note_id" if sample.unit is Unit.NOTE else ""
     notes = f"""
         select notes.patient_id, notes.note_id, date, revision, digest, text
         from {members} member cross join notes on notes.patient_id = member.patient_id {same_note}
     """
     facts = f"""
         select index_date, birth_date, sex, patient_id from patients
-        where patient_id in (select patient_id from {members}) and not {sample.per_note}
+        where patient_id in (select patient_id from {members}) and '{sample.unit}' = 'patient'
     """
     questions = """
-        select id, version, kind, wording, definition from questions
+        select id, version, unit, type, wording, definition from questions
         where id in (select value from json_each(?)) order by rowid
     """
     copy = packet.connection.executemany
@@ -58,7 +58,7 @@ def fill_packet(packet: Project, project: Project, sample: Sample, question_ids:
         )
         copy("update patients set index_date = ?, birth_date = ?, sex = ? where patient_id = ?", project.execute(facts))
         copy(
-            "insert into questions (id, version, kind, wording, definition) values (?, ?, ?, ?, ?)",
+            "insert into questions (id, version, unit, type, wording, definition) values (?, ?, ?, ?, ?, ?)",
             project.execute(questions, [msgspec.json.encode(question_ids).decode()]),
         )
         set_property(packet, _COVER, msgspec.json.encode(cover).decode())

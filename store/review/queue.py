@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from chartsift.engine.questions.question import Unit
 from chartsift.engine.records import Case
 from chartsift.store.answers.gold import reviewers_of, same_case, subjects_of
 from chartsift.store.answers.log import StoredAnswer, get_answer
@@ -43,10 +44,10 @@ class Queue:
         """`found` is from `find_cases`. Without it the queue holds every case, and reads them a page at a time."""
         self.project, self.view, self._found = project, view, found
         self.exposure = Exposure(project, view.reviewer, view.question)
-        self._length = corpus_size(project)[view.question.per_note] if found is None else len(found)
+        self._length = corpus_size(project)[view.question.unit is Unit.NOTE] if found is None else len(found)
         self._page = lru_cache(maxsize=8)(self._read_page)
         self._values_sql = _values_sql(view)
-        self._key = "patient_id, note_id" if view.question.per_note else "patient_id"
+        self._key = "patient_id, note_id" if view.question.unit is Unit.NOTE else "patient_id"
 
     def __len__(self) -> int:
         return self._length
@@ -54,7 +55,7 @@ class Queue:
     def seen_from(self, view: Viewpoint) -> "Queue":
         """The same cases, with a later viewpoint's answers. A queue of every case takes in new notes."""
         if view == self.view and (
-            self._found is not None or corpus_size(self.project)[view.question.per_note] == len(self)
+            self._found is not None or corpus_size(self.project)[view.question.unit is Unit.NOTE] == len(self)
         ):
             return self
         self.exposure.save()
@@ -69,7 +70,7 @@ class Queue:
         return page[index % PAGE] if index % PAGE < len(page) else None
 
     def index_of(self, case: Case) -> int | None:
-        if bool(case.note_id) != self.view.question.per_note:
+        if Unit.of(case.note_id) is not self.view.question.unit:
             return None
         if self._found is None:
             sql = f"select count(*) from {subjects_of(self.view.question)} where (patient_id, note_id) < (?, ?)"

@@ -2,8 +2,8 @@
 
 import msgspec
 
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Case, Evidence
-from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import Source
 from chartsift.store.project import Project
 

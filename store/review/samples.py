@@ -7,16 +7,16 @@ from typing import Any
 import msgspec
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.question import Question, Unit
 from chartsift.engine.records import Basis
 from chartsift.engine.stats.sampling import DEVELOPMENT, TEST, Candidate, Member
 from chartsift.store.answers.gold import answers_of, is_sealed, is_stale, same_case, subjects_of
-from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import Source
 from chartsift.store.project import Project
 
 UNANSWERED = "unanswered"
 _SELECT = """
-    select id, name, per_note, is_double, questions, design, made_at,
+    select id, name, unit, is_double, questions, design, made_at,
            (select count(*) from sample_members where sample = samples.id)
     from samples
 """
@@ -44,7 +44,7 @@ class Design(msgspec.Struct, frozen=True, omit_defaults=True):
 class Sample(msgspec.Struct, frozen=True):
     id: int
     name: str
-    per_note: bool
+    unit: Unit
     is_double: bool
     questions: tuple[str, ...]
     design: Design
@@ -52,12 +52,12 @@ class Sample(msgspec.Struct, frozen=True):
     size: int
 
     def asks(self, question: Question) -> bool:
-        return question.per_note == self.per_note and (not self.questions or question.id in self.questions)
+        return question.unit == self.unit and (not self.questions or question.id in self.questions)
 
 
 def _sample_from(row: tuple[Any, ...]) -> Sample:
     design = msgspec.json.decode(row[5], type=Design)
-    return Sample(row[0], row[1], bool(row[2]), bool(row[3]), tuple(json.loads(row[4])), design, *row[6:])
+    return Sample(row[0], row[1], Unit(row[2]), bool(row[3]), tuple(json.loads(row[4])), design, *row[6:])
 
 
 def list_samples(project: Project) -> list[Sample]:
@@ -83,11 +83,11 @@ def check_name_is_free(project: Project, name: str) -> None:
         raise ChartsiftError(f"There is already a sample named {name!r}")
 
 
-def add_sample(project: Project, name: str, design: Design, members: Sequence[Member], *, per_note: bool) -> Sample:
-    row = name.strip(), per_note, design.double, json.dumps(design.questions), msgspec.json.encode(design).decode()
+def add_sample(project: Project, name: str, design: Design, members: Sequence[Member], *, unit: Unit) -> Sample:
+    row = name.strip(), unit, design.double, json.dumps(design.questions), msgspec.json.encode(design).decode()
     with project.transaction():
         check_name_is_free(project, name)
-        sql = "insert into samples (name, per_note, is_double, questions, design) values (?, ?, ?, ?, ?)"
+        sql = "insert into samples (name, unit, is_double, questions, design) values (?, ?, ?, ?, ?)"
         sample = project.execute(sql, row).lastrowid
         project.connection.executemany(
             "insert into sample_members values (?, ?, coalesce(?, ''), ?, ?, ?, ?)",

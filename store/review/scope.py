@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.question import Question, Unit
 from chartsift.engine.stats.sampling import DEVELOPMENT
-from chartsift.store.answers.questions import Question
 from chartsift.store.corpus.cohorts import in_cohort
 from chartsift.store.project import Project
 from chartsift.store.review.samples import get_sample
@@ -32,7 +32,7 @@ def in_scope(project: Project, scope: Scope, question: Question) -> str:
         rows = f"sample_members where sample = {sample.id}" if sample else "patients where true"
         if scope.split:
             rows += f" and {_in_split(project, rows, scope)}"
-        if sample and sample.per_note and question.per_note:
+        if sample and sample.unit is Unit.NOTE and question.unit is Unit.NOTE:
             conditions.append(f"(subject.patient_id, subject.note_id) in (select patient_id, note_id from {rows})")
         else:
             conditions.append(f"subject.patient_id in (select patient_id from {rows})")

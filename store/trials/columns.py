@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import msgspec
 
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import UNKNOWN, Answer, Basis, Evidence, Sex, Trace
 from chartsift.store.answers.gold import answers_of, is_sealed, is_stale, same_case, subjects_of
-from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import GOLD, Source, find_source, get_source
 from chartsift.store.corpus.cohorts import in_cohort
 from chartsift.store.corpus.notes import date_from

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.store.answers.questions import QuestionKind
+from chartsift.engine.performance.question import PERFORMANCE_STATUS
+from chartsift.engine.questions.question import CRITERIA
 
 
 class Format(NamedTuple):
@@ -17,7 +18,8 @@ class Format(NamedTuple):
     writer: str
     """A function in this package, imported when it is used. It takes a Selection, the file and any companion."""
     needs_text: bool = False
-    only: QuestionKind | None = None
+    only: str = ""
+    """The one topic that it can hold."""
     companion: str = ""
     """What follows the file's stem in the name of a second file."""
 
@@ -35,7 +37,7 @@ FORMATS = {
         Format("csv-wide", ".csv", "A column for each question", "tables.write_wide_csv"),
         Format("xlsx", ".xlsx", "A row for each answer", "tables.write_long_xlsx"),
         Format("xlsx-wide", ".xlsx", "A column for each question", "tables.write_wide_xlsx"),
-        Format("n2c2", "", "A folder of XML for the official scorer", "n2c2.write_n2c2", only=QuestionKind.CRITERION),
+        Format("n2c2", "", "A folder of XML for the official scorer", "n2c2.write_n2c2", only=CRITERIA),
         Format("redcap", ".csv", "Data, and its dictionary", "redcap.write_redcap", companion="-dictionary.csv"),
         Format(
             "label-studio",
@@ -46,7 +48,7 @@ FORMATS = {
             companion="-interface.xml",
         ),
         Format("omop", ".csv", "NOTE_NLP rows", "omop.write_note_nlp", needs_text=True),
-        Format("mcode", ".ndjson", "FHIR Observations of ECOG", "mcode.write_mcode", only=QuestionKind.PERFORMANCE),
+        Format("mcode", ".ndjson", "FHIR Observations of ECOG", "mcode.write_mcode", only=PERFORMANCE_STATUS),
     )
 }
 

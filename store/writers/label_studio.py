@@ -6,9 +6,9 @@ from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 import msgspec
 
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import FAILED, Note
 from chartsift.store.answers.log import StoredAnswer
-from chartsift.store.answers.questions import Question
 from chartsift.store.corpus.notes import get_chart
 from chartsift.store.readers.label_studio import COMMENT_SUFFIX
 from chartsift.store.results.exported import Subject
@@ -76,7 +76,7 @@ def _interface(questions: Sequence[Question]) -> Element:
         # A dollar sign would name a field of the task.
         SubElement(view, "Header", value=f"{question.id}: {question.wording}".replace("$", "＄"), size="5")
         choices = SubElement(view, "Choices", name=question.id, toName=_TEXT, choice="single", showInline="true")
-        for value in question.label_values:
+        for value in question.type.label_values:
             SubElement(choices, "Choice", value=value)
         SubElement(view, "TextArea", name=question.id + COMMENT_SUFFIX, toName=_TEXT, placeholder="Comment")
     return view

@@ -9,8 +9,9 @@ import msgspec
 
 from chartsift.engine.performance.extractor import performance_status
 from chartsift.engine.performance.names import KARNOFSKY
+from chartsift.engine.performance.question import GRADES
 from chartsift.engine.performance.values import ecog_from_karnofsky
-from chartsift.engine.records import ECOG_GRADES, Answer, Evidence, Note
+from chartsift.engine.records import Answer, Evidence, Note
 from chartsift.store.answers.log import StoredAnswer
 from chartsift.store.corpus.intake import resource_of
 from chartsift.store.writers.selection import Selection
@@ -35,7 +36,7 @@ _KARNOFSKY = _Scale("mcode-karnofsky-performance-status", "89243-0", "Karnofsky 
 def write_mcode(selection: Selection, out: Path) -> None:
     with out.open("wb") as file:
         for stored in selection.by_question():
-            if stored.answer.value in ECOG_GRADES:
+            if stored.answer.value in GRADES:
                 file.write(msgspec.json.encode(_observation(selection, stored)) + b"\n")
             else:
                 selection.left_out[f"as an Observation holds a score, and these are {stored.answer.value}"] += 1

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache, partial
 from itertools import groupby
 
+from chartsift.engine.questions.question import Question, Unit
 from chartsift.engine.records import Answer, Evidence, Note
 from chartsift.store.answers.log import StoredAnswer, iter_answers
-from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import Source
 from chartsift.store.corpus.notes import get_note
 from chartsift.store.project import Project
@@ -36,7 +36,7 @@ class Selection:
         self._subjects = cache(self._find_subjects)
 
     def covers(self, subject: Subject) -> bool:
-        return not self._scope or subject in self._subjects(bool(subject[1]))
+        return not self._scope or subject in self._subjects(Unit.of(subject[1]))
 
     def by_question(self) -> Iterator[StoredAnswer]:
         return (stored for question in self.questions for stored in self._answers(question))
@@ -57,8 +57,8 @@ class Selection:
                 self._on_answer(stored)
                 yield stored
 
-    def _find_subjects(self, per_note: bool) -> set[Subject]:
-        question = next(question for question in self.questions if question.per_note == per_note)
+    def _find_subjects(self, unit: Unit) -> set[Subject]:
+        question = next(question for question in self.questions if question.unit is unit)
         return subjects_in_scope(self.project, self._scope, question)
 
 

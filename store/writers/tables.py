@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.question import Unit
 from chartsift.store.readers.limits import EXCEL_CELL_LIMIT
 from chartsift.store.writers.cells import guarded
 from chartsift.store.writers.selection import Selection
@@ -55,7 +56,7 @@ def _long_rows(selection: Selection) -> Iterator[list[str]]:
 def _wide_rows(selection: Selection) -> Iterator[list[str]]:
     """A row for each patient or note, and a column for each question. A cell with no answer is empty."""
     ids = [question.id for question in selection.questions]
-    subject_columns = 2 if any(question.per_note for question in selection.questions) else 1
+    subject_columns = 2 if any(question.unit is Unit.NOTE for question in selection.questions) else 1
     yield [*("patient_id", "note_id")[:subject_columns], *ids]
     for subject, answers in selection.by_subject():
         yield [*subject[:subject_columns], *(answers[id_].answer.value if id_ in answers else "" for id_ in ids)]

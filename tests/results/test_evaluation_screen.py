@@ -10,9 +10,9 @@ from rich.text import Text
 from scoring import FOUND, SILENT, label, screened
 
 from chartsift.store.project import Project
-from chartsift.tui.reports.findings import Findings, Subject, gather
-from chartsift.tui.reports.grid import Grid
-from chartsift.tui.screens.results.gathering import Counting
+from chartsift.store.report.findings import Findings, Subject, gather
+from chartsift.tui.screens.results.gathering import Gathering
+from chartsift.tui.views.grid import Grid
 
 
 @pytest.fixture
@@ -35,15 +35,13 @@ def test_every_count_opens_as_many_cases(study, cli):
     cli("audit", study, "--draw", "MI-6MOS")
     checked = 0
     with Project(study) as project:
-        for grid in gather(project, Subject(baseline="pilot")).grids:
+        for grid in gather(project, Subject(baseline="pilot")).tables:
             for row, cells in enumerate(grid.rows):
-                counts = {
-                    column: int(cell.plain) for column, cell in enumerate(cells) if column and cell.plain.isdigit()
-                }
+                counts = {column: int(cell.text) for column, cell in enumerate(cells) if column and cell.text.isdigit()}
                 for column, count in counts.items():
                     is_listed = grid.columns[column] not in ("Silent", "At most", "Calls", "Tokens in", "Tokens out")
                     if count and is_listed and row not in grid.totals:
-                        cases = grid.lookups[row, column](project).case_filter.only
+                        cases = cells[column].opens(project).case_filter.only
                         by_patient = grid.title.endswith("reported or not")
                         assert len({case.patient_id for case in cases} if by_patient else cases) == count
                         checked += 1
@@ -74,7 +72,7 @@ async def test_a_cause_opens_its_cases_and_a_new_label_is_counted_on_the_way_bac
 
 async def test_compare_says_when_the_figures_are_not_yet_in(labelled, monkeypatch):
     counted = threading.Event()
-    monkeypatch.setattr(Counting, "findings", lambda *_: counted.wait(30) and Findings())
+    monkeypatch.setattr(Gathering, "findings", lambda *_: counted.wait(30) and Findings())
     async with running(labelled) as user:
         await user.pilot.press("e", "c")
         counted.set()

@@ -66,7 +66,7 @@ def test_earlier_labels_by_others_do_not_unseal_a_case_for_the_samples_reviewer(
     assert sit(double, "ana").case.answers == (None,) * 4
 
 
-def test_a_prediction_seen_in_an_earlier_worklist_is_recorded_on_a_blind_label(project):
+def test_a_prediction_seen_in_an_earlier_review_is_recorded_on_a_blind_label(project):
     looking = sit(project, "ana")
     looking.queue.values(Case("p2", None))
     looking.remember()

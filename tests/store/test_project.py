@@ -46,4 +46,4 @@ def test_a_project_of_format_1_opens_whole(cli):
     assert "late" in cli("patients", "study.db").stdout
     assert "p1" in cli("trial", "grid", "study.db").stdout
     assert "p1-1" in cli("search", "study.db", "NSTEMI").stdout
-    assert "up to date" in cli("run", "study.db", "--name", "pilot").stderr
+    assert "65 answers" in cli("run", "study.db", "--name", "pilot").stderr

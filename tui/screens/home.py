@@ -12,10 +12,10 @@ from textual.widgets import DataTable, Static
 from chartsift.store.workflows.data.status import Status, status
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import plain
-from chartsift.tui.reports.status import NEXT_STEPS, corpus_line, question_table, wording_table
 from chartsift.tui.screens.common.choose import Choice, ChoiceList
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.review.labelling import ReviewScreen
+from chartsift.tui.views.status import NEXT_STEPS, corpus_line, question_table, wording_table
 from chartsift.tui.widgets.grid_view import GridView
 
 
@@ -78,7 +78,7 @@ class HomeScreen(Page):
         self._status = now
         self.corner.update(Text(corpus_line(now), "muted"))
         notice = self.query_one("#notice", Static)
-        notice.update(plain(now.notice or ""))
+        notice.update(plain(now.notice))
         notice.display = bool(now.notice)
         key = next(place.key for place in self.app.destinations if place.id == step)
         self.query_one("#next", Static).update(

@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Static
 
+from chartsift.engine.questions.question import Unit
 from chartsift.engine.records import Case
 from chartsift.store.answers.sources import SourceKind
 from chartsift.store.review.cases import Viewpoint
@@ -53,7 +54,7 @@ class CaseList(Vertical):
 
     def on_resize(self) -> None:
         if queue := self._queue:
-            names = "Note" if queue.view.question.per_note else "Patient", *side_names(queue.view)
+            names = "Note" if queue.view.question.unit is Unit.NOTE else "Patient", *side_names(queue.view)
             heading = _columns(_widths(queue.view, self.size.width - 2), *(one_line(n, "heading") for n in names))
             self.heading.update(heading, layout=False)
 

@@ -8,7 +8,7 @@ from textual.widgets import Static
 
 from chartsift.store.workflows.questions.term_counts import Example
 from chartsift.store.workflows.questions.term_tree import Node, TermTree
-from chartsift.tui.reports.criteria import example_text, node_count, node_name
+from chartsift.tui.views.criteria import example_text, node_count, node_name
 from chartsift.tui.widgets.row_list import RowList
 
 MOST_EXAMPLES = 20

@@ -13,7 +13,7 @@ from chartsift.store.corpus.notes import get_chart, get_note, last_notes
 from chartsift.store.project import Project
 from chartsift.store.workflows.trials.grid import DIED, Row, TrialGrid
 from chartsift.tui.display import one_line
-from chartsift.tui.reports.trials import LOOKS
+from chartsift.tui.views.trials import LOOKS
 
 CRITERION_LINES = 2
 

@@ -14,7 +14,7 @@ from textual.widgets import Static
 from chartsift.engine.trials.outlook import Mark, Weight, checks_in
 from chartsift.store.workflows.trials.grid import Row, TrialGrid
 from chartsift.tui.display import one_line
-from chartsift.tui.reports.trials import LOOKS, outlook_text
+from chartsift.tui.views.trials import LOOKS, outlook_text
 from chartsift.tui.widgets.row_list import RowList
 
 NAME_WIDTHS = 8, 20

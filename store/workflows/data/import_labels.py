@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.question import Question, Unit
 from chartsift.engine.records import Evidence
 from chartsift.store.answers.imported_labels import (
     LabelShelf,
@@ -18,7 +19,7 @@ from chartsift.store.answers.imported_labels import (
     ids_by_loose_form,
     loosely,
 )
-from chartsift.store.answers.questions import Question, current_questions, get_question
+from chartsift.store.answers.questions import current_questions, get_question
 from chartsift.store.answers.sources import REFERENCE, Source, SourceKind, claim_source, find_source, get_source
 from chartsift.store.corpus.imported_files import remember_imported
 from chartsift.store.corpus.notes import get_note
@@ -150,10 +151,10 @@ class _Checker:
         if isinstance(shelf := self._shelf(label.question), str):
             raise ChartsiftError(shelf)
         question = shelf.question
-        value = label_value(label.value, question.per_note)
-        note_id = "" if label.shares_row and not question.per_note else label.note_id
-        if question.per_note != bool(note_id):
-            raise ChartsiftError(f"a label for {question.id} {'needs a' if question.per_note else 'takes no'} note_id")
+        value = label_value(label.value, question.type)
+        note_id = "" if label.shares_row and question.unit is Unit.PATIENT else label.note_id
+        if question.unit is not Unit.of(note_id):
+            raise ChartsiftError(f"a label for {question.id} {'takes no' if note_id else 'needs a'} note_id")
         if not (standing := shelf.standing(label.patient_id, note_id)):
             raise ChartsiftError(self._why_unknown(label))
         evidence = tuple(self._evidence(label))

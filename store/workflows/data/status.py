@@ -4,10 +4,11 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 
+from chartsift.engine.questions.question import Question, Unit
 from chartsift.store.answers.log import value_counts
 from chartsift.store.answers.pending import count_pending
-from chartsift.store.answers.questions import Question, current_questions
-from chartsift.store.answers.sources import GOLD, Source, get_source, latest_run, list_runs
+from chartsift.store.answers.questions import current_questions
+from chartsift.store.answers.sources import GOLD, Source, get_source, latest_run, list_runs, newer_rules_notice
 from chartsift.store.corpus.notes import corpus_size
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property
@@ -38,7 +39,7 @@ class Status:
     run: Source | None
     pending: int
     questions: list[QuestionStatus]
-    notice: str | None
+    notice: str
 
     @property
     def next_step(self) -> Step:
@@ -65,14 +66,15 @@ def status(project: Project, *, blind: bool = False) -> Status:
     rows = [
         QuestionStatus(
             question,
-            notes if question.per_note else patients,
+            notes if question.unit is Unit.NOTE else patients,
             value_counts(project, shown, question),
             value_counts(project, gold, question).total(),
         )
         for question in questions
     ]
     pending = sum(count_pending(project, run, question) for question in questions) if run else 0
-    return Status(patients, notes, run, pending, rows, get_property(project, NOTICE))
+    notices = get_property(project, NOTICE), newer_rules_notice(project, run)
+    return Status(patients, notes, run, pending, rows, "\n".join(filter(None, notices)))
 
 
 def run_statuses(project: Project) -> list[RunStatus]:

@@ -7,9 +7,10 @@ from pathlib import Path
 from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.criteria_file import n2c2_criteria, parse_criteria
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.performance.extractor import QUESTION, QUESTION_ID
+from chartsift.engine.performance.question import ECOG
+from chartsift.engine.questions.question import Question, criterion_question
 from chartsift.engine.trials.trial import Protocol, parse_eligibility, parse_studies
-from chartsift.store.answers.questions import Question, QuestionKind, add_versions, current_questions, question_for
+from chartsift.store.answers.questions import add_versions, current_questions
 from chartsift.store.corpus.imported_files import remember_imported
 from chartsift.store.project import Project
 from chartsift.store.readers.criteria import read_criteria
@@ -31,7 +32,7 @@ def add_questions(project: Project, what: str, trial: str | None = None, *, prog
     if what.lower() == "ps":
         if trial:
             raise ChartsiftError("Performance status is asked of notes, and cannot be a trial")
-        return _store(project, [Question(QUESTION_ID, QuestionKind.PERFORMANCE, QUESTION)])
+        return _store(project, [ECOG])
     if what.lower() == "n2c2":
         return add_criteria(project, n2c2_criteria(), trial)
     path = Path(what)
@@ -72,7 +73,7 @@ def add_criteria(project: Project, criteria: Sequence[Criterion], trial: str | N
     # A concept that the terminology lacks is refused now, and not in the middle of a run.
     read = screening_plan(project, criteria).screener().criteria
     with project.transaction():
-        account = _store(project, [question_for(criterion) for criterion in criteria])
+        account = _store(project, [criterion_question(criterion) for criterion in criteria])
         if trial:
             group_as_trial(project, trial_name(trial), criteria)
     if unread := sum(bool(criterion.unread) for criterion in read):
@@ -88,7 +89,9 @@ def _add_protocols(project: Project, protocols: Sequence[Protocol]) -> str:
     with project.transaction():
         taken = {question.id for question in current_questions(project)}
         criteria = [criterion for protocol in protocols for criterion in enter_protocol(project, protocol, taken)]
-        account = _store(project, [question_for(criterion) for criterion in criteria], _size(protocols) - len(criteria))
+        account = _store(
+            project, [criterion_question(criterion) for criterion in criteria], _size(protocols) - len(criteria)
+        )
     if len(protocols) > MOST_TRIALS_DESCRIBED:
         lines = [f"{len(protocols):,} trials, with {_size(protocols):,} criteria"]
         lines += [f"{protocol.id} lists no criteria" for protocol in protocols if not protocol.items]

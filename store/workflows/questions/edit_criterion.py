@@ -13,8 +13,9 @@ from chartsift.engine.eligibility.screener import Screener
 from chartsift.engine.eligibility.tuning import Listing, listed, listed_in_part, unlisted
 from chartsift.engine.eligibility.wording.parser import read_wording
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.question import Question, criterion_question
 from chartsift.engine.terminology.spelling import fold
-from chartsift.store.answers.questions import Question, add_question, current_questions, get_question, question_for
+from chartsift.store.answers.questions import add_question, current_questions, get_question
 from chartsift.store.answers.sources import GOLD, RunSettings, Source, get_source, list_runs
 from chartsift.store.answers.terminology import setup_of
 from chartsift.store.answers.versions import held_out_patients, values_by_patient
@@ -75,7 +76,7 @@ class EditEffects:
 
 def get_criterion(project: Project, id_: str) -> Criterion:
     question = get_question(project, id_)
-    if question.per_note:
+    if not question.is_criterion:
         raise ChartsiftError(f"{question.id} is built in, and has no terms to edit")
     return question.criterion()
 
@@ -130,7 +131,7 @@ def save_criterion(
 ) -> EditEffects:
     """Only the rules are asked, so that saving never sends text to a model."""
     read_criterion(project, criterion)
-    question = question_for(criterion)
+    question = criterion_question(criterion)
     old = next((known for known in current_questions(project) if known.id == question.id), None)
     if old and old.definition == question.definition:
         return EditEffects(question.id, None)

@@ -6,11 +6,12 @@ from enum import StrEnum
 from itertools import count
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import NOT_MET, UNKNOWN, Basis, Case
 from chartsift.engine.stats.intervals import Estimate
 from chartsift.engine.stats.missed import Checked, missed_share, upper_bound
 from chartsift.store.answers.log import get_answer
-from chartsift.store.answers.questions import Question, get_question
+from chartsift.store.answers.questions import get_question
 from chartsift.store.answers.sources import GOLD, find_source, get_source, latest_run
 from chartsift.store.project import Project
 from chartsift.store.results.comparisons import Apart, compare, silent_value

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.records import NOT_MET, NOT_REPORTED, UNKNOWN, Answer, Basis, Case, Chart, Evidence
+from chartsift.engine.questions.question import Question
+from chartsift.engine.records import NOT_MET, UNKNOWN, Answer, Basis, Case, Chart, Evidence
 from chartsift.engine.stats.bootstrap import Scored
 from chartsift.engine.stats.causes import Cause, cause_before_reading, cause_from_marks, cause_from_summary
 from chartsift.store.answers.log import get_answer
-from chartsift.store.answers.questions import Question
 from chartsift.store.corpus.notes import get_chart, get_note
 from chartsift.store.project import Project
 from chartsift.store.results.comparisons import marked_evidence, silent_value
@@ -59,8 +59,8 @@ class _Tracer:
             yield Error(scored, answer, cause or cause_from_summary(answer, if_silent), marks)
 
     def _if_silent(self, question: Question) -> str:
-        if question.per_note:
-            return NOT_REPORTED
+        if not question.is_criterion:
+            return question.type.silent
         return silent_value(self._project, question, self._run) or question.criterion().if_silent or NOT_MET
 
     def _understood(self, answer: Answer) -> bool:
@@ -69,7 +69,7 @@ class _Tracer:
         return not any(each.unread for each in self._plan.screener().criteria if each.id == answer.question)
 
     def _dropped(self, question: Question, chart: Chart) -> Sequence[Evidence] | None:
-        if question.per_note or self._plan.terminology != self._run.settings.terminology:
+        if not question.is_criterion or self._plan.terminology != self._run.settings.terminology:
             return None
         return self._plan.screener().summarize(chart, [question.id])[0].dropped
 

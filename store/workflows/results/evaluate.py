@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.question import Question
 from chartsift.engine.stats.bootstrap import Bootstrap
 from chartsift.engine.stats.intervals import Estimate
 from chartsift.engine.stats.n2c2 import OfficialTable, macro_f1, micro_f1, official_table
-from chartsift.engine.stats.scorecard import Scorecard, reported_by_patient
-from chartsift.store.answers.questions import Question, current_questions
-from chartsift.store.answers.sources import GOLD, Source, get_source, latest_run
+from chartsift.engine.stats.scorecard import Scorecard
+from chartsift.store.answers.questions import current_questions
+from chartsift.store.answers.sources import GOLD, Source, get_source, latest_run, newer_rules_notice
 from chartsift.store.project import Project
 from chartsift.store.results.comparisons import Apart, Comparison, compare
 from chartsift.store.review.scope import Scope, in_scope
@@ -35,12 +36,7 @@ class Result:
 
     @cached_property
     def card(self) -> Scorecard:
-        return Scorecard(self.weighted.cases, self.question.classes)
-
-    @cached_property
-    def reported(self) -> Scorecard:
-        """For performance status: whether each patient has any grade."""
-        return reported_by_patient(self.weighted.cases)
+        return Scorecard(self.weighted.cases, self.question.type.classes, self.question.type.levels)
 
 
 @dataclass(frozen=True)
@@ -49,6 +45,8 @@ class Evaluation:
     against: Source
     scope: Scope
     results: list[Result]
+    notices: list[str]
+    """That newer rules exist than made either side."""
 
     @property
     def scored(self) -> list[Result]:
@@ -60,7 +58,11 @@ class Evaluation:
 
     @property
     def criteria(self) -> list[Result]:
-        return [result for result in self.scored if not result.question.per_note]
+        return [result for result in self.scored if result.question.is_criterion]
+
+    @property
+    def variables(self) -> list[Result]:
+        return [result for result in self.scored if not result.question.is_criterion]
 
     @cached_property
     def official(self) -> OfficialTable | None:
@@ -105,15 +107,16 @@ def evaluate(
         raise NothingToScore("There is no run to evaluate yet")
     truth, scope = get_source(project, against), scope or Scope()
     questions = current_questions(project)
-    # A cohort is worked out from the whole patient table, so once for criteria and once for notes.
-    one_of_each = {question.per_note: question for question in questions}
-    conditions = {per_note: in_scope(project, scope, question) for per_note, question in one_of_each.items()}
+    # A cohort is worked out from the whole patient table, so once for patients and once for notes.
+    one_of_each = {question.unit: question for question in questions}
+    conditions = {unit: in_scope(project, scope, question) for unit, question in one_of_each.items()}
     results = []
     for question in questions:
-        within = conditions[question.per_note]
+        within = conditions[question.unit]
         comparison = compare(project, question, scored, truth, within)
         results.append(Result(comparison, weigh_back(project, question, comparison.scored, scope, within), within))
-    evaluation = Evaluation(scored, truth, scope, results)
+    notices = [notice for side in (scored, truth) if (notice := newer_rules_notice(project, side))]
+    evaluation = Evaluation(scored, truth, scope, results, notices)
     if not evaluation.scored:
         why = evaluation.left_out or "label some cases in review, or import labels"
         raise NothingToScore(f"No case can be scored for {evaluation}: {why}")

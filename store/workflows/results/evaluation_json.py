@@ -5,12 +5,11 @@ from typing import Any
 
 import msgspec
 
-from chartsift.engine.records import FAILED, MET, UNKNOWN
+from chartsift.engine.questions.question import Question
+from chartsift.engine.records import FAILED, UNKNOWN
 from chartsift.engine.stats.causes import Cause
-from chartsift.engine.stats.confusion import accuracy
 from chartsift.engine.stats.intervals import Estimate
-from chartsift.engine.stats.scorecard import REPORTED, Scorecard, both_graded, level_shares
-from chartsift.store.answers.questions import Question
+from chartsift.engine.stats.scorecard import Scorecard
 from chartsift.store.workflows.results.audit import Audit
 from chartsift.store.workflows.results.error_causes import Error
 from chartsift.store.workflows.results.evaluate import Evaluation, Result
@@ -58,33 +57,29 @@ def audit_json(audit: Audit) -> Json:
     return about | counts | _estimates(share=audit.share) | {"estimate": audit.estimate, "at_most": audit.at_most}
 
 
-def _estimates(**estimates: Estimate) -> Json:
+def _estimates(**named: object) -> Json:
     figures: Json = {}
-    for name, estimate in estimates.items():
-        figures |= {name: estimate.value, f"{name}_ci": estimate.interval}
+    for name, figure in named.items():
+        match figure:
+            case Estimate(value, interval):
+                figures |= {name: value, f"{name}_ci": interval}
+            case dict():
+                figures[name] = _estimates(**figure)
+            case Scorecard():
+                figures[name] = _card(figure, **figure.shares(figure.classes[0]))
+            case _:
+                figures[name] = figure
     return figures
 
 
+def _card(card: Scorecard, **more: object) -> Json:
+    return {"n": card.confusion.n, "confusion": _matrix(card)} | _estimates(accuracy=card.accuracy, **more)
+
+
 def _figures(result: Result) -> Json:
-    card = result.card
-    figures = {"n": card.confusion.n, "patients": card.patients} | _estimates(accuracy=card.accuracy, kappa=card.kappa)
-    figures |= {"confusion": _matrix(card), "weighted_by": result.weighted.sample}
-    figures |= {"unscored_strata": result.weighted.unscored_strata}
-    if not result.question.per_note:
-        return figures | _shares(card, MET) | _estimates(overall_f1=card.overall_f1)
-    reported = result.reported
-    by_patient = {"n": reported.confusion.n, "confusion": _matrix(reported)} | _estimates(accuracy=reported.accuracy)
-    return figures | {
-        "accuracy_ci_over_patients": card.estimate(accuracy).interval,
-        "both_graded": len(card.cases_where(both_graded)),
-        **_estimates(linear_kappa=card.weighted_kappa(1), quadratic_kappa=card.weighted_kappa(2)),
-        "levels": {level: _shares(card, level) for level in card.classes},
-        "reported": by_patient | _shares(reported, REPORTED),
-    }
-
-
-def _shares(card: Scorecard, level: str) -> Json:
-    return _estimates(**{name: card.share(share) for name, share in level_shares(level).items()})
+    card, weighted = result.card, result.weighted
+    figures = _card(card, patients=card.patients, kappa=card.kappa, **result.question.type.metrics(card))
+    return figures | {"weighted_by": weighted.sample, "unscored_strata": weighted.unscored_strata}
 
 
 def _matrix(card: Scorecard) -> Json:

@@ -5,9 +5,10 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.question import Question
 from chartsift.store.answers.log import StoredAnswer
-from chartsift.store.answers.questions import Question, QuestionKind, current_questions
-from chartsift.store.answers.sources import GOLD, Source, get_source
+from chartsift.store.answers.questions import current_questions
+from chartsift.store.answers.sources import GOLD, Source, get_source, newer_rules_notice
 from chartsift.store.project import Project
 from chartsift.store.results.exported import count_answers, ever_answered
 from chartsift.store.review.scope import Scope
@@ -17,8 +18,6 @@ from chartsift.store.writers.selection import Selection
 from chartsift.store.writers.whole_file import whole_file, whole_folder
 
 ANSWERS_BETWEEN_REPORTS = 500
-
-_KINDS = {QuestionKind.CRITERION: "criteria", QuestionKind.PERFORMANCE: "performance status"}
 
 
 def export(
@@ -60,21 +59,21 @@ def export(
 
     written = seen.total() - selection.left_out.total()
     if format_.only:
-        selection.left_out[f"as {format_.name} holds only {_KINDS[format_.only]}"] = sum(counts.values()) - total
+        selection.left_out[f"as {format_.name} holds only {format_.only}"] = sum(counts.values()) - total
     whose = f"{chosen.name} in {scope}" if scope else chosen.name
     lines = [f"Wrote {written:,} answers of {whose} to {' and '.join(map(str, paths))}"]
     lines += [f"Left out {number:,}, {why}" for why, number in selection.left_out.items() if number]
     lines += [f"Stale, as their chart or question has changed since: {seen[True]:,}"] if seen[True] else []
-    return "\n".join([*lines, *selection.remarks])
+    return "\n".join(filter(None, [*lines, *selection.remarks, newer_rules_notice(project, chosen)]))
 
 
 def _questions(project: Project, source: Source, format_: Format, counts: dict[Question, int]) -> list[Question]:
     """Those with answers. REDCap must also be told of labels that were taken back."""
     once = {case[1] for case in ever_answered(project, source)} if format_.name == "redcap" else set()
-    return [q for q, count in counts.items() if (count or q.id in once) and format_.only in (None, q.kind)]
+    return [q for q, count in counts.items() if (count or q.id in once) and format_.only in ("", q.topic)]
 
 
 def _nothing_to_export(source: Source, scope: Scope, format_: Format) -> str:
-    which = f"{f' on {_KINDS[format_.only]}' if format_.only else ''}{f' in {scope}' if scope else ''}"
+    which = f"{f' on {format_.only}' if format_.only else ''}{f' in {scope}' if scope else ''}"
     hint = ". A run's are exported by its name, with --source" if source.name == GOLD else ""
     return f"{source.name} has no answers{which} to export{hint}"

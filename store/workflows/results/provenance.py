@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from chartsift.engine.records import Basis
-from chartsift.store.answers.sources import SourceKind
+from chartsift.store.answers.sources import Source, SourceKind, rules_behind
 from chartsift.store.corpus.cohorts import Cohort, get_cohort
 from chartsift.store.corpus.notes import corpus_size
 from chartsift.store.models.usage import Usage, usage_of
@@ -35,15 +35,17 @@ class Provenance:
     """The true values, by the kind of source that gave them."""
     reviewers: list[str]
     agreements: list[Agreement]
+    rules: dict[str, list[str]]
+    """What made the answers of the source and of any baseline, by their names."""
 
 
-def provenance(project: Project, evaluation: Evaluation) -> Provenance:
+def provenance(project: Project, evaluation: Evaluation, baseline: Source | None) -> Provenance:
     scope, scored = evaluation.scope, evaluation.scored
     makers = [gold_makers(project, result.question, evaluation.against, result.within) for result in scored]
     reviewers = {name for result in scored for name in reviewers_within(project, result.question, result.within)}
     bases: defaultdict[str, Counter[Basis]] = defaultdict(Counter)
     for result in scored:
-        subject = "performance status" if result.question.per_note else "the criteria"
+        subject = result.question.topic
         bases[subject] += basis_counts(project, result.question, evaluation.source, result.within)
     return Provenance(
         *corpus_size(project),
@@ -54,6 +56,7 @@ def provenance(project: Project, evaluation: Evaluation) -> Provenance:
         sum(makers, Counter()),
         sorted(reviewers),
         agreements(project, scope) if len(reviewers) > 1 else [],
+        {run.name: rules_behind(project, run) for run in (evaluation.source, baseline) if run},
     )
 
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.question import Question
 from chartsift.engine.stats.confusion import Array, accuracy
 from chartsift.engine.stats.n2c2 import macro_f1, micro_f1
 from chartsift.engine.stats.paired import Difference, Paired
-from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import Source, has_answers, list_runs
 from chartsift.store.models.usage import Usage, usage_of
 from chartsift.store.project import Project
@@ -58,7 +58,7 @@ def side_by_side(project: Project, baseline: str, second: Evaluation) -> SideByS
         was = [replace(case, answer=earlier[case.patient_id, case.note_id, case.truth]) for case in now]
         paired = Paired([was], [now], other.card.values)
         questions[other.question] = Change(paired, paired.difference(_accuracy))
-        if not other.question.per_note:
+        if other.question.is_criterion:
             before.append(was)
             after.append(now)
     if not questions:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from chartsift.engine.questions.question import Question, Unit
 from chartsift.engine.stats.bootstrap import Scored
 from chartsift.engine.stats.sampling import Member
 from chartsift.engine.stats.scorecard import weigh
-from chartsift.store.answers.questions import Question
 from chartsift.store.project import Project
 from chartsift.store.results.origins import members_within, was_reviewed
 from chartsift.store.review.samples import Sample, get_sample, list_samples
@@ -32,7 +32,7 @@ def weigh_back(project: Project, question: Question, cases: Sequence[Scored], sc
     for sample in [get_sample(project, scope.sample)] if scope.sample else reversed(list_samples(project)):
         if not cases or not (sample.design.stratified or sample.design.basis):
             continue
-        by_patient = not (sample.per_note and question.per_note)
+        by_patient = not (sample.unit is Unit.NOTE and question.unit is Unit.NOTE)
         members = {_key(member, by_patient): member for member in members_within(project, sample, within)}
         drawn = [(case, member) for case in cases if (member := members.get(_key(case, by_patient)))]
         # A sample of one basis, such as an audit, is no picture of the project: it is weighted only when named.

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Case
 from chartsift.engine.stats.bootstrap import Bootstrap, Scored
 from chartsift.engine.stats.confusion import Confusion, kappa
 from chartsift.engine.stats.intervals import Interval
-from chartsift.store.answers.questions import Question, current_questions
+from chartsift.store.answers.questions import current_questions
 from chartsift.store.answers.sources import ADJUDICATED, SourceKind, get_source
 from chartsift.store.project import Project
 from chartsift.store.review.cases import CaseFilter, Show, Viewpoint, find_cases

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.performance.extractor import has_keyword
+from chartsift.engine.questions.question import Question, Unit
 from chartsift.engine.stats.sampling import Candidate, draw, lot, split_by_patient
-from chartsift.store.answers.questions import Question, current_questions, get_question
+from chartsift.store.answers.questions import current_questions, get_question
 from chartsift.store.answers.sources import Source, get_source, latest_run
 from chartsift.store.corpus.notes import get_note
 from chartsift.store.project import Project
@@ -47,7 +48,7 @@ def draw_sample(
     if design.test_share:
         known = known_splits(project, {member.patient_id for member in members})
         members = split_by_patient(members, design.test_share, design.seed, known)
-    return add_sample(project, name, design, members, per_note=questions[0].per_note)
+    return add_sample(project, name, design, members, unit=questions[0].unit)
 
 
 def population(
@@ -75,10 +76,10 @@ def questions_of(project: Project, design: Design) -> list[Question]:
     questions = list({q.id: q for q in (get_question(project, id_) for id_ in design.questions)}.values())
     if not questions:
         every = current_questions(project)
-        questions = [question for question in every if not question.per_note] or every
+        questions = [question for question in every if question.unit is Unit.PATIENT] or every
     if not questions:
         raise ChartsiftError("The project has no questions to draw a sample for. Add some first")
-    if len({question.per_note for question in questions}) > 1:
+    if len({question.unit for question in questions}) > 1:
         raise ChartsiftError(
             "A sample holds patients, for criteria, or notes, for performance status. Draw one of each"
         )
@@ -97,7 +98,7 @@ def _run_of(project: Project, design: Design, questions: list[Question]) -> Sour
 
 
 def _wants_keyword(design: Design, question: Question, among: object) -> bool:
-    return question.per_note and not (design.any_note or design.basis) and among is None
+    return question.unit is Unit.NOTE and not (design.any_note or design.basis) and among is None
 
 
 def _one_keyword_note_each(project: Project, notes: Iterable[Candidate], seed: int) -> Iterator[Candidate]:

@@ -4,6 +4,7 @@ from itertools import product
 from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.question import Unit
 from chartsift.engine.stats.sampling import Member
 from chartsift.store.answers.questions import current_questions
 from chartsift.store.answers.sources import SourceKind, claim_source
@@ -28,9 +29,9 @@ def make_packet(project: Project, sample_name: str, reviewer: str, out: Path, *,
     design = Design(len(members), questions=tuple(ids), double=sample.is_double)
     with whole_file(project, out, force=False) as scratch, Project(scratch, create=True) as packet:
         fill_packet(packet, project, sample, ids, cover)
-        add_sample(packet, sample.name, design, members, per_note=sample.per_note)
+        add_sample(packet, sample.name, design, members, unit=sample.unit)
         with packet.transaction():
-            pairs = [] if sample.per_note else list(product(questions, members))
+            pairs = [] if sample.unit is Unit.NOTE else list(product(questions, members))
             for done, (question, member) in enumerate(pairs):
                 progress(Progress(done, len(pairs), "cases"))
                 terms = neutral_terms(project, question, get_chart(packet, member.patient_id))

@@ -8,9 +8,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Answer, Basis, Case
 from chartsift.store.answers.log import add_label, fingerprint_of, get_answer, retract_label
-from chartsift.store.answers.questions import Question, current_questions
+from chartsift.store.answers.questions import current_questions
 from chartsift.store.answers.sources import Source, SourceKind, claim_source, find_source, list_sources
 from chartsift.store.project import Project
 from chartsift.store.review.blinding import Exposure

@@ -2,8 +2,8 @@
 
 from chartsift.engine.performance.mentions import find_mentions
 from chartsift.engine.performance.vocabulary import fold
+from chartsift.engine.questions.question import Question, Unit
 from chartsift.engine.records import Chart, Evidence, Note
-from chartsift.store.answers.questions import Question
 from chartsift.store.project import Project
 from chartsift.store.review.packets import packed_terms
 from chartsift.store.workflows.runs.pipeline import screening_plan
@@ -11,7 +11,7 @@ from chartsift.store.workflows.runs.pipeline import screening_plan
 
 def neutral_terms(project: Project, question: Question, chart: Chart) -> tuple[Evidence, ...]:
     """Found in the text itself, in reading order. No run's answer is read, so none can show through."""
-    if question.per_note:
+    if question.unit is Unit.NOTE:
         mentions = ((note, each) for note in chart.notes for each in find_mentions(note, fold(note.text)))
         return tuple(_bare(note, each.sentence, (each.name.start, each.name.end)) for note, each in mentions)
     if (packed := packed_terms(project, question, chart.patient_id)) is not None:

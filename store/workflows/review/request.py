@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field, replace
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.store.answers.questions import Question, current_questions, get_question
+from chartsift.engine.questions.question import Question
+from chartsift.store.answers.questions import current_questions, get_question
 from chartsift.store.answers.sources import ADJUDICATED, GOLD, Source, get_source, latest_run
 from chartsift.store.project import Project
 from chartsift.store.review.bookmarks import get_bookmarks

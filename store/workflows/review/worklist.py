@@ -55,7 +55,7 @@ class Worklist:
     def plan_for_question(self, id_: str) -> Plan:
         """One question's values mean nothing to another, so only some of a filter carries over."""
         old = self.plan.request.case_filter
-        same_unit = get_question(self.project, id_).per_note == self.view.question.per_note
+        same_unit = get_question(self.project, id_).unit is self.view.question.unit
         kept = old if old.found_by and same_unit else CaseFilter(old.show, rival=old.rival)
         return self._plan(replace(self.plan.request, question=id_, case_filter=kept))
 

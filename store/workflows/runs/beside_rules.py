@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from chartsift.engine.performance.extractor import performance_status
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Answer
 from chartsift.store.answers.log import get_answer
 from chartsift.store.answers.pending import count_pending
-from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import GOLD, RunSettings, SourceKind, claim_source, get_source
 from chartsift.store.corpus.notes import get_chart, get_note
 from chartsift.store.models.exchanges import latest_asked

@@ -44,7 +44,7 @@ def estimate(project: Project, request: RunRequest, *, quick: bool = False, prog
     assert settings
     plan = plan_run(project, request)
     total = Cost(plan.run.name, request.spending.price)
-    for questions in filter(None, (plan.criteria, plan.per_note)):
+    for questions in filter(None, (plan.criteria, plan.of_notes)):
         counts = {question: count_pending(project, plan.run, question) for question in questions}
         pending = to_examine = sum(counts.values())
         among: list[str] = []

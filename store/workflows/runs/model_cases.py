@@ -49,7 +49,7 @@ def _of_charts(project: Project, plan: RunPlan, settings: ModelSettings, among: 
 
 
 def _of_notes(project: Project, plan: RunPlan, settings: ModelSettings, among: Sequence[str]) -> Iterator[ModelCase]:
-    for question in plan.per_note:
+    for question in plan.of_notes:
         for task in chain.from_iterable(pending_notes(project, plan.run, question, among=among)):
             yield ModelCase(performance_prompt(task.subject, settings), task.fingerprint)
 

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.llm.settings import Spending
-from chartsift.store.answers.questions import Question, current_questions, get_question
+from chartsift.engine.questions.question import Question, Unit
+from chartsift.store.answers.questions import current_questions, get_question
 from chartsift.store.answers.sources import RunSettings, Source, SourceKind, find_source, has_answers
 from chartsift.store.corpus.notes import corpus_size
 from chartsift.store.project import Project
@@ -38,11 +39,11 @@ class RunPlan:
 
     @property
     def criteria(self) -> list[Question]:
-        return [question for question in self.questions if not question.per_note]
+        return [question for question in self.questions if question.is_criterion]
 
     @property
-    def per_note(self) -> list[Question]:
-        return [question for question in self.questions if question.per_note]
+    def of_notes(self) -> list[Question]:
+        return [question for question in self.questions if question.unit is Unit.NOTE]
 
 
 def plan_run(project: Project, request: RunRequest) -> RunPlan:
@@ -50,7 +51,7 @@ def plan_run(project: Project, request: RunRequest) -> RunPlan:
     if request.cluster and request.settings.model:
         raise ChartsiftError("A cluster runs the rules; a model is asked from this machine")
     questions = _questions_to_ask(project, request)
-    screening = screening_plan(project, [question.criterion() for question in questions if not question.per_note])
+    screening = screening_plan(project, [question.criterion() for question in questions if question.is_criterion])
     settings = replace(request.settings, terminology=screening.terminology)
     name = _default_name(project, settings) if request.name is None else request.name
     known = find_source(project, name)

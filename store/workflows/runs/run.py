@@ -38,7 +38,7 @@ def run(project: Project, request: RunRequest, *, progress: Listener = unheard) 
     ):
         plan = recorder.plan
         work = [answer_charts(pool, plan.screening, pending_charts(project, plan.run, plan.criteria))]
-        work += [answer_notes(pool, pending_notes(project, plan.run, asked, has_keyword)) for asked in plan.per_note]
+        work += [answer_notes(pool, pending_notes(project, plan.run, asked, has_keyword)) for asked in plan.of_notes]
         for answered in chain.from_iterable(work):
             recorder.store(answered)
             recorder.tell()

@@ -6,17 +6,16 @@ from typing import NamedTuple
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.performance.extractor import (
-    QUESTION,
-    QUESTION_ID,
     UNMARKED_SCALE,
     find_scores,
     performance_status,
 )
+from chartsift.engine.performance.question import ECOG, PERFORMANCE_STATUS
 from chartsift.engine.performance.timeline import Reading
 from chartsift.engine.records import Case
 from chartsift.store.answers.log import get_answer
 from chartsift.store.answers.performance import NoteScore, Scores, latest_run_on
-from chartsift.store.answers.questions import Question, QuestionKind, current_questions
+from chartsift.store.answers.questions import current_questions
 from chartsift.store.answers.sources import Source, SourceKind, claim_source, get_source
 from chartsift.store.corpus.notes import get_note
 from chartsift.store.corpus.patients import Patient
@@ -38,8 +37,7 @@ class Scoring:
 
     def __init__(self, project: Project, run: str | None = None) -> None:
         self._project = project
-        unasked = Question(QUESTION_ID, QuestionKind.PERFORMANCE, QUESTION)
-        self.question = next((question for question in current_questions(project) if question.per_note), unasked)
+        self.question = next((each for each in current_questions(project) if each.topic == PERFORMANCE_STATUS), ECOG)
         self.run: Source | None = get_source(project, run) if run else latest_run_on(project, self.question)
         if self.run and not self.run.is_run:
             raise ChartsiftError(f"{self.run.name} is not a run. Gold is always used where there is any")

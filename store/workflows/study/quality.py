@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.records import ECOG_GRADES
+from chartsift.engine.performance.question import GRADES
 from chartsift.engine.study.filters import Filter
 from chartsift.engine.study.quality import Gap, Measure, Window
 from chartsift.store.answers.performance import NoteScore, last_note_date
@@ -137,9 +137,9 @@ def gaps_of(
 ) -> list[Gap] | None:
     """None if the window has a score. It is unfinished if it ends after the project's last note."""
     inside = [note for note in notes if note.date in window]
-    if any(scoring.value(note) in ECOG_GRADES for note in inside):
+    if any(scoring.value(note) in GRADES for note in inside):
         return None
-    scored = [note.date for note in notes if note.date not in window and scoring.value(note) in ECOG_GRADES]
+    scored = [note.date for note in notes if note.date not in window and scoring.value(note) in GRADES]
     days = [window.day_of(date) for date in scored if date]
     holds = {
         Gap.NO_NOTES: not notes,

@@ -9,9 +9,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.question import Question
 from chartsift.engine.trials.outlook import Mark, Outlook, Scale, Step, Weight, funnel
 from chartsift.engine.trials.sections import Role
-from chartsift.store.answers.questions import Question, current_questions
+from chartsift.store.answers.questions import current_questions
 from chartsift.store.answers.sources import Source, get_source, list_runs
 from chartsift.store.project import Project
 from chartsift.store.trials.columns import has_answered, people, sealed_patients

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from chartsift.engine.eligibility.criteria import Condition
 from chartsift.engine.eligibility.wording.parser import read_wording
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Basis
 from chartsift.engine.text.dates import Period
 from chartsift.engine.trials.limits import Limits
 from chartsift.engine.trials.outlook import Mark, mark_of, rests_on_old_evidence, rests_on_silence
 from chartsift.store.answers.log import get_answer
-from chartsift.store.answers.questions import Question
 from chartsift.store.answers.sources import Source
 from chartsift.store.answers.terminology import Setup, setup_of
 from chartsift.store.corpus.notes import get_chart

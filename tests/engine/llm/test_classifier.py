@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.llm.classifier import Classifier
+from chartsift.engine.llm.criterion_prompt import VERDICTS
 from chartsift.engine.llm.endpoint import Endpoint
 from chartsift.engine.llm.prompts import Prompt
-from chartsift.engine.llm.replies import VERDICTS
 from chartsift.engine.records import Answer, Basis, Evidence
 
 UNANSWERED = Answer("Q", "p", None, "failed", Basis.MODEL, evidence=(Evidence("n", 0, 9),))

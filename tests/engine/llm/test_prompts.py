@@ -14,11 +14,12 @@ from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.screener import Screener
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.llm.chart_text import as_data, numbered_lines, whole_notes
-from chartsift.engine.llm.criterion_prompt import criterion_prompt
+from chartsift.engine.llm.criterion_prompt import VERDICTS, criterion_prompt
 from chartsift.engine.llm.endpoint import Endpoint
-from chartsift.engine.llm.replies import GRADES, VERDICTS, UnusableReply, read_reply
+from chartsift.engine.llm.replies import UnusableReply, read_reply
 from chartsift.engine.llm.settings import ModelSettings, Protocol
 from chartsift.engine.llm.tokens import Price
+from chartsift.engine.performance.question import ECOG
 
 ENDPOINT = Endpoint("m", "http://127.0.0.1/v1")
 RECENT_MI = Criterion(id="Q", question="Has the patient had a myocardial infarction in the past 6 months?")
@@ -112,9 +113,9 @@ def test_data_is_one_line(text):
         ("not met", VERDICTS, "not met"),
         ('{"value": "not_met", "cited": null}', VERDICTS, "not met"),
         ('<think>{"value": "no"}</think>{"value": "Yes", "cited": ["1"]}', VERDICTS, "met"),
-        ("0", GRADES, "0"),
-        ('{"value": 0}', GRADES, "0"),
-        ("Not reported.", GRADES, "not reported"),
+        ("0", ECOG.type.reply_words, "0"),
+        ('{"value": 0}', ECOG.type.reply_words, "0"),
+        ("Not reported.", ECOG.type.reply_words, "not reported"),
     ],
 )
 def test_a_reply_is_read(text, words, value):
@@ -136,7 +137,7 @@ def test_a_reply_is_read(text, words, value):
 )
 def test_a_doubtful_reply_is_not_guessed_at(text):
     with pytest.raises(UnusableReply):
-        read_reply(text, VERDICTS if text != ".5" else GRADES)
+        read_reply(text, VERDICTS if text != ".5" else ECOG.type.reply_words)
 
 
 @given(st.sampled_from(list(VERDICTS)), st.text(), st.sets(st.integers(1, 99)))

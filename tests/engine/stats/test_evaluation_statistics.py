@@ -11,19 +11,20 @@ from sklearn import metrics
 from statsmodels.stats.contingency_tables import mcnemar as their_mcnemar
 from statsmodels.stats.proportion import proportion_confint
 
-from chartsift.engine.records import ECOG_GRADES, MET, NOT_MET, NOT_REPORTED
+from chartsift.engine.performance.question import GRADES
+from chartsift.engine.records import MET, NOT_MET, NOT_REPORTED
 from chartsift.engine.stats.bootstrap import Bootstrap, Scored
 from chartsift.engine.stats.confusion import accuracy
 from chartsift.engine.stats.intervals import Estimate, wilson
 from chartsift.engine.stats.missed import Checked, missed_share, most_missed, upper_bound
 from chartsift.engine.stats.n2c2 import micro_f1, official_table
 from chartsift.engine.stats.paired import Paired, mcnemar
-from chartsift.engine.stats.scorecard import Scorecard, level_shares, reported_by_patient, weigh
+from chartsift.engine.stats.scorecard import Scorecard, level_shares, weigh
 
 pytestmark = pytest.mark.filterwarnings("ignore:::sklearn")
 
 TWO = (MET, NOT_MET)
-LEVELS = (*ECOG_GRADES, NOT_REPORTED)
+LEVELS = (*GRADES, NOT_REPORTED)
 SEEDS = range(12)
 
 
@@ -57,12 +58,12 @@ def same(ours, theirs):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_ecog_figures(seed, weights):
     cases = random_cases(seed, LEVELS, weights=weights)
-    card, weighted = Scorecard(cases, LEVELS), {"sample_weight": [case.weight for case in cases]}
+    card, weighted = Scorecard(cases, LEVELS, GRADES), {"sample_weight": [case.weight for case in cases]}
     assert card.accuracy.value == approx(metrics.accuracy_score(*sides(cases), **weighted))
     assert same(card.kappa.value, metrics.cohen_kappa_score(*sides(cases), labels=LEVELS, **weighted))
     if any(NOT_REPORTED not in (case.truth, case.answer) for case in cases):
         for power, name in enumerate(("linear", "quadratic"), 1):
-            theirs = metrics.cohen_kappa_score(*sides(cases), labels=ECOG_GRADES, weights=name, **weighted)
+            theirs = metrics.cohen_kappa_score(*sides(cases), labels=GRADES, weights=name, **weighted)
             assert same(card.weighted_kappa(power).value, theirs)
     for level in LEVELS:
         is_level = [[value == level for value in side] for side in sides(cases)]
@@ -138,7 +139,7 @@ def test_an_abstention_is_right_about_nothing():
 
 @pytest.mark.parametrize("seed", [3, 4])
 def test_the_bootstrap_interval_is_scipys(seed):
-    cases = random_cases(seed, ECOG_GRADES, 150)
+    cases = random_cases(seed, GRADES, 150)
     truths, answers = (np.array(side, int) for side in sides(cases))
 
     def quadratic_kappa(t, a, axis):
@@ -146,7 +147,7 @@ def test_the_bootstrap_interval_is_scipys(seed):
         return 1 - ((t - a) ** 2).mean(axis) / chance
 
     theirs = stats.bootstrap((truths, answers), quadratic_kappa, paired=True, rng=seed).confidence_interval
-    assert Scorecard(cases, ECOG_GRADES).weighted_kappa(2).interval == approx(theirs, abs=0.012)
+    assert Scorecard(cases, GRADES, GRADES).weighted_kappa(2).interval == approx(theirs, abs=0.012)
 
 
 def test_the_bootstrap_draws_patients_and_ignores_their_order():
@@ -164,14 +165,18 @@ def test_a_stratum_that_shows_no_miss_still_widens_sensitivity():
 
 
 def test_the_papers_table_2():
-    card = reported_by_patient(counted({("1", "2"): 165, (NOT_REPORTED, "0"): 3, (NOT_REPORTED, NOT_REPORTED): 32}))
+    card = Scorecard(
+        counted({("1", "2"): 165, (NOT_REPORTED, "0"): 3, (NOT_REPORTED, NOT_REPORTED): 32}), LEVELS
+    ).reported_by_patient
     figures = [card.accuracy, *map(card.share, level_shares("reported").values())]
     assert [round(figure.value, 3) for figure in figures] == [0.985, 1, 0.914, 0.982, 1]
 
 
 def test_a_patient_is_reported_by_any_note_and_a_failure_is_no_negative():
     notes = [("a", "1", NOT_REPORTED), ("a", NOT_REPORTED, "3"), ("b", NOT_REPORTED, "failed")]
-    card = reported_by_patient([Scored(patient, str(n), *pair) for n, (patient, *pair) in enumerate(notes)])
+    card = Scorecard(
+        [Scored(patient, str(n), *pair) for n, (patient, *pair) in enumerate(notes)], LEVELS
+    ).reported_by_patient
     assert card.confusion.counts == {("reported", "reported"): 1, (NOT_REPORTED, "failed"): 1}
 
 

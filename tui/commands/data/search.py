@@ -10,7 +10,7 @@ from chartsift.store.project import Project
 from chartsift.store.workflows.data.search import PAGE, index_notes, search
 from chartsift.tui.console import progress_bar, project_argument, say
 from chartsift.tui.display import one_line
-from chartsift.tui.reports.search import snippet
+from chartsift.tui.views.search import snippet
 
 LEAD = 40
 

@@ -6,7 +6,7 @@ from chartsift.store.project import Project
 from chartsift.store.workflows.data.status import run_statuses, status
 from chartsift.tui.console import print_grids, project_argument
 from chartsift.tui.display import printable
-from chartsift.tui.reports.status import NEXT_STEPS, corpus_line, question_table, run_table
+from chartsift.tui.views.status import NEXT_STEPS, corpus_line, question_table, run_table
 
 
 @click.command()

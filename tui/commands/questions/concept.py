@@ -7,8 +7,8 @@ from chartsift.engine.terminology.builtin import builtin_terminology
 from chartsift.store.answers.terminology import setup_of
 from chartsift.store.project import Project
 from chartsift.store.workflows.questions.terminology import look_up
-from chartsift.tui.reports.concept import concept_facts, tree_lines
 from chartsift.tui.theme import TERMINAL_STYLES
+from chartsift.tui.views.concept import concept_facts, tree_lines
 
 
 @click.command()

@@ -21,8 +21,8 @@ from chartsift.store.workflows.questions.term_counts import Sought, count_terms
 from chartsift.store.workflows.questions.term_tree import term_tree
 from chartsift.tui.console import print_grids, progress_bar, project_argument, say
 from chartsift.tui.display import printable
-from chartsift.tui.reports.criteria import MOVED_HEADINGS, example_text, moved_cells, node_count, node_name, reading
-from chartsift.tui.reports.grid import Grid
+from chartsift.tui.views.criteria import MOVED_HEADINGS, example_text, moved_cells, node_count, node_name, reading
+from chartsift.tui.views.grid import Grid
 
 MOST_CASES_LISTED = 200
 

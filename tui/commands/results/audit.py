@@ -6,10 +6,10 @@ import click
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
+from chartsift.store.report.sections.audits import audit_table
 from chartsift.store.workflows.results.audit import SIZE, draw_audit, list_audits
 from chartsift.store.workflows.results.evaluation_json import audit_json
 from chartsift.tui.console import json_option, print_grids, progress_bar, project_argument, say
-from chartsift.tui.reports.audits import audit_grid
 
 
 @click.command()
@@ -36,4 +36,4 @@ def command(
     if as_json:
         click.echo(json.dumps({audit.sample.name: audit_json(audit) for audit in audits}, indent=2))
     else:
-        print_grids([audit_grid(audits)])
+        print_grids([audit_table(audits)])

@@ -4,6 +4,8 @@ from pathlib import Path
 import click
 
 from chartsift.store.project import Project
+from chartsift.store.report.sections.evaluation import cautions
+from chartsift.store.report.sections.side_by_side import side_by_side_tables
 from chartsift.store.review.scope import Scope
 from chartsift.store.workflows.results.evaluate import evaluate
 from chartsift.store.workflows.results.evaluation_json import side_by_side_json
@@ -11,8 +13,6 @@ from chartsift.store.workflows.results.side_by_side import Pairing, ablation, la
 from chartsift.tui.commands.options.evaluation import against_option
 from chartsift.tui.commands.options.scope import scope_options
 from chartsift.tui.console import json_option, print_grids, project_argument, say
-from chartsift.tui.reports.evaluation import cautions
-from chartsift.tui.reports.side_by_side import side_by_side_grids
 
 
 @click.command()
@@ -36,6 +36,6 @@ def command(
     if as_json:
         click.echo(json.dumps(side_by_side_json(both), indent=2))
     else:
-        print_grids(side_by_side_grids(both))
+        print_grids(side_by_side_tables(both))
     for line in cautions(both.second):
         say(line)

@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from chartsift.store.project import Project
+from chartsift.store.report.sections.error_causes import cause_tables, error_list
 from chartsift.store.review.scope import Scope
 from chartsift.store.workflows.results.error_causes import trace_errors
 from chartsift.store.workflows.results.evaluate import evaluate
@@ -11,7 +12,6 @@ from chartsift.store.workflows.results.evaluation_json import causes_json
 from chartsift.tui.commands.options.evaluation import against_option
 from chartsift.tui.commands.options.scope import scope_options
 from chartsift.tui.console import json_option, print_grids, project_argument, say
-from chartsift.tui.reports.error_causes import cause_grids, error_list
 
 
 @click.command()
@@ -30,4 +30,4 @@ def command(path: Path, run: str | None, against: str, scope: Scope, with_ids: b
     if as_json:
         click.echo(json.dumps(causes_json(errors, with_ids=with_ids), indent=2))
     else:
-        print_grids([*cause_grids(evaluation, errors), *([error_list(errors)] if with_ids else [])])
+        print_grids([*cause_tables(evaluation, errors), *([error_list(errors)] if with_ids else [])])

@@ -4,13 +4,13 @@ from pathlib import Path
 import click
 
 from chartsift.store.project import Project
+from chartsift.store.report.sections.evaluation import cautions, evaluation_tables
 from chartsift.store.review.scope import Scope
 from chartsift.store.workflows.results.evaluate import evaluate
 from chartsift.store.workflows.results.evaluation_json import evaluation_json
 from chartsift.tui.commands.options.evaluation import against_option
 from chartsift.tui.commands.options.scope import scope_options
 from chartsift.tui.console import json_option, print_grids, project_argument, say
-from chartsift.tui.reports.evaluation import cautions, evaluation_grids
 
 
 @click.command()
@@ -27,6 +27,6 @@ def command(path: Path, source: str | None, against: str, scope: Scope, as_json:
     if as_json:
         click.echo(json.dumps(evaluation_json(evaluation), indent=2))
     else:
-        print_grids(evaluation_grids(evaluation))
+        print_grids(evaluation_tables(evaluation))
     for line in cautions(evaluation):
         say(line)

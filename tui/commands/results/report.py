@@ -3,12 +3,12 @@ from pathlib import Path
 import click
 
 from chartsift.store.project import Project
+from chartsift.store.report.findings import Subject
+from chartsift.store.report.paper import Disclosure, write_paper
 from chartsift.store.review.scope import Scope
 from chartsift.tui.commands.options.evaluation import against_option
 from chartsift.tui.commands.options.scope import scope_options
 from chartsift.tui.console import progress_bar, project_argument, say
-from chartsift.tui.reports.findings import Subject
-from chartsift.tui.reports.paper import Disclosure, write_paper
 
 
 @click.command()

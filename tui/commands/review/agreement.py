@@ -4,11 +4,11 @@ from pathlib import Path
 import click
 
 from chartsift.store.project import Project
+from chartsift.store.report.sections.agreement import NOTHING_YET, agreement_table
 from chartsift.store.review.scope import Scope
 from chartsift.store.workflows.review.agreement import agreements
 from chartsift.tui.commands.options.scope import scope_options
 from chartsift.tui.console import print_grids, project_argument, say
-from chartsift.tui.reports.agreement import NOTHING_YET, agreement_table
 
 
 @click.command()

@@ -11,7 +11,7 @@ from chartsift.store.workflows.review.draw_sample import draw_sample
 from chartsift.store.workflows.review.samples import sample_status
 from chartsift.store.workflows.review.suggest_size import EXPECTED, MARGIN
 from chartsift.tui.console import progress_bar, project_argument, say
-from chartsift.tui.reports.samples import describe_sample
+from chartsift.tui.views.samples import describe_sample
 
 BASES = [basis.value for basis in Basis if basis is not Basis.REVIEWER]
 

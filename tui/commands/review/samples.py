@@ -7,7 +7,7 @@ from chartsift.store.project import Project
 from chartsift.store.review.samples import Sample, delete_sample, get_sample, is_under_review, list_members
 from chartsift.store.workflows.review.samples import sample_statuses
 from chartsift.tui.console import print_grids, project_argument, say
-from chartsift.tui.reports.samples import sample_table
+from chartsift.tui.views.samples import sample_table
 
 
 @click.command()

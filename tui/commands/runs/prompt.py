@@ -3,13 +3,14 @@ from pathlib import Path
 import click
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.question import Unit
 from chartsift.store.answers.log import get_answer
 from chartsift.store.answers.questions import get_question
 from chartsift.store.answers.sources import get_source, latest_model_run
 from chartsift.store.models.exchanges import get_exchange
 from chartsift.store.project import Project
 from chartsift.tui.console import project_argument
-from chartsift.tui.reports.exchange import exchange_text
+from chartsift.tui.views.exchange import exchange_text
 
 
 @click.command()
@@ -25,8 +26,8 @@ def command(path: Path, question: str, patient: str, note: str | None, source: s
         if not run:
             raise ChartsiftError("No run has asked a model")
         asked = get_question(project, question)
-        if asked.per_note != bool(note):
-            raise ChartsiftError(f"{asked.id} is answered for each {'note' if asked.per_note else 'patient'}")
+        if asked.unit is not Unit.of(note):
+            raise ChartsiftError(f"{asked.id} is answered for each {asked.unit}")
         stored = get_answer(project, run, asked, patient, note)
         if not stored:
             raise ChartsiftError(f"{run.name} has not answered {asked.id} for {note or patient}")

@@ -5,7 +5,7 @@ import click
 from chartsift.store.models.usage import list_patients_sent, list_transfers
 from chartsift.store.project import Project
 from chartsift.tui.console import print_grids, project_argument
-from chartsift.tui.reports.sent import patients_sent_grid, transfers_grid
+from chartsift.tui.views.sent import patients_sent_grid, transfers_grid
 
 
 @click.command()

@@ -6,7 +6,7 @@ from chartsift.store.corpus.cohorts import EVERYONE, get_cohort
 from chartsift.store.project import Project
 from chartsift.store.workflows.study.cohorts import patient_table
 from chartsift.tui.console import print_grids, project_argument
-from chartsift.tui.reports.patients import cohorts_grid, columns_grid
+from chartsift.tui.views.patients import cohorts_grid, columns_grid
 
 
 @click.command()

@@ -7,7 +7,7 @@ from chartsift.store.project import Project
 from chartsift.store.workflows.study.phrases import find_phrases
 from chartsift.tui.commands.options.study import cohort_option, plan_with
 from chartsift.tui.console import json_option, print_grids, progress_bar, project_argument
-from chartsift.tui.reports.phrases import phrases_grid
+from chartsift.tui.views.phrases import phrases_grid
 
 
 @click.command()

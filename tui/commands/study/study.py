@@ -6,12 +6,12 @@ import click
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.corpus.patients import patient_columns
 from chartsift.store.project import Project
+from chartsift.store.report.sections.quality import flow_table, measure_table, no_score_table
 from chartsift.store.workflows.study.disparities import Disparities, find_disparities
 from chartsift.store.workflows.study.plan import read_columns, read_days, read_factors, read_target
 from chartsift.store.workflows.study.quality import Quality, measure_quality
 from chartsift.tui.commands.options.study import cohort_option, plan_with, run_option
 from chartsift.tui.console import json_option, print_grids, progress_bar, project_argument
-from chartsift.tui.reports.quality import flow_grid, measure_grid, no_score_grid
 
 
 @click.command()
@@ -75,8 +75,8 @@ def _print(quality: Quality, disparities: Disparities | None, as_json: bool) -> 
     if as_json:
         click.echo(json.dumps((disparities or quality).as_json(), indent=2))
         return
-    print_grids([flow_grid(quality), measure_grid(quality), *([no_score_grid(quality)] if quality.gaps else [])])
+    print_grids([flow_table(quality), measure_table(quality), *([no_score_table(quality)] if quality.gaps else [])])
     if disparities:
-        from chartsift.tui.reports.disparities import disparity_grids
+        from chartsift.tui.views.forest import disparity_tables
 
-        print_grids(disparity_grids(disparities))
+        print_grids(disparity_tables(disparities))

@@ -8,8 +8,8 @@ from chartsift.store.project import Project
 from chartsift.store.workflows.study.timeline import patient_timeline
 from chartsift.tui.commands.options.study import plan_with, run_option
 from chartsift.tui.console import json_option, print_grids, project_argument
-from chartsift.tui.reports.timeline import chart_legend, timeline_chart, timeline_grid
 from chartsift.tui.theme import TERMINAL_STYLES
+from chartsift.tui.views.timeline import chart_legend, timeline_chart, timeline_grid
 
 CHART_WIDTH = 72
 

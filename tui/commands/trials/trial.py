@@ -9,6 +9,7 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.plurals import counted
 from chartsift.engine.trials.outlook import Weight
 from chartsift.store.project import Project
+from chartsift.store.report.tables import number
 from chartsift.store.trials.protocols import get_trial, list_trials, trial_items
 from chartsift.store.workflows.runs.pipeline import screening_plan
 from chartsift.store.workflows.trials.export_candidates import export_candidates
@@ -17,8 +18,8 @@ from chartsift.store.workflows.trials.screen import last_screened, screen_trial,
 from chartsift.tui.commands.runs.run import FINISHED_WITH_FAILURES
 from chartsift.tui.console import print_grids, progress_bar, project_argument, say
 from chartsift.tui.display import one_line
-from chartsift.tui.reports import trials as tables
-from chartsift.tui.reports.grid import Grid, number
+from chartsift.tui.views import trials as tables
+from chartsift.tui.views.grid import Grid
 
 _trial = click.option("--trial", metavar="ID", help="Needed if the project has several.")
 _source = click.option("--source", metavar="RUN", help="[default: the run of the last screening]")

@@ -10,8 +10,9 @@ from textual.widgets import Input
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.plurals import counted
+from chartsift.engine.questions.question import Question, Unit
 from chartsift.engine.records import Case
-from chartsift.store.answers.questions import Question, current_questions
+from chartsift.store.answers.questions import current_questions
 from chartsift.store.corpus.notes import get_note
 from chartsift.store.corpus.search import count_matches, count_unindexed, matching_cases
 from chartsift.store.corpus.search_words import SearchWords
@@ -20,11 +21,11 @@ from chartsift.store.workflows.data.search import PAGE, Hit, search
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import one_line
 from chartsift.tui.keys import binding
-from chartsift.tui.reports.search import snippet
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.data.indexing import start_indexing
 from chartsift.tui.screens.review.labelling import ReviewScreen
+from chartsift.tui.views.search import snippet
 from chartsift.tui.widgets.chart_reader import ChartReader
 from chartsift.tui.widgets.row_list import RowList
 
@@ -133,10 +134,8 @@ class SearchScreen(Page):
 
     def _review(self, question: Question) -> None:
         hit = self._hits[self._index]
-        here = Case(hit.patient_id, hit.note_id if question.per_note else None)
-        cases = matching_cases(
-            self.app.project, SearchWords(self._typed), MOST_CASES_TO_REVIEW, per_note=question.per_note
-        )
+        here = Case(hit.patient_id, hit.note_id if question.unit is Unit.NOTE else None)
+        cases = matching_cases(self.app.project, SearchWords(self._typed), MOST_CASES_TO_REVIEW, unit=question.unit)
         title = f"first {len(cases):,} with" if len(cases) == MOST_CASES_TO_REVIEW else "search for"
         found = CaseFilter(only=(*cases, here), title=f"{title} {self._typed}", found_by=self._typed)
         self.app.push_screen(ReviewScreen(ReviewRequest(question.id, case_filter=found), here))

@@ -23,10 +23,10 @@ from chartsift.store.workflows.questions.terminology import (
     use_medcat,
 )
 from chartsift.tui.display import plain
-from chartsift.tui.reports.concept import concept_facts, concept_label
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.form import Form, path_field
 from chartsift.tui.screens.common.page import Page
+from chartsift.tui.views.concept import concept_facts, concept_label
 
 INVITATION = "Type a term, an abbreviation, a brand name or a code."
 

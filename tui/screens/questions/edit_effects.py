@@ -14,9 +14,9 @@ from chartsift.store.review.cases import CaseFilter
 from chartsift.store.workflows.questions.edit_criterion import EditEffects
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import plain
-from chartsift.tui.reports.criteria import MOVED_HEADINGS, moved_cells
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.shell import Shell
+from chartsift.tui.views.criteria import MOVED_HEADINGS, moved_cells
 from chartsift.tui.widgets.row_list import RowList
 
 _WIDTHS = 13, 24, 10, 10, 10

@@ -21,13 +21,13 @@ from chartsift.store.workflows.questions.term_counts import TermCounts, count_te
 from chartsift.store.workflows.questions.term_tree import TermTree, term_tree
 from chartsift.tui.display import plain
 from chartsift.tui.jobs import Workflow
-from chartsift.tui.reports.criteria import reading
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.questions.add_term import AskTerm
 from chartsift.tui.screens.questions.edit_effects import show_effects
 from chartsift.tui.screens.questions.editor_forms import EditFields, NameCriterion
 from chartsift.tui.screens.questions.editor_keys import KEYS
+from chartsift.tui.views.criteria import reading
 from chartsift.tui.widgets.term_browser import TermBrowser
 from chartsift.tui.widgets.wording_box import WordingBox
 
@@ -57,7 +57,7 @@ class CriteriaScreen(Page):
     def __init__(self, question_id: str | None = None, run: str | None = None, *, new: bool = False) -> None:
         super().__init__()
         self._run = run
-        ids = [question.id for question in current_questions(self.app.project) if not question.per_note]
+        ids = [question.id for question in current_questions(self.app.project) if question.is_criterion]
         self._id = None if new else question_id or next(iter(ids), None)
         self._steps = [get_criterion(self.app.project, self._id) if self._id else _UNNAMED]
         """What was saved, then each edit."""
@@ -141,7 +141,7 @@ class CriteriaScreen(Page):
             self.app.tell("Nothing has changed")
 
     def action_question(self) -> None:
-        choices = [Choice(q.id, q.id, q.wording) for q in current_questions(self.app.project) if not q.per_note]
+        choices = [Choice(q.id, q.id, q.wording) for q in current_questions(self.app.project) if q.is_criterion]
         self._leave(lambda: self.app.push_screen(Choose("Criterion", choices, self._open, self._id)))
 
     def action_new(self) -> None:

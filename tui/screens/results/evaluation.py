@@ -16,23 +16,24 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.store.answers.sources import list_sources
 from chartsift.store.changes import revision
 from chartsift.store.project import Project
+from chartsift.store.report.findings import AUDITS, CHANGES, Findings, Subject
+from chartsift.store.report.sections.links import Lookup
+from chartsift.store.report.tables import Cell, Table, for_file
 from chartsift.store.review.samples import Sample
 from chartsift.store.review.scope import Scope
 from chartsift.store.workflows.results.side_by_side import Pairing, ablation, rules_and_model
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import one_line, plain
-from chartsift.tui.reports.findings import AUDITS, CHANGES, Findings, Subject
-from chartsift.tui.reports.grid import Grid, Lookup
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.results.evaluation_forms import DrawAudit, ExportTable, WriteReport, scope_choices
-from chartsift.tui.screens.results.gathering import Counting
+from chartsift.tui.screens.results.gathering import Gathering
 from chartsift.tui.screens.review.labelling import ReviewScreen
 from chartsift.tui.widgets.grid_view import GridView
 
 ROOM_FOR_ALL_PLACES = 150
 STILL_COUNTING = "Wait for the figures, which are being counted"
-_NO_TABLE = Grid("Evaluate", [])
+_NO_TABLE = Table[Cell]("Evaluate", [])
 
 
 class EvaluationScreen(Page):
@@ -74,7 +75,7 @@ class EvaluationScreen(Page):
     def __init__(self, source: str | None = None) -> None:
         super().__init__()
         self._subject, self._findings = Subject(source), Findings()
-        self._counting: Counting | None = None
+        self._counting: Gathering | None = None
         self._answered: object = None
         """What the findings are of, so that closing a dialog does not count everything again."""
         self._wanted = ""
@@ -104,7 +105,7 @@ class EvaluationScreen(Page):
         self.corner.update("counting…")
         self._stop_counting()
         try:
-            self._counting = Counting(self.app.project, self._subject, narrow=asked[1])
+            self._counting = Gathering(self.app.project, self._subject, narrow=asked[1])
             self.load(self._counting.findings, keep, explain)
         except ChartsiftError as error:
             explain(error)
@@ -117,7 +118,7 @@ class EvaluationScreen(Page):
             self.reload()
 
     def action_turn(self, step: int) -> None:
-        if grids := self._findings.grids:
+        if grids := self._findings.tables:
             self._turn_to(grids[(grids.index(self.view.grid) + step) % len(grids)])
 
     def action_choose_view(self) -> None:
@@ -159,7 +160,7 @@ class EvaluationScreen(Page):
 
     def action_export(self) -> None:
         if self.view.grid.columns:
-            self.app.push_screen(ExportTable(self.view.grid.as_table()))
+            self.app.push_screen(ExportTable(for_file(self.view.grid)))
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.view.focus()
@@ -167,15 +168,15 @@ class EvaluationScreen(Page):
 
     def on_data_table_cell_selected(self, event: DataTable.CellSelected) -> None:
         grid, (row, column) = self.view.grid, event.coordinate
-        if lookup := grid.lookups.get((row, column)):
+        if lookup := self.view.opener(row, column):
             self._open(lookup)
         elif row in grid.totals:
-            parts = [(grid.rows[at], lookup) for (at, same), lookup in grid.lookups.items() if same == column]
-            if choices := [Choice(lookup, cells[0].plain, cells[column].plain) for cells, lookup in parts]:
+            parts = [cells for cells in grid.rows if cells[column].opens]
+            if choices := [Choice(cells[column].opens, cells[0].text, cells[column].text) for cells in parts]:
                 self.app.push_screen(Choose("Open the cases of", choices, partial(self.call_after_refresh, self._open)))
 
     def _choices(self) -> list[Choice]:
-        tables = [Choice(partial(self._turn_to, grid), grid.title) for grid in self._findings.grids]
+        tables = [Choice(partial(self._turn_to, grid), grid.title) for grid in self._findings.tables]
         return [
             *tables,
             Choice(partial(self.action_choose, "baseline"), "Compare with another run…"),
@@ -223,7 +224,7 @@ class EvaluationScreen(Page):
         self.app.push_screen(ReviewScreen(request))
 
     def _show(self, findings: Findings) -> None:
-        self._findings, grids = findings, findings.grids
+        self._findings, grids = findings, findings.tables
         options = [Option(Text(" ") + one_line(each.title), str(n)) for n, each in enumerate(self._choices())]
         self.menu.set_options([*options[: len(grids)], None, *options[len(grids) :]])
         self.cautions.update(plain(" ".join(findings.cautions), "caution"))
@@ -231,8 +232,8 @@ class EvaluationScreen(Page):
         wanted = findings.sections.get(self._wanted) or [grid for grid in grids if grid.title == self._wanted]
         self._turn_to((wanted or grids or [_NO_TABLE])[0])
 
-    def _turn_to(self, grid: Grid) -> None:
-        grids, evaluation = self._findings.grids, self._findings.evaluation
+    def _turn_to(self, grid: Table[Cell]) -> None:
+        grids, evaluation = self._findings.tables, self._findings.evaluation
         sides = {"source": evaluation.source.name, "against": evaluation.against.name} if evaluation else {}
         self.set_title(grid.title, **sides, on=evaluation.scope if evaluation else self._subject.scope)
         self.corner.update(f"{grids.index(grid) + 1}/{len(grids)}" if grids else "")

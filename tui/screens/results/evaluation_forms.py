@@ -9,15 +9,15 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.store.answers.questions import current_questions
 from chartsift.store.corpus.cohorts import list_cohorts
 from chartsift.store.project import Project
-from chartsift.store.report.document import Table
 from chartsift.store.report.files import write_table
+from chartsift.store.report.findings import Subject
+from chartsift.store.report.paper import Disclosure, write_paper
 from chartsift.store.report.sheets import sheet_name
+from chartsift.store.report.tables import Cell, Table
 from chartsift.store.results.origins import list_splits
 from chartsift.store.review.samples import Sample, list_samples
 from chartsift.store.review.scope import Scope
 from chartsift.store.workflows.results.audit import SIZE, draw_audit
-from chartsift.tui.reports.findings import Subject
-from chartsift.tui.reports.paper import Disclosure, write_paper
 from chartsift.tui.screens.common.choose import Choice
 from chartsift.tui.screens.common.form import Form, choice_field, path_field, text_field, tick_field
 
@@ -78,7 +78,7 @@ class ExportTable(Form):
     TITLE, VERB = "Export this table", "Export"
     HELP = "As CSV, with the figures unrounded and each interval in two columns."
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table[Cell]) -> None:
         super().__init__()
         self._table = table
 

@@ -1,6 +1,7 @@
 """Gathering an evaluation's findings for the screen, without holding up its keys."""
 
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,19 +12,20 @@ from typing import Any
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.answers.sources import get_source
 from chartsift.store.project import Project
+from chartsift.store.report.findings import Findings, Subject, gather
 from chartsift.store.results.comparisons import count_truths
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.failures import explain
 from chartsift.tui.processes import start_process
-from chartsift.tui.reports.findings import Findings, Subject, gather
 
 # So few are counted in a thread before a process could start.
 MOST_LABELS_FOR_A_THREAD = 5000
 
-Cell = tuple[int, int]
+Place = tuple[int, int, int]
+"""A table, a row and a column."""
 
 
-class Counting:
+class Gathering:
     """Many labels are counted in a process of their own, which keeps the cases until a figure is opened.
 
     In a thread they would hold the interpreter, and the garbage collector would stop the app to walk through them.
@@ -41,20 +43,17 @@ class Counting:
         """Waits for them. From a process come only the tables, the cautions and the names of the two sides."""
         if not self._process:
             return self._gather(project)
-        found: Findings = self._ask(None)
-        for table, grid in enumerate(found.grids):
-            grid.lookups = {cell: partial(self._cases, table, cell) for cell in grid.lookups}
-        return found
+        return _reopened(self._ask(None), lambda place: partial(self._cases, place))
 
     def close(self) -> None:
         if self._process:
             self._process.kill()
 
-    def _cases(self, table: int, cell: Cell, _: Project) -> ReviewRequest:
-        request: ReviewRequest = self._ask((table, cell))
+    def _cases(self, place: Place, _: Project) -> ReviewRequest:
+        request: ReviewRequest = self._ask(place)
         return request
 
-    def _ask(self, place: tuple[int, Cell] | None) -> Any:
+    def _ask(self, place: Place | None) -> Any:
         try:
             with self._turn:
                 self._pipe.send(place)
@@ -76,8 +75,9 @@ def _serve(path: Path, read: "partial[Findings]", pipe: Connection) -> None:
             try:
                 with Project(path) as project:
                     if place:
-                        table, cell = place
-                        reply = found.grids[table].lookups[cell](project)
+                        table, row, column = place
+                        opens = found.tables[table].rows[row][column].opens
+                        reply = opens and opens(project)
                     else:
                         found = read(project)
                         reply = _without_cases(found)
@@ -87,8 +87,16 @@ def _serve(path: Path, read: "partial[Findings]", pipe: Connection) -> None:
 
 
 def _without_cases(found: Findings) -> Findings:
-    sections = {
-        name: [replace(grid, lookups=dict.fromkeys(grid.lookups)) for grid in grids]  # type: ignore[arg-type]
-        for name, grids in found.sections.items()
-    }
-    return Findings(found.evaluation and replace(found.evaluation, results=[]), {}, sections, found.cautions)
+    sections = {name: [replace(table) for table in tables] for name, tables in found.sections.items()}
+    bare = Findings(found.evaluation and replace(found.evaluation, results=[]), {}, sections, found.cautions)
+    return _reopened(bare, lambda _: bool)
+
+
+def _reopened(found: Findings, opener: Callable[[Place], Callable[..., Any]]) -> Findings:
+    """With another way to open each cell that has cases."""
+    for number, table in enumerate(found.tables):
+        table.rows = [
+            [cell._replace(opens=cell.opens and opener((number, row, column))) for column, cell in enumerate(cells)]
+            for row, cells in enumerate(table.rows)
+        ]
+    return found

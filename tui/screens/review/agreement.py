@@ -8,13 +8,13 @@ from textual.binding import Binding
 from textual.widgets import DataTable, Static
 
 from chartsift.engine.plurals import counted
+from chartsift.store.report.sections.agreement import agreement_rows, agreement_table
 from chartsift.store.review.cases import CaseFilter, Show
 from chartsift.store.review.samples import list_samples
 from chartsift.store.review.scope import Scope
 from chartsift.store.workflows.review.agreement import Agreement, agreements
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import plain
-from chartsift.tui.reports.agreement import agreement_rows, agreement_table
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.review.labelling import ReviewScreen

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Evidence
-from chartsift.store.answers.questions import Question
 from chartsift.store.project import Project
 from chartsift.store.workflows.review.open_case import OpenCase
 from chartsift.tui.screens.common.page import Page

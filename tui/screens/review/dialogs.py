@@ -64,8 +64,8 @@ def filter_choices(worklist: Worklist) -> list[Choice]:
                 mixed = bool(run.settings.model) != bool(source.settings.model)
                 detail = "model and rules disagree" if mixed else run.settings.method
                 choices.append(_choice(CaseFilter(rival=run.name), detail))
-        choices += [_choice(CaseFilter(predicted=value)) for value in (*question.label_values, FAILED)]
-    choices += [_choice(CaseFilter(gold=value)) for value in question.classes]
+        choices += [_choice(CaseFilter(predicted=value)) for value in (*question.type.label_values, FAILED)]
+    choices += [_choice(CaseFilter(gold=value)) for value in question.type.classes]
     return [choice for choice in choices if not (view.blind and choice.value.tells_answers)]
 
 

@@ -9,8 +9,8 @@ from textual.widgets import Static
 
 from chartsift.store.models.exchanges import StoredExchange, get_exchange
 from chartsift.tui.display import plain
-from chartsift.tui.reports.exchange import exchange_text
 from chartsift.tui.screens.common.page import Page
+from chartsift.tui.views.exchange import exchange_text
 
 LINES_IN_BLOCK = 200
 

@@ -6,7 +6,7 @@ from rich.console import Group
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from chartsift.engine.records import ECOG_GRADES, MET, NOT_MET, NOT_REPORTED, UNKNOWN
+from chartsift.engine.records import UNKNOWN
 from chartsift.tui.keys import binding
 from chartsift.tui.widgets.evidence_looks import LOOKS
 
@@ -14,11 +14,11 @@ _key = partial(binding, "review")
 
 
 KEYS: list[BindingType] = [
-    _key("y", f"label('{MET}')", "met", "Label it met", show=True),
-    _key("n", f"label('{NOT_MET}')", "not met", "Label it not met", show=True),
-    _key("0", "label('0')", "ECOG", "Label it with an ECOG grade", show=True, key_display="0-5"),
-    *(Binding(grade, f"label('{grade}')", show=False) for grade in ECOG_GRADES[1:]),
-    _key("minus", f"label('{NOT_REPORTED}')", "none", "Label it not reported", show=True),
+    _key("y", "label_by('y')", "met", "Label it met", show=True),
+    _key("n", "label_by('n')", "not met", "Label it not met", show=True),
+    _key("0", "label_by('0')", "grade", "Label it with a grade", show=True, key_display="0-5"),
+    *(Binding(digit, f"label_by('{digit}')", show=False) for digit in "123456789"),
+    _key("minus", "label_by('-')", "none", "Label it not reported", show=True),
     _key("u", f"label('{UNKNOWN}')", "unknown", "Label it unknown, for an adjudicator to settle", show=True),
     _key("a", "accept", "accept", "Accept the prediction", show=True),
     _key("z", "undo", "undo", "Undo your last change", show=True),
@@ -53,7 +53,7 @@ KEYS: list[BindingType] = [
     _key("m", "app.menu", "menu", "Go to any screen"),
     _key("escape", "back", "back", "End the search, or go back"),
 ]
-SAVING_ACTIONS = ("label", "accept", "skip", "mark", "flag", "undo")
+SAVING_ACTIONS = ("label", "label_by", "accept", "skip", "mark", "flag", "undo")
 LEGEND = Group(
     *(Text.assemble((f"{look.sign} ", "key"), (look.meaning, look.style)) for look in LOOKS),
     Text("\n✓ agrees  ✗ differs  ! stale  ? not settled\n• you labelled it  » skipped  ⚑ flagged"),

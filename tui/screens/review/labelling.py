@@ -69,13 +69,16 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         view = self.worklist.view
-        if action == "label":
-            return parameters[0] in view.question.label_values
+        if action == "label_by":
+            return parameters[0] in view.question.type.keys
         if action in ("accept", "exchange"):
             return view.source is not None
         if action == "add_term":
-            return not (view.blind or view.adjudicating or view.question.per_note)
+            return view.question.is_criterion and not (view.blind or view.adjudicating)
         return not (action == "run" and (view.blind or view.adjudicating))
+
+    def action_label_by(self, key: str) -> None:
+        self.action_label(self.worklist.view.question.type.keys[key])
 
     def action_label(self, value: str) -> None:
         last = self.worklist.case and self.worklist.index + 1 == len(self.worklist.queue)
@@ -84,7 +87,7 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
 
     def action_accept(self) -> None:
         prediction = self.worklist.case and self.worklist.case.answers.prediction
-        if prediction and prediction.answer.value in self.worklist.view.question.classes:
+        if prediction and prediction.answer.value in self.worklist.view.question.type.classes:
             self.action_label(prediction.answer.value)
         else:
             self.app.tell("There is no prediction to accept", "warning")
@@ -153,7 +156,7 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
 
     def action_turn_question(self, by: int) -> None:
         current = self.worklist.view.question
-        ids = [question.id for question in self.worklist.plan.questions if question.per_note == current.per_note]
+        ids = [question.id for question in self.worklist.plan.questions if question.unit is current.unit]
         if current.id in ids:
             at = self.worklist.case and self.worklist.case.case
             self._enter(self.worklist.plan_for_question(ids[(ids.index(current.id) + by) % len(ids)]), at)

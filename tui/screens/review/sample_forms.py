@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.plurals import counted
+from chartsift.engine.questions.question import Unit
 from chartsift.engine.stats.sample_size import size_for_margin
 from chartsift.store.answers.questions import current_questions
 from chartsift.store.corpus.cohorts import list_cohorts
@@ -25,7 +26,7 @@ ALL_CRITERIA, ALL_PATIENTS = "all criteria", "all patients"
 class _PopulationForm(Form):
     def population_fields(self) -> ComposeResult:
         questions = current_questions(self.app.project)
-        every = [] if questions and all(question.per_note for question in questions) else [ALL_CRITERIA]
+        every = [] if questions and all(question.unit is Unit.NOTE for question in questions) else [ALL_CRITERIA]
         yield choice_field("question", "For", [*every, *(question.id for question in questions)])
         yield choice_field("cohort", "From", [ALL_PATIENTS, *(each.name for each in list_cohorts(self.app.project))])
 

@@ -11,12 +11,12 @@ from chartsift.store.review.scope import Scope
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.store.workflows.review.samples import SampleStatus, sample_statuses
 from chartsift.tui.keys import binding
-from chartsift.tui.reports.samples import describe_sample, sample_table
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.review.agreement import AgreementScreen
 from chartsift.tui.screens.review.labelling import ReviewScreen
 from chartsift.tui.screens.review.sample_forms import DrawSample, MakePacket, MergePacket, SuggestSize
+from chartsift.tui.views.samples import describe_sample, sample_table
 from chartsift.tui.widgets.grid_view import GridView
 
 _key = partial(binding, "samples", show=True)

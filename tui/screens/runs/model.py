@@ -9,8 +9,9 @@ from textual.widgets import Static
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.llm.endpoint import Endpoint
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Case
-from chartsift.store.answers.questions import Question, current_questions
+from chartsift.store.answers.questions import current_questions
 from chartsift.store.answers.sources import RunSettings, Source
 from chartsift.store.models.setup import ModelSetup, get_setup
 from chartsift.store.project import Project
@@ -22,7 +23,6 @@ from chartsift.store.workflows.runs.beside_rules import SideBySide, latest_answe
 from chartsift.store.workflows.runs.request import RunRequest, plan_run
 from chartsift.tui.display import plain
 from chartsift.tui.keys import binding
-from chartsift.tui.reports.model import NOT_SET_UP, setup_text, side_by_side_grid
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.review.exchange import ExchangeScreen
@@ -32,6 +32,7 @@ from chartsift.tui.screens.runs.consent import with_consent
 from chartsift.tui.screens.runs.disagreements import review_disagreements
 from chartsift.tui.screens.runs.model_form import ModelForm
 from chartsift.tui.screens.runs.sent import SentScreen
+from chartsift.tui.views.model import NOT_SET_UP, setup_text, side_by_side_grid
 from chartsift.tui.widgets.grid_view import GridView
 
 PATIENTS_IN_TRIAL = 10

@@ -11,7 +11,6 @@ from chartsift.store.answers.questions import current_questions
 from chartsift.store.answers.sources import Source
 from chartsift.store.workflows.data.status import RunStatus, run_statuses
 from chartsift.store.workflows.review.request import ReviewRequest
-from chartsift.tui.reports.status import run_table
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.results.evaluation import EvaluationScreen
@@ -19,6 +18,7 @@ from chartsift.tui.screens.review.labelling import ReviewScreen
 from chartsift.tui.screens.runs.disagreements import review_disagreements
 from chartsift.tui.screens.runs.new_run import NewRun
 from chartsift.tui.screens.runs.sent import SentScreen
+from chartsift.tui.views.status import run_table
 from chartsift.tui.widgets.grid_view import GridView
 
 

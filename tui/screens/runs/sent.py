@@ -8,8 +8,8 @@ from textual.widgets import Static
 from chartsift.store.models.setup import agreed_hosts, set_agreed_hosts
 from chartsift.store.models.usage import Transfer, list_transfers
 from chartsift.tui.display import plain
-from chartsift.tui.reports.sent import transfers_grid
 from chartsift.tui.screens.common.page import Page
+from chartsift.tui.views.sent import transfers_grid
 from chartsift.tui.widgets.grid_view import GridView
 
 

@@ -9,10 +9,11 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.study.quality import Measure
+from chartsift.store.report.sections.quality import headline, provenance
 from chartsift.store.workflows.study.answer_notes import answer_notes
 from chartsift.store.workflows.study.quality import Quality, measure_quality
 from chartsift.tui.display import plain
-from chartsift.tui.reports.quality import gauge, headline, provenance
 from chartsift.tui.screens.common.choose import Choice, ChoiceList
 from chartsift.tui.screens.study.page import StudyPage
 from chartsift.tui.screens.study.phrases import PhrasesScreen
@@ -65,5 +66,22 @@ class PerformanceScreen(StudyPage):
             self.app.tell(error, "warning")
 
     def _show(self, quality: Quality) -> None:
-        parts = plain(headline(quality)), gauge(quality.measure, GAUGE_WIDTH), plain(provenance(quality), "muted")
+        parts = plain(headline(quality)), _gauge(quality.measure, GAUGE_WIDTH), plain(provenance(quality), "muted")
         self.headline.update(Text("\n\n").join(filter(None, parts)))
+
+
+def _gauge(measure: Measure, width: int) -> Text:
+    """The share and its interval on a line from 0 to 100%, under a mark at the target."""
+    if measure.share is None or not measure.interval:
+        return Text()
+    low, high, share, target = (round(x * (width - 1)) for x in (*measure.interval, measure.share, measure.target))
+    style = "good" if measure.meets_target else "bad"
+    line = Text.assemble(
+        ("─" * low, "faint"),
+        ("━" * (share - low) + "●" + "━" * (high - share), style),
+        ("─" * (width - high - 1), "faint"),
+    )
+    mark = Text(
+        f"target {measure.target * 100:g}% ▾".rjust(target + 4) if target > 12 else f"{'▾':>{target + 4}} target"
+    )
+    return Text("\n").join([mark, Text.assemble(("0% ", "muted"), line, (" 100%", "muted"))])

@@ -15,13 +15,13 @@ from chartsift.store.workflows.study.documentation import Group
 from chartsift.store.workflows.study.plan import saved_plan
 from chartsift.tui.display import one_line, plain
 from chartsift.tui.keys import binding
-from chartsift.tui.reports.patients import columns_grid
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.message import Message
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.data.import_patients import ImportPatients
 from chartsift.tui.screens.study.edit_cohort import EditCohort
 from chartsift.tui.screens.study.timeline import TimelineScreen
+from chartsift.tui.views.patients import columns_grid
 from chartsift.tui.widgets.row_list import RowList
 
 WIDEST_COLUMN = 24

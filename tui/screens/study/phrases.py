@@ -13,8 +13,8 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.performance.phrases import Branch
 from chartsift.store.workflows.study.phrases import Phrases, examples_of, find_phrases
 from chartsift.tui.display import one_line, plain
-from chartsift.tui.reports.phrases import branch_label, phrases_caption
 from chartsift.tui.screens.study.page import StudyPage
+from chartsift.tui.views.phrases import branch_label, phrases_caption
 
 
 class _PhraseTree(Tree[Branch]):

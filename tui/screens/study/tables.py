@@ -10,13 +10,14 @@ from textual.widgets import DataTable, Static
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
+from chartsift.store.report.sections.quality import flow_table, measure_table
 from chartsift.store.workflows.study.disparities import study
 from chartsift.store.workflows.study.plan import StudyPlan
 from chartsift.store.workflows.study.quality import measure_quality
 from chartsift.tui.display import plain
-from chartsift.tui.reports.quality import PatientGrid, flow_grid, measure_grid
 from chartsift.tui.screens.study.page import StudyPage
 from chartsift.tui.screens.study.timeline import TimelineScreen
+from chartsift.tui.views.grid import Grid
 from chartsift.tui.widgets.grid_view import GridView
 
 
@@ -35,10 +36,10 @@ class _Tables(StudyPage):
 
     def __init__(self) -> None:
         super().__init__()
-        self._grids: list[PatientGrid] = []
+        self._grids: list[Grid] = []
         self._table = 0
 
-    def grids(self, project: Project, plan: StudyPlan) -> list[PatientGrid]:
+    def grids(self, project: Project, plan: StudyPlan) -> list[Grid]:
         """Called in a thread."""
         raise NotImplementedError
 
@@ -58,11 +59,11 @@ class _Tables(StudyPage):
             self._show(self._grids)
 
     def on_data_table_cell_selected(self, event: DataTable.CellSelected) -> None:
-        group = self._grids[self._table].groups.get(event.coordinate)
+        group = self.view.opener(*event.coordinate)
         if group and (found := group()).patients:
             self.app.push_screen(TimelineScreen(found))
 
-    def _show(self, grids: list[PatientGrid]) -> None:
+    def _show(self, grids: list[Grid]) -> None:
         self._grids, grid = grids, grids[self._table]
         self.set_title(grid.title, cohort=self.plan.cohort)
         self.corner.update(f"table {self._table + 1} of {len(grids)}")
@@ -82,9 +83,9 @@ class QualityScreen(_Tables):
         " reasons under it. A window is unfinished if it ends after the project's last note."
     )
 
-    def grids(self, project: Project, plan: StudyPlan) -> list[PatientGrid]:
+    def grids(self, project: Project, plan: StudyPlan) -> list[Grid]:
         quality = measure_quality(project, plan)
-        return [measure_grid(quality), flow_grid(quality)]
+        return [measure_table(quality), flow_table(quality)]
 
 
 class DisparitiesScreen(_Tables):
@@ -94,8 +95,8 @@ class DisparitiesScreen(_Tables):
         " in the reference group. The settings choose the factors, their reference levels and the covariates."
     )
 
-    def grids(self, project: Project, plan: StudyPlan) -> list[PatientGrid]:
+    def grids(self, project: Project, plan: StudyPlan) -> list[Grid]:
         # This brings NumPy, which is slow to import.
-        from chartsift.tui.reports.disparities import disparity_grids
+        from chartsift.tui.views.forest import disparity_tables
 
-        return disparity_grids(study(project, plan), plot_width=65 if self.has_class("-wide") else 29)
+        return disparity_tables(study(project, plan), plot_width=65 if self.has_class("-wide") else 29)

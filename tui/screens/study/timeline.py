@@ -13,8 +13,8 @@ from chartsift.engine.plurals import counted
 from chartsift.store.workflows.study.documentation import Group
 from chartsift.store.workflows.study.timeline import Timeline, notes_in_windows, patient_timeline, scored_patients
 from chartsift.tui.display import one_line, plain
-from chartsift.tui.reports.timeline import chart_legend, timeline_chart, timeline_grid
 from chartsift.tui.screens.study.page import StudyPage
+from chartsift.tui.views.timeline import chart_legend, timeline_chart, timeline_grid
 from chartsift.tui.widgets.grid_view import GridView
 from chartsift.tui.widgets.row_list import RowList
 

@@ -10,8 +10,8 @@ from chartsift.store.answers.sources import list_runs
 from chartsift.store.workflows.trials.export_candidates import export_candidates
 from chartsift.store.workflows.trials.grid import TrialGrid, View
 from chartsift.store.workflows.trials.screen import screen_trial
-from chartsift.tui.reports.trials import VIEWS
 from chartsift.tui.screens.common.form import Form, choice_field, path_field, text_field, tick_field
+from chartsift.tui.views.trials import VIEWS
 
 _RULES = "the rules"
 

@@ -13,10 +13,10 @@ from chartsift.store.review.cases import CaseFilter
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.store.workflows.trials.grid import TrialGrid, trial_grid
 from chartsift.tui.display import plain
-from chartsift.tui.reports.grid import Grid
-from chartsift.tui.reports.trials import funnel_table
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.review.labelling import ReviewScreen
+from chartsift.tui.views.grid import Grid
+from chartsift.tui.views.trials import funnel_table
 from chartsift.tui.widgets.grid_view import GridView
 
 FIGURES_WIDTH = 54

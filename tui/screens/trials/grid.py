@@ -18,13 +18,13 @@ from chartsift.store.workflows.trials.grid import Row, TrialGrid, View, trial_gr
 from chartsift.store.workflows.trials.screen import record_exposure, weigh
 from chartsift.tui.display import plain
 from chartsift.tui.keys import binding
-from chartsift.tui.reports.trials import LOOKS, VIEWS, advice, tally
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.questions.add_questions import AddQuestions
 from chartsift.tui.screens.review.labelling import ReviewScreen
 from chartsift.tui.screens.trials.forms import ExportCandidates, ScreenTrial
 from chartsift.tui.screens.trials.funnel import FunnelScreen
+from chartsift.tui.views.trials import LOOKS, VIEWS, advice, tally
 from chartsift.tui.widgets.row_list import RowList
 from chartsift.tui.widgets.trial_cell import TrialCell
 from chartsift.tui.widgets.trial_matrix import TrialMatrix

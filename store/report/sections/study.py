@@ -7,13 +7,14 @@ from msgspec import structs
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.stats.intervals import Estimate
 from chartsift.store.project import Project
-from chartsift.store.report.document import Flow, Mark, Part, Plot, Step
+from chartsift.store.report.document import Flow, Part, Step
+from chartsift.store.report.sections.disparities import characteristics_table, odds_table
+from chartsift.store.report.sections.quality import measure_table
+from chartsift.store.report.tables import Mark, Plot
 from chartsift.store.workflows.progress import Listener
 from chartsift.store.workflows.study.disparities import Disparities, find_disparities
 from chartsift.store.workflows.study.plan import saved_plan
 from chartsift.store.workflows.study.quality import Quality, measure_quality
-from chartsift.tui.reports.disparities import characteristics_grid, odds_grid
-from chartsift.tui.reports.quality import measure_grid
 
 
 def study_parts(project: Project, cohort: str | None, run: str | None, progress: Listener) -> list[Part]:
@@ -21,13 +22,13 @@ def study_parts(project: Project, cohort: str | None, run: str | None, progress:
     plan = saved_plan(project)
     plan = structs.replace(plan, cohort=cohort or plan.cohort, run=run or plan.run)
     quality = measure_quality(project, plan, progress=progress)
-    parts: list[Part] = [_flow(quality), measure_grid(quality).as_table()]
+    parts: list[Part] = [_flow(quality), measure_table(quality)]
     try:
         study = _without_names(find_disparities(project, plan, quality, progress=progress))
     except ChartsiftError as error:
         return [*parts, f"The characteristics and odds ratios are left out. {error}."]
-    parts.append(characteristics_grid(study).as_table())
-    return [*parts, odds_grid(study).as_table(), _forest(study)] if study.odds else parts
+    parts.append(characteristics_table(study))
+    return [*parts, odds_table(study), _forest(study)] if study.odds else parts
 
 
 def _flow(quality: Quality) -> Flow:

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 
-from rich.text import Text
-
 from chartsift.engine.plurals import counted
 from chartsift.engine.records import MET, NOT_MET
 from chartsift.engine.stats.bootstrap import ABSTENTIONS
 from chartsift.engine.stats.n2c2 import OfficialTable
 from chartsift.engine.stats.scorecard import Scorecard, Test, level_shares
+from chartsift.store.report.sections.links import Links, is_wrong
+from chartsift.store.report.tables import UNDEFINED, Cell, Table, add_sums, in_words, number, ranged
 from chartsift.store.workflows.results.evaluate import Evaluation
-from chartsift.tui.reports.case_grid import Linked, Links, add_row, add_sums, is_wrong
-from chartsift.tui.reports.grid import UNDEFINED, Grid, in_words, number, ranged
 
 SHARES = ["Sensitivity", "Specificity", "PPV", "NPV"]
 
@@ -39,66 +37,68 @@ _OFFICIAL_COLUMNS: dict[str, tuple[str, Test]] = {
 }
 
 
-def criteria_grids(evaluation: Evaluation, narrow: bool) -> list[Grid]:
-    if not (table := evaluation.official):
+def criteria_tables(evaluation: Evaluation, narrow: bool) -> list[Table[Cell]]:
+    if not (official := evaluation.official):
         return []
-    return [_official(evaluation, table, 2 if narrow else 4), _counts(evaluation), _as_tests(evaluation, narrow)]
+    return [_official(evaluation, official, 2 if narrow else 4), _counts(evaluation), _as_tests(evaluation, narrow)]
 
 
-def share_cells(links: Links, card: Scorecard, level: str, narrow: bool) -> Iterator[Linked]:
+def share_cells(links: Links, card: Scorecard, level: str, narrow: bool) -> Iterator[Cell]:
     """Sensitivity, specificity, PPV and NPV for one value."""
     for heading, share in zip(SHARES, level_shares(level).values(), strict=True):
         yield links.where(ranged(card.share(share), 2 if narrow else 3), f"{heading} of {level}", card, share.among)
 
 
-def _official(evaluation: Evaluation, table: OfficialTable, places: int) -> Grid:
+def _official(evaluation: Evaluation, official: OfficialTable, places: int) -> Table[Cell]:
     confusions = [result.card.confusion for result in evaluation.criteria]
-    grid = Grid("Official n2c2 table", ["Criterion", *_OFFICIAL_COLUMNS])
-    grid.caption = (
+    table = Table[Cell]("Official n2c2 table", ["Criterion", *_OFFICIAL_COLUMNS])
+    table.caption = (
         f"Micro F1 {in_words(evaluation.pooled['micro'], 4)},"
         f" on {counted(sum(confusion.n for confusion in confusions), 'case')};"
         f" macro F1 {in_words(evaluation.pooled['macro'], 4)}."
         " ¬ is for not met; Both is the overall F1; undefined counts as 0."
     )
     if abstained := sum(confusion.answers(value) for confusion in confusions for value in ABSTENTIONS):
-        grid.caption += f" {abstained:,} unknown or failed count as wrong."
+        table.caption += f" {abstained:,} unknown or failed count as wrong."
     for result in evaluation.criteria:
         links, card = Links.of(evaluation, result), result.card
-        columns = zip(table.criteria[result.question.id], _OFFICIAL_COLUMNS.values(), strict=True)
+        columns = zip(official.criteria[result.question.id], _OFFICIAL_COLUMNS.values(), strict=True)
         cells = (links.where(number(score, places), title, card, test) for score, (title, test) in columns)
-        add_row(grid, links.name(card), *cells)
-    for name, scores in (("Micro", table.micro), ("Macro", table.macro)):
-        add_row(grid, Text(name, "bold"), *(number(score, places, "bold") for score in scores), total=True)
-    return grid
+        table.add(links.name(card), *cells)
+    for name, scores in (("Micro", official.micro), ("Macro", official.macro)):
+        table.add(Cell(name, "strong"), *(number(score, places, "strong") for score in scores), total=True)
+    return table
 
 
-def _counts(evaluation: Evaluation) -> Grid:
+def _counts(evaluation: Evaluation) -> Table[Cell]:
     cells = {"TP": (MET, MET), "FN": (MET, NOT_MET), "FP": (NOT_MET, MET), "TN": (NOT_MET, NOT_MET)}
-    grid = Grid("Criteria: confusion matrices", ["Criterion", *(f"{name:>5}" for name in cells), "Met ?", "Not met ?"])
-    grid.caption = (
+    table = Table[Cell](
+        "Criteria: confusion matrices", ["Criterion", *(f"{name:>5}" for name in cells), "Met ?", "Not met ?"]
+    )
+    table.caption = (
         "True and false positives and negatives, with met as positive. The last two columns are the cases that are"
         " truly met, and truly not met, whose answer is unknown or failed."
     )
     for result in evaluation.criteria:
         links, card = Links.of(evaluation, result), result.card
         matrix = (links.matrix_cell(card, *pair) for pair in cells.values())
-        add_row(grid, links.name(card), *matrix, *(_abstained(links, card, truth) for truth in card.classes))
-    add_sums(grid)
-    return grid
+        table.add(links.name(card), *matrix, *(_abstained(links, card, truth) for truth in card.classes))
+    add_sums(table)
+    return table
 
 
-def _abstained(links: Links, card: Scorecard, value: str) -> Linked:
+def _abstained(links: Links, card: Scorecard, value: str) -> Cell:
     title = f"truly {value}, answered unknown or failed"
     return links.count_where(title, card, lambda truth, answer: truth == value and answer in ABSTENTIONS, "caution")
 
 
-def _as_tests(evaluation: Evaluation, narrow: bool) -> Grid:
-    grid = Grid("Criteria: sensitivity and PPV", ["Criterion", *SHARES])
-    grid.caption = (
+def _as_tests(evaluation: Evaluation, narrow: bool) -> Table[Cell]:
+    table = Table[Cell]("Criteria: sensitivity and PPV", ["Criterion", *SHARES])
+    table.caption = (
         f"For met, with 95% intervals. {UNDEFINED} is undefined. An unknown or failed answer lowers sensitivity or"
         " specificity, and is in neither predictive value."
     )
     for result in evaluation.criteria:
         links = Links.of(evaluation, result)
-        add_row(grid, links.name(result.card), *share_cells(links, result.card, MET, narrow))
-    return grid
+        table.add(links.name(result.card), *share_cells(links, result.card, MET, narrow))
+    return table

@@ -3,17 +3,14 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from rich.text import Text
-
 from chartsift.engine.plurals import counted
+from chartsift.engine.questions.question import Question
 from chartsift.engine.stats.bootstrap import Scored
 from chartsift.engine.stats.causes import Cause
-from chartsift.store.answers.questions import Question
+from chartsift.store.report.sections.links import Links
+from chartsift.store.report.tables import Cell, Table, add_sums
 from chartsift.store.workflows.results.error_causes import Error
 from chartsift.store.workflows.results.evaluate import Evaluation
-from chartsift.tui.display import one_line
-from chartsift.tui.reports.case_grid import Links, add_row, add_sums
-from chartsift.tui.reports.grid import Grid
 
 Errors = Mapping[Question, Sequence[Error]]
 
@@ -32,7 +29,7 @@ _HEADING_AND_REMEDY = {
 _ALWAYS_SHOWN = (Cause.NOT_FOUND, Cause.DROPPED, Cause.DECISION)
 
 
-def cause_grids(evaluation: Evaluation, errors: Errors) -> list[Grid]:
+def cause_tables(evaluation: Evaluation, errors: Errors) -> list[Table[Cell]]:
     cases: defaultdict[tuple[Question, Cause], list[Scored]] = defaultdict(list)
     for question, own in errors.items():
         for error in own:
@@ -40,20 +37,22 @@ def cause_grids(evaluation: Evaluation, errors: Errors) -> list[Grid]:
     links = {question: Links(question.id, evaluation.source.name, evaluation.against.name) for question in errors}
     causes = [cause for cause in Cause if cause in _ALWAYS_SHOWN or any(cause is seen for _, seen in cases)]
 
-    counts = Grid("Why each error happened", ["Question", "Errors", *(_HEADING_AND_REMEDY[c][0] for c in causes)])
+    counts = Table[Cell](
+        "Why each error happened", ["Question", "Errors", *(_HEADING_AND_REMEDY[c][0] for c in causes)]
+    )
     counts.caption = _caption([error for own in errors.values() for error in own])
     for question, own in errors.items():
         every = links[question].count("errors", [error.case for error in own])
         cells = (links[question].count(cause, cases.get((question, cause), []), "bad") for cause in causes)
-        add_row(counts, every._replace(text=one_line(question.id)), every, *cells)
+        counts.add(Cell(question.id, opens=every.opens), every, *cells)
     add_sums(counts)
 
-    remedies = Grid("What to fix next", ["Question", "Cause", "n", "Try"])
+    remedies = Table[Cell]("What to fix next", ["Question", "Cause", "n", "Try"])
     remedies.caption = "The commonest causes first." if cases else "There is no error among the scored cases."
     for (question, cause), own_cases in sorted(cases.items(), key=lambda item: -len(item[1])):
         count = links[question].count(cause, own_cases)
-        texts = one_line(question.id), Text(cause), count.text, Text(_HEADING_AND_REMEDY[cause][1], "muted")
-        add_row(remedies, *(count._replace(text=text) for text in texts))
+        row = Cell(question.id), Cell(cause), count, Cell(_HEADING_AND_REMEDY[cause][1], "muted")
+        remedies.add(*(cell._replace(opens=count.opens) for cell in row))
     return [counts, remedies]
 
 
@@ -70,11 +69,11 @@ def _caption(errors: list[Error]) -> str:
     return caption
 
 
-def error_list(errors: Errors) -> Grid:
+def error_list(errors: Errors) -> Table[Cell]:
     """This names patients."""
-    grid = Grid("Each error", ["Question", "Patient", "Note", "Truth", "Answer", "Cause"])
+    table = Table[Cell]("Each error", ["Question", "Patient", "Note", "Truth", "Answer", "Cause"])
     for question, own in errors.items():
         for case, _, cause, _ in own:
             cells = question.id, case.patient_id, case.note_id or "", case.truth, case.answer, cause
-            grid.rows.append([one_line(cell) for cell in cells])
-    return grid
+            table.rows.append([Cell(cell) for cell in cells])
+    return table

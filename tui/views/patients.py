@@ -1,9 +1,10 @@
 """The patient table's columns and cohorts."""
 
 from chartsift.store.corpus.cohorts import Cohort
+from chartsift.store.report.tables import number
 from chartsift.store.workflows.study.cohorts import PatientTable, describe_column
 from chartsift.tui.display import one_line
-from chartsift.tui.reports.grid import Grid, number
+from chartsift.tui.views.grid import Grid
 
 
 def cohorts_grid(table: PatientTable) -> Grid:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from chartsift.engine.llm.route import offered_route
-from chartsift.store.answers.questions import Question
+from chartsift.engine.questions.question import Question
 from chartsift.store.models.setup import ModelSetup
 from chartsift.store.workflows.runs.beside_rules import SideBySide
 from chartsift.tui.display import one_line, value_text
-from chartsift.tui.reports.grid import Grid
+from chartsift.tui.views.grid import Grid
 
 NOT_SET_UP = """\
 The rules answer until you name a model. It can be a server on this machine (Ollama, vLLM, llama.cpp), Azure OpenAI or \
@@ -31,8 +31,8 @@ def setup_text(setup: ModelSetup, question: Question | None) -> Text:
 
 
 def side_by_side_grid(rows: Sequence[SideBySide], width: int) -> Grid:
-    per_note = any(row.model.note_id for row in rows)
-    grid = Grid("Latest answers", ["Note" if per_note else "Patient", "Model", "", "Rules", "Gold", "Model's reason"])
+    has_notes = any(row.model.note_id for row in rows)
+    grid = Grid("Latest answers", ["Note" if has_notes else "Patient", "Model", "", "Rules", "Gold", "Model's reason"])
     for answer, stale, rules, gold in rows:
         model, by_rules, label = (value_text(value, short=True) for value in (answer.value, rules, gold))
         differs = Text("≠" if answer.value != rules else "", "caution")

@@ -5,7 +5,7 @@ from rich.text import Text
 from chartsift.engine.plurals import counted
 from chartsift.store.workflows.review.samples import SampleStatus
 from chartsift.tui.display import bar, one_line, plain
-from chartsift.tui.reports.grid import Grid
+from chartsift.tui.views.grid import Grid
 
 
 def sample_table(statuses: list[SampleStatus]) -> Grid:
@@ -41,7 +41,7 @@ def describe_sample(status: SampleStatus, *, with_design: bool) -> Text:
 
 
 def _members(status: SampleStatus) -> str:
-    return counted(status.sample.size, "note" if status.sample.per_note else "patient")
+    return counted(status.sample.size, status.sample.unit)
 
 
 def _progress(name: str, done: int, cases: int) -> Text:

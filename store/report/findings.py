@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.answers.sources import GOLD
 from chartsift.store.project import Project
+from chartsift.store.report.sections.audits import audit_table
+from chartsift.store.report.sections.error_causes import Errors, cause_tables
+from chartsift.store.report.sections.evaluation import cautions, evaluation_tables
+from chartsift.store.report.sections.side_by_side import side_by_side_tables
+from chartsift.store.report.tables import Cell, Table
 from chartsift.store.review.scope import Scope
 from chartsift.store.workflows.results.audit import list_audits
 from chartsift.store.workflows.results.error_causes import trace_errors
 from chartsift.store.workflows.results.evaluate import Evaluation, NothingToScore, evaluate
 from chartsift.store.workflows.results.side_by_side import side_by_side
-from chartsift.tui.reports.audits import audit_grid
-from chartsift.tui.reports.error_causes import Errors, cause_grids
-from chartsift.tui.reports.evaluation import cautions, evaluation_grids
-from chartsift.tui.reports.grid import Grid
-from chartsift.tui.reports.side_by_side import side_by_side_grids
 
 FIGURES, CHANGES, CAUSES, AUDITS = "Figures", "Two runs", "Errors", "The screened-out"
 
@@ -34,12 +34,12 @@ class Subject:
 class Findings:
     evaluation: Evaluation | None = None
     errors: Errors = field(default_factory=dict)
-    sections: dict[str, list[Grid]] = field(default_factory=dict)
+    sections: dict[str, list[Table[Cell]]] = field(default_factory=dict)
     cautions: list[str] = field(default_factory=list)
 
     @property
-    def grids(self) -> list[Grid]:
-        return [grid for grids in self.sections.values() for grid in grids]
+    def tables(self) -> list[Table[Cell]]:
+        return [table for tables in self.sections.values() for table in tables]
 
 
 def gather(project: Project, subject: Subject, *, narrow: bool = False) -> Findings:
@@ -47,23 +47,23 @@ def gather(project: Project, subject: Subject, *, narrow: bool = False) -> Findi
     found = Findings()
     try:
         found.evaluation = evaluation = evaluate(project, subject.source, subject.against, subject.scope)
-        found.sections[FIGURES], found.cautions = evaluation_grids(evaluation, narrow=narrow), cautions(evaluation)
+        found.sections[FIGURES], found.cautions = evaluation_tables(evaluation, narrow=narrow), cautions(evaluation)
         if evaluation.source.is_run:
             _add_causes(project, evaluation, found)
         if subject.baseline:
             both = side_by_side(project, subject.baseline, evaluation)
-            found.sections[CHANGES] = side_by_side_grids(both, narrow=narrow)
+            found.sections[CHANGES] = side_by_side_tables(both, narrow=narrow)
     except NothingToScore as error:
         found.cautions.append(f"{error}.")
     if audits := list_audits(project):
-        found.sections[AUDITS] = [audit_grid(audits)]
+        found.sections[AUDITS] = [audit_table(audits)]
     return found
 
 
 def _add_causes(project: Project, evaluation: Evaluation, found: Findings) -> None:
     try:
         found.errors = trace_errors(project, evaluation)
-        found.sections[CAUSES] = cause_grids(evaluation, found.errors)
+        found.sections[CAUSES] = cause_tables(evaluation, found.errors)
     except ChartsiftError as error:
         # Tracing may need the terminology, and the figures stand without it.
         found.cautions.append(f"The errors could not be traced. {error}.")

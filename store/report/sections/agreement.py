@@ -1,11 +1,8 @@
 """Agreement between reviewers."""
 
-from rich.text import Text
-
 from chartsift.engine.plurals import counted
+from chartsift.store.report.tables import Cell, Table, number
 from chartsift.store.workflows.review.agreement import Agreement, Pair
-from chartsift.tui.display import one_line
-from chartsift.tui.reports.grid import Grid, number
 
 NOTHING_YET = "No case has two reviewers' labels yet, and none waits for an adjudicator."
 
@@ -14,16 +11,16 @@ def agreement_rows(agreements: list[Agreement]) -> list[tuple[Agreement, Pair | 
     return [(each, pair) for each in agreements for pair in (*each.pairs,) or (None,)]
 
 
-def agreement_table(agreements: list[Agreement]) -> Grid:
+def agreement_table(agreements: list[Agreement]) -> Table[Cell]:
     rows = [
         [
-            one_line(each.question.id, "bold"),
-            one_line(", ".join(pair.reviewers)) if pair else Text("–"),
+            Cell(each.question.id, "strong"),
+            Cell(", ".join(pair.reviewers)) if pair else Cell("–"),
             number(pair.confusion.n if pair else None),
             number(pair.confusion.accuracy if pair else None, 3),
             number(pair.confusion.kappa if pair else None, 3),
-            Text("{:.2f} to {:.2f}".format(*pair.kappa_interval) if pair and pair.kappa_interval else "–", "muted"),
-            number(each.disputed, style="caution" if each.disputed else ""),
+            Cell("{:.2f} to {:.2f}".format(*pair.kappa_interval) if pair and pair.kappa_interval else "–", "muted"),
+            number(each.disputed, tone="caution" if each.disputed else ""),
             number(each.settled),
         ]
         for each, pair in agreement_rows(agreements)
@@ -37,4 +34,4 @@ def agreement_table(agreements: list[Agreement]) -> Grid:
     if prompted := sum(pair.not_independent for pair in pairs):
         caption += f" In {counted(prompted, 'case')} a reviewer had first seen someone else's label."
     columns = ["Question", "Reviewers", "Both", "Agree", "Kappa", "95% CI", "Open", "Done"]
-    return Grid("Agreement", columns, rows, caption if rows else NOTHING_YET)
+    return Table[Cell]("Agreement", columns, rows, caption if rows else NOTHING_YET)

@@ -1,17 +1,13 @@
 """The tables of an evaluation, in the order that they are shown, and what a reader must know of them."""
 
-from rich.text import Text
-
 from chartsift.engine.plurals import counted
 from chartsift.engine.records import FAILED, UNKNOWN
-from chartsift.store.report.document import Mark, Plot
+from chartsift.store.report.sections.categories import category_tables
+from chartsift.store.report.sections.criteria import criteria_tables
+from chartsift.store.report.sections.links import Links, is_wrong
+from chartsift.store.report.tables import UNDEFINED, Cell, Mark, Plot, Table, add_sums, number, ranged, share_bar
 from chartsift.store.results.comparisons import Apart, unlabelled_cases
 from chartsift.store.workflows.results.evaluate import Evaluation, Result
-from chartsift.tui.display import bar, one_line
-from chartsift.tui.reports.case_grid import Linked, Links, add_row, add_sums, is_wrong
-from chartsift.tui.reports.criteria_scores import criteria_grids
-from chartsift.tui.reports.ecog_scores import ecog_grids
-from chartsift.tui.reports.grid import UNDEFINED, Grid, number, ranged
 
 _APART = {
     Apart.WAITING: "Waiting",
@@ -22,20 +18,26 @@ _APART = {
 }
 
 
-def evaluation_grids(evaluation: Evaluation, *, narrow: bool = False) -> list[Grid]:
+def evaluation_tables(evaluation: Evaluation, *, narrow: bool = False) -> list[Table[Cell]]:
     """The papers' own tables come first."""
-    criteria = criteria_grids(evaluation, narrow)
-    ecog = [
-        grid for each in evaluation.scored if each.question.per_note for grid in ecog_grids(evaluation, each, narrow)
-    ]
+    criteria = criteria_tables(evaluation, narrow)
+    variables = [table for each in evaluation.variables for table in category_tables(evaluation, each, narrow)]
     overview = _headline(evaluation, narrow)
-    return [*criteria[:1], *ecog[:1], overview, *criteria[1:], *ecog[1:], _scored(evaluation), _left_out(evaluation)]
+    return [
+        *criteria[:1],
+        *variables[:1],
+        overview,
+        *criteria[1:],
+        *variables[1:],
+        _scored(evaluation),
+        _left_out(evaluation),
+    ]
 
 
 def cautions(evaluation: Evaluation) -> list[str]:
     """These go wherever the figures do."""
     weighted = [result.weighted for result in evaluation.scored]
-    lines = [
+    lines = evaluation.notices + [
         f"Figures for {_ids([result for result in evaluation.scored if result.weighted.sample == name])} are weighted"
         f" back to the population of sample {name}; counts are not."
         for name in dict.fromkeys(each.sample for each in weighted if each.sample)
@@ -57,37 +59,36 @@ def _ids(results: list[Result]) -> str:
     return ", ".join(result.question.id for result in results) if len(results) < 4 else f"{len(results)} questions"
 
 
-def _headline(evaluation: Evaluation, narrow: bool) -> Grid:
+def _headline(evaluation: Evaluation, narrow: bool) -> Table[Cell]:
     places, width = (2, 5) if narrow else (3, 20)
-    grid = Grid("Accuracy, kappa and F1", ["Question", "n", "Accuracy", "", "Kappa", "Overall F1"])
-    grid.caption = f"With 95% intervals. {UNDEFINED} is undefined, as when both sides give one value throughout."
+    table = Table[Cell]("Accuracy, kappa and F1", ["Question", "n", "Accuracy", "", "Kappa", "Overall F1"])
+    table.caption = f"With 95% intervals. {UNDEFINED} is undefined, as when both sides give one value throughout."
     for result in evaluation.scored:
         links, card = Links.of(evaluation, result), result.card
-        f1 = Text("") if result.question.per_note else ranged(card.overall_f1, places)
-        figures = ranged(card.accuracy, places), bar(card.accuracy.value or 0, width), ranged(card.kappa, places), f1
+        f1 = ranged(card.overall_f1, places) if result.question.is_criterion else Cell()
+        figures = ranged(card.accuracy, places), share_bar(card.accuracy.value, width), ranged(card.kappa, places), f1
         errors = (links.where(text, "errors", card, is_wrong) for text in figures)
-        add_row(grid, links.name(card), links.count_where("scored cases", card, lambda *_: True), *errors)
+        table.add(links.name(card), links.count_where("scored cases", card, lambda *_: True), *errors)
     for name, estimate in evaluation.pooled.items():
-        cases = number(sum(result.card.confusion.n for result in evaluation.criteria), style="bold")
-        blank = [Text("")] * 3
-        add_row(grid, Text(name.capitalize(), "bold"), cases, *blank, ranged(estimate, places, "bold"), total=True)
+        cases = number(sum(result.card.confusion.n for result in evaluation.criteria), tone="strong")
+        blank = [Cell()] * 3
+        table.add(Cell(name.capitalize(), "strong"), cases, *blank, ranged(estimate, places, "strong"), total=True)
     marks = [Mark(result.question.id, result.card.accuracy) for result in evaluation.scored]
-    grid.plot = Plot("Accuracy, with 95% intervals", marks)
-    return grid
+    table.plot = Plot("Accuracy, with 95% intervals", marks)
+    return table
 
 
-def _scored(evaluation: Evaluation) -> Grid:
-    grid = Grid("Cases scored", ["Question", "Scored", "Right", "Wrong", "Unknown", "Failed", "Unblinded"])
-    grid.caption = (
+def _scored(evaluation: Evaluation) -> Table[Cell]:
+    table = Table[Cell]("Cases scored", ["Question", "Scored", "Right", "Wrong", "Unknown", "Failed", "Unblinded"])
+    table.caption = (
         "Unknown and failed answers are scored, and never as right."
         " Unblinded is how many of the labels were given with a prediction on screen."
     )
     if imported := sum(result.comparison.unrecorded for result in evaluation.scored):
-        grid.caption += f" For {counted(imported, 'imported label')}, that was not recorded."
+        table.caption += f" For {counted(imported, 'imported label')}, that was not recorded."
     for result in evaluation.scored:
         links, card = Links.of(evaluation, result), result.card
-        add_row(
-            grid,
+        table.add(
             links.name(card),
             links.count_where("scored cases", card, lambda *_: True),
             links.count_where("right", card, lambda truth, answer: truth == answer),
@@ -96,15 +97,15 @@ def _scored(evaluation: Evaluation) -> Grid:
             links.count_where(FAILED, card, lambda _, answer: answer == FAILED, "bad"),
             links.count("labelled with a prediction on screen", result.comparison.seen),
         )
-    add_sums(grid)
-    return grid
+    add_sums(table)
+    return table
 
 
-def _left_out(evaluation: Evaluation) -> Grid:
+def _left_out(evaluation: Evaluation) -> Table[Cell]:
     is_waiting = any(result.comparison.apart[Apart.WAITING] for result in evaluation.results)
     reasons = {why: heading for why, heading in _APART.items() if is_waiting or why is not Apart.WAITING}
-    grid = Grid("Cases left out", ["Question", "Unlabelled", *reasons.values(), "Scored"])
-    grid.caption = (
+    table = Table[Cell]("Cases left out", ["Question", "Unlabelled", *reasons.values(), "Scored"])
+    table.caption = (
         "Each row adds up to the cases in scope. Disputed: reviewers differ. Unsure: labelled unknown."
         f" Stale: the chart or question has changed since. No answer: from {evaluation.source.name}."
         + " Waiting: for a second reviewer."
@@ -114,15 +115,15 @@ def _left_out(evaluation: Evaluation) -> Grid:
         links, comparison = Links.of(evaluation, result), result.comparison
         apart = (links.count(heading.lower(), comparison.apart[why], "caution") for why, heading in reasons.items())
         scored = links.count("scored cases", comparison.scored)
-        add_row(grid, one_line(result.question.id), _unlabelled(evaluation, result), *apart, scored)
-    add_sums(grid)
-    return grid
+        table.add(Cell(result.question.id), _unlabelled(evaluation, result), *apart, scored)
+    add_sums(table)
+    return table
 
 
-def _unlabelled(evaluation: Evaluation, result: Result) -> Linked:
+def _unlabelled(evaluation: Evaluation, result: Result) -> Cell:
     if not (count := result.comparison.unlabelled):
-        return Linked(number(0, style="faint"))
+        return number(0, tone="faint")
     lookup = Links.of(evaluation, result).lookup(
         "unlabelled", lambda project: unlabelled_cases(project, result.question, evaluation.against, result.within)
     )
-    return Linked(number(count), lookup)
+    return number(count)._replace(opens=lookup)

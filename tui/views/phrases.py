@@ -6,10 +6,11 @@ from rich.text import Text
 
 from chartsift.engine.performance.phrases import NUMBER, Branch
 from chartsift.engine.plurals import counted
+from chartsift.store.report.sections.quality import percent
+from chartsift.store.report.tables import number
 from chartsift.store.workflows.study.phrases import Phrases
 from chartsift.tui.display import one_line
-from chartsift.tui.reports.grid import Grid, number
-from chartsift.tui.reports.quality import percent
+from chartsift.tui.views.grid import Grid
 
 
 def phrases_caption(phrases: Phrases) -> str:

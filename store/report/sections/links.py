@@ -1,47 +1,22 @@
-"""Building the grids of an evaluation, in which each figure opens the cases behind it."""
+"""The cells of an evaluation, each of which opens the cases behind its figure."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
-
-from rich.text import Text
 
 from chartsift.engine.records import Case
 from chartsift.engine.stats.bootstrap import Scored
 from chartsift.engine.stats.scorecard import Scorecard, Test
 from chartsift.store.project import Project
+from chartsift.store.report.tables import Cell, Tone, number
 from chartsift.store.review.cases import CaseFilter
 from chartsift.store.workflows.results.evaluate import Evaluation, Result
 from chartsift.store.workflows.review.request import ReviewRequest
-from chartsift.tui.display import one_line
-from chartsift.tui.reports.grid import Grid, Lookup, number
 
 FAINTEST_SHADE = 0.2
 
 
-class Linked(NamedTuple):
-    text: Text
-    lookup: Lookup | None = None
-    shade: float = 0
-
-
-def add_row(grid: Grid, *cells: Text | Linked, total: bool = False) -> None:
-    row = len(grid.rows)
-    linked = [cell if isinstance(cell, Linked) else Linked(cell) for cell in cells]
-    grid.rows.append([cell.text for cell in linked])
-    grid.lookups |= {(row, column): cell.lookup for column, cell in enumerate(linked) if cell.lookup}
-    grid.shades |= {(row, column): cell.shade for column, cell in enumerate(linked) if cell.shade}
-    if total:
-        grid.totals.add(row)
-
-
-def add_sums(grid: Grid) -> None:
-    """A last row with the total of each column of counts."""
-    if len(grid.rows) > 1:
-        columns = list(zip(*grid.as_table().rows, strict=True))[1:]
-        sums = [sum(cell.figure.value or 0 for cell in column if cell.figure) for column in columns]
-        add_row(grid, Text("All", "bold"), *(number(total, style="bold") for total in sums), total=True)
+Lookup = Callable[[Project], ReviewRequest]
 
 
 @dataclass(frozen=True)
@@ -59,22 +34,22 @@ class Links:
     def lookup(self, title: str, find: Callable[[Project], Iterable[Case | Scored]]) -> Lookup:
         return partial(self._request, title, find)
 
-    def where(self, text: Text, title: str, card: Scorecard, test: Test) -> Linked:
+    def where(self, cell: Cell, title: str, card: Scorecard, test: Test) -> Cell:
         has_cases = any(test(*pair) for pair in card.confusion.counts)
-        return Linked(text, self.lookup(title, lambda _: card.cases_where(test)) if has_cases else None)
+        return cell._replace(opens=self.lookup(title, lambda _: card.cases_where(test)) if has_cases else None)
 
-    def name(self, card: Scorecard) -> Linked:
-        return self.where(one_line(self.question), "scored cases", card, lambda *_: True)
+    def name(self, card: Scorecard) -> Cell:
+        return self.where(Cell(self.question), "scored cases", card, lambda *_: True)
 
-    def count(self, title: str, cases: list[Case] | list[Scored], style: str = "") -> Linked:
-        text = number(len(cases), style=style if cases else "faint")
-        return Linked(text, self.lookup(title, lambda _: cases) if cases else None)
+    def count(self, title: str, cases: list[Case] | list[Scored], tone: Tone = "") -> Cell:
+        cell = number(len(cases), tone=tone if cases else "faint")
+        return cell._replace(opens=self.lookup(title, lambda _: cases) if cases else None)
 
-    def count_where(self, title: str, card: Scorecard, test: Test, style: str = "") -> Linked:
+    def count_where(self, title: str, card: Scorecard, test: Test, tone: Tone = "") -> Cell:
         count = sum(count for pair, count in card.confusion.counts.items() if test(*pair))
-        return self.where(number(count, style=style if count else "faint"), title, card, test)
+        return self.where(number(count, tone=tone if count else "faint"), title, card, test)
 
-    def matrix_cell(self, card: Scorecard, truth: str, answer: str) -> Linked:
+    def matrix_cell(self, card: Scorecard, truth: str, answer: str) -> Cell:
         """Shaded by its share of the true value's cases."""
         title = f"{self.against} {truth}, {self.source} {answer}"
         cell = self.count_where(title, card, lambda *pair: pair == (truth, answer))

@@ -5,10 +5,11 @@ import datetime
 from rich.text import Text
 
 from chartsift.engine.plurals import counted
-from chartsift.engine.records import FAILED, MET, NOT_REPORTED, UNKNOWN
+from chartsift.engine.records import FAILED, UNKNOWN
+from chartsift.store.report.tables import number
 from chartsift.store.workflows.data.status import QuestionStatus, RunStatus, Status, Step
 from chartsift.tui.display import bar, one_line
-from chartsift.tui.reports.grid import Grid, number
+from chartsift.tui.views.grid import Grid
 
 NEXT_STEPS: dict[str, str] = {
     Step.IMPORT: "import some notes.",
@@ -43,9 +44,7 @@ def question_table(status: Status, *, wide: bool = False) -> Grid:
 
 
 def _found(row: QuestionStatus) -> int:
-    """Patients who meet a criterion, or notes with a score."""
-    values = row.predicted
-    return values.total() - values[NOT_REPORTED] - values[FAILED] if row.question.per_note else values[MET]
+    return sum(count for value, count in row.predicted.items() if row.question.type.is_finding(value))
 
 
 def run_table(runs: list[RunStatus]) -> Grid:
@@ -56,8 +55,8 @@ def run_table(runs: list[RunStatus]) -> Grid:
             Text(_local(status.run.started_at)),
             number(status.values.total()),
             number(status.values[UNKNOWN]),
-            number(status.values[FAILED], style="bad" if status.values[FAILED] else ""),
-            number(status.pending, style="caution" if status.pending else ""),
+            number(status.values[FAILED], tone="bad" if status.values[FAILED] else ""),
+            number(status.pending, tone="caution" if status.pending else ""),
         ]
         for status in runs
     ]

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from importlib.metadata import version
 
 from chartsift.engine.llm.settings import ModelSettings
+from chartsift.engine.performance.question import PERFORMANCE_STATUS
 from chartsift.engine.plurals import counted
+from chartsift.engine.questions.question import Unit
 from chartsift.engine.records import Basis
 from chartsift.engine.stats.bootstrap import RESAMPLES, SEED
 from chartsift.store.answers.sources import Source, SourceKind
-from chartsift.store.models.usage import Usage
+from chartsift.store.report.tables import Cell, Table, number
 from chartsift.store.workflows.results.evaluate import Evaluation
 from chartsift.store.workflows.results.provenance import Drawn, Provenance
-from chartsift.tui.display import one_line
-from chartsift.tui.reports.grid import Grid, number
 
 _BASES = {
     Basis.MODEL: "by the model",
@@ -28,16 +28,16 @@ _MAKERS = {
 
 
 def methods(evaluation: Evaluation, made: Provenance, baseline: Source | None) -> list[str]:
-    answers = [*_corpus(evaluation, made), *_answers(evaluation, evaluation.source, made.usage), *_bases(made)]
-    others = [_answers(evaluation, baseline, None)] if baseline else []
+    answers = [*_corpus(evaluation, made), *_answers(evaluation, evaluation.source, made), *_bases(made)]
+    others = [_answers(evaluation, baseline, made)] if baseline else []
     labels = [*map(_sample, made.samples), *_labels(evaluation, made)]
     return [" ".join(sentences) for sentences in (answers, *others, labels, _statistics(evaluation, bool(baseline)))]
 
 
-def question_grid(evaluation: Evaluation) -> Grid:
+def question_table(evaluation: Evaluation) -> Table[Cell]:
     questions = [result.question for result in evaluation.scored]
-    rows = [[one_line(each.id), number(each.version), one_line(each.wording)] for each in questions]
-    return Grid("The questions", ["Question", "Version", "Wording"], rows)
+    rows = [[Cell(each.id), number(each.version), Cell(each.wording)] for each in questions]
+    return Table[Cell]("The questions", ["Question", "Version", "Wording"], rows)
 
 
 def _corpus(evaluation: Evaluation, made: Provenance) -> Iterator[str]:
@@ -49,17 +49,18 @@ def _corpus(evaluation: Evaluation, made: Provenance) -> Iterator[str]:
     asked = []
     if count := len(evaluation.criteria):
         asked.append(f"{count:,} eligibility {'criterion' if count == 1 else 'criteria'}, answered for each patient")
-    if len(evaluation.scored) > count:
-        asked.append("ECOG performance status, answered for each note")
+    for question in (result.question for result in evaluation.variables):
+        asked.append(f"{question.id} {question.topic}, answered for each {question.unit}")
     yield f"The questions were {', and '.join(asked)}."
 
 
-def _answers(evaluation: Evaluation, source: Source, usage: Usage | None) -> Iterator[str]:
+def _answers(evaluation: Evaluation, source: Source, made: Provenance) -> Iterator[str]:
     if not source.is_run:
         yield f"The answers scored as {source.name} were labels."
         return
     settings, model = source.settings, source.settings.model
-    yield f"The run “{source.name}” dates from {str(source.started_at)[:10]} (chartsift {source.chartsift_version})."
+    rules = "; ".join(made.rules[source.name])
+    yield f"The run “{source.name}” dates from {str(source.started_at)[:10]} ({rules})."
     if evaluation.criteria:
         if not (model and model.full_text):
             yield (
@@ -68,7 +69,7 @@ def _answers(evaluation: Evaluation, source: Source, usage: Usage | None) -> Ite
             )
         now = settings.as_of or "each patient's index date or, without one, their latest note"
         yield f"Time windows were counted back from {now}."
-    if len(evaluation.scored) > len(evaluation.criteria):
+    if any(result.question.topic == PERFORMANCE_STATUS for result in evaluation.variables):
         yield _performance_status(model)
     if not model:
         yield "No language model was used."
@@ -77,7 +78,7 @@ def _answers(evaluation: Evaluation, source: Source, usage: Usage | None) -> Ite
         f"The model {model.endpoint.model} was given {'the full text' if model.full_text else 'the summaries'},"
         f" under the {model.protocol} protocol, with a context of {model.context:,} tokens."
     )
-    if usage:
+    if source is evaluation.source and (usage := made.usage):
         tokens = "about " * usage.estimated + counted(usage.tokens, "token")
         yield f"It took {counted(usage.calls, 'call')} and {tokens}."
 
@@ -93,7 +94,7 @@ def _performance_status(model: ModelSettings | None) -> str:
 def _bases(made: Provenance) -> Iterator[str]:
     for subject, bases in made.bases.items():
         if counts := ", ".join(f"{bases[basis]:,} {how}" for basis, how in _BASES.items() if bases[basis]):
-            yield f"Its answers for {subject} were: {counts}."
+            yield f"Its answers for the {subject} were: {counts}."
 
 
 def _sample(drawn: Drawn) -> str:
@@ -101,12 +102,12 @@ def _sample(drawn: Drawn) -> str:
     frame = f"{drawn.population:,}"
     frame += f" that {design.run} answered by {design.basis}" if design.basis else ""
     frame += f" in the cohort {design.cohort}" if design.cohort else ""
-    if sample.per_note and not (design.any_note or design.basis):
+    if sample.unit is Unit.NOTE and not (design.any_note or design.basis):
         frame += " (one note with a performance status keyword for each patient)"
     strata = f", stratified by the answers of {design.run}" if design.stratified and not design.basis else ""
     split = f", and split by patient with {design.test_share:.0%} for testing" if design.test_share else ""
     return (
-        f"The sample “{sample.name}”, of {counted(sample.size, 'note' if sample.per_note else 'patient')},"
+        f"The sample “{sample.name}”, of {counted(sample.size, sample.unit)},"
         f" was drawn at random (seed {design.seed}) from {frame}{strata}{split}."
         + " It was set for blind review by two reviewers."
         * sample.is_double

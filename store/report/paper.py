@@ -7,22 +7,23 @@ from functools import partial
 from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.performance.question import PERFORMANCE_STATUS
 from chartsift.engine.records import Evidence
 from chartsift.store.answers.questions import current_questions
 from chartsift.store.answers.sources import get_source
 from chartsift.store.corpus.notes import get_note
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property
-from chartsift.store.report.document import Cell, Document, Flow, Part, Section, Step, Table
+from chartsift.store.report.document import Document, Flow, Part, Section, Step
+from chartsift.store.report.findings import Subject, gather
+from chartsift.store.report.sections.agreement import agreement_table
+from chartsift.store.report.sections.error_causes import Errors, error_list
+from chartsift.store.report.sections.methods import methods, question_table
+from chartsift.store.report.tables import Cell, Table, for_file
 from chartsift.store.workflows.data.status import NOTICE
 from chartsift.store.workflows.progress import Listener, Progress, unheard
 from chartsift.store.workflows.results.evaluate import Evaluation
 from chartsift.store.workflows.results.provenance import provenance
-from chartsift.tui.reports.agreement import agreement_table
-from chartsift.tui.reports.error_causes import Errors, error_list
-from chartsift.tui.reports.findings import Subject, gather
-from chartsift.tui.reports.grid import Grid
-from chartsift.tui.reports.methods import methods, question_grid
 
 
 class Disclosure(StrEnum):
@@ -55,24 +56,24 @@ def write_paper(
 
 
 def _compose(project: Project, subject: Subject, disclosure: Disclosure, progress: Listener) -> Document:
-    from chartsift.tui.reports.study_section import study_parts
+    from chartsift.store.report.sections.study import study_parts
 
     progress(Progress(0, None, "tables"))
     findings = gather(project, subject)
     evaluation = findings.evaluation
     sections = [_methods(project, evaluation, subject)] if evaluation else []
-    sections += [Section(title, _parts(grids)) for title, grids in findings.sections.items()]
+    sections += [Section(title, _parts(tables)) for title, tables in findings.sections.items()]
     run = subject.source if evaluation and evaluation.source.is_run else None
     try:
         study = study_parts(project, subject.scope.cohort, run, progress)
     except ChartsiftError as error:
         if not sections:
             raise ChartsiftError(f"There is nothing to report. {' '.join(findings.cautions)}") from None
-        is_asked = any(question.per_note for question in current_questions(project))
+        is_asked = any(question.topic == PERFORMANCE_STATUS for question in current_questions(project))
         study = [f"The study is left out. {error}."] if is_asked else []
     sections += [Section("Performance status study", study)] if study else []
     if disclosure is not Disclosure.NOTHING:
-        listed = error_list(findings.errors).as_table()
+        listed = error_list(findings.errors)
         quoted = _with_quotes(project, listed, findings.errors) if disclosure is Disclosure.TEXT else listed
         sections.append(Section("Patient data", [quoted]))
     subtitle = (
@@ -83,10 +84,10 @@ def _compose(project: Project, subject: Subject, disclosure: Disclosure, progres
 
 
 def _methods(project: Project, evaluation: Evaluation, subject: Subject) -> Section:
-    made = provenance(project, evaluation)
     baseline = get_source(project, subject.baseline) if subject.baseline else None
-    grids = [question_grid(evaluation), *([agreement_table(made.agreements)] if made.agreements else [])]
-    return Section("Methods", [*methods(evaluation, made, baseline), _flow(evaluation, made.patients), *_parts(grids)])
+    made = provenance(project, evaluation, baseline)
+    tables = [question_table(evaluation), *([agreement_table(made.agreements)] if made.agreements else [])]
+    return Section("Methods", [*methods(evaluation, made, baseline), _flow(evaluation, made.patients), *_parts(tables)])
 
 
 def _flow(evaluation: Evaluation, patients: int) -> Flow:
@@ -103,11 +104,11 @@ def _flow(evaluation: Evaluation, patients: int) -> Flow:
     return Flow("From the corpus to the scored cases", steps)
 
 
-def _parts(grids: Iterable[Grid]) -> list[Part]:
-    return [part for grid in grids for part in (grid.as_table(), grid.plot) if part]
+def _parts(tables: Iterable[Table[Cell]]) -> list[Part]:
+    return [part for table in tables for part in (for_file(table), table.plot) if part]
 
 
-def _with_quotes(project: Project, table: Table, errors: Errors) -> Table:
+def _with_quotes(project: Project, table: Table[Cell], errors: Errors) -> Table[Cell]:
     def quotes(patient_id: str, spans: Iterable[Evidence]) -> Cell:
         return Cell(
             " … ".join(span.quote(get_note(project, patient_id, span.note_id, span.revision)) for span in spans)
@@ -118,4 +119,4 @@ def _with_quotes(project: Project, table: Table, errors: Errors) -> Table:
         evidence = error.answer.evidence
         spans = [span for span in evidence if span.cited] or evidence, error.marks
         rows.append([*row, *(quotes(error.case.patient_id, each) for each in spans)])
-    return Table(table.title, [*table.columns, "The run's evidence", "Marked evidence"], rows)
+    return Table[Cell](table.title, [*table.columns, "The run's evidence", "Marked evidence"], rows)

@@ -5,11 +5,12 @@ from itertools import pairwise
 
 from rich.text import Text
 
+from chartsift.engine.performance.question import GRADES
 from chartsift.engine.performance.timeline import Point
-from chartsift.engine.records import ECOG_GRADES
+from chartsift.store.report.tables import Tone, number
 from chartsift.store.workflows.study.timeline import Timeline
 from chartsift.tui.display import one_line
-from chartsift.tui.reports.grid import Grid, number
+from chartsift.tui.views.grid import Grid
 
 MARGIN = len("ECOG 0 ┤")
 
@@ -27,7 +28,7 @@ def timeline_chart(timeline: Timeline, width: int, chosen: Point | None = None, 
     def column(day: int) -> int:
         return round((day - first) / (last - first) * (columns - 1)) if last > first else columns // 2
 
-    axis = (len(ECOG_GRADES) - 1) * spacing + 1
+    axis = (len(GRADES) - 1) * spacing + 1
     marks = {(axis, x): ("─", "faint") for x in range(columns)}
     if span:
         marks |= {(axis, x): ("━", "caution") for x in range(column(span[0]), column(span[1]) + 1)}
@@ -66,15 +67,15 @@ def timeline_grid(timeline: Timeline) -> Grid:
     grid = Grid(f"Patient {timeline.patient.patient_id}", ["Date", "Day", "ECOG", "As written", "Note"])
     for point in timeline.points:
         day = timeline.window.day_of(point.date) if timeline.window and point.date else None
-        style = "muted" if point.grade is None else ""
+        style: Tone = "muted" if point.grade is None else ""
         remarks = [point.written, "gold" if point.is_gold else ""]
         if point.date != point.note_date:
             remarks.append(f"noted {point.note_date or 'undated'}")
         grid.rows.append(
             [
                 Text(str(point.date or "undated"), style),
-                number(day, style=style),
-                number(point.grade, style=style or "grade"),
+                number(day, tone=style),
+                number(point.grade, tone=style or "strong"),
                 one_line(", ".join(filter(None, remarks)), style),
                 one_line(point.note_id, "muted"),
             ]

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from chartsift.store.models.usage import PatientSent, Transfer
+from chartsift.store.report.tables import number
 from chartsift.tui.display import one_line
-from chartsift.tui.reports.grid import Grid, number
+from chartsift.tui.views.grid import Grid
 
 
 def transfers_grid(transfers: Sequence[Transfer]) -> Grid:
@@ -15,8 +16,7 @@ def transfers_grid(transfers: Sequence[Transfer]) -> Grid:
         counts = [number(count) for count in (sent.patients, sent.calls, sent.prompt_tokens, sent.reply_tokens)]
         if sent.estimated:
             grid.caption = "~ marks tokens that were estimated, as the server gave no count."
-            for count in counts[2:]:
-                count.plain = f"~{count}"
+            counts[2:] = (count._replace(text=f"~{count}") for count in counts[2:])
         grid.rows.append([*map(one_line, where), *counts, one_line(sent.started_at), one_line(sent.ended_at)])
     return grid
 

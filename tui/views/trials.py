@@ -7,9 +7,10 @@ from rich.text import Text
 
 from chartsift.engine.plurals import counted
 from chartsift.engine.trials.outlook import Mark, Outlook, Weight, checks_in
+from chartsift.store.report.tables import number
 from chartsift.store.workflows.trials.grid import Column, Row, TrialGrid, View
 from chartsift.tui.display import one_line
-from chartsift.tui.reports.grid import Grid, number
+from chartsift.tui.views.grid import Grid
 
 
 class Look(NamedTuple):
@@ -98,7 +99,7 @@ def funnel_table(grid: TrialGrid, width: int) -> Grid:
     for step in grid.funnel:
         column = grid.columns[step.column]
         figures = (step.removes, step.left, step.excludes, step.alone, step.to_check)
-        cells = [number(figure, style="" if figure else "muted") for figure in figures]
+        cells = [number(figure, tone="" if figure else "muted") for figure in figures]
         table.rows.append([one_line(column.name, "accent"), *cells, shortened(column.text, width)])
     table.caption = (
         "Each criterion removes the most of those left. In all: those it excludes, with or without another."

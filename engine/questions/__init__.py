@@ -1,0 +1,1 @@
+"""What is asked: a question has a unit and a type."""

@@ -1,0 +1,1 @@
+"""The tables and prose of a report, which screens and commands show too."""

@@ -1,1 +1,0 @@
-"""Figures laid out once, for a screen and its command alike."""
