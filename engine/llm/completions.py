@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from chartsift.engine.llm.faults import FILTERED
+from chartsift.engine.llm.faults import CUT_OFF, FILTERED
 
 
 class _Part(Struct):
@@ -28,7 +28,19 @@ class _ReplyDetails(Struct):
 class Usage(Struct):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    total_tokens: int | None = None
     completion_tokens_details: _ReplyDetails | None = None
+
+    @property
+    def reply_tokens(self) -> int:
+        """Gemini shows its thinking in the total alone."""
+        beyond_prompt = self.total_tokens - self.prompt_tokens if self.total_tokens and self.prompt_tokens else 0
+        return max(self.completion_tokens or 0, beyond_prompt)
+
+    @property
+    def shows_thinking(self) -> bool:
+        details = self.completion_tokens_details
+        return bool(details and details.reasoning_tokens) or self.reply_tokens > (self.completion_tokens or 0)
 
 
 class Completion(Struct):
@@ -48,15 +60,15 @@ class Completion(Struct):
         if self._choice.message.refusal:
             return "the model refused to answer"
         if ending in ("length", "abort", "error"):
-            return "the reply was cut off"
+            return CUT_OFF
         if not self._content and len(thought) > 2 and not thought[0].startswith(("{", "```")):
             return "the reply held reasoning and no answer"
         return ""
 
     @property
     def ran_out_while_thinking(self) -> bool:
-        details = self.usage.completion_tokens_details if self.usage else None
-        thought = self._reasoning or "<think>" in self._content or (details and details.reasoning_tokens)
+        is_counted = self.usage and self.usage.shows_thinking
+        thought = self._reasoning or "<think>" in self._content or is_counted or not self._content
         return self._choice.finish_reason == "length" and bool(thought)
 
     @property

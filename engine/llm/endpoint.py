@@ -18,6 +18,9 @@ _PORT = r"(?::(?P<port>\d{1,5}))?"
 _PATH = r"(?:/[\w.~%:/-]*)?"
 _BASE_URL = re.compile(rf"https?://{_HOST}{_PORT}{_PATH}", re.IGNORECASE | re.ASCII)
 _OPENAI = re.compile(r"https://(?:\w+\.)?api\.openai\.com(?::443)?(?:/.*)?", re.IGNORECASE)
+_OPENAI_HOST = re.compile(r"(?:\w+\.)?api\.openai\.com")
+_AZURE_HOST = re.compile(r".+\.(?:openai|cognitiveservices|services\.ai)\.azure\.(?:com|us|cn)")
+_AZURE_V1 = "/openai/v1"
 _LIKE_A_VARIABLE = re.compile(r"[A-Z]+(?:_[A-Z0-9]{1,12})+")
 
 
@@ -28,7 +31,7 @@ class Endpoint(Struct, frozen=True, omit_defaults=True):
     key_variable: str | None = None
     """The environment variable that holds the key. The key itself is never stored."""
     azure_version: str | None = None
-    """The API version, which also says that this is Azure OpenAI."""
+    """The API version, for Azure OpenAI's older addresses. Its v1 address takes none."""
     entra: bool = False
     """Whether the variable holds a Microsoft Entra token in place of a key."""
 
@@ -39,9 +42,9 @@ class Endpoint(Struct, frozen=True, omit_defaults=True):
         if not address or int(address["port"] or 0) > 65535:
             # It is not quoted, as a password or a query may hold a key.
             raise ChartsiftError("The base URL should look like http://127.0.0.1:8080/v1, with no password or query")
-        if self.entra and not self.azure_version:
-            raise ChartsiftError("An Entra token is for Azure OpenAI, which needs an API version")
-        if self.azure_version and not self.key_variable:
+        if self.entra and not self.is_like_azure:
+            raise ChartsiftError(f"An Entra token is for Azure OpenAI: end the base URL in {_AZURE_V1}")
+        if (self.azure_version or self.entra) and not self.key_variable:
             raise ChartsiftError("Azure OpenAI needs the name of the variable that holds its key or token")
 
     @property
@@ -56,11 +59,23 @@ class Endpoint(Struct, frozen=True, omit_defaults=True):
         return self.base_url.lower().startswith("https:")
 
     @property
+    def is_like_azure(self) -> bool:
+        """Behind a hospital's gateway, only the path shows it."""
+        return bool(self.azure_version) or self.root.endswith(_AZURE_V1)
+
+    @property
+    def may_store(self) -> bool:
+        """Whether it may keep a request that does not say `store: false`. Other servers may reject that field."""
+        return self.is_like_azure or bool(_OPENAI_HOST.fullmatch(self.host))
+
+    @property
     def root(self) -> str:
         """The base URL, less the end of it that the SDK adds: consoles show the whole, and people paste that."""
-        added = r"(?:/openai(?:/.*)?)?" if self.azure_version else r"(?:/chat/completions)?"
+        is_azure = self.azure_version or _AZURE_HOST.fullmatch(self.host)
+        added = r"(?:/openai(?:/.*)?)?" if is_azure else r"(?:/chat/completions)?"
         address = urlsplit(self.base_url)
-        return address._replace(path=re.sub(rf"{added}/*$", "", address.path, count=1)).geturl()
+        path = re.sub(rf"{added}/*$", "", address.path, count=1)
+        return address._replace(path=path + _AZURE_V1 if is_azure and not self.azure_version else path).geturl()
 
     def key(self) -> str | None:
         is_openai = bool(_OPENAI.fullmatch(self.base_url))

@@ -75,7 +75,7 @@ class Ledger:
         with self._project.transaction():
             if self._transfer is None:
                 sql = "insert into transfers (source, host, proxy, model) values (?, ?, ?, ?)"
-                where = self._route.host, self._route.proxy, self._endpoint.model
+                where = self._route.host, self._route.via, self._endpoint.model
                 self._transfer = execute(sql, (self._run.id, *where)).lastrowid
             sql = "update transfers set calls = calls + 1, patients = ?, ended_at = current_timestamp where id = ?"
             execute(sql, (len(self._patients), self._transfer))

@@ -133,3 +133,47 @@ def test_azure_gets_its_deployment_version_and_secret(cli, server, monkeypatch, 
     [call] = server.calls
     assert call.path == "/openai/deployments/gpt/chat/completions?api-version=2024-10-21"
     assert {name: value for name, value in call.headers.items() if name in ("api-key", "authorization")} == sent
+
+
+@pytest.mark.parametrize("model", ["gpt-oss:120b-cloud", "glm-4.6:Cloud", "house", "House:latest"])
+def test_a_model_that_ollama_passes_on_needs_consent_to_the_real_host(study, cli, server, model):
+    server.ollama_models = [{"name": "house:latest", "remote_host": "https://ollama.com:443"}, {"name": "m:latest"}]
+    options = "--model", model, "--base-url", server.url, "--allow-host", "127.0.0.1"
+    assert "--allow-host ollama.com" in cli("run", study, *MI, *options, exits=1).stderr
+    assert "--allow-host ollama.com" in cli("test-model", *options, exits=1).stderr
+    assert not server.calls
+    cli("run", study, *MI, *server.options)
+    assert "ollama.com" not in cli("sent", study).stdout
+    cli("run", study, *MI, *options, "--allow-host", "ollama.com")
+    assert "ollama.com via 127.0.0.1" in cli("sent", study).stdout
+    assert "ollama.com" in cli("sent", study, "--patients").stdout
+
+
+def test_an_ollama_on_another_machine_and_its_cloud_both_need_consent():
+    relayed = Endpoint("big:cloud", REMOTE.base_url)
+    for agreed, lacking in [("models.invalid", "ollama.com"), ("ollama.com", "models.invalid")]:
+        with pytest.raises(ChartsiftError, match=f"--allow-host {lacking}"):
+            agreed_route(relayed, [agreed])
+
+
+@pytest.mark.parametrize("entra", [(), ("--entra",)])
+def test_azures_v1_address_needs_no_version(cli, server, monkeypatch, entra):
+    monkeypatch.setenv("WARD_KEY", KEY)
+    address = server.url.replace("/v1", "/openai/v1/")
+    cli("test-model", "--model", "gpt", "--base-url", address, "--key-variable", "WARD_KEY", *entra)
+    [call] = server.calls
+    assert (call.path, call.headers["authorization"]) == ("/openai/v1/chat/completions", f"Bearer {KEY}")
+    assert call.body["store"] is False
+    assert Endpoint("gpt", "https://ward.openai.azure.com/").root == "https://ward.openai.azure.com/openai/v1"
+
+
+def test_only_openai_and_azure_are_told_not_to_store(cli, server, monkeypatch):
+    assert Endpoint("m", "https://api.openai.com/v1").may_store
+    cli("test-model", *server.options)
+    monkeypatch.setenv("WARD_KEY", KEY)
+    server.script = lambda call: (
+        error(400, "Unrecognized request argument supplied: store") if "store" in call.body else "yes"
+    )
+    account = cli("test-model", *server.options, "--azure-version", "2023-05-15", "--key-variable", "WARD_KEY").stderr
+    assert [call.body.get("store") for call in server.calls] == [None, False, None]
+    assert "without store" in account

@@ -97,3 +97,15 @@ async def test_a_run_begun_on_the_command_line_continues_with_its_own_protocol(s
         await user.press("u", "c", "enter")
         assert "m paper at 127.0.0.1" in user.screen
         assert "56 answers will take 54 calls" in user.screen
+
+
+async def test_a_cloud_model_at_a_local_address_asks_for_consent(study, project, server):
+    save_setup(project, ModelSetup(Endpoint("gpt-oss:120b-cloud", server.url)))
+    async with running(study) as user:
+        await user.press("d")
+        assert "off this machine" in user.screen
+        await user.press("t")
+        assert ("ollama.com" in user.screen, server.calls) == (True, [])
+        await user.press("space", "enter")
+        assert "at ollama.com through Ollama at 127.0.0.1" in user.screen
+    assert (agreed_hosts(project), len(server.calls)) == (["ollama.com"], 1)

@@ -50,6 +50,13 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         response = self.server.respond(Call(self.path, {k.lower(): v for k, v in self.headers.items()}, body))
+        self._send(response)
+
+    def do_GET(self):
+        is_ollama = self.path == "/api/tags" and self.server.ollama_models
+        self._send(Response({"models": self.server.ollama_models}) if is_ollama else Response(b"Not found", 404))
+
+    def _send(self, response):
         if response is HANG_UP:
             self.close_connection = True
             return
@@ -78,6 +85,7 @@ class ModelServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.script = "yes"
         self.calls = []
+        self.ollama_models = []
         self.most_at_once = self._at_once = 0
         self.closing = threading.Event()
         self._lock = threading.Lock()

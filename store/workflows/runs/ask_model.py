@@ -2,12 +2,14 @@
 
 import asyncio
 from collections.abc import Iterable
+from functools import cached_property
 
+from chartsift.engine.llm.budget import Budget, CapReached
 from chartsift.engine.llm.classifier import Classifier
-from chartsift.engine.llm.faults import FILTERED, TOO_LONG, EndpointError
-from chartsift.engine.llm.prompts import LONGEST_REPLY_TOKENS, Prompt
+from chartsift.engine.llm.faults import FILTERED, TOO_LARGE, TOO_LONG, EndpointError
+from chartsift.engine.llm.prompts import Prompt
 from chartsift.engine.llm.settings import CALLS_AT_ONCE
-from chartsift.engine.llm.tokens import FEWEST_CHARACTERS_A_TOKEN, Tokens
+from chartsift.engine.llm.tokens import Tokens
 from chartsift.engine.records import FAILED
 from chartsift.store.models.exchanges import Ledger, is_withdrawn
 from chartsift.store.project import Project
@@ -36,12 +38,9 @@ def ask_model(project: Project, request: RunRequest, classifier: Classifier, rec
 class _Asking:
     def __init__(self, project: Project, request: RunRequest, classifier: Classifier, recorder: Recorder) -> None:
         self._project, self._classifier, self._recorder = project, classifier, recorder
-        self._at_once, self._cap = request.workers or CALLS_AT_ONCE, request.spending.token_cap
-        self._ledger = Ledger(project, recorder.plan.run, classifier.endpoint, classifier.route)
+        self._workers, self._budget = request.workers or CALLS_AT_ONCE, Budget(request.spending.token_cap)
         self._account = recorder.report.model = ModelAccount(request.spending.price)
-        self._under_way: dict[asyncio.Task[None], int] = {}
-        """Each call, with the most tokens that it should take."""
-        self._longest_reply = LONGEST_REPLY_TOKENS
+        self._under_way: set[asyncio.Task[None]] = set()
         self._settled: Answered = []
         self._unanswered = self._unusable = 0
 
@@ -56,12 +55,12 @@ class _Asking:
                         self._store_settled_once_heard()
                         await asyncio.sleep(0)
                     continue
-                most_tokens = step.characters // FEWEST_CHARACTERS_A_TOKEN + self._longest_reply
-                while self._under_way and (len(self._under_way) >= self._at_once or self._past_cap(most_tokens)):
+                await self._classifier.confirm_route()
+                while len(self._under_way) >= self._at_once:
                     await self._a_call_to_end()
-                if self._must_stop(most_tokens):
+                if self._must_stop():
                     break
-                self._under_way[tasks.create_task(self._ask(step, fingerprint))] = most_tokens
+                self._under_way.add(tasks.create_task(self._ask(step, fingerprint)))
                 # Lets the call leave before the next chart is summarized.
                 await asyncio.sleep(0)
             while self._under_way:
@@ -70,43 +69,60 @@ class _Asking:
             reporting.cancel()
         self._account.left_out = sorted(self._classifier.left_out)
 
+    @cached_property
+    def _ledger(self) -> Ledger:
+        """Made at the first call, once the route is confirmed."""
+        return Ledger(self._project, self._recorder.plan.run, self._classifier.endpoint, self._classifier.route)
+
+    @property
+    def _at_once(self) -> int:
+        """Under a cap the first case goes alone, to learn how much room a reply needs."""
+        return 1 if self._budget.cap and not self._account.calls else self._workers
+
     async def _ask(self, prompt: Prompt, fingerprint: str) -> None:
+        is_done = False
+        try:
+            while not is_done:
+                async with self._budget.holding(prompt) as reply_limit:
+                    is_done = await self._call(prompt, fingerprint, reply_limit)
+        except CapReached:
+            self._recorder.report.stopped = (
+                f"Stopped short of the cap of {self._budget.cap:,} tokens. Running again continues from there"
+            )
+
+    async def _call(self, prompt: Prompt, fingerprint: str, reply_limit: int | None) -> bool:
+        """False if the model is to be asked again, with more room to think."""
         request = prompt.request(self._classifier.endpoint.model)
         with self._project.transaction():
             if is_withdrawn(self._project, prompt.unanswered.patient_id):
-                return
+                return True
             id_ = self._ledger.sending(prompt.unanswered.patient_id, request)
         try:
-            answer, request, reply, tokens = await self._classifier.ask(prompt)
+            answer, request, reply, tokens, needs_room = await self._classifier.ask(prompt, reply_limit)
         except EndpointError as error:
             self._ledger.received(id_, request, "", str(error), Tokens())
             raise
         failed = answer.value == FAILED
+        is_done = not (needs_room and reply_limit and self._budget.widen(reply_limit))
         with self._project.transaction():
             self._ledger.received(id_, request, reply, answer.reason if failed else "", tokens)
-            self._store([(from_exchange(answer, id_), fingerprint)])
+            if is_done:
+                self._store([(from_exchange(answer, id_), fingerprint)])
         self._account.calls += 1
         self._account.tokens += tokens
-        self._longest_reply = max(self._longest_reply, tokens.reply)
+        self._budget.spend(tokens)
         if tokens.total:
             self._unanswered, self._unusable = 0, self._unusable + 1 if failed else 0
-        elif answer.reason not in (FILTERED, TOO_LONG):
+        elif answer.reason not in (FILTERED, TOO_LARGE, TOO_LONG):
             self._unanswered += 1
+        return is_done
 
     async def _a_call_to_end(self) -> None:
-        ended, _ = await asyncio.wait(self._under_way, return_when=asyncio.FIRST_COMPLETED)
-        for call in ended:
-            del self._under_way[call]
+        _, self._under_way = await asyncio.wait(self._under_way, return_when=asyncio.FIRST_COMPLETED)
 
-    def _past_cap(self, more_tokens: int) -> bool:
-        committed = self._account.tokens.total + sum(self._under_way.values())
-        return self._cap is not None and committed + more_tokens > self._cap
-
-    def _must_stop(self, next_tokens: int) -> bool:
+    def _must_stop(self) -> bool:
         report = self._recorder.report
-        if self._past_cap(next_tokens):
-            report.stopped = f"Stopped short of the cap of {self._cap:,} tokens. Running again continues from there"
-        elif self._unanswered >= MOST_UNANSWERED_IN_A_ROW or self._unusable >= MOST_UNUSABLE_IN_A_ROW:
+        if self._unanswered >= MOST_UNANSWERED_IN_A_ROW or self._unusable >= MOST_UNUSABLE_IN_A_ROW:
             report.stopped = f"Stopped after {self._unanswered + self._unusable} failures in a row, with cases unasked"
         return bool(report.stopped)
 

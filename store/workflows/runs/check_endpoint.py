@@ -28,7 +28,7 @@ def check_endpoint(endpoint: Endpoint, allowed_hosts: Collection[str], *, progre
     prompt = criterion_prompt(summary, ModelSettings(endpoint))
     assert isinstance(prompt, Prompt)
     started = time.monotonic()
-    answer, _, _, tokens = asyncio.run(_ask(classifier, prompt, lambda: progress(Progress(0, 1, "calls"))))
+    answer, _, _, tokens, _ = asyncio.run(_ask(classifier, prompt, lambda: progress(Progress(0, 1, "calls"))))
     who = f"{endpoint.model} at {classifier.route}"
     if answer.value == FAILED:
         raise ChartsiftError(f"{who} was reached, but {answer.reason}")

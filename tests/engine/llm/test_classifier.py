@@ -30,6 +30,7 @@ async def ask(server, prompt=PROMPT, **options):
         (error(500, "Broke on: Confidential infarction"), "HTTP 500"),
         (error(400, "Bad input: Confidential infarction"), "HTTP 400"),
         (error(429), "rate limit"),
+        (error(429, "Request too large for m on tokens per min (TPM): Limit 30000"), "smaller --context-tokens"),
         (error(400, "The response was filtered", code="content_filter"), "content filter"),
         (completion(None, "content_filter"), "content filter"),
         (completion("yes", "content_filter"), "content filter"),
@@ -104,7 +105,8 @@ async def test_rejected_parameters_are_left_out_from_then_on(server):
     server.script = fussy
     async with Classifier(Endpoint("m", server.url)) as classifier:
         exchanges = [await classifier.ask(PROMPT) for _ in range(2)]
-    assert [(e.answer.value, list(e.request)) for e in exchanges] == [("met", ["model", "messages"])] * 2
+    kept = ["model", "messages", "max_completion_tokens"]
+    assert [(e.answer.value, list(e.request)) for e in exchanges] == [("met", kept)] * 2
     assert len(server.calls) == 6
 
 
@@ -127,7 +129,14 @@ async def test_a_schema_is_kept_where_only_its_bounds_are_rejected(server):
     ]
 
 
-@pytest.mark.parametrize("cut", [completion(None, "length", reasoning="First,"), completion("<think>So", "length")])
+@pytest.mark.parametrize(
+    "cut",
+    [
+        completion(None, "length", reasoning="First,"),
+        completion("<think>So", "length"),
+        error(400, "Could not finish the message because max_tokens or model output limit was reached."),
+    ],
+)
 async def test_a_model_that_thinks_is_given_room_to(server, cut):
     server.script = lambda call: cut if "max_tokens" in call.body else "<think>No?</think>\nyes"
     assert (await ask(server)).value == "met"
@@ -153,6 +162,10 @@ async def test_a_whole_prompt_that_happens_to_fill_a_context_is_trusted(server):
         (error(400, "Invalid model name passed in model=m"), "no model named m"),
         (Response(b"404 page not found", 404), "Check the address"),
         (error(429, "You exceeded your quota", code="insufficient_quota"), "no credit"),
+        (error(400, "Your credit balance is too low to access the Anthropic API."), "no credit"),
+        (Response([{"error": {"message": "API key not valid. Please pass a valid API key."}}], 400), "wants a key"),
+        (error(400, "API key expired. Please renew the API key."), "wants a key"),
+        (error(400, "Incorrect API key provided"), "wants a key"),
     ],
 )
 async def test_a_wrong_key_model_or_path_stops_everything(server, script, cause):

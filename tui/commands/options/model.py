@@ -12,7 +12,7 @@ _OPTIONS = (
     click.option("--model", metavar="NAME", help="The model to ask. On Azure, the deployment."),
     click.option("--base-url", metavar="URL", help="The model's OpenAI-compatible endpoint."),
     click.option("--key-variable", metavar="NAME", help="The environment variable that holds the endpoint's key."),
-    click.option("--azure-version", metavar="VERSION", help="Use Azure OpenAI, with this API version."),
+    click.option("--azure-version", metavar="VERSION", help="Use Azure OpenAI's older API, at this version."),
     click.option("--entra", is_flag=True, help="The variable holds a Microsoft Entra token."),
     click.option("--allow-host", "hosts", metavar="HOST", multiple=True, help="Agree to send note text to this host."),
 )

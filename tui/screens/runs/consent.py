@@ -7,7 +7,7 @@ from textual.binding import Binding
 from textual.widgets import Static
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.llm.endpoint import Endpoint
+from chartsift.engine.llm.endpoint import Endpoint, is_this_machine
 from chartsift.engine.llm.route import Route, offered_route
 from chartsift.store.models.setup import agreed_hosts, set_agreed_hosts
 from chartsift.tui.display import plain
@@ -16,12 +16,12 @@ from chartsift.tui.shell import Shell
 
 
 def with_consent(app: Shell, endpoint: Endpoint, then: Callable[[list[str]], object]) -> None:
-    """Calls `then` with the hosts agreed to, having asked if the endpoint's are not yet among them."""
+    """Calls `then` with the endpoint's hosts, having asked if they are not yet agreed to."""
     route, agreed = offered_route(endpoint), agreed_hosts(app.project)
     if set(route.needs_consent) <= set(agreed):
-        then(agreed)
+        then(route.needs_consent)
     else:
-        app.push_screen(Consent(route, endpoint.is_encrypted, then))
+        app.push_screen(Consent(route, endpoint.is_encrypted or is_this_machine(endpoint.host), then))
 
 
 class Consent(Form):
@@ -51,7 +51,6 @@ class Consent(Form):
     def submit(self) -> None:
         if not self.ticked("agreed"):
             raise ChartsiftError("Tick the box with Space to agree, or press Escape")
-        hosts = [*agreed_hosts(self.app.project), *self._route.needs_consent]
-        set_agreed_hosts(self.app.project, hosts)
+        set_agreed_hosts(self.app.project, [*agreed_hosts(self.app.project), *self._route.needs_consent])
         self.close()
-        self._then(hosts)
+        self._then(self._route.needs_consent)

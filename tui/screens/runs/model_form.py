@@ -36,7 +36,7 @@ class ModelForm(Form):
         yield field("model", "Model", "its name; on Azure, the deployment")
         yield field("base-url", "Base URL", "http://127.0.0.1:8080/v1")
         yield field("key-variable", "Key variable", "none; OpenAI itself gets OPENAI_API_KEY")
-        yield field("azure-version", "API version", "for Azure alone, such as 2024-10-21")
+        yield field("azure-version", "API version", "none, except for Azure's older API")
         yield tick_field("entra", "The variable holds an Entra token", bool(typed.get("entra")))
         yield field("price", "Price", "a million tokens in/out, such as 2.50/10")
         yield field("context", "Context", f"{CONTEXT_TOKENS:,} tokens")
