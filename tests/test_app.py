@@ -1,8 +1,11 @@
+from functools import partialmethod
 from pathlib import Path
 
 import pytest
 from driving import running
 from studies import exported, note, read_jsonl, write_jsonl
+
+from chartsift.tui.app import Chartsift
 
 
 async def test_the_whole_loop_by_keyboard(files, cli):
@@ -106,3 +109,24 @@ async def test_a_run_goes_on_behind_review_and_can_be_cancelled(cli):
         assert "cancel" not in user.screen
     assert exported(cli, "ana")["ABDOMINAL", "p00000"]["value"] == "met"
     assert 0 < len(exported(cli, "rules")) < 78_000
+
+
+@pytest.mark.parametrize("keys", [[], ["f"], ["m"], ["ctrl+p"], ["r", "f"], ["x", "tab", "enter"]])
+async def test_paging_a_list_that_has_no_room(study, keys):
+    async with running(study) as user:
+        await user.press(*keys)
+        before = user.screen
+        await user.pilot.resize_terminal(3, 2)
+        await user.press("pagedown", "pageup")
+        await user.pilot.resize_terminal(80, 24)
+        await user.settle()
+        assert user.screen.split()[:4] == before.split()[:4]
+
+
+@pytest.mark.parametrize("command", ["open", "review"])
+def test_a_crash_exits_1(study, cli, monkeypatch, command):
+    monkeypatch.setattr(Chartsift, "run", partialmethod(Chartsift.run, headless=True))
+    monkeypatch.setattr("chartsift.tui.shell.cover_of", lambda *_: 1 / 0)
+    room = "data" if command == "open" else "review"
+    monkeypatch.setattr(f"chartsift.tui.commands.{room}.{command}.has_terminal", lambda: True)
+    assert "ZeroDivisionError" in cli(command, study, exits=1).output

@@ -3,12 +3,15 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from chartsift.engine.errors import ChartsiftError
+from chartsift.store.corpus.withdrawal import needs_scrubbing
+from chartsift.store.project import Project
 from chartsift.store.workflows.progress import Listener, Progress
 from chartsift.tui.display import plain, printable
 
@@ -17,9 +20,27 @@ if TYPE_CHECKING:
     from chartsift.store.workflows.data.account import ImportReport
 
 SECONDS_BETWEEN_LOG_LINES = 10
+SECONDS_FOR_A_WITHDRAWAL = 1
 REJECTIONS_SHOWN = 50
 
-project_argument = click.argument("path", metavar="PROJECT", type=click.Path(dir_okay=False, path_type=Path))
+
+def _finish_any_withdrawal(context: click.Context, _: click.Parameter, path: Path) -> Path:
+    # The command reports a file that cannot be opened. `withdraw` finishes one itself.
+    with suppress(ChartsiftError), Project(path) as project:
+        if needs_scrubbing(project) and context.command.name != "withdraw":
+            from chartsift.store.workflows.data.withdraw import finish_withdrawal
+
+            project.wait_at_most(SECONDS_FOR_A_WITHDRAWAL)
+            try:
+                say(finish_withdrawal(project))
+            except ChartsiftError as error:
+                say(error)
+    return path
+
+
+project_argument = click.argument(
+    "path", metavar="PROJECT", type=click.Path(dir_okay=False, path_type=Path), callback=_finish_any_withdrawal
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 
 

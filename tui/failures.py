@@ -4,12 +4,15 @@ import traceback
 from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.store.project import database_fault
 
 
 def explain(error: BaseException) -> str:
     """One line. An unexpected error's own message may quote a note, so only its kind and place are given."""
     if isinstance(error, ChartsiftError):
         return str(error)
+    if fault := database_fault(error):
+        return f"The project {fault}"
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     frames = traceback.extract_tb(error.__traceback__)[-3:]

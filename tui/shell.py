@@ -1,22 +1,28 @@
 """What every screen may ask of the app: the open project, its jobs, and the way to other screens."""
 
 import getpass
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from textual import events
 from textual.app import App
+from textual.command import CommandPalette
 from textual.notifications import SeverityLevel
 from textual.screen import ModalScreen
 from textual.signal import Signal
+from textual.widgets import OptionList
 from textual.worker import WorkerFailed
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Case
+from chartsift.store.corpus.withdrawal import needs_scrubbing
 from chartsift.store.project import Project
 from chartsift.store.review.packets import cover_of
 from chartsift.store.review.scope import Scope
+from chartsift.store.workflows.data.withdraw import finish_withdrawal
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import plain, printable
 from chartsift.tui.failures import explain
@@ -55,6 +61,20 @@ class Shell(App[None]):
         self.register_theme(LIGHT)
         self._wear_theme()
 
+    def launch(self) -> None:
+        """Run until the user leaves. A crash ends the process with its status."""
+        self.run()
+        if self.return_code:
+            sys.exit(self.return_code)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and event.key in ("pageup", "pagedown"):
+            # Textual crashes on paging a list that has no room for a line.
+            paged = self.screen.query(OptionList) if CommandPalette.is_open(self) else [self.focused]
+            if any(isinstance(each, OptionList) and not each.scrollable_content_region for each in paged):
+                return
+        await super().on_event(event)
+
     def on_mount(self) -> None:
         if self._path:
             self.open_project(self._path)
@@ -78,6 +98,8 @@ class Shell(App[None]):
         # A review that opens at once does not wait for home to be built under it.
         self._has_home = not self._review
         self.push_screen(REVIEW.build(self._review) if self._review else HOME.build())
+        if needs_scrubbing(self.project):
+            self.start_job("Withdrawal", finish_withdrawal)
 
     def open_review(self, request: ReviewRequest, at: Case | None = None) -> None:
         self.push_screen(REVIEW.build(request, at=at))

@@ -7,6 +7,10 @@ from chartsift.store.corpus.search import purge_index
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property, set_property
 
+TRACES_REMAIN = (
+    "A withdrawal is unfinished: traces of the patient remain in the file. chartsift wipes them when it next can,"
+    " which needs free space the size of the project and no other program reading it"
+)
 _UNFINISHED = "withdrawal unfinished"
 _TABLES_OF_PATIENTS = """
     select tables.name from sqlite_master tables, pragma_table_info(tables.name) columns
@@ -38,13 +42,17 @@ def needs_scrubbing(project: Project) -> bool:
 
 def scrub(project: Project) -> None:
     """Deleted rows linger in the search index, in pages that once held them, and in the write-ahead log."""
-    again = "The patient is removed, but traces remain in the file until withdraw is given again"
-    purge_index(project)
     try:
+        # First too, so that no rewrite is spent while a reader keeps the old pages alive.
+        _empty_log(project)
+        purge_index(project)
         project.execute("vacuum")
-        is_busy = project.count("pragma wal_checkpoint(truncate)")
-    except sqlite3.OperationalError as error:
-        raise ChartsiftError(f"Could not rewrite {project.path}: {error}. {again}") from None
-    if is_busy:
-        raise ChartsiftError(f"Another program is reading {project.path}. {again}")
+        _empty_log(project)
+    except (sqlite3.OperationalError, ChartsiftError) as error:
+        raise ChartsiftError(f"Could not rewrite the file: {error}. {TRACES_REMAIN}") from None
     set_property(project, _UNFINISHED, "")
+
+
+def _empty_log(project: Project) -> None:
+    if project.count("pragma wal_checkpoint(truncate)"):
+        raise ChartsiftError("another program is reading it")

@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
 from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
@@ -73,6 +72,8 @@ def write_xlsx(rows: Rows, out: Path) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import Cell, WriteOnlyCell
 
+    from chartsift.store.writers.workbook import streaming
+
     book = Workbook(write_only=True)
     sheet = book.create_sheet("answers")
     sheet.freeze_panes = "A2"
@@ -86,9 +87,7 @@ def write_xlsx(rows: Rows, out: Path) -> None:
         written.data_type, written.number_format = "s", _TEXT_FORMAT
         return written
 
-    with ExitStack() as stack:
-        # Saving is also what deletes the library's own copy of the rows.
-        stack.callback(book.save, out)
+    with streaming(sheet, out):
         for number, row in enumerate(rows, 1):
             if number > EXCEL_ROW_LIMIT:
                 raise ChartsiftError(f"A sheet holds at most {EXCEL_ROW_LIMIT:,} rows. Export as .csv")

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +16,10 @@ from chartsift.store.project import Project
 def whole_file(project: Project, out: Path, *, force: bool, inputs: Sequence[Path] = ()) -> Iterator[Path]:
     """A scratch path, readable by its owner alone, that becomes `out` if the block ends well."""
     check_target(project, out, force=force, inputs=inputs)
-    handle, name = tempfile.mkstemp(dir=out.parent, prefix=".chartsift-", suffix=".part")
+    prefix = f".chartsift-{zlib.crc32(os.fsencode(out.name)):08x}-"
+    for left_by_a_kill in out.parent.glob(f"{prefix}*.part*"):
+        left_by_a_kill.unlink(missing_ok=True)
+    handle, name = tempfile.mkstemp(dir=out.parent, prefix=prefix, suffix=".part")
     scratch = Path(name)
     try:
         os.close(handle)

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+from driving import running
 from exports import CLARITY, stored, write_csv
 from studies import exported
 
@@ -14,8 +16,8 @@ from chartsift.store.workflows.data.search import index_notes
 PATIENT = "zq4471"
 
 
-def traces():
-    content = b"".join(file.read_bytes() for file in Path().glob("study.db*")).lower()
+def traces(name="study.db"):
+    content = b"".join(file.read_bytes() for file in Path().glob(f"{name}*")).lower()
     return [word for word in (PATIENT, "ylophonist", "uokkas") if word.encode() in content]
 
 
@@ -38,13 +40,32 @@ def test_nothing_of_a_withdrawn_patient_is_left_in_the_file(project, cli):
     assert f"no patient {PATIENT}" in cli("withdraw", "study.db", PATIENT, "--yes", exits=1).stderr
 
 
-def test_an_interrupted_withdrawal_is_finished_by_giving_it_again(project, cli):
+@pytest.fixture
+def interrupted(project, cli):
     cli("import", "study.db", write_csv("more.csv", CLARITY, [PATIENT, "n", 1, "2020-01-01", 1, "A xylophonist."]))
     index_notes(project)
     delete_patient(project, PATIENT)
     assert traces()
-    cli("withdraw", "study.db", PATIENT, "--yes")
+
+
+@pytest.mark.parametrize("command", [("withdraw", PATIENT, "--yes"), ("status",), ("run",), ("backup", "study.db.2")])
+def test_an_interrupted_withdrawal_is_finished_by_the_next_command(interrupted, cli, command):
+    assert "Finished a withdrawal" in cli(command[0], "study.db", *command[1:]).stderr
     assert traces() == []
+
+
+async def test_the_app_finishes_an_interrupted_withdrawal(interrupted, study):
+    async with running(study) as user:
+        assert "Finished a withdrawal" in user.told[0]
+    assert traces() == []
+
+
+def test_a_withdrawal_that_cannot_be_finished_is_said_and_not_copied(interrupted, project, cli):
+    project.execute("begin")
+    project.count("select count(*) from notes")
+    assert "traces of the patient remain" in cli("status", "study.db").stdout
+    assert "withdrawal is unfinished" in cli("backup", "study.db", "copy.db").stderr
+    assert traces("copy.db") == []
 
 
 def test_a_run_under_way_does_not_bring_the_patient_back(project, cli):

@@ -149,3 +149,25 @@ def test_files_are_for_their_owner_alone(study, project, cli):
     cli("report", study, "report.html")
     for name in ("study.db", "study.db-wal", "study.db-shm", "gold.csv", "copy.db", "report.html"):
         assert stat.S_IMODE(Path(name).stat().st_mode) == 0o600, name
+
+
+def test_a_killed_workbook_leaves_no_text_behind(tmp_path):
+    program = """
+import os, pathlib
+from chartsift.store.writers.tables import write_xlsx
+def rows():
+    yield from [["A xylophonist."]] * 2000
+    os.kill(os.getpid(), 9)
+write_xlsx(rows(), pathlib.Path("out.xlsx"))
+"""
+    killed = subprocess.run([sys.executable, "-c", program], env={**os.environ, "TMPDIR": str(tmp_path)})
+    assert killed.returncode == -signal.SIGKILL
+    assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {"out.xlsx": b""}
+
+
+def test_what_a_killed_export_left_goes_when_it_is_given_again(study, cli):
+    program = "import os; os.fsync = lambda _: os.kill(os.getpid(), 9); from chartsift.tui.commands import main; main()"
+    subprocess.run([sys.executable, "-c", program, "export", study, "gold.csv"])
+    assert len(list(Path().glob(".chartsift*"))) == 1
+    cli("export", study, "gold.csv")
+    assert not list(Path().glob(".chartsift*"))

@@ -25,6 +25,8 @@ def withdraw(project: Project, patient_id: str, *, progress: Listener = unheard)
     """Returns an account for the user. If it is interrupted, giving it again finishes it."""
     deleted = at_stake(project, patient_id)
     progress(Progress(0, 1, "patient"))
+    if not holdings(project, patient_id):
+        return finish_withdrawal(project)
     _strike_from_cohorts(project, patient_id)
     delete_patient(project, patient_id)
     scrub(project)
@@ -32,6 +34,12 @@ def withdraw(project: Project, patient_id: str, *, progress: Listener = unheard)
         f"Withdrew patient {patient_id} ({deleted})."
         " Exports, packets, backups and the imported files still hold what they held"
     )
+
+
+def finish_withdrawal(project: Project, *, progress: Listener = unheard) -> str:
+    """Wipes what a withdrawal that failed part way left in the file."""
+    scrub(project)
+    return "Finished a withdrawal that had stopped part way"
 
 
 def _strike_from_cohorts(project: Project, patient_id: str) -> None:

@@ -18,7 +18,7 @@ def command(path: Path | None, reviewer: str | None) -> None:
 
         if path:
             Project(path).close()
-        Chartsift(path, reviewer=reviewer).run()
+        Chartsift(path, reviewer=reviewer).launch()
     elif path:
         click.get_current_context().invoke(status.command, path=path)
     else:

@@ -32,4 +32,4 @@ def open_review(path: Path, reviewer: str | None, request: ReviewRequest) -> Non
     if not has_terminal():
         raise ChartsiftError("Review needs a terminal. Without one, import-labels adds labels from a file")
     app.blind = view.blind
-    app.run()
+    app.launch()
