@@ -1,5 +1,7 @@
 """Whether a project file is damaged."""
 
+from contextlib import closing
+
 from chartsift.store.corpus.intake import digest_of
 from chartsift.store.corpus.notes import NOTE_COLUMNS, note_from
 from chartsift.store.project import Project
@@ -11,5 +13,5 @@ def is_intact(project: Project) -> bool:
         return False
     project.execute("insert into note_index (note_index) values ('integrity-check')")
     # SQLite checks a page's structure, not its text.
-    notes = project.execute(f"select digest, {NOTE_COLUMNS} from notes")
-    return all(row[0] == digest_of(note_from(row[1:])) for row in notes)
+    with closing(project.execute(f"select digest, {NOTE_COLUMNS} from notes")) as notes:
+        return all(row[0] == digest_of(note_from(row[1:])) for row in notes)
