@@ -29,7 +29,7 @@ def size_for_margin(margin: float, expected: float) -> int:
 
 
 class Vocabulary:
-    """Juckett's method: a gold standard is large enough when it is likely to hold the words that the corpus uses."""
+    """A gold standard is large enough when it is likely to hold the words that the corpus uses."""
 
     def __init__(self, documents: Iterable[str]) -> None:
         self.documents = 0

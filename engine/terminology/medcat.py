@@ -1,16 +1,14 @@
 """MedCAT as the annotator, with a user's model pack or one built from a terminology."""
 
-import os
 import re
 from collections.abc import Collection, Iterable, Mapping
-from functools import lru_cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.terminology.annotator import DictionaryAnnotator, Hit
 from chartsift.engine.terminology.concepts import Concept, Kind, Terminology
+from chartsift.engine.terminology.medcat_pack import load_pack, prepare_import
 from chartsift.engine.terminology.spelling import fold, variants
 
 _LEFT_OUT = Concept("", "left out", Kind.OTHER)
@@ -62,22 +60,6 @@ def _outermost(hits: Iterable[Hit]) -> list[Hit]:
     return kept
 
 
-@lru_cache(maxsize=1)
-def load_pack(pack: Path) -> Any:
-    """A pack is a pickle, so loading it runs its code."""
-    _prepare_import()
-    from medcat.cat import CAT
-
-    if not pack.exists():
-        raise ChartsiftError(f"There is no MedCAT model pack at {pack}")
-    try:
-        return CAT.load_model_pack(str(pack))
-    except Exception as error:
-        raise ChartsiftError(
-            f"MedCAT could not load {pack} as a model pack ({type(error).__name__}: {error})"
-        ) from error
-
-
 def fitting_concepts(cat: Any, terminology: Terminology) -> dict[str, Concept]:
     """The concept for each of a pack's ids. With ids of another kind, MedCAT would find nothing and not say so."""
     ids = cat.cdb.cui2info
@@ -95,7 +77,7 @@ def fitting_concepts(cat: Any, terminology: Terminology) -> dict[str, Concept]:
 
 def build_pack(terminology: Terminology, folder: Path) -> Path:
     """Make a pack of the terminology's unambiguous terms. It needs no training, vocabulary or download."""
-    _prepare_import()
+    prepare_import()
     import pandas
     from medcat.cat import CAT
     from medcat.config import Config
@@ -120,10 +102,3 @@ def build_pack(terminology: Terminology, folder: Path) -> Path:
 def _is_ambiguous(terminology: Terminology, key: str) -> bool:
     senses = terminology.senses[key]
     return any(sense.guard or sense.concept_id != senses[0].concept_id for sense in senses)
-
-
-def _prepare_import() -> None:
-    if not find_spec("medcat"):
-        raise ChartsiftError("MedCAT is not installed. In the clone, run: pip install '.[medcat]'")
-    # Unless told, MedCAT asks PyPI for its latest version when it is imported.
-    os.environ["MEDCAT_DISABLE_VERSION_CHECK"] = "true"

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.terminology.builtin import builtin_draft, mesh_draft
@@ -21,11 +22,13 @@ _KINDS = {
 }
 _TAGGED = re.compile(r"(.+) \(([a-zA-Z][a-zA-Z0-9 /+&-]+)\)")
 _OTHER_TAGS = re.compile(
-    r"situation|body structure|morphologic abnormality|cell(?: structure)?|organism|qualifier value|specimen|attribute"
+    r"body structure|morphologic abnormality|cell(?: structure)?|organism|qualifier value|specimen|attribute"
     r"|clinical drug|medicinal product form|(?:basic )?dose form|occupation|person|environment.*|geographic location"
     r"|ethnic group|racial group|religion/philosophy|social concept|life style|record artifact|assessment scale"
     r"|staging scale|tumor staging|physical force|disposition|role|unit of presentation|SNOMED RT\+CTV3|.* concept"
 )
+# Of the situations, a patient's own history is kept: a criterion may start from one. A relative's is not.
+_HISTORY_OF = re.compile(r"(?:(?:past |personal )?(?:medical )?history of|h/o:?) (?:an? )?", re.IGNORECASE)
 _SPELT_OUT = re.compile(r"[A-Z][A-Za-z0-9]{1,7} [-–—] (.+)")
 _LONGEST_EVERYDAY_WORD = 4
 _MOST_ROOTS = 20
@@ -51,10 +54,12 @@ class Clinical(Struct, array_like=True, gc=False):
     """By their folded forms, the name's first."""
     parents: list[str]
     cuis: list[str]
+    is_history: bool = False
+    """Whether it is a "history of". Its terms are then those of what happened."""
 
 
 def clinical_part(release: Sequence[Entry]) -> list[Clinical]:
-    """The findings, procedures, drugs and measurements of a whole release."""
+    """The findings, procedures, drugs, measurements and histories of a whole release."""
     if not release:
         raise ChartsiftError("it holds no active SNOMED CT concept")
     if not any(entry.parents for entry in release):
@@ -73,6 +78,8 @@ def clinical_part(release: Sequence[Entry]) -> list[Clinical]:
 
 
 def _clinical(entry: Entry) -> Clinical | None:
+    if any(term.endswith(" (situation)") for term in entry.terms):
+        return _history(entry)
     kind = Kind.OTHER
     terms: dict[str, str] = {}
     for written in entry.terms:
@@ -93,12 +100,24 @@ def _clinical(entry: Entry) -> Clinical | None:
     return Clinical(entry.code, readable, kind, terms, entry.parents, entry.cuis)
 
 
+def _history(entry: Entry) -> Clinical | None:
+    """A note says "s/p colectomy" as often as "history of colectomy", and the reader of notes knows both cues."""
+    names = sorted(entry.terms, key=lambda term: not term.endswith(" (situation)"))
+    if not _HISTORY_OF.match(names[0]):
+        return None
+    events = [term[cue.end() :].removesuffix(" (situation)") for term in names if (cue := _HISTORY_OF.match(term))]
+    if not (event := _clinical(Entry(entry.code, events, entry.parents, entry.cuis))):
+        return None
+    return replace(event, name=f"history of {event.name}", kind=Kind.CONDITION, is_history=True)
+
+
 def snomed_terminology(name: str, release: Sequence[Clinical]) -> Terminology:
     """A concept that both have is one concept, with the terms and descendants of both."""
     draft = builtin_draft()
-    twins = _twins(draft, release)
-    ids = {clinical.code: twins.get(clinical.code, clinical.code) for clinical in release}
-    for clinical in release:
+    events = [clinical for clinical in release if not clinical.is_history]
+    twins = _twins(draft, events)
+    ids = {clinical.code: twins.get(clinical.code, clinical.code) for clinical in events}
+    for clinical in events:
         concept_id = ids[clinical.code]
         if clinical.code in twins:
             draft.codes[clinical.code] = concept_id
@@ -111,7 +130,23 @@ def snomed_terminology(name: str, release: Sequence[Clinical]) -> Terminology:
             (concept_id, ids[code]) for code in clinical.parents if ids.get(code, concept_id) != concept_id
         )
         _add_terms(draft, concept_id, clinical.terms)
+    named = {key: ids[clinical.code] for clinical in events for key in clinical.terms}
+    _add_histories(draft, {clinical.code: clinical for clinical in release if clinical.is_history}, named)
     return Terminology(name, draft)
+
+
+def _add_histories(draft: Draft, histories: Mapping[str, Clinical], named: Mapping[str, str]) -> None:
+    """Each lies above the concept that it is a history of, so no other concept gains descendants by it."""
+    named = {**named, **{fold(concept.name): concept.id for concept in draft.concepts.values()}}
+    for code, history in histories.items():
+        draft.concepts[code] = Concept(code, history.name, history.kind)
+        for cui in history.cuis:
+            draft.codes.setdefault(cui, code)
+        draft.links.update((code, parent) for parent in history.parents if parent in histories)
+        if event := named.get(next(iter(history.terms))):
+            draft.links.add((event, code))
+        else:
+            _add_terms(draft, code, {key: term for key, term in history.terms.items() if key not in draft.senses})
 
 
 def _twins(draft: Draft, release: Iterable[Clinical]) -> dict[str, str]:

@@ -13,6 +13,7 @@ from msgspec import Struct, json, msgpack
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.terminology.builtin import BUILT_IN, builtin_terminology
 from chartsift.engine.terminology.concepts import Terminology
+from chartsift.engine.terminology.medcat_pack import fingerprint
 from chartsift.engine.terminology.snomed import Clinical, snomed_terminology
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property, set_property
@@ -20,7 +21,7 @@ from chartsift.store.properties import get_property, set_property
 
 class Pack(Struct, frozen=True):
     path: str
-    fingerprint: str
+    fingerprint: str = ""
 
 
 def release_name(project: Project) -> str | None:
@@ -51,7 +52,11 @@ def remove_release(project: Project) -> None:
 
 def get_pack(project: Project) -> Pack | None:
     written = get_property(project, "medcat pack")
-    return json.decode(written, type=Pack) if written else None
+    if not written:
+        return None
+    # The file may have been replaced since it was chosen.
+    path = json.decode(written, type=Pack).path
+    return Pack(path, fingerprint(Path(path)))
 
 
 def set_pack(project: Project, pack: Pack | None) -> None:

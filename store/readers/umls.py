@@ -6,7 +6,7 @@ is given a checked copy of SNOMED CT's rows. It keeps its state in globals, so i
 
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -26,7 +26,7 @@ SECONDS_BETWEEN_REPORTS = 0.2
 _TABLES: dict[str, tuple[int, Callable[[list[str]], bool]]] = {
     "MRRANK": (5, lambda row: row[1] in (SOURCE, "SRC")),
     "MRCONSO": (19, lambda row: row[1] == "ENG" and (row[11] == SOURCE or row[13] in ("V-SRC", f"V-{SOURCE}"))),
-    "MRREL": (17, lambda row: row[3] in ("PAR", "CHD") and row[10] in (SOURCE, "SRC", "")),
+    "MRREL": (17, lambda row: row[3] in ("PAR", "CHD") and row[10] in (SOURCE, "SRC")),
 }
 
 
@@ -63,10 +63,18 @@ def _copy_snomed(files: Sequence[ReleaseFile], copy: Path, report: Callable[[int
                 raise ChartsiftError(f"it has no {table}.RRF")
             if len({part.name for part in parts}) < len(parts):
                 raise ChartsiftError(f"it has more than one {table}.RRF. Give the folder of one release")
+            written = rows(parts, "|", width, report)
+            needed = filter(is_needed, _filled(written) if table == "MRREL" else written)
             with archive.open(f"META/{table}.RRF", "w", force_zip64=True) as out:
-                out.writelines(
-                    ("|".join(row) + "\n").encode() for row in rows(parts, "|", width, report) if is_needed(row)
-                )
+                out.writelines(("|".join(row) + "\n").encode() for row in needed)
+
+
+def _filled(table: Iterable[list[str]]) -> Iterator[list[str]]:
+    """In NLM's MRREL a blank field repeats the row above, whatever that row's vocabulary."""
+    above: list[str] = []
+    for row in table:
+        above = [cell or earlier for cell, earlier in zip(row, above or row, strict=True)]
+        yield above
 
 
 def _import(folder: Path) -> Iterator[Entry]:

@@ -85,7 +85,7 @@ def test_the_size_for_an_interval_is_the_smallest_that_gives_it():
     assert margin_of(140, 0.9) > 0.05 >= margin_of(size_for_margin(0.05, 0.9), 0.9)
 
 
-def test_juckett_by_hand():
+def test_the_capture_of_a_vocabulary_by_hand():
     """Each of ten words is in a tenth of the notes, so a sample of n misses one with a chance of exp(-n / 10)."""
     vocabulary = Vocabulary(f"the patient {letter * 5}" for letter in "abcdefghij" * 10)
     assert vocabulary.capture(10) == pytest.approx(0.632, abs=0.001)

@@ -1,4 +1,4 @@
-"""A made-up release of SNOMED CT, in RF2 and in UMLS form. Its codes are invented."""
+"""A made-up release of SNOMED CT, in RF2 and in UMLS form. Its codes are invented, but for ABDOMINAL's root."""
 
 from pathlib import Path
 
@@ -14,6 +14,12 @@ CONCEPTS = [
     ("1008", "Diabetes mellitus type 2 (disorder)", "1006", []),
     ("1009", "Aspirin therapy (procedure)", "1001", []),
     ("1010", "Hemicolectomy (procedure)", "1001", []),
+    ("1011", "Quibble operation (procedure)", "1001", []),
+    ("1012", "Radical gastroquibbling (procedure)", "1011", []),
+    ("161617006", "History of major abdominal surgery (situation)", "1001", []),
+    ("1013", "History of quibble operation (situation)", "161617006", []),
+    ("1014", "History of zorbectomy (situation)", "161617006", ["H/O: zorb removal"]),
+    ("1015", "Family history of blorpectomy (situation)", "161617006", []),
 ]
 RETIRED = ("1099", "Outmoded heart trouble (disorder)", "1003", [])
 

@@ -5,8 +5,10 @@ from pathlib import Path
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.terminology.builtin import BUILT_IN
 from chartsift.engine.terminology.concepts import Concept, Terminology
-from chartsift.engine.terminology.medcat import build_pack, fitting_concepts, load_pack
+from chartsift.engine.terminology.medcat import build_pack, fitting_concepts
+from chartsift.engine.terminology.medcat_pack import load_pack
 from chartsift.engine.terminology.snomed import clinical_part
+from chartsift.store.answers.questions import current_questions
 from chartsift.store.answers.terminology import (
     Pack,
     get_pack,
@@ -20,6 +22,7 @@ from chartsift.store.readers.release_files import release_files
 from chartsift.store.readers.rf2 import is_rf2, read_rf2
 from chartsift.store.readers.umls import is_umls, read_umls
 from chartsift.store.workflows.progress import Listener, Progress, unheard
+from chartsift.store.workflows.runs.snomed_codes import missing_codes_notice
 
 LONGEST_TERM = 200
 
@@ -53,7 +56,9 @@ def load_snomed(project: Project, path: Path, *, progress: Listener = unheard) -
         if type(error) is not ChartsiftError:
             raise
         raise ChartsiftError(f"Nothing was loaded from {path}: {error}") from error
-    return f"Loaded {len(concepts):,} concepts as {store_release(project, concepts)}{_advice(project)}"
+    account = f"Loaded {len(concepts):,} concepts as {store_release(project, concepts)}{_advice(project)}"
+    criteria = [question.criterion() for question in current_questions(project) if question.is_criterion]
+    return "\n".join(filter(None, [account, missing_codes_notice(criteria, setup_of(project))]))
 
 
 def remove_snomed(project: Project) -> str:
@@ -66,9 +71,8 @@ def use_medcat(project: Project, pack: Path | None = None, *, progress: Listener
     terminology = setup_of(project).terminology()
     progress(Progress(0, None, "packs"))
     path = (pack or build_pack(terminology, project.path.with_name(f"{project.path.name}.medcat"))).resolve()
-    cat = load_pack(path)
-    known = set(fitting_concepts(cat, terminology).values())
-    set_pack(project, Pack(str(path), cat.config.meta.hash[:8]))
+    known = set(fitting_concepts(load_pack(path), terminology).values())
+    set_pack(project, Pack(str(path)))
     return f"The project uses MedCAT, with {path}, which knows {len(known):,} of the terminology's concepts"
 
 

@@ -30,7 +30,7 @@ class Suggestion(NamedTuple):
             f"Cases to draw from: {self.population:,}\n"
             f"For a 95% interval of ±{self.margin * 100:g} points around an accuracy of {self.expected * 100:g}%: "
             f"{self.for_margin:,}{too_few}\n"
-            f"To capture {CAPTURE:.0%} of the vocabulary (Juckett's method): {capture}"
+            f"To capture {CAPTURE:.0%} of the vocabulary: {capture}"
         )
 
 

@@ -50,6 +50,7 @@ class RunReport:
     model: ModelAccount | None = None
     stopped: str = ""
     """Why the run ended with cases that it was meant to answer."""
+    notice: str = ""
 
     @property
     def failed(self) -> int:
@@ -64,7 +65,7 @@ class RunReport:
         if self.failed:
             account += f"; {self.failed:,} failed, and running again asks for those alone"
         causes = [f"  {count:,}: {cause}" for cause, count in self.causes.most_common(CAUSES_SHOWN)]
-        return "\n".join(filter(None, [account, *causes, str(self.model or ""), self.stopped]))
+        return "\n".join(filter(None, [account, *causes, str(self.model or ""), self.notice, self.stopped]))
 
 
 class Recorder:

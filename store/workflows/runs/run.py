@@ -16,6 +16,7 @@ from chartsift.store.workflows.runs.account import Recorder, RunReport
 from chartsift.store.workflows.runs.ask_rules import answer_charts, answer_notes
 from chartsift.store.workflows.runs.pool import open_pool
 from chartsift.store.workflows.runs.request import RunRequest, plan_run
+from chartsift.store.workflows.runs.snomed_codes import missing_codes_notice, require_codes
 
 __all__ = ["RunReport", "RunRequest", "run"]
 
@@ -49,9 +50,11 @@ def run(project: Project, request: RunRequest, *, progress: Listener = unheard) 
 def _recording(project: Project, request: RunRequest, progress: Listener) -> Iterator[Recorder]:
     """Entered last, so that a refused host or a missing key leaves no run behind."""
     plan = plan_run(project, request)
+    require_codes(plan.screening.criteria, plan.screening.setup)
     source = start_run(project, plan.run.name, plan.run.settings, version("chartsift"))
     started = time.monotonic()
     recorder = Recorder(project, replace(plan, run=source), progress)
+    recorder.report.notice = missing_codes_notice(plan.screening.criteria, plan.screening.setup)
     try:
         recorder.tell()
         yield recorder

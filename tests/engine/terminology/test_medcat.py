@@ -1,3 +1,5 @@
+import shutil
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -8,6 +10,7 @@ from studies import exported, note, write_jsonl
 from chartsift.engine.terminology.concepts import Concept, Draft, Kind, Sense, Terminology
 from chartsift.engine.terminology.curated import curate, read_entries
 from chartsift.engine.terminology.medcat import MedcatAnnotator, build_pack
+from chartsift.engine.terminology.medcat_pack import load_pack
 
 pytestmark = pytest.mark.skipif(not find_spec("medcat"), reason="needs the medcat extra")
 
@@ -57,6 +60,34 @@ def test_a_run_uses_the_users_pack_and_the_dictionary_for_what_it_lacks(cli, cha
 
     cli("terminology", "study.db", "--dictionary")
     assert "MedCAT" in cli("run", "study.db", "--name", "medcat", exits=1).stderr
+
+
+def test_a_replaced_zip_is_the_one_that_is_used(cli, charts):
+    shutil.make_archive("pack", "zip", pack_of(heartrot="1003"))
+    cli("terminology", "study.db", "--snomed", write_rf2("release"), "--pack", "pack.zip")
+    run = "run", "study.db", "--question", "MI-6MOS", "--workers", "1", "--name"
+    cli(*run, "old")
+    shutil.rmtree("theirs")
+    shutil.make_archive("pack", "zip", pack_of(cardionecrosis="1003"))
+    assert "another name" in cli(*run, "old", exits=1).stderr
+    cli(*run, "new")
+    assert [exported(cli, name)["MI-6MOS", "p1"]["value"] for name in ("old", "new")] == ["not met", "met"]
+
+
+def test_a_pack_with_a_spacy_model_and_a_metacat_loads(cli, charts, monkeypatch):
+    spacy = pytest.importorskip("spacy")
+    spacy.blank("en").to_disk("en_blank")
+    cat = load_pack(pack_of(cardionecrosis="1003"))
+    monkeypatch.setattr("medcat.tokenizing.spacy_impl.tokenizers.ensure_spacy_model", pytest.fail)
+    cat.config.general.nlp.provider, cat.config.general.nlp.modelname = "spacy", "en_blank"
+    cat = type(cat)(cat.cdb, None, cat.config)
+    cat.config.components.addons.append(import_module("medcat.config.config_meta_cat").ConfigMetaCAT())
+    pack = cat.save_model_pack(".", make_archive=False)
+    shutil.make_archive("pack", "zip", pack)
+    shutil.rmtree("en_blank")
+    cli("terminology", "study.db", "--snomed", write_rf2("release"), "--pack", "pack.zip")
+    cli("run", "study.db", "--name", "spacy", "--question", "MI-6MOS", "--workers", "1")
+    assert exported(cli, "spacy")["MI-6MOS", "p1"]["value"] == "met"
 
 
 def test_a_pack_with_another_kind_of_id_is_refused(cli, charts):

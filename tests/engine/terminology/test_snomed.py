@@ -54,7 +54,7 @@ def found(terminology, name, text):
     ids=["RF2 folder", "RF2 zip", "UMLS zip", "full UMLS"],
 )
 def test_a_release_adds_descendants_and_synonyms_to_the_curated_ones(empty, write):
-    assert load_snomed(empty, write("release")).startswith("Loaded 8 concepts")
+    assert load_snomed(empty, write("release")).startswith("Loaded 14 concepts")
     terminology = setup_of(empty).terminology()
 
     text = "NSTEMI; zebra heart; ZHS; myocardial necrosis event; a cold; outmoded heart trouble; aspirin therapy"
@@ -75,6 +75,51 @@ def test_umls_gives_cuis(cli, empty):
     assert shown.startswith("myocardial infarction")
     assert f"D009203, 1003, {cui('1003')}" in shown
     assert "apicobasal cardiac necrosis" in shown
+
+
+@needs_umls
+def test_blank_fields_repeat_the_row_above_whatever_its_vocabulary(empty):
+    release = write_umls("META")
+    with (release / "MRREL.RRF").open("a") as relations:
+        relations.write(f"{cui('1003')}|A10030|SCUI|CHD|{cui('1004')}|A10040|SCUI|isa|R||SNOMEDCT_US||0|N|N||\n")
+        relations.write(f"{cui('1011')}|A10110|SCUI|RO|C3|A3|SCUI|has_site|R||SNOMEDCT_US||0|N|N||\n")
+        relations.write(f"|||CHD|{cui('1010')}|A10100||isa|R||||0|N|N||\n")
+        relations.write(f"{cui('1003')}|A10030|SCUI|CHD|C3|A3|SCUI|isa|R||MSHXXX||0|N|N||\n")
+        relations.write(f"|||CHD|{cui('1008')}|A10080||isa|R||||0|N|N||\n")
+    load_snomed(empty, release)
+    terminology = setup_of(empty).terminology()
+    assert found(terminology, "1003", "T2DM, hemicolectomy, zebra heart") == ["zebra heart"]
+    assert found(terminology, "1011", "T2DM, hemicolectomy, zebra heart") == ["hemicolectomy"]
+
+
+def test_a_history_holds_what_it_is_a_history_of(cli):
+    charts = {
+        "History of zorbectomy.": "met",
+        "s/p zorb removal in 2004.": "met",
+        "Underwent radical gastroquibbling in 2004.": "met",
+        "No history of zorbectomy.": "not met",
+        "Her mother had a zorbectomy.": "not met",
+        "Had a blorpectomy.": "not met",
+    }
+    write_jsonl("notes.jsonl", [note(f"p{n}", 1, "2019-06-11", text) for n, text in enumerate(charts)])
+    cli("import", "study.db", "notes.jsonl")
+    cli("add-questions", "study.db", "n2c2")
+    loaded = cli("terminology", "study.db", "--snomed", write_rf2("release")).stderr
+    ran = cli("run", "study.db", "--question", "ABDOMINAL", "--workers", 1).stderr
+    assert [answer["value"] for answer in exported(cli, "rules").values()] == list(charts.values())
+    for account in (loaded, ran):
+        assert ("ABDOMINAL: 74770008" in account, "161617006" in account) == (True, False)
+
+
+def test_a_criterion_that_rests_on_a_missing_code_is_not_answered(cli):
+    write_jsonl("notes.jsonl", [note("p1", 1, "2019-06-11", "Admitted today with zebra heart.")])
+    cli("import", "study.db", "notes.jsonl")
+    Path("z.toml").write_text('[[criterion]]\nid = "Z"\nquestion = "Zebra heart?"\nsnomed = ["1004"]\n')
+    cli("add-questions", "study.db", "z.toml")
+    assert "Z rests on the code 1004" in cli("run", "study.db", exits=1).stderr
+    cli("terminology", "study.db", "--snomed", write_rf2("release"))
+    cli("run", "study.db", "--workers", 1)
+    assert exported(cli, "rules")["Z", "p1"]["value"] == "met"
 
 
 def test_a_later_extension_retires_a_concept(empty):

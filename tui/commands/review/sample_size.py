@@ -14,7 +14,7 @@ from chartsift.tui.console import progress_bar, project_argument
 @click.option("--margin", metavar="POINTS", default=MARGIN * 100, show_default=True, help="Half the 95% interval.")
 @click.option("--expected", metavar="PERCENT", default=EXPECTED * 100, show_default=True, help="The likely accuracy.")
 def command(path: Path, question: str | None, cohort: str | None, margin: float, expected: float) -> None:
-    """Suggest a sample's size, from the interval wanted and by Juckett's method."""
+    """Suggest a sample's size, from the interval wanted and from the notes' vocabulary."""
     with Project(path) as project, progress_bar("Reading") as progress:
         questions = (question,) if question else ()
         suggestion = suggest_size(project, questions, cohort, margin / 100, expected / 100, progress=progress)
