@@ -130,3 +130,12 @@ def test_a_crash_exits_1(study, cli, monkeypatch, command):
     room = "data" if command == "open" else "review"
     monkeypatch.setattr(f"chartsift.tui.commands.{room}.{command}.has_terminal", lambda: True)
     assert "ZeroDivisionError" in cli(command, study, exits=1).output
+
+
+async def test_a_read_only_project_can_be_browsed(study, monkeypatch):
+    monkeypatch.setattr("chartsift.store.project.is_writable", lambda _: False)
+    async with running(study, reviewer="visitor") as user:
+        await user.press("r", "q", "down", "enter")
+        assert ("1 of 4" in user.screen, user.told) == (True, [])
+        await user.press("y")
+        assert "read-only" in " ".join(user.told) + user.screen

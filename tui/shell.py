@@ -70,10 +70,18 @@ class Shell(App[None]):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and event.key in ("pageup", "pagedown"):
             # Textual crashes on paging a list that has no room for a line.
-            paged = self.screen.query(OptionList) if CommandPalette.is_open(self) else [self.focused]
+            paged = self.screen.query(OptionList) if isinstance(self.screen, CommandPalette) else [self.focused]
             if any(isinstance(each, OptionList) and not each.scrollable_content_region for each in paged):
                 return
         await super().on_event(event)
+
+    async def run_action(self, *args: Any, **options: Any) -> bool:
+        """A key that is refused, as any change to a read-only project is, must not end the app."""
+        try:
+            return await super().run_action(*args, **options)
+        except ChartsiftError as error:
+            self.tell(error, "error")
+            return True
 
     def on_mount(self) -> None:
         if self._path:

@@ -105,6 +105,8 @@ def claim_source(project: Project, name: str, kind: SourceKind) -> Source:
     if not name.strip():
         raise ChartsiftError(f"A {kind} needs a name")
     if not find_source(project, name):
+        if project.is_read_only and kind is SourceKind.REVIEWER:
+            return Source(0, name.strip(), kind, RunSettings(), None, None, None, 0)
         with project.transaction():
             project.execute("insert or ignore into sources (name, kind) values (?, ?)", (name.strip(), kind))
     source = get_source(project, name)

@@ -24,7 +24,7 @@ class Exposure:
         return self._has("predictions_seen", case)
 
     def save(self) -> None:
-        if not any(self._new.values()):
+        if self._project.is_read_only or not any(self._new.values()):
             return
         with self._project.transaction():
             for table, cases in self._new.items():
