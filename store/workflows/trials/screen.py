@@ -74,6 +74,8 @@ def weigh(project: Project, trial_id: str | None, names: Sequence[str], weight: 
 
 
 def record_exposure(project: Project, reviewer: str, grid: TrialGrid, rows: Sequence[Row]) -> None:
+    if project.is_read_only:
+        return
     source = claim_source(project, reviewer, SourceKind.REVIEWER)
     with project.transaction():
         for index, column in enumerate(grid.columns):
