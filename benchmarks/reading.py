@@ -13,9 +13,9 @@ from pathlib import Path
 
 from accuracy import HALVES, half_of
 
-from chartsift.engine.eligibility.knowledge import knowledge_of
-from chartsift.engine.eligibility.reading import read_hits
 from chartsift.engine.eligibility.units import in_own_unit
+from chartsift.engine.facts.knowledge import knowledge_of
+from chartsift.engine.facts.mentions import read_hits
 from chartsift.engine.records import Assertion, Note
 from chartsift.engine.terminology.annotator import DictionaryAnnotator
 from chartsift.engine.terminology.builtin import builtin_terminology

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from chartsift.engine.eligibility.facts import Facts
-from chartsift.engine.eligibility.knowledge import Knowledge
-from chartsift.engine.eligibility.mentions import Amount, Mention
 from chartsift.engine.eligibility.targets import Target
+from chartsift.engine.facts.fact import Amount, Mention
+from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.reader import Facts
 from chartsift.engine.records import Assertion, Evidence
 from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.text.cues import cue_list

@@ -5,13 +5,13 @@ import re
 from collections.abc import Sequence
 
 from chartsift.engine.eligibility.describe import bounds_in_words
-from chartsift.engine.eligibility.facts import Facts
 from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict, finding_of, findings_for
-from chartsift.engine.eligibility.mentions import Mention
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.eligibility.timing import fold_copies, place_in_present, place_in_window
+from chartsift.engine.facts.fact import Mention
+from chartsift.engine.facts.oncology import stage_group
+from chartsift.engine.reader import Facts
 from chartsift.engine.records import Assertion
-from chartsift.engine.text.oncology import stage_group
 
 MOST_CITED = 3
 _RULED_OUT = ("ruled out", "ruled out for", "r/o'd", "excluded")

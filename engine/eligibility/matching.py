@@ -5,10 +5,10 @@ from collections import defaultdict
 
 from ahocorasick_rs import AhoCorasick
 
-from chartsift.engine.eligibility.facts import Facts
 from chartsift.engine.eligibility.findings import Finding, finding_of
-from chartsift.engine.eligibility.mentions import Mention
 from chartsift.engine.eligibility.wording.tokens import is_function_word
+from chartsift.engine.facts.fact import Mention
+from chartsift.engine.reader import Facts
 from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.text.sentences import sentence_around
 

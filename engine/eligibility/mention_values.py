@@ -2,10 +2,10 @@
 
 import re
 
-from chartsift.engine.eligibility.mentions import Amount, Mention
 from chartsift.engine.eligibility.units import in_own_unit
+from chartsift.engine.facts.drinks import drinks_a_week
+from chartsift.engine.facts.fact import Amount, Mention
 from chartsift.engine.terminology.labs import Lab
-from chartsift.engine.text.drinks import drinks_a_week
 from chartsift.engine.text.measurements import Value, level_around, values_around
 
 # "Elevated" is taken to mean clearly past the limit, since laboratories draw it in different places.

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from chartsift.engine.eligibility.facts import Facts
 from chartsift.engine.eligibility.findings import Finding, finding_of
-from chartsift.engine.eligibility.mention_context import reading_of
-from chartsift.engine.eligibility.mentions import Mention
 from chartsift.engine.eligibility.targets import Target
+from chartsift.engine.facts.context import reading_of
+from chartsift.engine.facts.fact import Mention
+from chartsift.engine.reader import Facts
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.text.sections import section_at

@@ -4,18 +4,18 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from chartsift.engine.eligibility.criteria import Criterion
-from chartsift.engine.eligibility.facts import Facts
 from chartsift.engine.eligibility.findings import Finding, Verdict
 from chartsift.engine.eligibility.judges import judge_leaf
-from chartsift.engine.eligibility.knowledge import knowledge_of
 from chartsift.engine.eligibility.matching import Matcher
-from chartsift.engine.eligibility.mentions import Mention
 from chartsift.engine.eligibility.reasoner import combine
 from chartsift.engine.eligibility.related import related_findings
 from chartsift.engine.eligibility.rules import decide
 from chartsift.engine.eligibility.summarizer import VALUES, Summary, summarize
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.eligibility.wording.parser import read_wording
+from chartsift.engine.facts.fact import Mention
+from chartsift.engine.facts.knowledge import knowledge_of
+from chartsift.engine.reader import Facts
 from chartsift.engine.records import Answer, Chart, Evidence
 from chartsift.engine.terminology.annotator import DictionaryAnnotator, MakeAnnotator
 from chartsift.engine.terminology.builtin import builtin_terminology

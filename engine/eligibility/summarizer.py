@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from chartsift.engine.eligibility.criteria import Criterion
-from chartsift.engine.eligibility.facts import AGE, SEX, Facts
 from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict
+from chartsift.engine.reader import AGE, SEX, Facts
 from chartsift.engine.records import MET, NOT_MET, UNKNOWN, Chart, Evidence, Trace
 from chartsift.engine.text.wordlists import data_file
 

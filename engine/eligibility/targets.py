@@ -7,11 +7,11 @@ from functools import cached_property
 
 from chartsift.engine.eligibility.criteria import Condition, Criterion
 from chartsift.engine.eligibility.criteria_file import no_such_concept
-from chartsift.engine.eligibility.knowledge import Knowledge
-from chartsift.engine.eligibility.mentions import Amount, Mention
 from chartsift.engine.eligibility.units import in_own_unit
 from chartsift.engine.eligibility.wording.tokens import concepts_in
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.facts.fact import Amount, Mention
+from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.terminology.spelling import fold, variants
 from chartsift.engine.text.dates import Period

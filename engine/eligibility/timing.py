@@ -4,9 +4,9 @@ import datetime
 import re
 from collections.abc import Sequence
 
-from chartsift.engine.eligibility.facts import Facts
 from chartsift.engine.eligibility.findings import Bearing, Finding
-from chartsift.engine.eligibility.knowledge import Knowledge
+from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.reader import Facts
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.terminology.spelling import flatten

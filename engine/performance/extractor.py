@@ -3,15 +3,15 @@
 from itertools import repeat
 from operator import attrgetter
 
+from chartsift.engine.facts.values.order import Score, latest
+from chartsift.engine.facts.values.reasons import UNMARKED_SCALE, why_set_aside
+from chartsift.engine.facts.values.statements import Mention, find_mentions
+from chartsift.engine.facts.values.timing import moments
+from chartsift.engine.facts.values.vocabulary import fold
+from chartsift.engine.performance.grades import Value, grade_of
 from chartsift.engine.performance.meanings import other_meaning
-from chartsift.engine.performance.mentions import Mention, find_mentions
 from chartsift.engine.performance.names import KARNOFSKY, has_keyword
-from chartsift.engine.performance.order import Score, latest
 from chartsift.engine.performance.question import GRADES
-from chartsift.engine.performance.reasons import UNMARKED_SCALE, why_set_aside
-from chartsift.engine.performance.timing import moments
-from chartsift.engine.performance.values import Value, grade_of
-from chartsift.engine.performance.vocabulary import fold
 from chartsift.engine.records import NOT_REPORTED, Answer, Assertion, Basis, Evidence, Note
 from chartsift.engine.text.spacing import plainly_spaced
 

@@ -2,9 +2,9 @@
 
 import re
 
-from chartsift.engine.performance.mentions import Mention
+from chartsift.engine.facts.values.statements import Mention
+from chartsift.engine.facts.values.vocabulary import Cue, because, first_cue, roles
 from chartsift.engine.performance.names import ECOG, WHO
-from chartsift.engine.performance.vocabulary import Cue, because, first_cue, roles
 
 STUDY_NAME = "a study's name"
 OTHER_MEANING = "another meaning"

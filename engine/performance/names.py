@@ -6,7 +6,7 @@ from functools import lru_cache
 from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, MatchKind
 from msgspec import Struct
 
-from chartsift.engine.performance.values import Value
+from chartsift.engine.performance.grades import Value
 
 ECOG, WHO, ZUBROD, KARNOFSKY = "ECOG", "WHO", "Zubrod", "Karnofsky"
 

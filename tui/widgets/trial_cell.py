@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.text import Text
 from textual.widgets import Static
 
-from chartsift.engine.eligibility.death import stated_death
+from chartsift.engine.facts.death import stated_death
 from chartsift.engine.records import Evidence
 from chartsift.engine.trials.outlook import Mark, Weight
 from chartsift.store.answers.log import get_answer

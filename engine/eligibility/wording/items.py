@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from chartsift.engine.eligibility.criteria import LOWER_LIMIT, UPPER_LIMIT, Condition
-from chartsift.engine.eligibility.knowledge import Knowledge
 from chartsift.engine.eligibility.units import in_own_unit
 from chartsift.engine.eligibility.wording.tokens import Limits, Token
+from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.text.wordlists import data_file, phrases
 

@@ -6,10 +6,10 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from chartsift.engine.eligibility.criteria import Condition, Criterion
-from chartsift.engine.eligibility.knowledge import Knowledge, knowledge_of
 from chartsift.engine.eligibility.wording.items import SUBJECTS, Item, Reader
 from chartsift.engine.eligibility.wording.repairs import JOINTS, repaired
 from chartsift.engine.eligibility.wording.tokens import Token, concepts_in, tokens_of
+from chartsift.engine.facts.knowledge import Knowledge, knowledge_of
 from chartsift.engine.terminology.concepts import Concept, Kind, Terminology
 
 LONGEST_QUESTION = 2000

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from chartsift.engine.eligibility.knowledge import Knowledge
 from chartsift.engine.eligibility.wording.tokens import Limits, Token
+from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.facts.oncology import biomarker_result
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.text.assertion import read_around
-from chartsift.engine.text.oncology import biomarker_result
 from chartsift.engine.text.wordlists import data_file, phrases
 
 JOINTS = (",", ";", "and", "or", "with")

@@ -1,7 +1,7 @@
 """The highlights of a blind review: where a question's terms occur, and nothing of what they mean."""
 
-from chartsift.engine.performance.mentions import find_mentions
-from chartsift.engine.performance.vocabulary import fold
+from chartsift.engine.facts.values.statements import find_mentions
+from chartsift.engine.facts.values.vocabulary import fold
 from chartsift.engine.questions.question import Question, Unit
 from chartsift.engine.records import Chart, Evidence, Note
 from chartsift.store.project import Project

@@ -7,8 +7,8 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from chartsift.engine.eligibility.death import stated_death
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.facts.death import stated_death
 from chartsift.engine.trials.outlook import Mark, Weight
 from chartsift.store.answers.sources import RunSettings, SourceKind, claim_source, find_source, get_source
 from chartsift.store.answers.terminology import setup_of

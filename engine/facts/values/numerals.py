@@ -2,8 +2,8 @@
 
 import re
 
-from chartsift.engine.performance.values import Value
-from chartsift.engine.performance.vocabulary import first_cue, roles, words_of
+from chartsift.engine.facts.values.vocabulary import first_cue, roles, words_of
+from chartsift.engine.performance.grades import Value
 
 _NEXT = re.compile(
     r"(?P<gap> ?\n|[ -]?)(?P<word>[a-z][a-z0-9]*)(?P<label>[ a-z]{0,12}:)?|(?P<more>\s?/\s?\d|%|°[cf]|-\d)"

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from chartsift.engine.performance.mentions import Mention
-from chartsift.engine.performance.values import Value
-from chartsift.engine.performance.vocabulary import Cue, first_cue, words_of
+from chartsift.engine.facts.values.statements import Mention
+from chartsift.engine.facts.values.vocabulary import Cue, first_cue, words_of
+from chartsift.engine.performance.grades import Value
 from chartsift.engine.records import Note
 from chartsift.engine.text.dates import Dated, dates_in
 

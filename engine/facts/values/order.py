@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from chartsift.engine.performance.mentions import Mention
+from chartsift.engine.facts.values.statements import Mention
+from chartsift.engine.facts.values.timing import Moment
+from chartsift.engine.performance.grades import Value
 from chartsift.engine.performance.names import KARNOFSKY
-from chartsift.engine.performance.timing import Moment
-from chartsift.engine.performance.values import Value
 
 YEAR = 365.25
 SAME_BREATH = 60

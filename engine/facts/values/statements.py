@@ -5,12 +5,12 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
+from chartsift.engine.facts.values.pasted import PastedScale, pasted_scale
+from chartsift.engine.facts.values.prose import value_before, values_after
+from chartsift.engine.facts.values.tables import tabled_values
+from chartsift.engine.facts.values.vocabulary import Cue, cues_in, first_cue
+from chartsift.engine.performance.grades import Value
 from chartsift.engine.performance.names import ECOG, KARNOFSKY, Name, find_names
-from chartsift.engine.performance.prose import value_before, values_after
-from chartsift.engine.performance.scales import PastedScale, pasted_scale
-from chartsift.engine.performance.tables import tabled_values
-from chartsift.engine.performance.values import Value
-from chartsift.engine.performance.vocabulary import Cue, cues_in, first_cue
 from chartsift.engine.records import Note
 from chartsift.engine.text.sentences import sentence_around
 

@@ -4,11 +4,11 @@ import re
 
 from msgspec.structs import replace
 
-from chartsift.engine.performance import numerals
-from chartsift.engine.performance.linking import linked_values
+from chartsift.engine.facts.values import numerals
+from chartsift.engine.facts.values.linking import linked_values
+from chartsift.engine.facts.values.vocabulary import first_cue, roles, words_of
+from chartsift.engine.performance.grades import VALUE, Value, numbers_in
 from chartsift.engine.performance.names import Name
-from chartsift.engine.performance.values import VALUE, Value, numbers_in
-from chartsift.engine.performance.vocabulary import first_cue, roles, words_of
 
 REACH = 200
 

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from chartsift.engine.performance.layout import (
+from chartsift.engine.facts.values.cells import (
     LONGEST_LINE,
     LONGEST_TABLE,
     RULES,
@@ -15,9 +15,9 @@ from chartsift.engine.performance.layout import (
     line_around,
     score_in,
 )
+from chartsift.engine.facts.values.vocabulary import roles, words_of
+from chartsift.engine.performance.grades import VALUE, Value, numbers_in
 from chartsift.engine.performance.names import Name
-from chartsift.engine.performance.values import VALUE, Value, numbers_in
-from chartsift.engine.performance.vocabulary import roles, words_of
 from chartsift.engine.records import Note
 from chartsift.engine.text.dates import dates_in
 

@@ -2,7 +2,7 @@
 
 import re
 
-from chartsift.engine.performance.values import VALUE, Value, numbers_in
+from chartsift.engine.performance.grades import VALUE, Value, numbers_in
 
 Span = tuple[int, int]
 

@@ -2,10 +2,10 @@
 
 import re
 
-from chartsift.engine.performance.mentions import Mention
-from chartsift.engine.performance.scales import is_unticked
-from chartsift.engine.performance.values import Value
-from chartsift.engine.performance.vocabulary import Cue, because, cues_in, first_cue
+from chartsift.engine.facts.values.pasted import is_unticked
+from chartsift.engine.facts.values.statements import Mention
+from chartsift.engine.facts.values.vocabulary import Cue, because, cues_in, first_cue
+from chartsift.engine.performance.grades import Value
 
 UNMARKED_SCALE = "a scale with nothing marked"
 CRITERIA = "eligibility criteria"

@@ -5,19 +5,19 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from chartsift.engine.eligibility.knowledge import Knowledge
-from chartsift.engine.eligibility.mention_context import date_of, is_start_date, reading_of
 from chartsift.engine.eligibility.mention_values import amounts_in, amounts_of, drinks_of
-from chartsift.engine.eligibility.mentions import Amount, Mention
+from chartsift.engine.facts.context import date_of, is_start_date, reading_of
+from chartsift.engine.facts.drinks import HEAVY, LIGHT
+from chartsift.engine.facts.fact import Amount, Mention
+from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.facts.oncology import biomarker_result
 from chartsift.engine.records import Assertion, Note
 from chartsift.engine.terminology.annotator import Hit
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.terminology.labs import Lab
 from chartsift.engine.text.assertion import Reading
 from chartsift.engine.text.dates import Dated, dates_in
-from chartsift.engine.text.drinks import HEAVY, LIGHT
 from chartsift.engine.text.measurements import values_around
-from chartsift.engine.text.oncology import biomarker_result
 from chartsift.engine.text.sections import section_at
 from chartsift.engine.text.sentences import sentence_around
 from chartsift.engine.text.tables import cells_under, rows_above

@@ -5,12 +5,12 @@ import re
 from contextlib import suppress
 from itertools import pairwise, takewhile
 
-from chartsift.engine.performance.columns import beside_dates, down_column, under_its_heading
-from chartsift.engine.performance.layout import LONGEST_TABLE, RULES, cells_of, line_around, score_in
-from chartsift.engine.performance.marks import BOX, marked_column
+from chartsift.engine.facts.values.cells import LONGEST_TABLE, RULES, cells_of, line_around, score_in
+from chartsift.engine.facts.values.columns import beside_dates, down_column, under_its_heading
+from chartsift.engine.facts.values.marks import BOX, marked_column
+from chartsift.engine.facts.values.vocabulary import cues_in
+from chartsift.engine.performance.grades import VALUE, Value
 from chartsift.engine.performance.names import Name
-from chartsift.engine.performance.values import VALUE, Value
-from chartsift.engine.performance.vocabulary import cues_in
 from chartsift.engine.records import Note
 from chartsift.engine.text.dates import Dated, dates_in
 

@@ -3,8 +3,8 @@
 import datetime
 import re
 
-from chartsift.engine.eligibility.knowledge import Knowledge
-from chartsift.engine.eligibility.mentions import Mention
+from chartsift.engine.facts.fact import Mention
+from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.text.assertion import Reading, read_around

@@ -4,17 +4,17 @@ import re
 from collections.abc import Container, Iterator
 from functools import cached_property
 
-from chartsift.engine.eligibility.knowledge import Knowledge
-from chartsift.engine.eligibility.mentions import Amount, Mention
-from chartsift.engine.eligibility.reading import read_hits
+from chartsift.engine.facts.fact import Amount, Mention
+from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.facts.mentions import read_hits
+from chartsift.engine.facts.oncology import stages_in
+from chartsift.engine.facts.person import Stated, stated_age, stated_ages, stated_sex
 from chartsift.engine.performance.extractor import find_scores
 from chartsift.engine.records import Chart, Note, Sex
 from chartsift.engine.terminology.annotator import Annotator, Hit
 from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.text.assertion import Reading
 from chartsift.engine.text.dates import Dated
-from chartsift.engine.text.demographics import Stated, stated_age, stated_ages, stated_sex
-from chartsift.engine.text.oncology import stages_in
 from chartsift.engine.text.sections import has_medication_list
 from chartsift.engine.text.sentences import sentence_around
 from chartsift.engine.text.spacing import plainly_spaced

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from chartsift.engine.performance.marks import BOX, EMPTY, GRADE_PREFIX, TICKED, marked_column, marked_grades
+from chartsift.engine.facts.values.marks import BOX, EMPTY, GRADE_PREFIX, TICKED, marked_column, marked_grades
+from chartsift.engine.facts.values.numerals import ends_phrase, is_placed_in_time
+from chartsift.engine.facts.values.vocabulary import cues_in, first_cue, roles
+from chartsift.engine.performance.grades import VALUE, Value, numbers_in
 from chartsift.engine.performance.names import KARNOFSKY, Name
-from chartsift.engine.performance.numerals import ends_phrase, is_placed_in_time
-from chartsift.engine.performance.values import VALUE, Value, numbers_in
-from chartsift.engine.performance.vocabulary import cues_in, first_cue, roles
 
 LONGEST_PREAMBLE = 200
 LONGEST_GRADE = 330

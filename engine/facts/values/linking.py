@@ -5,10 +5,10 @@ data/words.toml gives each word's part.
 
 import re
 
-from chartsift.engine.performance import numerals
+from chartsift.engine.facts.values import numerals
+from chartsift.engine.facts.values.vocabulary import roles
+from chartsift.engine.performance.grades import VALUE, Value, numbers_in
 from chartsift.engine.performance.names import Name
-from chartsift.engine.performance.values import VALUE, Value, numbers_in
-from chartsift.engine.performance.vocabulary import roles
 from chartsift.engine.text.sentences import is_wrapped
 
 MOST_STRANGE_WORDS = 3

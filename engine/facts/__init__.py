@@ -1,0 +1,1 @@
+"""Reading a chart: all that it says becomes Facts."""
