@@ -13,9 +13,8 @@ from pathlib import Path
 
 from accuracy import HALVES, half_of
 
-from chartsift.engine.eligibility.units import in_own_unit
 from chartsift.engine.facts.knowledge import knowledge_of
-from chartsift.engine.facts.mentions import read_hits
+from chartsift.engine.facts.measurements import measured_facts
 from chartsift.engine.records import Assertion, Note
 from chartsift.engine.terminology.annotator import DictionaryAnnotator
 from chartsift.engine.terminology.builtin import builtin_terminology
@@ -70,11 +69,11 @@ def labs(shared: Path, misses: bool) -> None:
     counts = defaultdict(Counter)
     for row in rows(shared / "data/labs/medcalc.jsonl"):
         text, half = row["note"], half_of(row["note"])
-        mentions = list(read_hits(Note("", "", None, text), 0, annotator.annotate(text), knowledge))
+        mentions = list(measured_facts(Note("", "", None, text), 0, annotator.annotate(text), knowledge))
         for label in LABS.keys() & row["entities"].keys():
             concept, (number, unit) = concepts[label], [*as_list(row["entities"][label]), ""][:2]
-            truth = in_own_unit(terminology.lab(concept), number, UNITS.get(unit, unit))
-            found = [amount.low for m in mentions if m.concept == concept for amount in m.amounts]
+            truth = terminology.lab(concept).in_own_unit(number, UNITS.get(unit, unit))
+            found = [fact.amount.low for fact in mentions if fact.concept == concept and fact.is_affirmed]
             right = any(math.isclose(value, truth, rel_tol=0.01) for value in found)
             for part in (half, "whole"):
                 counts[part][right] += 1

@@ -13,8 +13,8 @@ from pathlib import Path
 from accuracy import HALVES, half_of
 from reading import rows
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.screener import Screener
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.records import MET, NOT_MET, UNKNOWN, Basis, Chart, Note
 
 MEANS = {"included": MET, "excluded": MET, "not included": NOT_MET, "not excluded": NOT_MET}

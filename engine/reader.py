@@ -1,123 +1,98 @@
-"""What a chart says that no terminology names: age, sex, stage and performance status."""
+"""The one reader of charts. Terms are scanned for once; what has a reader of its own is read if a question asks."""
 
-import re
-from collections.abc import Container, Iterator
-from functools import cached_property
+import datetime
+from collections import defaultdict
+from collections.abc import Callable, Collection, Container, Sequence
+from functools import cached_property, partial
 
-from chartsift.engine.facts.fact import Amount, Mention
+from chartsift.engine.facts.death import DEATH, death_facts
+from chartsift.engine.facts.demographics import AGE, SEX, age_facts, sex_facts
+from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.knowledge import Knowledge
-from chartsift.engine.facts.mentions import read_hits
+from chartsift.engine.facts.measurements import measured_facts
+from chartsift.engine.facts.mentions import mentioned_facts
 from chartsift.engine.facts.oncology import stages_in
-from chartsift.engine.facts.person import Stated, stated_age, stated_ages, stated_sex
-from chartsift.engine.performance.extractor import find_scores
-from chartsift.engine.records import Chart, Note, Sex
+from chartsift.engine.facts.rows import row_fact
+from chartsift.engine.performance.extractor import SCORES, score_facts
+from chartsift.engine.records import ROW, Chart, Note
 from chartsift.engine.terminology.annotator import Annotator, Hit
 from chartsift.engine.terminology.concepts import Concept, Kind
-from chartsift.engine.text.assertion import Reading
-from chartsift.engine.text.dates import Dated
 from chartsift.engine.text.sections import has_medication_list
-from chartsift.engine.text.sentences import sentence_around
 from chartsift.engine.text.spacing import plainly_spaced
 
-AGE, SEX, STAGE, PERFORMANCE = (
-    Concept(name, name, Kind.OTHER) for name in ("age", "sex", "stage", "performance status")
-)
-DAYS_IN_YEAR = 365.25
-# The Karnofsky scores that each ECOG grade stands for.
-_KARNOFSKY = {"0": (90, 100), "1": (70, 80), "2": (50, 60), "3": (30, 40), "4": (10, 20), "5": (0, 0)}
-_SCORE_OR_RANGE = re.compile(r"(\d+)[% ]*(?:(?:[-–]|to|or) *(\d+)[% ]*)?")
+STAGE = Concept("stage", "stage", Kind.OTHER)
 
 
-class Facts:
-    """A chart as the rules see it. It is annotated once for all criteria; the rest is read if some criterion asks."""
-
+class ChartFacts:
     def __init__(self, chart: Chart, annotator: Annotator, watched: Container[Concept], knowledge: Knowledge) -> None:
-        self.chart, self.knowledge = chart, knowledge
-        self.now = chart.now
+        self.chart, self.knowledge, self.now = chart, knowledge, chart.now
+        rows = {row.as_note(): row for row in chart.rows if not (self.now and row.date and row.date > self.now)}
         self.notes = list(map(plainly_spaced, chart.notes_until_now()))
-        self.mentions: list[Mention] = []
+        """With the rows' lines among them, oldest first. A Fact's `order` is a place here."""
+        self.later_notes = len(chart.notes) - len(self.notes)
+        if rows:
+            self.notes = sorted([*rows, *self.notes], key=lambda note: note.date or datetime.date.min)
         self.passed_over: list[tuple[int, Hit]] = []
-        """With its note's place, each hit that no condition watches, or that names a test and gives no value."""
+        """With its note's place, each hit that no question watches, or that names a test and gives no value."""
+        self._facts: defaultdict[Concept, list[Fact]] = defaultdict(list)
         for order, note in enumerate(self.notes):
-            hits = annotator.annotate(note.text)
-            read = list(read_hits(note, order, (hit for hit in hits if hit.concept in watched), knowledge))
-            starts = {mention.term[0] for mention in read}
-            self.mentions += read
-            self.passed_over += [(order, hit) for hit in hits if hit.start not in starts]
+            if note.revision == ROW:
+                facts = list(filter(None, [row_fact(rows[note], note, order, knowledge)]))
+            else:
+                facts = self._read(note, order, annotator.annotate(note.text), watched)
+            for fact in facts:
+                self._facts[fact.concept].append(fact)
 
-    @cached_property
-    def age(self) -> tuple[Amount, Mention | None] | None:
-        """In whole years at the index date, but for an infant. The patient table outranks the notes."""
-        if (born := self.chart.birth_date) and self.now:
-            years = self.now.year - born.year - ((self.now.month, self.now.day) < (born.month, born.day))
-            return _age(years or (self.now - born).days / DAYS_IN_YEAR), None
-        for order, note in reversed(list(enumerate(self.notes))):
-            if stated := stated_age(note.text):
-                since = (self.now - note.date).days / DAYS_IN_YEAR if self.now and note.date else 0
-                return _age(stated.years + since, stated.or_up_to + since), _stated(note, order, AGE, stated)
-        return None
+    def of(self, concepts: Collection[Concept]) -> list[Fact]:
+        """In the order of the chart."""
+        for concept in _READERS:
+            if concept in concepts and concept not in self._facts:
+                self._facts[concept] = _READERS[concept](self)
+        found = [fact for concept, facts in self._facts.items() if concept in concepts for fact in facts]
+        return sorted(found, key=lambda fact: (fact.order, fact.term))
 
-    @cached_property
-    def sex(self) -> tuple[Sex, Mention | None] | None:
-        if self.chart.sex:
-            return self.chart.sex, None
-        for order, note in reversed(list(enumerate(self.notes))):
-            if (stated := stated_sex(note.text)) and stated.sex:
-                return stated.sex, _stated(note, order, SEX, stated)
-        return None
-
-    def cannot_bear_children(self, *, ever: bool) -> bool:
-        is_too_young = self.age and self.age[0].high < 10
-        is_too_old = not ever and self.age and self.age[0].low > 60
-        # The "he" of a delivery note that gives no age is the baby.
-        is_male = self.sex and self.sex[0] == "male" and (self.age or not ever)
-        return bool(is_male or is_too_young or is_too_old)
-
-    def age_restated(self, first: Mention) -> list[Mention]:
-        """Where the note gives the same age again, as one does that opens with an abstract."""
-        age, *others = stated_ages(first.note.text)
-        return [_stated(first.note, first.order, AGE, other) for other in others if other.years == age.years][:2]
+    def first(self, concept: Concept) -> Fact | None:
+        return next(iter(self.of((concept,))), None)
 
     @cached_property
     def last_medication_list(self) -> int:
         """The place of the latest note that lists all medications, or -1."""
         return next((i for i in reversed(range(len(self.notes))) if has_medication_list(self.notes[i].text)), -1)
 
-    @cached_property
-    def stages(self) -> list[Mention]:
-        mentions = []
-        for order, note in enumerate(self.notes):
-            for start, end, stage in stages_in(note.text):
-                (mention,) = read_hits(note, order, [Hit(STAGE, start, end)], self.knowledge)
-                mention.result = stage
-                mentions.append(mention)
-        return mentions
-
-    def performance(self, scale: str) -> Iterator[Mention]:
-        for order, note in enumerate(self.notes):
-            for score in find_scores(note):
-                if not score.value or not score.term:
-                    continue
-                low, high = _KARNOFSKY[score.value] if scale == "Karnofsky" else (int(score.value),) * 2
-                is_same_scale = (scale == "Karnofsky") == (score.concept == "Karnofsky")
-                if is_same_scale and (ends := _SCORE_OR_RANGE.fullmatch(score.written)):
-                    low, high = sorted((int(ends[1]), int(ends[2] or ends[1])))
-                day = score.date if score.date != note.date else None
-                dated = Dated(*score.term, day, day, day) if day else None
-                # The order of scores in a note is not that of time. The one that the extractor cites is the latest.
-                amount = Amount(low, high, f"{score.concept} {score.written}", earlier=not (score.cited or day))
-                reading = Reading(score.assertion, score.cue)
-                sentence = score.start, score.end
-                yield Mention(
-                    note, order, PERFORMANCE, score.term, sentence, reading=reading, dated=dated, amounts=(amount,)
-                )
+    def _read(self, note: Note, order: int, hits: Sequence[Hit], watched: Container[Concept]) -> list[Fact]:
+        sought = [hit for hit in hits if hit.concept in watched]
+        measured = [hit for hit in sought if self.knowledge.terminology.lab(hit.concept)]
+        facts = list(mentioned_facts(note, order, (hit for hit in sought if hit not in measured), self.knowledge))
+        if measured:
+            facts += measured_facts(note, order, measured, self.knowledge)
+        starts = {(fact.name_span or fact.term)[0] for fact in facts}
+        self.passed_over += [(order, hit) for hit in hits if hit.start not in starts]
+        return facts
 
 
-def _age(youngest: float, oldest: float = 0) -> Amount:
-    low, high = (int(age) if age >= 2 else round(age, 2) for age in (youngest, max(youngest, oldest)))
-    return Amount(low, high, f"{low:g}" if low == high else f"at most {high:g}")
+def _of_whole_chart(read: Callable[[Chart, Sequence[Note]], list[Fact]], chart: ChartFacts) -> list[Fact]:
+    return read(chart.chart, chart.notes)
 
 
-def _stated(note: Note, order: int, concept: Concept, stated: Stated) -> Mention:
-    term = stated.start, stated.end
-    return Mention(note, order, concept, term, sentence_around(note.text, *term))
+def _scores(scale: Concept, chart: ChartFacts) -> list[Fact]:
+    return [fact for order, note in enumerate(chart.notes) for fact in score_facts(note, order, scale) if fact.amount]
+
+
+def _stages(chart: ChartFacts) -> list[Fact]:
+    facts = []
+    for order, note in enumerate(chart.notes):
+        for start, end, stage in stages_in(note.text):
+            (fact,) = mentioned_facts(note, order, [Hit(STAGE, start, end)], chart.knowledge)
+            fact.result = stage
+            facts.append(fact)
+    return facts
+
+
+_READERS: dict[Concept, Callable[[ChartFacts], list[Fact]]] = {
+    AGE: partial(_of_whole_chart, age_facts),
+    SEX: partial(_of_whole_chart, sex_facts),
+    DEATH: partial(_of_whole_chart, death_facts),
+    STAGE: _stages,
+    **{scale: partial(_scores, scale) for scale in SCORES.values()},
+}
+"""The concepts that no term names."""

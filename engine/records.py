@@ -12,6 +12,9 @@ UNKNOWN = "unknown"
 FAILED = "failed"
 NOT_REPORTED = "not reported"
 
+ROW = -1
+"""In place of a revision, it marks a text as that of a row."""
+
 Sex = Literal["female", "male"]
 
 
@@ -24,19 +27,49 @@ class Note(Struct, frozen=True, gc=False):
     """How many earlier texts of this note have been superseded."""
 
 
+class Row(Struct, frozen=True, gc=False):
+    """A line of structured data: a result, a drug, a diagnosis."""
+
+    patient_id: str
+    id: int
+    date: datetime.date | None
+    end_date: datetime.date | None
+    kind: str
+    name: str
+    code: str = ""
+    value: str = ""
+    unit: str = ""
+    normal_range: str = ""
+
+    def as_note(self) -> Note:
+        """Written out on one line, so that evidence can point into it, and a reviewer or a model can read it."""
+        result = f": {self.value} {self.unit}".rstrip() if self.value else ""
+        remarks = (
+            self.code,
+            self.normal_range and f"normal {self.normal_range}",
+            self.end_date and f"until {self.end_date}",
+        )
+        text = self.name + result + "".join(f" ({remark})" for remark in remarks if remark)
+        return Note(self.patient_id, f"row {self.id}", self.date, text, ROW)
+
+
 class Chart(Struct, frozen=True):
-    """A patient's notes, oldest first."""
+    """A patient's notes and rows, oldest first, with what the patient table says."""
 
     patient_id: str
     notes: tuple[Note, ...]
     index_date: datetime.date | None = None
     birth_date: datetime.date | None = None
     sex: Sex | None = None
+    rows: tuple[Row, ...] = ()
+    death_date: datetime.date | None = None
+    is_dead: bool = False
 
     @property
     def now(self) -> datetime.date | None:
-        """The index date, else the latest note's. Never the wall clock: research dates are shifted."""
-        return self.index_date or max((note.date for note in self.notes if note.date), default=None)
+        """The index date, else the latest note's or row's. Never the wall clock: research dates are shifted."""
+        dates = [note.date for note in self.notes] + [row.date for row in self.rows]
+        return self.index_date or max(filter(None, dates), default=None)
 
     def notes_until_now(self) -> list[Note]:
         now = self.index_date
@@ -64,7 +97,7 @@ class Assertion(StrEnum):
 
 
 class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
-    """A span of a note, in code points with the end excluded, and what was seen there."""
+    """A span of a note or of a row's line, in code points with the end excluded, and what was seen there."""
 
     note_id: str
     start: int
@@ -86,6 +119,10 @@ class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
     written: str = ""
     """The value before it was converted, such as a Karnofsky score."""
     revision: int = 0
+
+    @property
+    def is_row(self) -> bool:
+        return self.revision == ROW
 
     @property
     def mark(self) -> str:

@@ -11,7 +11,7 @@ _ROOMS = ("text", "terminology", "facts", "questions", "eligibility", "performan
 def ruleset_of(terminology: str) -> int:
     """A digest of the code and data that read a chart, so that no one has to remember to raise a number."""
     digest, engine = sha256(terminology.encode()), Path(__file__).parent
-    for file in sorted(file for room in _ROOMS for file in (engine / room).rglob("*.*")):
+    for file in sorted([engine / "reader.py", *(file for room in _ROOMS for file in (engine / room).rglob("*.*"))]):
         if file.suffix != ".pyc":
             digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
     return int.from_bytes(digest.digest()[:4])

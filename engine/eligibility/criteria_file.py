@@ -9,8 +9,8 @@ from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.terminology.concepts import Terminology
 
 LARGEST_FILE = 2_000_000

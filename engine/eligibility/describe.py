@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from chartsift.engine.eligibility.criteria import Condition, Criterion
+from chartsift.engine.questions.criteria import Condition, Criterion
 
 _WHEN = {"now": "now", "formerly": "in the past but not now"}
 _ABOUT = {"family": "in a relative", "allergy": "as an allergy"}
@@ -35,9 +35,15 @@ def _lines(condition: Condition) -> list[str]:
 
 
 def _leaf(leaf: Condition) -> str:
+    if leaf.died:
+        return "the patient has died"
     if leaf.sex:
         return f"sex is {leaf.sex}"
-    subject = leaf.measure or " or ".join([*leaf.concepts, *(f"“{term}”" for term in leaf.terms)]) or "cancer"
+    subject = (
+        leaf.measure
+        or " or ".join([*leaf.concepts, *(f"“{term}”" for term in (*leaf.terms, *leaf.phrases))])
+        or "cancer"
+    )
     if leaf.bounds:
         unit = f"× {leaf.unit}" if leaf.unit in ("ULN", "LLN") else leaf.unit
         subject = f"{subject} {bounds_in_words(leaf.bounds)} {unit}".rstrip()

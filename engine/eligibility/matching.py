@@ -7,8 +7,8 @@ from ahocorasick_rs import AhoCorasick
 
 from chartsift.engine.eligibility.findings import Finding, finding_of
 from chartsift.engine.eligibility.wording.tokens import is_function_word
-from chartsift.engine.facts.fact import Mention
-from chartsift.engine.reader import Facts
+from chartsift.engine.facts.fact import Fact
+from chartsift.engine.reader import ChartFacts
 from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.text.sentences import sentence_around
 
@@ -24,10 +24,10 @@ class Matcher:
         words = (word for word in re.findall(r"[^\W\d]{3,}", question.lower()) if not is_function_word(word))
         self._scanner = AhoCorasick(sorted({word.removesuffix("s")[:STEM] for word in words}))
 
-    def best_sentences(self, facts: Facts) -> list[Finding]:
+    def best_sentences(self, chart: ChartFacts) -> list[Finding]:
         """With no word in common, the opening of the latest note, which says who the patient is."""
         hits = defaultdict(list)
-        for order, note in enumerate(facts.notes):
+        for order, note in enumerate(chart.notes):
             lowered = note.text.replace("İ", "I").lower()
             for stem, start, end in self._scanner.find_matches_as_indexes(lowered):
                 if not lowered[start - 1 : start].isalpha():
@@ -36,17 +36,17 @@ class Matcher:
         terms = {}
         for stem, found in sorted(hits.items(), key=lambda item: -len(item[1])):
             for order, start, end in found[-HITS_OF_A_WORD:]:
-                text = facts.notes[order].text
+                text = chart.notes[order].text
                 rest = _REST_OF_WORD.match(text, end)
                 term = start, rest.end() if rest else end
                 place = order, sentence_around(text, *term)
                 # A word that is all over the chart says little about any one sentence.
                 scores[place][stem], terms[place] = len(found) ** -0.5, term
         best = sorted(scores, key=lambda place: (sum(scores[place].values()), place), reverse=True)[:BEST]
-        mentions = [Mention(facts.notes[order], order, _WORDS, terms[order, span], span) for order, span in best]
-        if not mentions and facts.notes and (opening := re.search(r"\w+", facts.notes[-1].text)):
-            note = facts.notes[-1]
-            mentions = [
-                Mention(note, len(facts.notes) - 1, _WORDS, opening.span(), sentence_around(note.text, *opening.span()))
+        facts = [Fact(chart.notes[order], order, _WORDS, terms[order, span], span) for order, span in best]
+        if not facts and chart.notes and (opening := re.search(r"\w+", chart.notes[-1].text)):
+            note = chart.notes[-1]
+            facts = [
+                Fact(note, len(chart.notes) - 1, _WORDS, opening.span(), sentence_around(note.text, *opening.span()))
             ]
-        return list(map(finding_of, mentions))
+        return list(map(finding_of, facts))

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from chartsift.engine.eligibility.criteria import Condition
 from chartsift.engine.eligibility.findings import Verdict
+from chartsift.engine.questions.criteria import Condition
 from chartsift.engine.records import MET, NOT_MET
 
 HOLDS: dict[str, bool | None] = {MET: True, NOT_MET: False, "unknown": None}

@@ -1,11 +1,9 @@
 """The screening pipeline: criteria become concepts, a chart is read once, and each criterion gets a summary."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.findings import Finding, Verdict
-from chartsift.engine.eligibility.judges import judge_leaf
+from chartsift.engine.eligibility.judges.leaf import judge_leaf
 from chartsift.engine.eligibility.matching import Matcher
 from chartsift.engine.eligibility.reasoner import combine
 from chartsift.engine.eligibility.related import related_findings
@@ -13,9 +11,9 @@ from chartsift.engine.eligibility.rules import decide
 from chartsift.engine.eligibility.summarizer import VALUES, Summary, summarize
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.eligibility.wording.parser import read_wording
-from chartsift.engine.facts.fact import Mention
 from chartsift.engine.facts.knowledge import knowledge_of
-from chartsift.engine.reader import Facts
+from chartsift.engine.questions.criteria import Criterion
+from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Answer, Chart, Evidence
 from chartsift.engine.terminology.annotator import DictionaryAnnotator, MakeAnnotator
 from chartsift.engine.terminology.builtin import builtin_terminology
@@ -35,28 +33,21 @@ class Screener:
         """With what each left out derived from its wording."""
         self._targets = {c.id: [Target(leaf, c, self._knowledge) for leaf in c.leaves()] for c in self.criteria}
         self._matchers = {c.id: Matcher(c.question) for c in self.criteria if c.unread}
-        self._watching: defaultdict[Concept, list[Target]] = defaultdict(list)
-        own_terms: dict[str, Concept] = {}
-        related: set[Concept] = set()
-        for targets in self._targets.values():
-            for target in targets:
-                related |= target.related
-                own_terms |= target.own_terms
-                for concept in target.watched:
-                    self._watching[concept].append(target)
-        self._annotator = make_annotator(
-            terminology, [*self._watching, *related.difference(self._watching)], own_terms, ()
-        )
-        blank = Facts(Chart("", ()), self._annotator, self._watching, self._knowledge)
-        self._if_silent = {c.id: VALUES[self._judge(c, blank, {})[0].holds] for c in self.criteria}
+        targets = [target for own in self._targets.values() for target in own]
+        self._watched = set[Concept]().union(*(target.watched for target in targets))
+        related = set[Concept]().union(*(target.related for target in targets))
+        own_terms = {term: concept for target in targets for term, concept in target.own_terms.items()}
+        self._annotator = make_annotator(terminology, [*self._watched, *related - self._watched], own_terms, ())
+        blank = self._read(Chart("", ()))
+        self._if_silent = {c.id: VALUES[self._judge(c, blank)[0].holds] for c in self.criteria}
 
     def summarize(self, chart: Chart, only: Collection[str] | None = None) -> list[Summary]:
         """A summary for each criterion, or for those whose ids are in `only`."""
-        facts, mentions = self._read(chart)
+        facts = self._read(chart)
         summaries = []
         for criterion in self.criteria:
             if only is None or criterion.id in only:
-                verdict, findings = self._judge(criterion, facts, mentions)
+                verdict, findings = self._judge(criterion, facts)
                 if VALUES[verdict.holds] == self._if_silent[criterion.id]:
                     findings += related_findings(self._targets[criterion.id], facts)
                 summaries.append(summarize(criterion, facts, findings, verdict, self._if_silent[criterion.id]))
@@ -68,23 +59,16 @@ class Screener:
 
     def findings(self, chart: Chart) -> list[Evidence]:
         """Every term that bears on the criteria, with none chosen over another."""
-        facts, mentions = self._read(chart)
-        return [found.evidence() for criterion in self.criteria for found in self._judge(criterion, facts, mentions)[1]]
+        facts = self._read(chart)
+        return [found.evidence() for criterion in self.criteria for found in self._judge(criterion, facts)[1]]
 
-    def _read(self, chart: Chart) -> tuple[Facts, Mapping[Target, Sequence[Mention]]]:
-        facts = Facts(chart, self._annotator, self._watching, self._knowledge)
-        mentions = defaultdict(list)
-        for mention in facts.mentions:
-            for target in self._watching.get(mention.concept, ()):
-                mentions[target].append(mention)
-        return facts, mentions
+    def _read(self, chart: Chart) -> ChartFacts:
+        return ChartFacts(chart, self._annotator, self._watched, self._knowledge)
 
-    def _judge(
-        self, criterion: Criterion, facts: Facts, mentions: Mapping[Target, Sequence[Mention]]
-    ) -> tuple[Verdict, list[Finding]]:
+    def _judge(self, criterion: Criterion, facts: ChartFacts) -> tuple[Verdict, list[Finding]]:
         verdicts, findings = {}, []
         for target in self._targets[criterion.id]:
-            verdicts[target.condition], found = judge_leaf(target, mentions.get(target, ()), facts)
+            verdicts[target.condition], found = judge_leaf(target, facts)
             findings += found
         if not criterion.unread:
             return combine(criterion, verdicts), findings

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict
-from chartsift.engine.reader import AGE, SEX, Facts
+from chartsift.engine.facts.demographics import AGE, SEX
+from chartsift.engine.questions.criteria import Criterion
+from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import MET, NOT_MET, UNKNOWN, Chart, Evidence, Trace
 from chartsift.engine.text.wordlists import data_file
 
@@ -37,7 +38,8 @@ class Summary(Struct, frozen=True):
 
     def line(self, evidence: Evidence) -> str:
         """The sentence on one line, with its abbreviations spelt out."""
-        text = next(note.text for note in self.chart.notes if note.note_id == evidence.note_id)
+        texts = (row.as_note() for row in self.chart.rows) if evidence.is_row else self.chart.notes
+        text = next(note.text for note in texts if note.note_id == evidence.note_id)
         start, end = evidence.term or (evidence.end, evidence.end)
         term = text[start:end]
         is_abbreviation = (
@@ -57,10 +59,9 @@ class Summary(Struct, frozen=True):
 
 
 def summarize(
-    criterion: Criterion, facts: Facts, findings: Sequence[Finding], verdict: Verdict, if_silent: str
+    criterion: Criterion, chart: ChartFacts, findings: Sequence[Finding], verdict: Verdict, if_silent: str
 ) -> Summary:
     """Each sentence once, the least decisive dropped first when there are too many."""
-    later_notes = len(facts.chart.notes) - len(facts.notes)
     reason = verdict.reason[:1].upper() + verdict.reason[1:]
     cited = {id(finding) for finding in verdict.cited}
     # Age and sex are news only where they decide.
@@ -68,11 +69,11 @@ def summarize(
     ranked = sorted(findings, key=lambda finding: (id(finding) not in cited, *_rank(finding)))
     sentences: dict[tuple[int, int], Finding] = {}
     for finding in ranked:
-        sentences.setdefault((finding.mention.order, finding.mention.sentence[0]), finding)
+        sentences.setdefault((finding.fact.order, finding.fact.sentence[0]), finding)
 
     kept, dropped, room = {}, [], BUDGET
     for place, finding in sentences.items():
-        start, end = finding.mention.sentence
+        start, end = finding.fact.sentence
         room -= 0 if id(finding) in cited else end - start
         if room >= 0:
             kept[place] = finding, finding.evidence()
@@ -80,7 +81,7 @@ def summarize(
             dropped.append(finding.evidence())
     return Summary(
         criterion,
-        facts.chart,
+        chart.chart,
         VALUES[verdict.holds],
         reason,
         if_silent,
@@ -89,11 +90,11 @@ def summarize(
         deciding=[evidence for finding, evidence in kept.values() if id(finding) in cited],
         dropped=dropped,
         remarks={evidence: finding.remark for finding, evidence in kept.values() if finding.remark},
-        trace=Trace(dropped_sentences=len(dropped), later_notes=later_notes, assumed=verdict.assumed),
+        trace=Trace(dropped_sentences=len(dropped), later_notes=chart.later_notes, assumed=verdict.assumed),
     )
 
 
 def _rank(finding: Finding) -> tuple[int, int, int]:
     """The most decisive first, then the latest, then the shortest."""
-    start, end = finding.mention.sentence
-    return _DECISIVENESS[finding.bearing], -finding.mention.order, end - start
+    start, end = finding.fact.sentence
+    return _DECISIVENESS[finding.bearing], -finding.fact.order, end - start

@@ -5,18 +5,21 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from chartsift.engine.eligibility.criteria import Condition, Criterion
 from chartsift.engine.eligibility.criteria_file import no_such_concept
-from chartsift.engine.eligibility.units import in_own_unit
 from chartsift.engine.eligibility.wording.tokens import concepts_in
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.facts.fact import Amount, Mention
+from chartsift.engine.facts.death import DEATH
+from chartsift.engine.facts.demographics import AGE, SEX
+from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.performance.extractor import SCORES
+from chartsift.engine.questions.criteria import Condition, Criterion
 from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.terminology.spelling import fold, variants
 from chartsift.engine.text.dates import Period
 
 _TESTS = {"above": operator.gt, "at_least": operator.ge, "below": operator.lt, "at_most": operator.le}
+_MEASURES = {"age": AGE, **SCORES}
 _NORMAL_MEASURES = {"ECOG": (0.0, 1.0), "Karnofsky": (80.0, 100.0)}
 
 
@@ -27,8 +30,12 @@ class Target:
         self.roots = self._found(condition.concepts)
         self.roots += [concept for code in condition.snomed if (concept := terminology.with_code(code))]
         kind = self.roots[0].kind if self.roots else Kind.CONDITION
-        self.title = condition.measure or " or ".join(condition.concepts or condition.terms) or "cancer"
-        self.own_terms = {term: self._concept_for(term, kind) for term in condition.terms}
+        self.title = (
+            condition.measure
+            or " or ".join(condition.concepts or condition.terms or condition.phrases)
+            or ("death" if condition.died else "cancer")
+        )
+        self.own_terms = {term: self._concept_for(term, kind) for term in (*condition.terms, *condition.phrases)}
 
         left_out = self._found(condition.leave_out)
         self.own_cancers: list[Concept] = []
@@ -39,13 +46,15 @@ class Target:
         self.concepts = self._below(self.roots) - self._below(left_out)
         self._only_by_term = set(self.own_terms.values()) - self.concepts
         self.concepts |= self._only_by_term
-        self._terms = {form for term in condition.terms for form in variants(fold(term))}
+        self._terms = {form for term in self.own_terms for form in variants(fold(term))}
         if condition.stage and not self.concepts:
             self.concepts = set(knowledge.cancers)
         self.stand_ins = {root: knowledge.stand_ins[root] for root in self.roots if root in knowledge.stand_ins}
 
         self.watched = self.concepts | {stand_in.measurement for stand_in in self.stand_ins.values()}
-        """The concepts whose mentions bear on the condition."""
+        """The concepts whose facts bear on the condition."""
+        if own := (SEX if condition.sex else DEATH if condition.died else _MEASURES.get(condition.measure or "")):
+            self.watched.add(own)
         if self.concepts & {knowledge.systolic, knowledge.diastolic}:
             self.watched.add(knowledge.blood_pressure)
         if knowledge.drug_allergy in self.roots:
@@ -61,11 +70,11 @@ class Target:
         self.lab = next(filter(None, map(terminology.lab, self.roots)), None)
         self.bounds = {name: self._in_own_unit(bound) for name, bound in condition.bounds.items()}
 
-    def overlooks(self, mention: Mention) -> bool:
+    def overlooks(self, fact: Fact) -> bool:
         """A term that was left out, or a synonym of one that was added for its own words alone."""
-        if mention.concept in self._only_by_term and fold(mention.name) not in self._terms:
+        if fact.concept in self._only_by_term and fold(fact.name) not in self._terms:
             return True
-        return bool(self._hidden_terms) and fold(mention.name) in self._hidden_terms
+        return bool(self._hidden_terms) and fold(fact.name) in self._hidden_terms
 
     def admits(self, amount: Amount) -> bool | None:
         """None for a range that lies across a bound."""
@@ -80,8 +89,7 @@ class Target:
         if self.concepts & self._knowledge.seldom_written:
             return True
         if self.lab:
-            low = self.lab.normal_low or self.lab.plausible_low
-            high = self.lab.normal_high or self.lab.plausible_high
+            low, high = self.lab.normal
             # The middle of the normal range, since "above 1.1" for a range that ends at 1.2 still means abnormal.
             middle = (low + high) / 2
             return bool(self.bounds) and self.admits(Amount((low + middle) / 2, (middle + high) / 2, "")) is not False
@@ -109,7 +117,7 @@ class Target:
         unit = self.condition.unit
         if self.condition.measure or (not self.lab and not unit):
             return bound
-        converted = in_own_unit(self.lab, bound, unit) if self.lab else None
+        converted = self.lab.in_own_unit(bound, unit) if self.lab else None
         if converted is None:
             raise ChartsiftError(f"{self._criterion.id}: {self.title} cannot be measured in {unit}")
         return converted

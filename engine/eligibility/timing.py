@@ -1,62 +1,50 @@
 """Placing findings in time: inside a window, or still so now."""
 
 import datetime
-import re
 from collections.abc import Sequence
 
 from chartsift.engine.eligibility.findings import Bearing, Finding
 from chartsift.engine.facts.knowledge import Knowledge
-from chartsift.engine.reader import Facts
+from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Kind
-from chartsift.engine.terminology.spelling import flatten
 from chartsift.engine.text.cues import cue_list
 from chartsift.engine.text.dates import Period
 
 # A drug on a note's own list outranks a stop that the note dates further back than this.
 LONG_AGO = datetime.timedelta(60)
 STILL_RECENT = datetime.timedelta(548)
-# "A 70 yo with diabetes, MI and gout" introduces a patient by their history.
-_AMONG_DIAGNOSES = re.compile(
-    r"(?i)\b(?:yo|y/o|old|\d\d ?[mf]|male|female|man|woman|gentleman|lady) (?:with|w/) "
-    r"(?:[\w/ -]{1,30}, ?)+(?:[\w -]{1,20} and )?$"
-)
 
 
 def fold_copies(findings: Sequence[Finding], knowledge: Knowledge) -> list[Finding]:
     """One finding for a sentence that was copied from note to note."""
     kept: dict[tuple[object, ...], Finding] = {}
     for finding in findings:
-        mention = finding.mention
-        text, dated = mention.note.text, mention.dated
-        # Digits are left out of the likeness, since the age in a copied sentence is often brought up to date.
-        words = flatten(text[slice(*mention.sentence)]).translate(None, b" 0123456789")
-        key = finding.concept, words, finding.assertion, finding.value, dated and text[dated.start : dated.end]
+        fact = finding.fact
+        dated, key = fact.dated, (finding.concept, finding.assertion, finding.value, fact.likeness)
         # A copied "MI last month" dates from the first note that said it. A copied drug list is true of the last.
-        is_event = (
-            dated and dated.relative and dated.date != mention.note.date
-        ) or finding.concept in knowledge.episodes
+        is_event = (dated and dated.relative and dated.date != fact.note.date) or finding.concept in knowledge.episodes
         if key not in kept or not is_event:
             kept.pop(key, None)
             kept[key] = finding
     return list(kept.values())
 
 
-def place_in_window(findings: Sequence[Finding], window: Period, facts: Facts) -> None:
-    edge = window.before(facts.now) if facts.now else None
+def place_in_window(findings: Sequence[Finding], window: Period, chart: ChartFacts) -> None:
+    edge = window.before(chart.now) if chart.now else None
     earlier: list[Finding] = []
     for finding in findings:
         if finding.bearing is Bearing.NONE or finding.assertion is Assertion.NEGATED:
             continue
-        span = _when(finding, findings, earlier, facts.knowledge)
-        if span and edge and facts.now:
+        span = _when(finding, findings, earlier, chart.knowledge)
+        if span and edge and chart.now:
             finding.date = span[0] + (span[1] - span[0]) / 2
-            finding.remark = _days_before(finding.date, facts.now, is_exact=span[0] == span[1])
+            finding.remark = _days_before(finding.date, chart.now, is_exact=span[0] == span[1])
             if span[1] < edge:
                 finding.out_of_window, finding.bearing = True, Bearing.NONE
             elif span[0] < edge and finding.bearing is Bearing.FOR:
                 finding.bearing, finding.remark = Bearing.DOUBT, f"dated too loosely to place after {edge}"
-        elif finding.mention.note.date:
+        elif finding.fact.note.date:
             finding.out_of_window, finding.bearing = True, Bearing.NONE
             finding.date, finding.remark = None, "told as history, with no date"
         else:
@@ -78,8 +66,8 @@ def _when(
     finding: Finding, findings: Sequence[Finding], earlier: Sequence[Finding], knowledge: Knowledge
 ) -> tuple[datetime.date, datetime.date] | None:
     """The earliest and latest day on which it can have been so."""
-    mention, concept = finding.mention, finding.concept
-    dated, reading, today = mention.dated, mention.reading, mention.note.date
+    fact, concept = finding.fact, finding.concept
+    dated, context, today = fact.dated, fact.context, fact.note.date
     is_once = concept in knowledge.episodes or concept.kind is Kind.PROCEDURE
     is_ended = finding.assertion is Assertion.STOPPED
     if dated and (is_ended or not dated.since):
@@ -91,44 +79,40 @@ def _when(
         return None
     if is_ended and concept.kind is not Kind.CONDITION:
         return (today, today) if finding.cue in cue_list("stopped", "orders") else None
-    if is_once and reading.past and "recent" in mention.before.lower():
+    if is_once and context.past and context.recent:
         # "S/p recent MI" stays on a problem list long after the MI that an earlier note saw.
-        seen = [f.date for f in earlier if f.date and f.mention.order < mention.order and today - f.date < STILL_RECENT]
+        seen = [f.date for f in earlier if f.date and f.fact.order < fact.order and today - f.date < STILL_RECENT]
         if seen:
             return max(seen), max(seen)
-    if reading.fresh and not (is_once and reading.past and "recent" not in mention.before.lower()):
+    if context.fresh and not (is_once and context.past and not context.recent):
         return today, today
     if is_once:
         # Named again with no date, it is the event that the chart has already told of.
-        told = [f.date for f in earlier if f.mention.order < mention.order or f.mention.dated]
-        told += [
-            f.date
-            for f in findings
-            if f.mention.order == mention.order and f.mention.dated and f.bearing is Bearing.FOR
-        ]
+        told = [f.date for f in earlier if f.fact.order < fact.order or f.fact.dated]
+        told += [f.date for f in findings if f.fact.order == fact.order and f.fact.dated and f.bearing is Bearing.FOR]
         if day := max(filter(None, told), default=None):
             return day, day
-        if _AMONG_DIAGNOSES.search(mention.before):
+        if context.listed:
             return None
-    return None if reading.past or (is_ended and not is_once) else (today, today)
+    return None if context.past or (is_ended and not is_once) else (today, today)
 
 
-def place_in_present(findings: Sequence[Finding], facts: Facts) -> None:
+def place_in_present(findings: Sequence[Finding], chart: ChartFacts) -> None:
     """Leave standing only what nothing in the chart has ended."""
-    knowledge = facts.knowledge
+    knowledge = chart.knowledge
     for finding in findings:
         if finding.assertion is Assertion.STOPPED and finding.bearing is not Bearing.NONE:
             finding.bearing = Bearing.AGAINST
-    endings = {(f.concept, f.mention.order, f.assertion): f for f in findings if f.bearing is Bearing.AGAINST}
+    endings = {(f.concept, f.fact.order, f.assertion): f for f in findings if f.bearing is Bearing.AGAINST}
     for finding in findings:
         if finding.bearing in (Bearing.FOR, Bearing.DOUBT):
             ending = next((e for e in reversed(endings.values()) if _ends(e, finding, knowledge)), None)
-            if why := (f"ended by {ending.mention.note.date or 'another note'}" if ending else _lapsed(finding, facts)):
+            if why := (f"ended by {ending.fact.note.date or 'another note'}" if ending else _lapsed(finding, chart)):
                 finding.out_of_window, finding.bearing, finding.remark = True, Bearing.NONE, why
 
 
 def _ends(ending: Finding, finding: Finding, knowledge: Knowledge) -> bool:
-    concept, said, later = finding.concept, finding.mention, ending.mention
+    concept, said, later = finding.concept, finding.fact, ending.fact
     habit = knowledge.habit_of.get(concept)
     is_covered = concept in knowledge.below(ending.concept) or (
         habit and habit == knowledge.habit_of.get(ending.concept) != "drug abuse"
@@ -140,29 +124,25 @@ def _ends(ending: Finding, finding: Finding, knowledge: Knowledge) -> bool:
         # A later "denies" does not undo a diagnosis that lasts.
         return is_stop or bool(habit) or concept.kind in (Kind.DRUG, Kind.OTHER) or concept in knowledge.passes_in
     if habit:
-        is_measured = any(amount.shown for amount in said.amounts) and said.sentence != later.sentence
-        return not (said.reading.fresh or is_measured) and (is_stop or ending.assertion is Assertion.NEGATED)
+        is_measured = bool(said.value) and said.sentence != later.sentence
+        return not (said.context.fresh or is_measured) and (is_stop or ending.assertion is Assertion.NEGATED)
     if concept.kind is Kind.DRUG and is_stop:
         stopped_long_ago = later.dated and later.note.date and later.note.date - later.dated.date > LONG_AGO
         is_listed = said.section.kind == "medications" and said.sentence != later.sentence
-        return not (said.reading.fresh and said.term > later.term) and not (is_listed and stopped_long_ago)
+        return not (said.context.fresh and said.term > later.term) and not (is_listed and stopped_long_ago)
     return is_stop and later.term > said.term
 
 
-def _lapsed(finding: Finding, facts: Facts) -> str:
+def _lapsed(finding: Finding, chart: ChartFacts) -> str:
     """Why a finding that nothing contradicts is no longer so, if it is not."""
-    mention, concept, knowledge = finding.mention, finding.concept, facts.knowledge
+    fact, concept, knowledge = finding.fact, finding.concept, chart.knowledge
     period = knowledge.passes_in.get(concept)
     is_taken = concept.kind is Kind.DRUG or concept in knowledge.habit_of
-    if mention.reading.past and not mention.reading.fresh and (period or is_taken):
+    if fact.context.past and not fact.context.fresh and (period or is_taken):
         return "told as history"
-    date = mention.note.date if mention.reading.fresh or concept in knowledge.cancers else finding.date
-    if period and date and facts.now and date < period.before(facts.now):
+    date = fact.note.date if fact.context.fresh or concept in knowledge.cancers else finding.date
+    if period and date and chart.now and date < period.before(chart.now):
         return f"last noted more than {period} before the index date"
-    if (
-        concept.kind is Kind.DRUG
-        and mention.order < len(facts.notes) - 1
-        and mention.order < facts.last_medication_list
-    ):
+    if concept.kind is Kind.DRUG and fact.order < len(chart.notes) - 1 and fact.order < chart.last_medication_list:
         return "not on a later medication list"
     return ""

@@ -5,7 +5,7 @@ from typing import Literal, TypeVar
 
 from msgspec.structs import replace
 
-from chartsift.engine.eligibility.criteria import Condition, Criterion
+from chartsift.engine.questions.criteria import Condition, Criterion
 
 Listing = Literal["concepts", "leave_out", "terms", "leave_out_terms"]
 _C = TypeVar("_C", bound=Condition)

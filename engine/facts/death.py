@@ -1,39 +1,107 @@
-"""A note's statement that the patient has died. No protocol lists it, and it rules out every trial."""
+"""The Facts of the patient's death. Most deaths that notes tell of are other people's."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 
-from chartsift.engine.records import Evidence, Note
+from chartsift.engine.facts.demographics import from_patient_table
+from chartsift.engine.facts.fact import Fact
+from chartsift.engine.records import ROW, Assertion, Chart, Note
+from chartsift.engine.terminology.concepts import Concept, Kind
+from chartsift.engine.text.assertion import Context
+from chartsift.engine.text.cues import cue_list, holds_any, words_of
+from chartsift.engine.text.dates import dates_in
+from chartsift.engine.text.sections import section_at
 from chartsift.engine.text.sentences import sentence_around
-from chartsift.engine.text.spacing import plainly_spaced
+from chartsift.engine.text.spacing import fold
 
-_WORDS = ("dead", "death", "died", "expired", "passed", "deceased")
-_PATIENT = r"(?:patient|pt|veteran)"
-_HAS = r"(?:\s+(?:has|is|was|now|sadly|subsequently|unfortunately|peacefully))*"
+DEATH = Concept("death of the patient", "death", Kind.OTHER)
+# A note tells of its own patient's death within months, and of a relative's after many years.
+LONGEST_DAYS_TO_TELL = 400
+
+_WORDS = ("dea", "died", "expired", "passed", "deceased", "pronounced", "autopsy", "succumbed", "mortem")
+_ADVERBIAL = r"at|on|in|this|last|yesterday|today|over|early|despite|from|of|due|after|\w+ly|with"
+_DIED = (
+    r"died(?! down)|passed away|succumbed|(?:pronounced|found|declared) (?:dead|deceased)"
+    rf"|(?:expired|deceased)(?= *(?:[.,;)\n]|$)| (?:{_ADVERBIAL})\b| \d)"
+)
+_RECORDED = (
+    r"(?:time|date)(?:/time)? of death(?: (?:was|is|at|called))*[: ]+(?:\d|[a-z]+\.? \d)"
+    r"|(?:disposition|vital status|patient status|condition (?:at|on) discharge|discharge (?:condition|status)|outcome)"
+    r" *[:=-]\s*(?:expired|deceased|dead|died|death)|deceased *[:?] *y(?:es)?\b|pronounced at \d"
+    r"|death (?:note|summary|pronouncement|certificate (?:was )?(?:signed|completed))"
+    r"|(?:autopsy|post-?mortem) (?:report|findings)|cause of death *(?::|is|was) *(?!n/?a)[a-z]"
+    r"|(?:patient|pt|veteran)'s (?:death|passing)|death of (?:the|this|our|your) patient"
+)
 _DEATH = re.compile(
-    rf"\b(?:{_PATIENT}{_HAS}\s+(?:died|expired|passed\s+away|deceased|pronounced\s+dead)"
-    r"|(?:time|date)\s+of\s+death(?:\s+(?:was|is|at))?[: ]+\d"
-    r"|(?:disposition|vital\s+status|condition\s+(?:at|on)\s+discharge):\s*(?:expired|deceased|dead|died))",
-    re.IGNORECASE,
+    rf"\b(?:(?P<recorded>{_RECORDED})|{_DIED}|passed(?= (?:peacefully|at home|last night|this morning)))"
 )
-# Before it in its sentence, these make it someone else's death, or only a thought.
-_DOUBT = re.compile(
-    r"\b(?:if|when|should|would|whether|unless|until|before|not|never|error|another|other|donor|family\s+history"
-    r"|mother|father|brother|sister|husband|wife|spouse|partner|son|daughter|friend|aunt|uncle|roommate)\b"
-    r"(?!\s+(?:called|phoned|report|inform|notif|state|said|told))",
-    re.IGNORECASE,
+_SIGN_OF_LIFE = re.compile(
+    r"\b(?:seen (?:today|in clinic)|presents|returns|here for|denies|complains|feels|(?:doing|feeling) (?:well|better)"
+    r"|tolerating|on exam|bp:? \d|ecog\W+[0-4]|year[ -]old|y/?o)\b"
 )
+_PATIENT = frozenset({"patient", "pt", "veteran", "resident", "mr", "mrs", "ms", "miss", "decedent"})
+_PRONOUNS = frozenset({"he", "she"})
+_SUPPOSED = frozenset({"if", "should", "would", "could", "might", "whether", "unless", "dreamt", "thought"})
+_DENIED = frozenset({"not", "never", "nearly", "almost", "error", "erroneously", "incorrectly"})
 
 
-def stated_death(notes: Iterable[Note]) -> Evidence | None:
-    """Give it a chart's last notes only, so that any later visit overrules a misreading."""
-    for note in notes:
-        lowered = note.text.lower()
-        if not any(word in lowered for word in _WORDS):
+def death_facts(chart: Chart, notes: Sequence[Note]) -> list[Fact]:
+    if chart.is_dead and not (chart.death_date and chart.index_date and chart.death_date > chart.index_date):
+        return [from_patient_table(chart, DEATH, result=f"on {chart.death_date}" if chart.death_date else "")]
+    facts = [fact for order, note in enumerate(notes) if note.revision != ROW for fact in _told_in(note, order)]
+    if facts and (told := facts[-1].note.date):
+        later = (note for note in notes if note.date and note.date > told)
+        if visit := next((note for note in later if _SIGN_OF_LIFE.search(fold(note.text))), None):
+            for fact in facts:
+                fact.context = Context(Assertion.UNCERTAIN, f"the note of {visit.date} reads like a visit")
+    return facts
+
+
+def _told_in(note: Note, order: int) -> Iterator[Fact]:
+    folded = fold(note.text)
+    for said in _DEATH.finditer(folded) if any(word in folded for word in _WORDS) else ():
+        start, end = sentence_around(note.text, *said.span())
+        fact = Fact(note, order, DEATH, said.span(), (start, end), section_at(note.text, said.start()))
+        before = words_of(fact.before)
+        is_old = note.date and any(
+            (note.date - dated.latest).days > LONGEST_DAYS_TO_TELL
+            for dated in dates_in(note.text, said.end(), min(end, said.end() + 25), note.date)
+        )
+        is_unreal = not _DENIED.isdisjoint(before[-3:]) or not _SUPPOSED.isdisjoint(before)
+        if fact.section.kind in ("family", "mixed") or is_old or is_unreal or "in error" in fact.after:
             continue
-        text = plainly_spaced(note).text
-        for said in _DEATH.finditer(text):
-            start, end = sentence_around(text, *said.span())
-            if not _DOUBT.search(text, start, said.start()):
-                return Evidence(note.note_id, start, end, cited=True, date=note.date, revision=note.revision)
-    return None
+        subject = _subject(before)
+        if subject in _PRONOUNS or (not subject and start):
+            # "Her father had CAD. He died at 60."
+            earlier = sentence_around(note.text, *[max(0, start - 2)] * 2) if start else (0, 0)
+            is_history = fact.section.kind == "social" or re.match(r" at (?:the )?(?:age|\d\d\b(?![:\d]))", fact.after)
+            subject = (
+                "relative"
+                if is_history or _subject(words_of(note.text[slice(*earlier)]), first=True) == "relative"
+                else subject
+            )
+        opens = not before and not said[0].startswith("expired")
+        if subject in ("patient", *_PRONOUNS) or (not subject and (said["recorded"] or opens)):
+            yield fact
+
+
+def _subject(words: list[str], *, first: bool = False) -> str:
+    """Who is spoken of: "patient", "relative", a pronoun, or no one."""
+    relatives, subject = cue_list("family", "relatives"), ""
+    for place, word in enumerate(words):
+        earlier = [each for each in words[max(0, place - 3) : place] if each not in cue_list("grammar", "possessives")]
+        following = words[place + 1 : place + 3]
+        if word in relatives or " ".join(words[max(0, place - 1) : place + 1]) in relatives:
+            came_along = earlier[-1:] in (["with"], ["by"], ["from"], ["including"], ["per"]) and "who" not in following
+            is_last = place == len(words) - 1
+            if is_last or not (came_along or holds_any(following, "family", "tellers")):
+                subject = "relative"
+        elif word in _PATIENT and following[:1] != ["s"]:
+            subject = "patient"
+        elif word in _PRONOUNS and subject != "relative":
+            subject = subject or word
+        elif word in ("dog", "cat", "pet", "baby", "infant", "fetus", "child", "battery", "prescription", "insurance"):
+            subject = "relative"
+        if first and subject:
+            break
+    return subject

@@ -1,6 +1,8 @@
 """How much alcohol a sentence says is drunk, in standard drinks a week."""
 
 import re
+from functools import lru_cache
+from itertools import islice
 
 from chartsift.engine.text.numbers import COUNT, count_of
 
@@ -60,9 +62,11 @@ _AUDIT = re.compile(r"audit-?c\W{0,4}(?:score\W{0,4})?(\d+)")
 _CUT_DOWN = re.compile(rf"\bfrom\s+(?:{COUNT}\s*-\s*)?{COUNT}(?P<what>\s[^.;]*?)\s(?:down )?to\s+(?P<to>{COUNT})")
 # The top third of AUDIT-C is reached only by drinking well past the weekly limits.
 AUDIT_FOR_HEAVY = 8
+MOST_QUANTITIES = 4
 HEAVY, LIGHT = float("inf"), 0.0
 
 
+@lru_cache(maxsize=256)
 def drinks_a_week(text: str) -> float | None:
     """A range counts at its top. HEAVY and LIGHT stand for words with no number."""
     text = re.split(r"\b(?:but )?(?:denies|denied|never|no history|not to|without)\b", text.lower())[0]
@@ -73,7 +77,7 @@ def drinks_a_week(text: str) -> float | None:
         text = f"{cut['to']} {text[cut.end() :]} {cut['what']}"
     if labelled := _PER_WEEK.search(text):
         return count_of(labelled["count"])
-    for quantity in _QUANTITY.finditer(text):
+    for quantity in islice(_QUANTITY.finditer(text), MOST_QUANTITIES):
         size = next((size for n, size in enumerate(_SERVINGS.values()) if quantity[f"serving{n}"]), 1)
         count = quantity["count"] or quantity["bare"]
         if (count or size > 1) and (

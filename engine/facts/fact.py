@@ -1,15 +1,23 @@
-"""A concept where a note names it, with all that was read around it."""
+"""One thing that a chart says. Whatever reads a chart yields Facts, and whatever answers reads only Facts."""
 
 import datetime
+import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from chartsift.engine.records import Note
-from chartsift.engine.terminology.concepts import Concept
-from chartsift.engine.text.assertion import Reading
+from chartsift.engine.records import Assertion, Evidence, Note
+from chartsift.engine.terminology.concepts import Concept, Kind
+from chartsift.engine.terminology.spelling import flatten
+from chartsift.engine.text.assertion import Context
 from chartsift.engine.text.dates import Dated
 from chartsift.engine.text.sections import Section
+
+# How far from a term a qualifying word may stand.
+BESIDE = 70
+_OTHER_ITEM = re.compile(r"[;•]| - | with |,(?!\s*(?:\d|as\b|for\b|which\b|prn\b|likely\b|due\b|now\b))", re.IGNORECASE)
+_OWN_DIRECTIONS = re.compile(r"\b(?:daily|a day|q\.?d|b\.?i\.?d|oral|p\.?o|81)\b", re.IGNORECASE)
 
 
 class Amount(NamedTuple):
@@ -18,28 +26,34 @@ class Amount(NamedTuple):
     low: float
     high: float
     shown: str
-    earlier: bool = False
     under: float | None = None
     """The second number of a blood pressure."""
+    is_vague: bool = False
+    """Given by a word, such as "elevated"."""
 
 
-class Mention(Struct, gc=False):
+class Fact(Struct, gc=False):
     note: Note
+    """Its origin: a note, a row's line, or for the patient table a note with no id."""
     order: int
-    """The note's place in the chart."""
+    """The origin's place in the chart."""
     concept: Concept
     term: tuple[int, int]
     sentence: tuple[int, int]
     section: Section = Section()
-    reading: Reading = Reading()
+    context: Context = Context()
     dated: Dated | None = None
-    amounts: tuple[Amount, ...] = ()
+    amount: Amount | None = None
     result: str = ""
-    """A biomarker's result, a stage or a sex."""
+    """A value in words: a biomarker's result, a stage or a sex."""
+    superseded: bool = False
+    """Whether its note gives a later value."""
+    name_span: tuple[int, int] | None = None
+    """Where `term` also takes in the value, the name alone."""
 
     @property
     def name(self) -> str:
-        return " ".join(self.note.text[self.term[0] : self.term[1]].split())
+        return " ".join(self.note.text[slice(*self.name_span or self.term)].split())
 
     @property
     def before(self) -> str:
@@ -53,3 +67,58 @@ class Mention(Struct, gc=False):
     def date(self) -> datetime.date | None:
         """When it was so: the date that the sentence gives, else the note's."""
         return self.dated.date if self.dated and not self.dated.since else self.note.date
+
+    @property
+    def value(self) -> str:
+        return self.amount.shown if self.amount else self.result
+
+    @property
+    def is_affirmed(self) -> bool:
+        return self.context.assertion is Assertion.AFFIRMED
+
+    @property
+    def recency(self) -> tuple[datetime.date, int, bool, tuple[int, int]]:
+        """Sorts the latest last. What held at some unstated time in the past comes first."""
+        is_undated = self.context.past and not self.dated
+        return (None if is_undated else self.date) or datetime.date.min, self.order, not self.superseded, self.term
+
+    @property
+    def likeness(self) -> tuple[bytes, str]:
+        """The same for a sentence that was copied from note to note, in which the age is often brought up to date."""
+        text = self.note.text
+        words = flatten(text[slice(*self.sentence)]).translate(None, b" 0123456789")
+        return words, text[self.dated.start : self.dated.end] if self.dated else ""
+
+    @property
+    def statement(self) -> str:
+        """The words that are about it: its item of a list, or all of a sentence about a person's life."""
+        if self.concept.kind is Kind.OTHER:
+            return self.before + self.name + self.after
+        before, after = _OTHER_ITEM.split(self.before[-BESIDE:])[-1], _OTHER_ITEM.split(self.after[:BESIDE])[0]
+        # "As needed" is about both of "aspirin and ibuprofen", but not about "aspirin daily and ibuprofen".
+        item = before.split(" and ")[-1] + self.name + after.split(" and ")[0]
+        return item if self.concept.kind is Kind.DRUG and _OWN_DIRECTIONS.search(item) else before + self.name + after
+
+    @property
+    def description(self) -> str:
+        """The words that may qualify it, which can follow a comma: "hypertension, poorly controlled"."""
+        return _OTHER_ITEM.split(self.before[-BESIDE:])[-1] + self.name + self.after[:30]
+
+    def evidence(self) -> Evidence:
+        return Evidence(
+            self.note.note_id,
+            *self.sentence,
+            concept=self.concept.name,
+            term=self.term,
+            assertion=self.context.assertion,
+            cue=self.context.cue,
+            section=self.section.heading,
+            date=self.date,
+            value=self.value,
+            revision=self.note.revision,
+        )
+
+
+def in_order_of_time(facts: Iterable[Fact]) -> list[Fact]:
+    """Without the undated values that their own note replaces, so that the last is the latest."""
+    return sorted((fact for fact in facts if fact.dated or not fact.superseded), key=lambda fact: fact.recency)

@@ -12,6 +12,7 @@ from chartsift.engine.llm.settings import ModelSettings
 from chartsift.engine.plurals import counted
 from chartsift.engine.questions.types import YesNo
 from chartsift.engine.records import FAILED, Answer, Basis, Evidence
+from chartsift.engine.text.dates import months_between
 
 _TASK = f"Answer the question about this patient. {IS_DATA}"
 _REPLY = '"reason": one short sentence, "value": "yes", "no" or "unknown"'
@@ -77,5 +78,5 @@ def _question(summary: Summary, paper: bool) -> str:
 
 
 def _age(born: datetime.date, now: datetime.date) -> str:
-    years, months = divmod(12 * (now.year - born.year) + now.month - born.month - (now.day < born.day), 12)
+    years, months = divmod(months_between(born, now), 12)
     return counted(years, "year") if years >= 2 else counted(12 * years + months, "month")

@@ -3,7 +3,7 @@
 from chartsift.engine.llm.chart_text import IS_DATA, chart_block, numbered_lines, room_for_chart, whole_notes
 from chartsift.engine.llm.prompts import Prompt
 from chartsift.engine.llm.settings import ModelSettings
-from chartsift.engine.performance.extractor import QUESTION, QUESTION_ID, passages, silence
+from chartsift.engine.performance.extractor import passages, silence
 from chartsift.engine.performance.question import ECOG
 from chartsift.engine.records import FAILED, Answer, Basis, Evidence, Note, Trace
 
@@ -21,7 +21,7 @@ FROM_FULL_TEXT = f"{_TASK} Reply in JSON: {{{_REPLY}}}"
 def performance_prompt(note: Note, settings: ModelSettings) -> Prompt | Answer:
     """The prompt or, for a note with no keyword, the answer itself."""
     instructions = FROM_FULL_TEXT if settings.full_text else FROM_PASSAGES
-    room = room_for_chart(settings, instructions, QUESTION)
+    room = room_for_chart(settings, instructions, ECOG.wording)
     shown: list[Evidence] = []
     if settings.full_text:
         lines, cut = whole_notes([note], room, keep_start=False)
@@ -33,5 +33,5 @@ def performance_prompt(note: Note, settings: ModelSettings) -> Prompt | Answer:
         shown, trace = found[dropped:], Trace(dropped_sentences=dropped)
     else:
         return silence(note)
-    unanswered = Answer(QUESTION_ID, note.patient_id, note.note_id, FAILED, Basis.MODEL, "", tuple(shown), trace)
-    return Prompt(unanswered, instructions, f"{chart_block(lines)}\n{QUESTION}", ECOG.type.reply_words)
+    unanswered = Answer(ECOG.id, note.patient_id, note.note_id, FAILED, Basis.MODEL, "", tuple(shown), trace)
+    return Prompt(unanswered, instructions, f"{chart_block(lines)}\n{ECOG.wording}", ECOG.type.reply_words)

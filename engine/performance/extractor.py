@@ -1,77 +1,74 @@
 """A note's performance status: every score in it, and the latest as the answer."""
 
-from itertools import repeat
+import math
 from operator import attrgetter
 
-from chartsift.engine.facts.values.order import Score, latest
-from chartsift.engine.facts.values.reasons import UNMARKED_SCALE, why_set_aside
-from chartsift.engine.facts.values.statements import Mention, find_mentions
-from chartsift.engine.facts.values.timing import moments
-from chartsift.engine.facts.values.vocabulary import fold
-from chartsift.engine.performance.grades import Value, grade_of
+from msgspec.structs import replace
+
+from chartsift.engine.facts.fact import Amount, Fact
+from chartsift.engine.facts.measurements import observed_facts
+from chartsift.engine.facts.values.measure import Value
+from chartsift.engine.facts.values.order import observations
+from chartsift.engine.facts.values.reasons import UNMARKED_SCALE
+from chartsift.engine.facts.values.statements import Statement
+from chartsift.engine.performance import question
+from chartsift.engine.performance.grades import ECOG, KARNOFSKY, KARNOFSKY_OF_GRADE, ecog_from_karnofsky, scales_of
 from chartsift.engine.performance.meanings import other_meaning
-from chartsift.engine.performance.names import KARNOFSKY, has_keyword
-from chartsift.engine.performance.question import GRADES
+from chartsift.engine.performance.mentions import find_mentions
+from chartsift.engine.performance.reasons import doubt
 from chartsift.engine.records import NOT_REPORTED, Answer, Assertion, Basis, Evidence, Note
-from chartsift.engine.text.spacing import plainly_spaced
+from chartsift.engine.terminology.concepts import Concept, Kind
+from chartsift.engine.text.assertion import Context
+from chartsift.engine.text.spacing import fold, plainly_spaced
 
-__all__ = ["NO_SCORE", "QUESTION", "QUESTION_ID", "UNMARKED_SCALE"]
-__all__ += ["find_scores", "has_keyword", "passages", "performance_status", "silence"]
-
-QUESTION_ID = "ECOG"
-QUESTION = "What is the patient's ECOG performance status in this note?"
-
+SCORES = {scale: Concept(f"{scale} score", scale, Kind.OTHER) for scale in (ECOG, KARNOFSKY)}
 NO_SCORE = "no score read"
 PASSAGE_REACH = 400
-
-_BY_TERM = attrgetter("term")
 
 
 def performance_status(note: Note) -> Answer:
     """The patient's latest score as an ECOG grade, with every mention as evidence."""
-    evidence = find_scores(note)
+    evidence = tuple(find_scores(note))
     if not evidence:
         return silence(note)
-    for score in evidence:
-        if score.cited:
-            reason = f"{score.concept} {score.written}"
-            return Answer(QUESTION_ID, note.patient_id, note.note_id, score.value, Basis.RULES, reason, tuple(evidence))
-    reasons = dict.fromkeys(score.cue.partition(":")[0] for score in evidence)
-    reason = f"Set aside: {'; '.join(reasons)}" if list(reasons) != [NO_SCORE] else "A keyword, but no score"
-    return Answer(QUESTION_ID, note.patient_id, note.note_id, NOT_REPORTED, Basis.RULES, reason, tuple(evidence))
+    if score := next((each for each in evidence if each.cited), None):
+        value, reason = score.value, f"{score.concept} {score.written}"
+    else:
+        reasons = dict.fromkeys(each.cue.partition(":")[0] for each in evidence)
+        value = NOT_REPORTED
+        reason = f"Set aside: {'; '.join(reasons)}" if list(reasons) != [NO_SCORE] else "A keyword, but no score"
+    return Answer(question.ECOG.id, note.patient_id, note.note_id, value, Basis.RULES, reason, evidence)
 
 
 def silence(note: Note) -> Answer:
-    return Answer(QUESTION_ID, note.patient_id, note.note_id, NOT_REPORTED, Basis.SILENCE)
+    return Answer(question.ECOG.id, note.patient_id, note.note_id, NOT_REPORTED, Basis.SILENCE)
 
 
 def find_scores(note: Note) -> list[Evidence]:
     """Every mention in order, with the latest score cited. One that is set aside has the reason as its cue."""
-    note = plainly_spaced(note)
-    folded = fold(note.text)
-    evidence = []
-    values: list[tuple[Mention, Value]] = []
+    return sorted(map(_evidence, score_facts(plainly_spaced(note), 0, SCORES[ECOG])), key=attrgetter("term"))
+
+
+def score_facts(note: Note, order: int, concept: Concept) -> list[Fact]:
+    """Each score as an amount on the concept's scale, with the scale that it was written on as its result."""
+    folded, facts, scored = fold(note.text), [], []
     for mention in find_mentions(note, folded):
-        if meaning := other_meaning(note.text, folded, mention):
-            evidence.append(_without_score(note, mention, meaning))
-        elif mention.values:
-            values += zip(repeat(mention), mention.values)
-        else:
-            evidence.append(_without_score(note, mention, UNMARKED_SCALE if mention.scale_end else NO_SCORE))
-    if not values:
-        return evidence
-    scores = []
-    known_from = len(folded)
-    for (mention, value), moment in zip(values, moments(note, folded, values), strict=True):
-        is_known = mention.name.start >= known_from and not moment.stated
-        reason = why_set_aside(folded, mention, value, is_known=is_known)
-        scores.append(Score(mention, value, mention.scale_of(value), moment, reason))
-        if not reason and moment.time != "past":
-            known_from = min(known_from, value.end)
-    answer = latest(scores)
-    evidence += [_with_score(note, score, cited=score is answer) for score in scores]
-    evidence.sort(key=_BY_TERM)
-    return evidence
+        if not (meaning := other_meaning(note.text, folded, mention)) and mention.values:
+            scored.append(mention)
+            continue
+        name, (start, end) = mention.name, mention.sentence
+        context = Context(Assertion.SET_ASIDE, meaning or (UNMARKED_SCALE if mention.scale_end else NO_SCORE))
+        sentence = start, max(end, name.end, mention.scale_end)
+        facts.append(
+            Fact(note, order, concept, (name.start, name.end), sentence, context=context, result=_scale(mention))
+        )
+    for each, fact in observed_facts(note, order, concept, observations(note, folded, scored, doubt)):
+        value = each.value
+        fact.result = value.scale or _scale(each.statement)
+        written = value.bound + " ".join(note.text[value.start : value.end].split())
+        fact.amount = Amount(*_on_scale(value, fact.result, concept.name), written)
+        facts.append(fact)
+    return facts
 
 
 def passages(note: Note) -> list[Evidence]:
@@ -88,35 +85,21 @@ def passages(note: Note) -> list[Evidence]:
     return [Evidence(note.note_id, start, end, date=note.date, revision=note.revision) for start, end in spans]
 
 
-def _with_score(note: Note, score: Score, *, cited: bool) -> Evidence:
-    mention, value, moment = score.mention, score.value, score.moment
-    term = min(mention.name.start, value.start), max(mention.name.end, value.end)
-    return Evidence(
-        note.note_id,
-        min(mention.sentence[0], term[0]),
-        max(mention.sentence[1], term[1], mention.scale_end),
-        cited,
-        score.scale,
-        term,
-        Assertion.SET_ASIDE if score.set_aside else Assertion.AFFIRMED,
-        score.set_aside,
-        # A score from an unstated time in the past is not the note's.
-        date=moment.stated.date if moment.stated else None if moment.time == "past" else note.date,
-        value=GRADES[grade_of(value, score.scale == KARNOFSKY)],
-        written=value.bound + " ".join(note.text[value.start : value.end].split()),
-        revision=note.revision,
-    )
+def _scale(mention: Statement) -> str:
+    return (*scales_of(mention.name), ECOG)[0]
 
 
-def _without_score(note: Note, mention: Mention, reason: str) -> Evidence:
-    return Evidence(
-        note.note_id,
-        mention.sentence[0],
-        max(mention.sentence[1], mention.name.end, mention.scale_end),
-        concept=mention.scale_of(None),
-        term=(mention.name.start, mention.name.end),
-        assertion=Assertion.SET_ASIDE,
-        cue=reason,
-        date=note.date,
-        revision=note.revision,
-    )
+def _on_scale(value: Value, written_on: str, wanted: str) -> tuple[float, float]:
+    low, high = min(value.numbers), max(value.numbers)
+    if (written_on == KARNOFSKY) == (wanted == KARNOFSKY):
+        return low, high
+    if wanted == ECOG:
+        return ecog_from_karnofsky(high), ecog_from_karnofsky(low)
+    return KARNOFSKY_OF_GRADE[min(5, math.ceil(high))][0], KARNOFSKY_OF_GRADE[math.floor(low)][1]
+
+
+def _evidence(fact: Fact) -> Evidence:
+    """A range takes its worse end, and a fraction rounds up. A score from an unstated time in the past has no date."""
+    grade, written = (str(min(5, math.ceil(fact.amount.high))), fact.amount.shown) if fact.amount else ("", "")
+    cited, date = bool(fact.amount and not fact.superseded), None if fact.context.past else fact.date
+    return replace(fact.evidence(), cited=cited, concept=fact.result, date=date, value=grade, written=written)

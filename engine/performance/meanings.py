@@ -2,9 +2,9 @@
 
 import re
 
-from chartsift.engine.facts.values.statements import Mention
+from chartsift.engine.facts.values.statements import Statement
 from chartsift.engine.facts.values.vocabulary import Cue, because, first_cue, roles
-from chartsift.engine.performance.names import ECOG, WHO
+from chartsift.engine.performance.grades import ECOG, WHO, scales_of
 
 STUDY_NAME = "a study's name"
 OTHER_MEANING = "another meaning"
@@ -26,25 +26,25 @@ _OTHER_SCALE_BEFORE = re.compile(r"[\s'()-]*(?:asa[\s)-]*)?(?:physical status \(
 _NEXT_WORD = re.compile(r" ([a-z]+)")
 
 
-def other_meaning(text: str, folded: str, mention: Mention) -> str:
+def other_meaning(text: str, folded: str, mention: Statement) -> str:
     """What a name is instead, or nothing if it is that of a performance scale."""
     name, cue = mention.name, None
-    if name.scales == (ECOG,):
+    if scales_of(name) == (ECOG,):
         if _STUDY.match(folded, name.end):
             return STUDY_NAME
         if folded.startswith((" toxicity", " common toxicity"), name.end):
             return OTHER_MEANING
-        cue = mention.cue("other_ecog") if text.startswith("ECoG", name.start) else None
-    elif name.scales == (WHO,) and mention.values:
+        cue = first_cue("other_ecog", folded, *mention.sentence) if text.startswith("ECoG", name.start) else None
+    elif scales_of(name) == (WHO,) and mention.values:
         return _other_who(text, folded, mention)
-    elif not name.scales:
+    elif not scales_of(name):
         cue = _beside(folded, mention, "other_scale") or mention.cue("other_performance" if name.sure else "other_ps")
         if not (cue or name.sure) and (_is_short_for_other(folded, mention) or _is_postscript(text, folded, mention)):
             return OTHER_MEANING
     return because(OTHER_MEANING, cue) if cue else ""
 
 
-def _other_who(text: str, folded: str, mention: Mention) -> str:
+def _other_who(text: str, folded: str, mention: Statement) -> str:
     """The WHO grades much else. With no word of performance, "WHO 2" counts and "WHO grade 2" does not."""
     name, value = mention.name, mention.values[0]
     if re.search(r"perf|ps|status", folded[name.start : name.end]):
@@ -64,19 +64,19 @@ def _other_who(text: str, folded: str, mention: Mention) -> str:
     )
 
 
-def _near(mention: Mention, kind: str) -> Cue | None:
+def _near(mention: Statement, kind: str) -> Cue | None:
     start, end = mention.name.start - NEAR, mention.name.end + NEAR
     return next((cue for cue in mention.cues if cue.kind == kind and start < cue.end and cue.start < end), None)
 
 
-def _beside(folded: str, mention: Mention, kind: str) -> Cue | None:
+def _beside(folded: str, mention: Statement, kind: str) -> Cue | None:
     for cue in mention.cues:
         if cue.kind == kind and _OTHER_SCALE_BEFORE.fullmatch(folded, cue.end, mention.name.start):
             return cue
     return None
 
 
-def _is_short_for_other(folded: str, mention: Mention) -> bool:
+def _is_short_for_other(folded: str, mention: Statement) -> bool:
     """As after "pulmonary stenosis (PS)". A score of 5 is a ventilator's more often than a dead patient's."""
     start = mention.name.start
     defined = folded.rfind("(ps)", max(0, start - LONGEST_MEMORY), start + 3)
@@ -89,7 +89,7 @@ def _is_short_for_other(folded: str, mention: Mention) -> bool:
     return mention.values[0].numbers == (5,) or "activity" in folded[start : mention.name.end]
 
 
-def _is_postscript(text: str, folded: str, mention: Mention) -> bool:
+def _is_postscript(text: str, folded: str, mention: Statement) -> bool:
     """It opens a sentence whose number counts something: "P.S. 2 copies are enclosed"."""
     name = mention.name
     if not mention.values or name.start != mention.sentence[0]:

@@ -4,11 +4,9 @@ import re
 from functools import lru_cache
 
 from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, MatchKind
-from msgspec import Struct
 
-from chartsift.engine.performance.grades import Value
-
-ECOG, WHO, ZUBROD, KARNOFSKY = "ECOG", "WHO", "Zubrod", "Karnofsky"
+from chartsift.engine.facts.values.measure import Name
+from chartsift.engine.performance.grades import ECOG, KARNOFSKY, WHO, ZUBROD, performance_scale
 
 _SCALES = {
     ECOG: r"e-?cog|e\.c\.o\.g\.?|egoc|ecgo|egog"
@@ -47,21 +45,6 @@ _BYTE_SCANNER = BytesAhoCorasick([fragment.encode() for fragment in _FRAGMENTS],
 LONGEST_WORD_BEFORE_FRAGMENT = 5
 
 
-class Name(Struct, frozen=True, gc=False):
-    start: int
-    end: int
-    scales: tuple[str, ...]
-    """Empty for plain "PS" or "performance status"."""
-    sure: bool
-    """Whether it can only mean performance status, as "PS" or "WHO" alone need not."""
-
-    def fits(self, value: Value) -> bool:
-        """Whether a value is on a scale that this may name."""
-        if value.is_percent:
-            return (KARNOFSKY in self.scales or not self.scales) and max(value.numbers) <= 100
-        return self.scales != (KARNOFSKY,) or value.numbers == (0,)
-
-
 def has_keyword(utf8: bytes) -> bool:
     """A quick test that no note with a name fails."""
     return bool(_BYTE_SCANNER.find_matches_as_indexes(utf8))
@@ -76,7 +59,8 @@ def find_names(text: str, folded: str) -> list[Name]:
         position = hit + len(fragment)
         if hit >= reached and (start := _word_start(text, hit)) >= reached and (name := _NAME.match(folded, start)):
             reached = name.end()
-            names.append(Name(start, reached, *_meaning(name[0])))
+            scales, sure = _meaning(name[0])
+            names.append(Name(start, reached, performance_scale(scales), sure))
     return names
 
 
@@ -95,6 +79,7 @@ def _word_start(text: str, hit: int) -> int:
 
 @lru_cache(maxsize=4096)
 def _meaning(name: str) -> tuple[tuple[str, ...], bool]:
+    """The scales that it names, and whether it can only mean performance status, as "PS" or "WHO" alone need not."""
     scales = tuple(scale for scale, pattern in _SCALE_IN_NAME.items() if pattern.search(name))
     if not scales:
         return (), "perf" in name

@@ -10,7 +10,7 @@ from chartsift.engine.performance.question import GRADES
 from chartsift.engine.records import Answer, Evidence, Note
 
 
-class Reading(NamedTuple):
+class ScoredNote(NamedTuple):
     """A note, what was predicted for it, and its gold label if it has one."""
 
     note: Note
@@ -30,7 +30,7 @@ class Point(Struct, frozen=True):
     is_gold: bool = False
 
 
-def timeline(readings: Iterable[Reading]) -> list[Point]:
+def timeline(readings: Iterable[ScoredNote]) -> list[Point]:
     """Oldest first, with undated points last. Each note has a point, and an earlier score that it recalls has one."""
     ordered = sorted(readings, key=lambda reading: _oldest_first(reading.note.date))
     points = [_own_point(reading) for reading in ordered]
@@ -64,7 +64,7 @@ def _written(score: Evidence) -> str:
     return f"{score.concept} {score.written}".strip()
 
 
-def _own_point(reading: Reading) -> Point:
+def _own_point(reading: ScoredNote) -> Point:
     note, answer, gold = reading
     value, is_gold = gold or answer.value, gold is not None
     if value not in GRADES:
@@ -75,7 +75,7 @@ def _own_point(reading: Reading) -> Point:
     return Point(note.date, int(value), note.note_id, note.date, is_gold=is_gold)
 
 
-def _recalled_points(reading: Reading) -> list[Point]:
+def _recalled_points(reading: ScoredNote) -> list[Point]:
     """None from a note whose prediction gold overrules: its other scores were read no better."""
     note, answer, gold = reading
     if gold not in (None, answer.value) or answer.value not in GRADES:

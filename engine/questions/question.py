@@ -2,14 +2,11 @@
 
 from enum import StrEnum
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import msgspec
 
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.questions.types import AnswerType, Category, YesNo
-
-if TYPE_CHECKING:
-    from chartsift.engine.eligibility.criteria import Criterion
 
 CRITERION, CRITERIA = "criterion", "criteria"
 
@@ -56,17 +53,18 @@ class Question(msgspec.Struct, frozen=True):
         """What is measured, such as "performance status", or "criteria"."""
         return CRITERIA if self.is_criterion else self.variable().measure
 
-    def criterion(self) -> "Criterion":
-        # Reviewing needs no part of the screening engine, and opens sooner without it.
-        from chartsift.engine.eligibility.criteria import Criterion
+    @property
+    def reads_death(self) -> bool:
+        return '"died":true' in self.definition
 
+    def criterion(self) -> Criterion:
         return msgspec.json.decode(self.definition, type=Criterion)
 
     def variable(self) -> Variable:
         return msgspec.json.decode(self.definition, type=Variable)
 
 
-def criterion_question(criterion: "Criterion") -> Question:
+def criterion_question(criterion: Criterion) -> Question:
     return Question(criterion.id, Unit.PATIENT, CRITERION, criterion.question, msgspec.json.encode(criterion).decode())
 
 

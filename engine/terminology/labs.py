@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from msgspec import Struct
 
+UPPER_LIMIT, LOWER_LIMIT = "ULN", "LLN"
+_USUAL_UNITS = ("/ul", "umol/l", "mmol/mol", "g/l", "mmol/l", "f", "c", "lb", "in", "m", "fraction")
 _PER_VOLUME = {"l": 1.0, "dl": 10.0, "ml": 1e3}
 _PREFIXES = {"": 1.0, "m": 1e-3, "u": 1e-6, "n": 1e-9, "p": 1e-12}
 
@@ -45,7 +48,7 @@ _RANGE = re.compile(rf"({_NUMBER})? *\.\. *({_NUMBER})?")
 _FACTOR = re.compile(rf"(\S+) ([*/]) ({_NUMBER})(?: \+ ({_NUMBER}))?")
 
 
-class Lab(Struct, frozen=True):
+class Lab(Struct, eq=False):
     unit: str
     """Its own unit, as a clinician writes it; empty for a ratio or a score."""
     normal_low: float | None
@@ -55,16 +58,43 @@ class Lab(Struct, frozen=True):
     factors: Mapping[str, tuple[float, float]]
     """For each unit, as `plain_unit` writes it, the factor and then the offset that lead to the own unit."""
 
+    is_scale: bool = False
+    """Whether its values are whole points on a scale, which runs through the plausible range."""
+
     def convert(self, value: float, unit: str) -> float | None:
         """The value in the own unit, or None if `unit` is not one of this measurement's."""
         if (known := self.factors.get(plain_unit(unit))) is None:
             return None
         return round(value * known[0] + known[1], 6)
 
+    def in_own_unit(self, number: float, unit: str) -> float | None:
+        """The same, but `unit` may be a limit of normal. With none, it is the first that makes the value plausible."""
+        if unit in (UPPER_LIMIT, LOWER_LIMIT):
+            limit = self.normal_high if unit == UPPER_LIMIT else self.normal_low
+            return None if limit is None else round(number * limit, 6)
+        if unit:
+            return self.convert(number, unit)
+        guesses = (number, *(self.convert(number, usual) for usual in _USUAL_UNITS))
+        return next((guess for guess in guesses if guess is not None and self.is_plausible(guess)), number)
+
+    def plausible_value(self, number: float, unit: str) -> float | None:
+        """Of a value in a note. None if no such value is plausible."""
+        converted = self.in_own_unit(number, unit)
+        if unit and not (converted is not None and self.is_plausible(converted)):
+            # A unit that fits no such value was mistyped, as "10^9/L" is when its superscript is lost.
+            return self.plausible_value(number, "") if converted is not None or "10" in unit else None
+        return converted if converted is not None and self.is_plausible(converted) else None
+
+    @property
+    def normal(self) -> tuple[float, float]:
+        high = self.plausible_high if self.normal_high is None else self.normal_high
+        return self.normal_low or self.plausible_low, high
+
     def is_plausible(self, value: float) -> bool:
         return self.plausible_low <= value <= self.plausible_high
 
 
+@lru_cache(maxsize=1024)
 def plain_unit(unit: str) -> str:
     """One spelling for each unit: "K/µL" and "x10^3/mm3" are both "10^3/ul"."""
     unit = unit.lower().translate(_SIGNS)
@@ -85,7 +115,7 @@ def parse_lab(written: str) -> Lab:
     lowest, highest = _range(plausible)
     if lowest is None or highest is None:
         raise ValueError("a plausible range needs both ends")
-    return Lab(unit, *_range(normal), lowest, highest, factors)
+    return Lab(unit.removeprefix("points"), *_range(normal), lowest, highest, factors, is_scale=unit == "points")
 
 
 def _with_family(unit: str, factor: float, offset: float) -> dict[str, tuple[float, float]]:

@@ -21,19 +21,24 @@ _UNTICKED_BEFORE = re.compile(rf"{_UNTICKED}\s*$")
 _TICK = re.compile(r"\[\s*[xX✓]\s*\]|[☑☒]")
 
 
-class Reading(NamedTuple):
+class Context(NamedTuple):
     assertion: Assertion = Assertion.AFFIRMED
     cue: str = ""
     past: bool = False
     """Told as history: "s/p", "remote", "as a child"."""
     fresh: bool = False
     """Told as new or going on: "admitted with", "restarted", "still"."""
+    recent: bool = False
+    listed: bool = False
+    """Among the diagnoses that introduce the patient, and so of no known date."""
+    denied_of: str = ""
+    """If a denial is not plainly about what the patient has: "family", or "family or allergy"."""
 
 
-def read_around(before: str, term: str, after: str, *, can_stop: bool = True) -> Reading:
+def read_around(before: str, term: str, after: str, *, can_stop: bool = True) -> Context:
     """From the two halves of a sentence around a term. `can_stop` is false for what cannot be given up."""
     if _UNTICKED_BEFORE.search(before):
-        return Reading(Assertion.NEGATED, "unticked box")
+        return Context(Assertion.NEGATED, "unticked box")
     if "[" in after or "☐" in after or "☒" in after:
         after = _TICK.sub("", _UNTICKED_CHOICE.sub("", after))
     leading, trailing = words_of(before), words_of(after)
@@ -49,7 +54,7 @@ def read_around(before: str, term: str, after: str, *, can_stop: bool = True) ->
     if is_pause or ("stopped" in reaching and _starts_again(trailing)):
         del reaching["stopped"]
     kind = next((kind for kind in _PRECEDENCE if kind in reaching), "affirmed")
-    return Reading(Assertion(kind), reaching.get(kind, ""), "past" in reaching, "fresh" in reaching)
+    return Context(Assertion(kind), reaching.get(kind, ""), "past" in reaching, "fresh" in reaching)
 
 
 def _starts_again(following: list[str]) -> bool:

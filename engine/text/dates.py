@@ -41,6 +41,11 @@ class Period(NamedTuple):
         return f"{self.length} {self.unit}{'' if self.length == 1 else 's'}"
 
 
+def months_between(first: Date, last: Date) -> int:
+    """Whole ones, as an age is counted."""
+    return 12 * (last.year - first.year) + last.month - first.month - (last.day < first.day)
+
+
 class Dated(NamedTuple):
     """A date in a text. "March 2019" is all of that month, and `date` is its middle."""
 

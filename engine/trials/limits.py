@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from chartsift.engine.facts.person import Stated, stated_age, stated_sex
-from chartsift.engine.reader import DAYS_IN_YEAR
+from chartsift.engine.facts.demographics import DAYS_IN_YEAR
 from chartsift.engine.records import Chart, Evidence, Note, Sex
+from chartsift.engine.text.person import Stated, stated_age, stated_sex
 from chartsift.engine.text.sentences import sentence_around
 from chartsift.engine.text.spacing import plainly_spaced
 

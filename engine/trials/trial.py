@@ -8,10 +8,10 @@ from itertools import takewhile
 import msgspec
 from msgspec import Struct
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.wording.tokens import tokens_of
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.facts.knowledge import knowledge_of
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.records import Sex
 from chartsift.engine.terminology.concepts import Terminology
 from chartsift.engine.trials.limits import Limits

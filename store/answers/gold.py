@@ -64,7 +64,7 @@ def subjects_of(question: Question) -> str:
     """What a question is asked of, as a table with `patient_id` and `note_id`."""
     if question.unit is Unit.NOTE:
         return "(select patient_id, note_id, digest from notes)"
-    return "(select *, '' as note_id from patients where note_count)"
+    return "(select *, '' as note_id from patients where note_count + row_count)"
 
 
 def same_case(left: str, right: str) -> str:
@@ -78,7 +78,8 @@ def fingerprint(question: Question, source: Source) -> str:
     if not source.is_run:
         return "subject.digest || coalesce(' ' || subject.index_date, '')"
     now = f"'{source.settings.as_of.isoformat()}'" if source.settings.as_of else "subject.index_date"
-    facts = (f"coalesce(' ' || {fact}, '')" for fact in (now, "subject.birth_date", "subject.sex"))
+    death = ("subject.death_date", "subject.vital_status") if question.reads_death else ()
+    facts = (f"coalesce(' ' || {fact}, '')" for fact in (now, "subject.birth_date", "subject.sex", *death))
     return " || ".join(["subject.digest", *facts])
 
 

@@ -58,7 +58,9 @@ class LabelShelf:
 
 
 def has_notes(project: Project, patient_id: str) -> bool:
-    return bool(project.count("select count(*) from patients where patient_id = ? and note_count", [patient_id]))
+    return bool(
+        project.count("select count(*) from patients where patient_id = ? and note_count + row_count", [patient_id])
+    )
 
 
 def loosely(patient_id: str) -> str:
@@ -67,4 +69,6 @@ def loosely(patient_id: str) -> str:
 
 
 def ids_by_loose_form(project: Project) -> dict[str, str]:
-    return {loosely(id_): id_ for (id_,) in project.execute("select patient_id from patients where note_count")}
+    return {
+        loosely(id_): id_ for (id_,) in project.execute("select patient_id from patients where note_count + row_count")
+    }

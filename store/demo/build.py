@@ -9,7 +9,7 @@ import msgspec
 import platformdirs
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.performance.extractor import QUESTION_ID
+from chartsift.engine.performance.question import ECOG
 from chartsift.engine.trials.outlook import Weight
 from chartsift.store.corpus.notes import corpus_size
 from chartsift.store.demo.oncology import oncology_cohort, simulated_labels
@@ -80,8 +80,8 @@ def _add_oncology_study(project: Project) -> None:
         import_patients(project, file_of("registry", registry))
         add_cohort(project, COHORT, "cancer = NSCLC and stage = IV* and age >= 18")
         save_plan(project, StudyPlan(COHORT))
-        draw_sample(project, "to label", Design(size=20, questions=(QUESTION_ID,), cohort=COHORT, seed=1))
-        double = Design(size=40, questions=(QUESTION_ID,), cohort=COHORT, seed=2, double=True)
+        draw_sample(project, "to label", Design(size=20, questions=(ECOG.id,), cohort=COHORT, seed=1))
+        double = Design(size=40, questions=(ECOG.id,), cohort=COHORT, seed=2, double=True)
         drawn = {member.note_id for member in list_members(project, draw_sample(project, "double review", double))}
         for reviewer in SIMULATED_REVIEWERS:
             labels = simulated_labels((visit for visit in visits if visit.note.note_id in drawn), reviewer)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from random import Random
 from typing import NamedTuple
 
-from chartsift.engine.performance.extractor import QUESTION_ID
+from chartsift.engine.performance.question import ECOG
 from chartsift.engine.records import NOT_REPORTED, Note
 
 SEED = 4
@@ -82,7 +82,7 @@ def simulated_labels(visits: Iterable[Visit], reviewer: str) -> Iterator[dict[st
     chance = Random(reviewer)
     for note, ecog in visits:
         value = str(int(ecog) + 1) if ecog != NOT_REPORTED and chance.random() < SHARE_OF_SLIPS else ecog
-        yield {"patient_id": note.patient_id, "note_id": note.note_id, "question": QUESTION_ID, "value": value}
+        yield {"patient_id": note.patient_id, "note_id": note.note_id, "question": ECOG.id, "value": value}
 
 
 def _pick(chance: Random, weights: dict[str, int]) -> str:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.trials.sections import Role
 from chartsift.store.readers.rows import Rejection
 from chartsift.store.readers.tables import read_table

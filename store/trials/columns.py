@@ -52,7 +52,7 @@ def people(project: Project, cohort: str | None) -> list[Person]:
         select patient_id, sex, birth_date, case when birth_date is not null then coalesce(
             index_date, (select max(date) from notes where notes.patient_id = subject.patient_id)
         ) end
-        from patients subject where note_count and {in_cohort(project, cohort) if cohort else "true"}
+        from patients subject where note_count + row_count and {in_cohort(project, cohort) if cohort else "true"}
     """
     return [Person(id_, sex, date_from(born), date_from(now)) for id_, sex, born, now in project.execute(sql)]
 

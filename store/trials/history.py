@@ -45,7 +45,9 @@ def add_screening(
 ) -> None:
     """Screening the same charts as of the same day replaces the last screening, so the week's changes stay in view."""
     with project.transaction():
-        sql = "select count(*) || ' ' || coalesce(sum(digest % (1 << 32)), 0) from patients where note_count"
+        sql = (
+            "select count(*) || ' ' || coalesce(sum(digest % (1 << 32)), 0) from patients where note_count + row_count"
+        )
         corpus = project.execute(sql).fetchone()[0]
         last_answer = project.count("select max(id) from answers")
         earlier = list_screenings(project, trial)

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from chartsift.engine.performance.extractor import performance_status
-from chartsift.engine.performance.grades import ecog_from_karnofsky
-from chartsift.engine.performance.names import KARNOFSKY
+from chartsift.engine.performance.grades import KARNOFSKY, ecog_from_karnofsky
 from chartsift.engine.performance.question import GRADES
 from chartsift.engine.records import Answer, Evidence, Note
 from chartsift.store.answers.log import StoredAnswer

@@ -4,8 +4,8 @@ import re
 
 from rich.text import Text
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.describe import describe
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.store.workflows.questions.edit_criterion import Effect, Moved
 from chartsift.store.workflows.questions.term_counts import Example
 from chartsift.store.workflows.questions.term_tree import Node, TermTree

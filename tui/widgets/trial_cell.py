@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from rich.text import Text
 from textual.widgets import Static
 
-from chartsift.engine.facts.death import stated_death
 from chartsift.engine.records import Evidence
 from chartsift.engine.trials.outlook import Mark, Weight
 from chartsift.store.answers.log import get_answer
-from chartsift.store.corpus.notes import get_chart, get_note, last_notes
+from chartsift.store.corpus.notes import get_chart, get_note
 from chartsift.store.project import Project
 from chartsift.store.workflows.trials.grid import DIED, Row, TrialGrid
+from chartsift.store.workflows.trials.marks import deaths_of
 from chartsift.tui.display import one_line
 from chartsift.tui.views.trials import LOOKS
 
@@ -44,8 +44,7 @@ def _finding(project: Project, grid: TrialGrid, row: Row, index: int) -> Iterato
     stored = get_answer(project, grid.run, question, row.patient_id, None) if question else None
     found = stored.answer.evidence if stored and not stored.stale else ()
     if grid.columns[index] is DIED and grid.as_of:
-        death = stated_death(last_notes(project, row.patient_id, grid.as_of))
-        why, found = "", (death,) if death else ()
+        why, found = "", tuple(fact.evidence() for fact in deaths_of(project, row.patient_id, grid.as_of) if fact.name)
     elif not question:
         why, found = _limits(project, grid, row)
     elif label:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from chartsift.engine.eligibility.criteria import LOWER_LIMIT, UPPER_LIMIT, Condition
-from chartsift.engine.eligibility.units import in_own_unit
 from chartsift.engine.eligibility.wording.tokens import Limits, Token
 from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.questions.criteria import Condition
 from chartsift.engine.terminology.concepts import Concept, Kind
+from chartsift.engine.terminology.labs import LOWER_LIMIT, UPPER_LIMIT
 from chartsift.engine.text.wordlists import data_file, phrases
 
 ADULT = 18
@@ -119,7 +119,7 @@ class Reader:
         unit = next((limit.unit for limit in limits if limit.unit), "")
         unit = "" if not lab and unit in ("%", "drinks a week", "drinks per week") else unit
         fields = {name: bound for limit in limits for name, bound in limit.bounds.items()}
-        if not fields or (unit and not (lab and in_own_unit(lab, 1, unit) is not None)):
+        if not fields or (unit and not (lab and lab.in_own_unit(1, unit) is not None)):
             self.unread.append(f"{name} in {unit}" if fields else f"{name} with no limit")
             return []
         # "Any creatinine above 2" and "has had" look at every value. Otherwise it is the latest that matters.

@@ -5,11 +5,11 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from chartsift.engine.eligibility.criteria import Condition, Criterion
 from chartsift.engine.eligibility.wording.items import SUBJECTS, Item, Reader
 from chartsift.engine.eligibility.wording.repairs import JOINTS, repaired
 from chartsift.engine.eligibility.wording.tokens import Token, concepts_in, tokens_of
 from chartsift.engine.facts.knowledge import Knowledge, knowledge_of
+from chartsift.engine.questions.criteria import Condition, Criterion
 from chartsift.engine.terminology.concepts import Concept, Kind, Terminology
 
 LONGEST_QUESTION = 2000

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from chartsift.engine.eligibility.criteria import LOWER_LIMIT, UPPER_LIMIT
 from chartsift.engine.facts.oncology import STAGE, STAGES, stage_group, stage_name
 from chartsift.engine.terminology.concepts import Concept, Terminology
+from chartsift.engine.terminology.labs import LOWER_LIMIT, UPPER_LIMIT
 from chartsift.engine.text.dates import PERIOD, Period
-from chartsift.engine.text.measurements import NUMBER, UNIT, number_of
-from chartsift.engine.text.numbers import COUNT, count_of
+from chartsift.engine.text.numbers import COUNT, NUMBER, count_of, number_of
+from chartsift.engine.text.units import UNIT
 from chartsift.engine.text.wordlists import data_file, phrases
 
 LONGEST_TERM = 8

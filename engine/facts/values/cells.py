@@ -2,7 +2,9 @@
 
 import re
 
-from chartsift.engine.performance.grades import VALUE, Value, numbers_in
+from chartsift.engine.facts.values.marks import GRADE_PREFIX
+from chartsift.engine.facts.values.measure import VALUE, Name, Value
+from chartsift.engine.text.units import UNIT
 
 Span = tuple[int, int]
 
@@ -12,7 +14,8 @@ LONGEST_TABLE = 2000
 RULES = tuple(map(re.compile, (r"\|", r"\t", r" {2,}", r"[,;]", r" +(?!kg|lb|cm|[ap]m\b|\d\d?:\d\d|\()")))
 """What may part the cells of a line, the plainest first."""
 
-_SCORE_IN_CELL = re.compile(rf"[\s*]*(?:(?:ecog|kps|ps|who|grade)[ :]*)?({VALUE})(?![\w/%])")
+_VALUE_IN_CELL = rf"[\s*]*(?:{GRADE_PREFIX}[ :]*)?(?:([<>≤≥]) ?)?({VALUE})(?![\w/%])"
+_UNIT_ALONE = re.compile(rf"\s*(?:{UNIT}|[hl]\b|high|low)\W*")
 
 
 def line_around(folded: str, at: int) -> Span:
@@ -30,8 +33,26 @@ def cells_of(folded: str, line: Span, rule: re.Pattern[str]) -> list[Span]:
     return list(zip([start, *edges[1::2]], [*edges[::2], end], strict=True))
 
 
-def score_in(folded: str, cell: Span) -> Value | None:
-    if not (score := _SCORE_IN_CELL.match(folded, *cell)):
+def value_at(folded: str, name: Name, start: int, end: int) -> Value | None:
+    """The value that starts a stretch of text, if it is one of the name's."""
+    found = name.measure.pattern(VALUE).match(folded, start, end)
+    value = name.measure.value(folded, *found.span()) if found else None
+    return value if value and name.measure.fits(value) else None
+
+
+def value_in(folded: str, name: Name, cell: Span) -> Value | None:
+    if not (found := name.measure.pattern(_VALUE_IN_CELL).match(folded, *cell)):
         return None
-    value = Value(*score.span(1), numbers_in(score[1]), tabled=True)
-    return None if value.is_whole_scale else value
+    value = name.measure.value(folded, *found.span(2), tabled=True)
+    value.bound = found[1] or ""
+    return value
+
+
+def results_among(folded: str, name: Name, cells: list[Span]) -> list[Span]:
+    """A row without its unit, its flags and its reference range, wherever those stand."""
+    cells = [cell for cell in cells if not _UNIT_ALONE.fullmatch(folded, *cell)]
+    values = {cell: value for cell in cells if (value := value_in(folded, name, cell))}
+    legends = [cell for cell, value in values.items() if name.measure.is_legend(value)]
+    # Of ">60  >60", the last is the range.
+    legend = max(reversed(legends), key=lambda cell: len(values[cell].numbers)) if legends and len(values) > 1 else None
+    return [cell for cell in cells if cell != legend]

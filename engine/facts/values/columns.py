@@ -1,4 +1,4 @@
-"""Tables in which a scale's name heads a column, with a row for each visit."""
+"""Tables in which a name heads a column, with a row for each visit."""
 
 import re
 from collections.abc import Iterator
@@ -13,11 +13,10 @@ from chartsift.engine.facts.values.cells import (
     Span,
     cells_of,
     line_around,
-    score_in,
+    value_in,
 )
+from chartsift.engine.facts.values.measure import VALUE, Name, Value
 from chartsift.engine.facts.values.vocabulary import roles, words_of
-from chartsift.engine.performance.grades import VALUE, Value, numbers_in
-from chartsift.engine.performance.names import Name
 from chartsift.engine.records import Note
 from chartsift.engine.text.dates import dates_in
 
@@ -29,9 +28,7 @@ _RULED_LINE = re.compile(r"[-=|+: ]+")
 _UNDER_TITLE = re.compile(r"[^\n.]{0,40}\n[\s=_-]*[^\n\d:]{0,60}?\b(score|grade|value|result)\b[^\n\d:]*\n")
 _DATE = re.compile(r"\d{1,4}[/.-](?:\d\d?|[a-z]{3})[/.-]\d\d+")
 _HEADING_OF_DATES = re.compile(r"\b(?:date|dt)\b[^\d:.]*\Z")
-_AFTER_DATE = re.compile(
-    rf"(?:[ @]+(?:at\s)?\d\d?:?\d\d(?::\d\d)?(?:\s?[ap]m)?)?[\s|:=*)-]+({VALUE})(?![\w/])(?: (\w+))?"
-)
+_AFTER_DATE = rf"(?:[ @]+(?:at\s)?\d\d?:?\d\d(?::\d\d)?(?:\s?[ap]m)?)?[\s|:=*)-]+({VALUE})(?![\w/])(?: (\w+))?"
 _ROW_AFTER_HEADINGS = re.compile(r"(?P<headings>(?: +[a-z]+\d?)*)  +(?P<numbers>\d[\d./%]*(?: +\d[\d./%]*){2,})")
 _STARTS_DATED_ROWS = re.compile(r"[^.\d]{0,70}(?:\d[^.\d]{1,50})?\d+(?:[/.-]\d|, ?\d{4}|-[a-z]{3}-\d| [a-z]{3,9} \d\d)")
 
@@ -49,7 +46,7 @@ def down_column(note: Note, folded: str, name: Name, later: list[int]) -> list[V
             column = next((at for at, cell in enumerate(headings) if cell[0] <= name.start < name.end <= cell[1]), -1)
             if len(headings) > 1 and column >= 0:
                 if _heads_column(folded, name, headings[column:]) and (
-                    values := list(_read_rows(note, folded, rows, rule, headings, column))
+                    values := list(_read_rows(note, folded, name, rows, rule, headings, column))
                 ):
                     return values
                 break
@@ -65,7 +62,7 @@ def under_its_heading(folded: str, name: Name) -> list[Value]:
     before = folded[max(0, name.start - LONGEST_HEADING) : name.start].split()[::-1]
     if column < 0 or sum(1 for _ in takewhile(_is_measure, before)) != column:
         return []
-    value = score_in(folded, numbers[column])
+    value = value_in(folded, name, numbers[column])
     return [value] if value and all(map(_is_measure, row["headings"].split())) else []
 
 
@@ -82,8 +79,8 @@ def beside_dates(note: Note, folded: str, name: Name, end: int) -> list[Value]:
     for date in dates_in(note.text, name.end, end, note.date):
         if date.start - reached > (LONGEST_LINE if values else LONGEST_HEADING):
             break
-        if (row := _AFTER_DATE.match(folded, date.end)) and row[2] not in words_of("unit"):
-            values.append(Value(*row.span(1), numbers_in(row[1]), date=date, tabled=True))
+        if (row := name.measure.pattern(_AFTER_DATE).match(folded, date.end)) and row[2] not in words_of("unit"):
+            values.append(replace(name.measure.value(folded, *row.span(1), tabled=True), date=date))
             reached = row.end()
     heading = re.findall(r"[a-z]+", folded[name.end : values[0].start]) if values else []
     return values if len(values) > 1 and all(roles().get(word) != "measure" for word in heading) else []
@@ -126,23 +123,23 @@ def _run_together(folded: str, name: Name) -> tuple[Span, Iterator[Span]]:
 
 def _heads_column(folded: str, name: Name, headings: list[Span]) -> bool:
     """Not so if the name has its value beside it."""
-    has_value = len(headings) > 1 and score_in(folded, headings[1])
+    has_value = len(headings) > 1 and value_in(folded, name, headings[1])
     return not has_value and bool(_ENDS_HEADING.fullmatch(folded, name.end, headings[0][1]))
 
 
 def _read_rows(
-    note: Note, folded: str, rows: Iterator[Span], rule: re.Pattern[str], headings: list[Span], column: int
+    note: Note, folded: str, name: Name, rows: Iterator[Span], rule: re.Pattern[str], headings: list[Span], column: int
 ) -> Iterator[Value]:
     for row in rows:
         cells = cells_of(folded, row, rule)
         dates = dates_in(note.text, *row, note.date)
         if len(cells) == len(headings) or (dates and len(cells) > len(headings)):
-            value = score_in(folded, cells[column])
+            value = value_in(folded, name, cells[column])
         elif dates:
             # Some cells are blank, so only its place on the line shows a cell's column.
             shift = row[0] - line_around(folded, headings[0][0])[0]
             first, last = (edge + shift for edge in headings[column])
-            value = next((score_in(folded, cell) for cell in cells if first - 1 <= cell[0] <= last), None)
+            value = next((value_in(folded, name, cell) for cell in cells if first - 1 <= cell[0] <= last), None)
         else:
             return
         if value:

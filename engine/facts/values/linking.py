@@ -5,46 +5,38 @@ data/words.toml gives each word's part.
 
 import re
 
+from msgspec.structs import replace
+
 from chartsift.engine.facts.values import numerals
+from chartsift.engine.facts.values.measure import VALUE, Name, Value
 from chartsift.engine.facts.values.vocabulary import roles
-from chartsift.engine.performance.grades import VALUE, Value, numbers_in
-from chartsift.engine.performance.names import Name
+from chartsift.engine.text.numbers import COMPARATOR, SIGNS
 from chartsift.engine.text.sentences import is_wrapped
 
 MOST_STRANGE_WORDS = 3
 
 _DATE_OR_TIME = r"\d{1,4}[/.-]\d{1,2}[/.-]\d{2,4}|\d{1,2}/(?:19|2[01])\d\d|\d{1,2}:\d\d"
 _ARROW = r"-+>|=+>|[→⟶➔⇒]|(?:verging|bordering|going)\son\b|result(?:ed|ing)\sin\b|vs\."
-_BOUND = (
-    r"(?P<at_most>[≤⩽≦]|<\s?/?=|=\s?/?\\?<|(?:less\sthan|<)\sor\s(?:equal\sto|=)|no\s(?:more|worse)\sthan|at\smost)"
-    r"|(?P<at_least>[≥⩾≧]|>\s?/?=|=\s?/>|(?:(?:greater|more)\sthan|>)\sor\s(?:equal\sto|=)"
-    r"|at\sleast|no\s(?:less|better)\sthan)"
-    r"|(?P<below>[<＜]|(?:less|lower)\sthan|(?:below|under)(?=\s\d))"
-    r"|(?P<above>[>＞]|(?:greater|more|higher|better|worse)\sthan|(?:above|over)(?=\s\d)|exceed\w*)"
-)
 _LEGEND = r"\((?:0|100)%?\s?[=a-z-][^()\d]{3,40}(?:[45]|0|100)\b[^()]{3,40}\)"
 _RANGE_OF_SCALE = r"(?:which\s)?rang\w+\sfrom\s0%?(?:\s\([^()]+\))?\sto\s(?:[45]|100)\b%?(?:\s\([^()]+\))?"
 _REMARK = r"[^()\d]{2,100}(?:(?<=al\.,\s)\d{4})?"
 _CYCLE = r"(?:c|wk|(?:cycle|week|visit)\s)\d\d?(?:d\d\d?)?(?=(?:\s\([a-z ]+\))?[ :=]+\d)"
-_SIGNS = {"at_most": "≤", "at_least": "≥", "below": "<", "above": ">"}
-_TOKEN = re.compile(
-    rf"""(?:(?<=\w)-(?=[a-z])|[ \t*_"'`\\+~\#)\]?]*)(?:
-      (?P<date>{_DATE_OR_TIME}) | (?P<value>{VALUE}) | (?P<arrow>{_ARROW}) | {_BOUND}
+_TOKEN = rf"""(?x:(?:(?<=\w)-(?=[a-z])|[ \t*_"'`\\+~\#)\]?]*)(?:
+      (?P<date>{_DATE_OR_TIME}) | (?P<value>(?-x:{VALUE})) | (?P<arrow>{_ARROW}) | {COMPARATOR}
     | (?P<when>(?:this|last)\s(?:week|month|year|visit|cycle)\b|{_CYCLE})
     | (?P<short>(?:dr|approx|i\.e|prev)\.|in\s(?:fact|reality)|on\sbalance|{_RANGE_OF_SCALE})
     | (?P<word>[^\W\d_][^\W_]*) | (?P<number>\d[\d.,/]*(?<![.,])[a-z%]*)
     | (?P<remark>\((?!(?:grade\s|score\s)?(?:i+v?|zero|one|two|three|four)\b){_REMARK}\)|{_LEGEND})
     | (?P<colon>[:=|]|\.{{2,}}|-+) | (?P<comma>[,;]) | (?P<open>[(\[]) | (?P<stop>[.!]) | (?P<line>\n) | (?P<other>.)
-    )""",
-    re.VERBOSE,
-)
+    ))"""
 _DATE_NEXT = re.compile(rf"[ \t|(]+(?:{_DATE_OR_TIME})")
 _OR_BEYOND = re.compile(
     r"\s(?:points?\s)?(?:or|and)\s(?:(?P<down>less|lower|below|under|better)|more|greater|higher|above|over|worse)\b"
 )
 _CHANGE = re.compile(r"(?P<old>.+?)[ ]*to[ ]*(?P<new>.+)")
 _FROM = re.compile(r"([a-z]+)\sfrom\s(?:an?\s)?\Z")
-_BETWEEN = re.compile(r"\sand\s(\d+%?)")
+_BETWEEN = rf"\sand\s({VALUE})"
+_BY_AS_MUCH = (" up ", " down ", " lost ", " gained ")
 _SAME_SUBJECT = frozenset(("it", "time", "score", "grade", "she", "he", "patient", "pt"))
 _BRINGS_ANOTHER = frozenset(("time", "change", "arrow", "verb", "to"))
 _MAIN_VERBS = frozenset(("is", "was", "were", "remains", "remained", "change", "colon"))
@@ -53,7 +45,8 @@ _DISTANCE = frozenset(("strange", "comma", "joint", "aside", "stop", "grade"))
 
 def linked_values(text: str, folded: str, name: Name, end: int) -> list[Value]:
     reader, position = _Reader(text, folded, name), name.end
-    while position < end and (token := _TOKEN.match(folded, position)) and token.end() <= end:
+    tokens = name.measure.pattern(_TOKEN)
+    while position < end and (token := tokens.match(folded, position)) and token.end() <= end:
         position = reader.read(token) or end
     return reader.values
 
@@ -87,8 +80,8 @@ class _Reader:
             self._seen.add("time")
         elif kind in ("comma", "open", "stop", "line"):
             return token.end() if self._pause(kind) else None
-        elif kind in _SIGNS and not (self.values and token[kind] == ">"):
-            self._bound, self._last = _SIGNS[kind], "verb"
+        elif kind in SIGNS and not (self.values and token[kind] == ">"):
+            self._bound, self._last = SIGNS[kind], "verb"
         elif kind in ("colon", "arrow", "above"):
             self._last, self._in_aside = kind, False
             self._seen.add("colon" if kind == "colon" else "arrow")
@@ -158,21 +151,26 @@ class _Reader:
 
     def _value(self, token: re.Match[str]) -> int | None:
         text, folded, written = self._text, self._folded, token["value"]
-        value = Value(*token.span("value"), numbers_in(written), self._bound)
-        self._bound = ""
-        if not written[0].isdigit():
+        measure = self._name.measure
+        value = measure.value(folded, *token.span("value"))
+        value.bound, self._bound = self._bound, ""
+        if written[0].isalpha():
             stray = len(written) == 1 and self._last in ("comma", "stop", "line", "joint")
             if stray or not numerals.is_numeral(text, folded, value):
                 return value.end if self._word(written, value.end) else None
-        if (value.is_whole_scale and not self._has_changed()) or numerals.is_reference(folded, value):
+        if (measure.is_legend_in_prose(folded, value) and not self._has_changed()) or numerals.is_reference(
+            folded, value
+        ):
             self._last = "name"
             return value.end
-        if not (self._name.fits(value) and self._is_introduced(value) and self._counts_nothing(value)):
+        if not (measure.fits(value) and self._is_introduced(value) and self._counts_nothing(value)):
             stays = (self._in_aside or self._last == "open") and not self._new_sentence
             self._last = "number"
             return value.end if stays else None
-        if "between" in self._seen and (upper := _BETWEEN.match(folded, value.end)):
-            value.end, value.numbers = upper.end(), value.numbers + numbers_in(upper[1])
+        if "between" in self._seen and (upper := measure.pattern(_BETWEEN).match(folded, value.end)):
+            value = replace(
+                last := measure.value(folded, *upper.span(1)), start=value.start, numbers=value.numbers + last.numbers
+            )
         if beyond := _OR_BEYOND.match(folded, value.end):
             value.end, value.bound = beyond.end(), "≤" if beyond["down"] else "≥"
         self.values += self._split_change(value, written) if "to" in written else [value]
@@ -186,21 +184,23 @@ class _Reader:
 
     def _is_introduced(self, value: Value) -> bool:
         seen, folded = self._seen, self._folded
-        if folded.endswith("_/", 0, value.start):
+        if folded.endswith("_/", 0, value.start) or folded.endswith(_BY_AS_MUCH, 0, value.start):
             return False
+        if folded.endswith(" in the ", 0, value.start) and folded.endswith("s", 0, value.end):
+            return not self._strange
         if self._last == "aside" and folded.endswith(" at ", 0, value.start) and not (self.values or self._new_clause):
-            return not value.is_percent and numerals.ends_phrase(folded, value)
+            return bool(value.unit) or (not value.scale and numerals.ends_phrase(folded, value))
         if self._last in ("strange", "aside") or (self._last == "number" and self.values):
             return False
         if self.values and _DATE_NEXT.match(folded, value.end) and _DATE_NEXT.match(folded, self.values[-1].end):
             return True
         if self._new_sentence and not seen & _SAME_SUBJECT:
-            return not (self.values or seen - {"line", "colon"} or numerals.numbers_a_list(folded, value))
+            return not (self.values or seen - {"line", "colon"} or numerals.numbers_a_list(folded, self._name, value))
         if self.values:
             is_plain = numerals.ends_phrase(folded, value) or numerals.is_placed_in_time(folded, value)
             if self._new_sentence and not is_plain:
                 return False
-            if len(self._name.scales) > 1 and value.is_percent != self.values[-1].is_percent:
+            if self._name.measure.is_pair and value.scale != self.values[-1].scale:
                 return True
             if seen & _BRINGS_ANOTHER:
                 return not {"strange", "verb"} <= seen
@@ -208,19 +208,18 @@ class _Reader:
             if is_next and numerals.ends_phrase(folded, value):
                 return True
             return bool(seen & {"joint", "comma"}) and numerals.is_placed_in_time(folded, value)
-        if self._last == "line" and numerals.numbers_a_list(folded, value):
+        if self._last == "line" and numerals.numbers_a_list(folded, self._name, value):
             return False
-        if value.is_percent and not self._name.scales:
-            return "strange" not in seen and (self._name.sure or "%" in folded[value.start : value.end])
-        return True
+        return "strange" not in seen or self._name.measure.may_stand_apart(value)
 
     def _counts_nothing(self, value: Value) -> bool:
-        if len(self._name.scales) > 1 and self._folded.startswith("/", value.end):
+        if value.unit or (self._name.measure.is_pair and self._folded.startswith("/", value.end)):
             return True
         is_first = not self.values
         return numerals.counts_nothing(
             self._text,
             self._folded,
+            self._name,
             value,
             beside_name=is_first and not self._seen & _DISTANCE,
             after_verb=is_first and self._last == "verb",
@@ -230,10 +229,8 @@ class _Reader:
         """There are two scores in "from 3 to 1", and one in "0 to 1"."""
         if len(value.numbers) == 2 and (change := _CHANGE.fullmatch(written)):
             old, new = value.numbers
-            is_range = (
-                (abs(new - old) <= 10 or new == 100) if value.is_percent else new == old + 1 or (old == 0 and new < 4)
-            )
+            is_range = self._name.measure.is_range(old, new)
             if not is_range or ("from" in self._seen and not self._seen & {"ranged", "ranges", "ranging", "varies"}):
-                first = Value(value.start, value.start + change.end("old"), (old,))
-                return [first, Value(value.start + change.start("new"), value.end, (new,))]
+                first = replace(value, end=value.start + change.end("old"), numbers=(old,))
+                return [first, replace(value, start=value.start + change.start("new"), numbers=(new,))]
         return [value]

@@ -1,9 +1,9 @@
-"""Whether a number is a score at all, going by what comes straight after it."""
+"""Whether a number is a result at all, going by what comes straight after it."""
 
 import re
 
-from chartsift.engine.facts.values.vocabulary import first_cue, roles, words_of
-from chartsift.engine.performance.grades import Value
+from chartsift.engine.facts.values.measure import Name, Value
+from chartsift.engine.facts.values.vocabulary import roles, words_of
 
 _NEXT = re.compile(
     r"(?P<gap> ?\n|[ -]?)(?P<word>[a-z][a-z0-9]*)(?P<label>[ a-z]{0,12}:)?|(?P<more>\s?/\s?\d|%|°[cf]|-\d)"
@@ -25,12 +25,12 @@ def is_numeral(text: str, folded: str, value: Value) -> bool:
     return word not in ("of", "weeks", "months", "years", "days") and not folded[value.end : value.end + 1].isalpha()
 
 
-def numbers_a_list(folded: str, value: Value) -> bool:
+def numbers_a_list(folded: str, name: Name, value: Value) -> bool:
     """As in "1. Continue letrozole", but not "1. Restricted in strenuous activity"."""
-    if value.is_percent or not _LIST_NUMBER.match(folded, value.end):
+    if value.end - value.start > 1 or not _LIST_NUMBER.match(folded, value.end):
         return False
     is_awaited = _LEFT_OPEN.search(folded, max(0, value.start - 16), value.start)
-    return not (is_awaited or first_cue("grade", folded, value.end, value.end + 25))
+    return not (is_awaited or name.measure.is_worded(folded, value.end, value.end + 25))
 
 
 def is_reference(folded: str, value: Value) -> bool:
@@ -50,7 +50,7 @@ def ends_phrase(folded: str, value: Value) -> bool:
     return not following or following["word"] == "respectively" or "\n" in (following["gap"] or "")
 
 
-def counts_nothing(text: str, folded: str, value: Value, *, beside_name: bool, after_verb: bool) -> bool:
+def counts_nothing(text: str, folded: str, name: Name, value: Value, *, beside_name: bool, after_verb: bool) -> bool:
     """Whether it is free of a unit or a thing counted. The further from its name, the plainer that must be."""
     following = _NEXT.match(folded, value.end)
     if not following or following["more"]:
@@ -77,5 +77,5 @@ def counts_nothing(text: str, folded: str, value: Value, *, beside_name: bool, a
         return False
     role = roles().get(word)
     if role is None:
-        return (after_verb and not word.endswith("s")) or bool(first_cue("grade", folded, start, start + 20))
+        return (after_verb and not word.endswith("s")) or (name.measure.is_worded(folded, start, start + 20))
     return role != "measure"

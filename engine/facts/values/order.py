@@ -1,29 +1,50 @@
-"""Which of a note's scores is the latest."""
+"""Which of a note's values is the latest."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
-from chartsift.engine.facts.values.statements import Mention
-from chartsift.engine.facts.values.timing import Moment
-from chartsift.engine.performance.grades import Value
-from chartsift.engine.performance.names import KARNOFSKY
+from chartsift.engine.facts.values.measure import Value
+from chartsift.engine.facts.values.reasons import why_set_aside
+from chartsift.engine.facts.values.statements import Statement
+from chartsift.engine.facts.values.timing import Moment, moments
+from chartsift.engine.facts.values.vocabulary import Cue
+from chartsift.engine.records import Note
 
 YEAR = 365.25
 SAME_BREATH = 60
-"""How near a Karnofsky score stands to an ECOG of the same time."""
+"""How near a score on a second scale stands to one of the same time on the first."""
 
 
-class Score(Struct, frozen=True, gc=False):
-    mention: Mention
+class Observation(Struct, frozen=True, gc=False):
+    statement: Statement
     value: Value
-    scale: str
     moment: Moment
     set_aside: str
     """The reason, if it does not count."""
 
 
-def latest(scores: Iterable[Score]) -> Score | None:
+Doubt = Callable[[str, Statement, Value, Cue | None, bool], str]
+"""A measure's own reasons to set a value aside, given who is spoken of and whether the patient's value is known."""
+
+
+def observations(
+    note: Note, folded: str, statements: Iterable[Statement], doubt: Doubt | None = None
+) -> list[Observation]:
+    """Every value of one measure in a note, with when it held and whether it counts."""
+    values = [(statement, value) for statement in statements for value in statement.values]
+    found, known_from = [], len(folded)
+    for (statement, value), moment in zip(values, moments(note, folded, values), strict=True):
+        speaker, reason = why_set_aside(folded, statement, value)
+        if doubt and not (reason or value.tabled):
+            reason = doubt(folded, statement, value, speaker, statement.name.start >= known_from and not moment.stated)
+        found.append(Observation(statement, value, moment, reason))
+        if not reason and moment.time != "past":
+            known_from = min(known_from, value.end)
+    return found
+
+
+def latest(scores: Iterable[Observation]) -> Observation | None:
     """Of those that count, the last in the note, unless it is said to be earlier."""
     held = None
     for score in scores:
@@ -32,17 +53,17 @@ def latest(scores: Iterable[Score]) -> Score | None:
     return held
 
 
-def _replaces(score: Score, held: Score) -> bool:
-    if score.scale == KARNOFSKY and held.scale != KARNOFSKY:
+def _replaces(score: Observation, held: Observation) -> bool:
+    if score.value.scale and not held.value.scale:
         return _is_later(score, held)
     return not (_is_earlier(score.moment, held.moment) or _looks_back(score, held))
 
 
-def _looks_back(score: Score, held: Score) -> bool:
+def _looks_back(score: Observation, held: Observation) -> bool:
     """As in "He is ECOG 2. He was ECOG 0 at his wedding"."""
-    name = held.mention.name
+    name = held.statement.name
     is_stated = any(
-        cue.entry in ("is", "remains") and name.start - 3 < cue.end <= held.value.start for cue in held.mention.cues
+        cue.entry in ("is", "remains") and name.start - 3 < cue.end <= held.value.start for cue in held.statement.cues
     )
     return is_stated and held.moment.is_current and score.moment.in_story and not score.moment.time
 
@@ -78,8 +99,8 @@ def _days_after(moment: Moment, held: Moment) -> int:
     return round((days + YEAR / 2) % YEAR - YEAR / 2)
 
 
-def _is_later(score: Score, before: Score) -> bool:
-    """Whether a score is plainly newer than one before it. If not, the two are of one time, and ECOG wins."""
+def _is_later(score: Observation, before: Observation) -> bool:
+    """Whether a score is plainly newer than one before it. If not, they are of one time, and the first scale wins."""
     moment, held = score.moment, before.moment
     if moment == held or _is_earlier(moment, held):
         return False
@@ -87,7 +108,7 @@ def _is_later(score: Score, before: Score) -> bool:
         return not (moment.stated and held.stated) or moment.stated.date != held.stated.date
     if held.time in ("past", "onset"):
         return moment.time != held.time
-    is_told = moment.in_story or "present_tense" in score.mention.kinds
-    is_apart = score.mention.name.start - before.value.end > SAME_BREATH
+    is_told = moment.in_story or "present_tense" in score.statement.kinds
+    is_apart = score.statement.name.start - before.value.end > SAME_BREATH
     moves_on = moment.time == "later" or (held.in_story and (moment.time == "now" or (is_told and is_apart)))
     return moves_on and moment.sentence != held.sentence

@@ -4,12 +4,12 @@ import re
 from itertools import pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from chartsift.engine.facts.values.marks import BOX, EMPTY, GRADE_PREFIX, TICKED, marked_column, marked_grades
+from chartsift.engine.facts.values.measure import VALUE, Name, Value
 from chartsift.engine.facts.values.numerals import ends_phrase, is_placed_in_time
-from chartsift.engine.facts.values.vocabulary import cues_in, first_cue, roles
-from chartsift.engine.performance.grades import VALUE, Value, numbers_in
-from chartsift.engine.performance.names import KARNOFSKY, Name
+from chartsift.engine.facts.values.vocabulary import cues_in, roles
 
 LONGEST_PREAMBLE = 200
 LONGEST_GRADE = 330
@@ -50,15 +50,13 @@ _AFTER_BRACKET = re.compile(
     r"[^()\n]{0,120}[)\]]\s?[:=][\s*]*|\W{0,4}(?:circled|selected|ticked|chosen)[:=\s]+"
     r"|[^()\n]{0,60}(?:-+>|→) *(?=\d)|\W+(?=\d\s(?:circled|selected|ticked))"
 )
-_VALUE = re.compile(rf"{VALUE}(?!/)")
+_VALUE = rf"{VALUE}(?!/)"
 _CHOICE = re.compile(rf"(?:(?P<ticked>{TICKED})|{EMPTY})[ *]*(?:{GRADE_PREFIX}[ :]*)?(?=\d)")
 _TO_CHOICES = r"(?:[\s:*=)-]|\([^()]{4,30}\))*"
 _FIRST_CHOICE = re.compile(rf"{_TO_CHOICES}(?={_CHOICE.pattern})")
 _FIRST_WORDING = re.compile(rf"{_TO_CHOICES}(?=(?:{BOX.pattern}) *(?:fully active|asymptomatic|normal activity))")
 _WORDED_CHOICE = re.compile(rf"(?:(?P<ticked>{TICKED})|{EMPTY}) *(?P<wording>[a-z]+(?:[ ,;-]+[a-z]+){{0,5}})")
-_CHOICE_THEN_BOX = re.compile(
-    rf"[\s:]*(?:{GRADE_PREFIX}[ :]*)?(?P<value>\d[\d%-]{{0,6}}) {{0,2}}(?:(?P<ticked>{TICKED})|{EMPTY})"
-)
+_CHOICE_THEN_BOX = rf"[\s:]*(?:{GRADE_PREFIX}[ :]*)?(?=\d)(?P<value>{VALUE}) {{0,2}}(?:(?P<ticked>{TICKED})|{EMPTY})"
 _MAY_BE_CHOICES = re.compile(r"[^a-z0-9\s.,:;%)-]")
 _MENU = re.compile(r"[\s:{\[(]*(\d+(?:/\d+){3,})")
 _EMPTY_BEFORE = re.compile(rf"(?:{EMPTY})[ *]*\Z")
@@ -74,22 +72,28 @@ class PastedScale(Struct, frozen=True):
 def pasted_scale(text: str, folded: str, name: Name, next_name: int) -> PastedScale | None:
     """The list of grades that begins after a name and before the next."""
     numbers = set(_LABEL.findall(folded, name.end, name.end + LONGEST_PREAMBLE + LONGEST_GRADE))
-    if len(numbers) < 2 or not any(map(numbers.issuperset, _OPENINGS)):
+    if len(numbers) < 2 or not name.measure.steps_from(0) or not any(map(numbers.issuperset, _OPENINGS)):
         return _choices(folded, name, next_name)
-    labels = _without_strays(folded, _labels(folded, name, min(next_name, name.end + LONGEST_PREAMBLE)))
-    if len(labels) < 2 or not _reads_as_scale(folded, labels):
+    labels = _without_strays(folded, name, _labels(folded, name, min(next_name, name.end + LONGEST_PREAMBLE)))
+    if len(labels) < 2 or not _reads_as_scale(folded, name, labels):
         return _choices(folded, name, next_name)
     places = [label.start() for label in labels]
     earliest, last_grade = max(0, name.start - LONGEST_MARK), labels[-1].end()
     if "\n" in folded[places[0] : places[1]]:
         earliest = max(0, name.start - LONGEST_PREAMBLE // 2)
     start = folded.rfind("\n", earliest, places[0]) + 1 or earliest
-    end = _end_of_grade(folded, last_grade, boxes_lead=bool(BOX.search(folded, start, places[0])))
+    end = _end_of_grade(folded, name, last_grade, boxes_lead=bool(BOX.search(folded, start, places[0])))
     if closed := _AFTER_BRACKET.match(folded, last_grade):
-        chosen = _value_at(folded, closed.end())
+        chosen = _value_at(folded, name, closed.end())
     else:
         marked = marked_grades(text, folded, places, start, end) or _marked_beneath(folded, places, end)
-        chosen = _chosen([labels[index] for index in marked]) or _verdict(folded, end) or _above(folded, name)
+        chosen = (
+            _chosen(folded, name, [labels[index] for index in marked])
+            or _verdict(folded, name, end)
+            or _above(folded, name)
+        )
+    if not chosen and len(labels) == 2 and (boxes := _choices(folded, name, next_name)):
+        return boxes
     return PastedScale(places[0], last_grade, max(end, chosen.end if chosen else 0), chosen)
 
 
@@ -108,13 +112,13 @@ def _labels(folded: str, name: Name, latest_start: int) -> list[re.Match[str]]:
         before = max(0, start - 5), start
         if _NOT_A_LABEL.search(folded, *before) or (number == 50 and _HALF_THE_DAY.search(folded, *before)):
             continue
-        if labels and (step := number - int(labels[-1][0])) in steps and number != 6:
+        if labels and (step := number - int(labels[-1][0])) in steps and name.measure.steps_from(number):
             steps = (step,)
             labels.append(label)
         elif start < latest_start and (
             not labels or (len(labels) == 1 and (number in (0, 100) or number == int(labels[0][0])))
         ):
-            steps = _steps_from(number, name)
+            steps = name.measure.steps_from(number)
             labels = [label] if steps else labels
         else:
             continue
@@ -122,17 +126,17 @@ def _labels(folded: str, name: Name, latest_start: int) -> list[re.Match[str]]:
     return labels
 
 
-def _without_strays(folded: str, labels: list[re.Match[str]]) -> list[re.Match[str]]:
+def _without_strays(folded: str, name: Name, labels: list[re.Match[str]]) -> list[re.Match[str]]:
     """What follows a scale may happen to go on counting: "4 Bedbound  Pain 5"."""
     bare = [bool(_NO_WORDS.fullmatch(folded, one.end(), other.start())) for one, other in pairwise(labels)]
     if len(labels) > 3 and all(bare[:2]):
         return labels[: (*bare, False).index(False) + 1]
-    while len(labels) > 2 and _is_stray(folded, *labels[-2:]):
+    while len(labels) > 2 and _is_stray(folded, name, *labels[-2:]):
         labels = labels[:-1]
     return labels
 
 
-def _is_stray(folded: str, previous: re.Match[str], label: re.Match[str]) -> bool:
+def _is_stray(folded: str, name: Name, previous: re.Match[str], label: re.Match[str]) -> bool:
     gap, wording = folded[previous.end() : label.start()], folded[label.end() : label.end() + 25]
     if label[0] == "5":
         return not re.search(r"dea[dt]|deceased|died", gap[-20:] + wording) and not _NO_WORDS.fullmatch(gap)
@@ -140,16 +144,18 @@ def _is_stray(folded: str, previous: re.Match[str], label: re.Match[str]) -> boo
     is_late = re.search(r"(?:\n|\. )[^\n]*[a-z]{3}[^\n]{12}\Z", gap) and not folded.startswith(
         ("\n", " \n"), previous.end()
     )
-    return bool(is_late) and not first_cue("grade", folded, label.start() - 25, label.end() + 25)
+    return bool(is_late) and not name.measure.is_worded(folded, label.start() - 25, label.end() + 25)
 
 
-def _end_of_grade(folded: str, start: int, *, boxes_lead: bool) -> int:
+def _end_of_grade(folded: str, name: Name, start: int, *, boxes_lead: bool) -> int:
     """The last grade runs on while there is wording or a mark. One box is its own; any other is the next field's."""
     end = start
     while piece := _PIECE.match(folded, end, start + LONGEST_GRADE):
         is_mark = "\n" not in piece["gap"] and _MARK_ALONE.fullmatch(piece["words"])
         is_first = end == start and len(piece["gap"]) < 2
-        is_wording = first_cue("grade", folded, *piece.span("words")) and not re.search(r"[a-z][:?]", piece["words"])
+        is_wording = name.measure.is_worded(folded, *piece.span("words")) and not re.search(
+            r"[a-z][:?]", piece["words"]
+        )
         if not (is_mark or is_first or is_wording):
             break
         end = piece.end()
@@ -157,16 +163,7 @@ def _end_of_grade(folded: str, start: int, *, boxes_lead: bool) -> int:
     return end if not box else box.start() if boxes_lead else box.end()
 
 
-def _steps_from(first: int, name: Name) -> tuple[int, ...]:
-    steps: tuple[int, ...] = ()
-    if name.scales != (KARNOFSKY,):
-        steps += (1,) if first < 4 else (-1,) if first in (4, 5) else ()
-    if KARNOFSKY in name.scales or not name.scales:
-        steps += (10,) if first in (0, 10) else (-10,) if first in range(50, 101) else ()
-    return steps
-
-
-def _reads_as_scale(folded: str, labels: list[re.Match[str]]) -> bool:
+def _reads_as_scale(folded: str, name: Name, labels: list[re.Match[str]]) -> bool:
     """Grades are set apart by their wording or by nothing, where the scores of a story are set apart by events."""
     gaps = [(one.end(), other.start()) for one, other in pairwise(labels)]
     first, gap = labels[0], folded[slice(*gaps[0])]
@@ -174,19 +171,19 @@ def _reads_as_scale(folded: str, labels: list[re.Match[str]]) -> bool:
         if BOX.search(gap) and BOX.search(folded, max(0, first.start() - LONGEST_MARK), first.end() + 5):
             return True
         is_listed = "\n" in gap and not re.search(r"\d/\d|\d{4}", gap)
-        is_worded = is_listed and all(first_cue("grade", folded, label.end(), label.end() + 22) for label in labels)
+        is_worded = is_listed and all(name.measure.is_worded(folded, label.end(), label.end() + 22) for label in labels)
         return is_worded and not cues_in(folded, max(0, first.start() - 40), labels[1].end() + 40, ("time",))
     if all(_NO_WORDS.fullmatch(folded, *between) for between in gaps):
         return "->" not in gap and "→" not in gap
-    return sum(bool(first_cue("grade", folded, start, min(end, start + 60))) for start, end in gaps) >= 2
+    return sum((name.measure.is_worded(folded, start, min(end, start + 60))) for start, end in gaps) >= 2
 
 
-def _chosen(marked: list[re.Match[str]]) -> Value | None:
+def _chosen(folded: str, name: Name, marked: list[re.Match[str]]) -> Value | None:
     """Two marked neighbours are a range. Two that are further apart say nothing."""
     numbers = tuple(int(label[0]) for label in marked)
     if not marked or abs(numbers[-1] - numbers[0]) not in (0, 1, 10):
         return None
-    return Value(*marked[-1].span(), numbers, tabled=True)
+    return replace(name.measure.value(folded, *marked[-1].span(), tabled=True), numbers=numbers)
 
 
 def _marked_beneath(folded: str, labels: list[int], end: int) -> list[int]:
@@ -199,14 +196,14 @@ def _marked_beneath(folded: str, labels: list[int], end: int) -> list[int]:
     return [] if index is None else [index]
 
 
-def _verdict(folded: str, end: int) -> Value | None:
+def _verdict(folded: str, name: Name, end: int) -> Value | None:
     """A line soon after the scale, such as "Patient's score: 2"."""
     if alone := _NUMBER_ALONE.match(folded, end):
-        return _value_at(folded, alone.end())
+        return _value_at(folded, name, alone.end())
     following = folded[end : end + LONGEST_PREAMBLE // 2]
     for verdict in _VERDICT.finditer(following):
         if _names_no_other_measure(verdict["words"]):
-            value = _value_at(folded, end + verdict.end())
+            value = _value_at(folded, name, end + verdict.end())
             if value and (ends_phrase(folded, value) or is_placed_in_time(folded, value) or ":" in verdict["words"]):
                 return value
     return None
@@ -215,7 +212,7 @@ def _verdict(folded: str, end: int) -> Value | None:
 def _above(folded: str, name: Name) -> Value | None:
     """The patient's score on the line over the scale's name."""
     line = _SCORE_ABOVE.search(folded, max(0, name.start - LONGEST_PREAMBLE // 2), name.start)
-    return _value_at(folded, line.end("words")) if line and _names_no_other_measure(line["words"]) else None
+    return _value_at(folded, name, line.end("words")) if line and _names_no_other_measure(line["words"]) else None
 
 
 def _names_no_other_measure(words: str) -> bool:
@@ -236,17 +233,17 @@ def _choices(folded: str, name: Name, next_name: int) -> PastedScale | None:
     if not (first := _FIRST_CHOICE.match(folded, name.end, next_name)):
         return _unnumbered(folded, name, next_name)
     choices = list(_CHOICE.finditer(folded, first.end(), min(next_name, first.end() + LONGEST_GRADE)))
-    chosen = next((_value_at(folded, choice.end()) for choice in choices if choice["ticked"]), None)
+    chosen = next((_value_at(folded, name, choice.end()) for choice in choices if choice["ticked"]), None)
     end = max(choices[-1].end() + 1, chosen.end if chosen else 0)
     return PastedScale(first.end(), end, end, chosen)
 
 
 def _unnumbered(folded: str, name: Name, next_name: int) -> PastedScale | None:
     """A box before the wording of each grade from the best, so that its place in the list is its number."""
-    if name.scales == (KARNOFSKY,) or not (first := _FIRST_WORDING.match(folded, name.end, next_name)):
+    if 1 not in name.measure.steps_from(0) or not (first := _FIRST_WORDING.match(folded, name.end, next_name)):
         return None
     boxes = list(_WORDED_CHOICE.finditer(folded, first.end(), min(next_name, first.end() + 3 * LONGEST_GRADE)))[:5]
-    if len(boxes) < 5 or not all(first_cue("grade", folded, *box.span("wording")) for box in boxes):
+    if len(boxes) < 5 or not all(name.measure.is_worded(folded, *box.span("wording")) for box in boxes):
         return None
     ticked = [Value(*box.span("wording"), (grade,), tabled=True) for grade, box in enumerate(boxes) if box["ticked"]]
     return PastedScale(first.end(), boxes[-1].end(), boxes[-1].end(), ticked[0] if len(ticked) == 1 else None)
@@ -254,14 +251,14 @@ def _unnumbered(folded: str, name: Name, next_name: int) -> PastedScale | None:
 
 def _boxes_after(folded: str, name: Name) -> PastedScale | None:
     position, chosen, count = name.end, None, 0
-    while choice := _CHOICE_THEN_BOX.match(folded, position):
-        chosen = chosen or (_value_at(folded, choice.start("value")) if choice["ticked"] else None)
+    while choice := name.measure.pattern(_CHOICE_THEN_BOX).match(folded, position):
+        chosen = chosen or (_value_at(folded, name, choice.start("value")) if choice["ticked"] else None)
         position, count = choice.end(), count + 1
     if count < 2 or BOX.search(folded, max(0, name.start - 6), name.start):
         return None
     return PastedScale(name.end, position, position, chosen)
 
 
-def _value_at(folded: str, position: int) -> Value | None:
-    value = _VALUE.match(folded, position)
-    return Value(*value.span(), numbers_in(value[0]), tabled=True) if value else None
+def _value_at(folded: str, name: Name, position: int) -> Value | None:
+    value = name.measure.pattern(_VALUE).match(folded, position)
+    return name.measure.value(folded, *value.span(), tabled=True) if value else None

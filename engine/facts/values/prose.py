@@ -2,17 +2,17 @@
 
 import re
 
-from msgspec.structs import replace
-
 from chartsift.engine.facts.values import numerals
+from chartsift.engine.facts.values.cells import value_at
 from chartsift.engine.facts.values.linking import linked_values
-from chartsift.engine.facts.values.vocabulary import first_cue, roles, words_of
-from chartsift.engine.performance.grades import VALUE, Value, numbers_in
-from chartsift.engine.performance.names import Name
+from chartsift.engine.facts.values.measure import VALUE, Name, Value
+from chartsift.engine.facts.values.vocabulary import roles, words_of
+from chartsift.engine.text.numbers import NUMBER
+from chartsift.engine.text.units import UNIT
 
 REACH = 200
 
-_BEFORE = re.compile(
+_BEFORE = (
     rf"(?:(?<![\w./-])(?P<value>{VALUE})\)?(?:-point)?\s(?:points?\s|(?:functional|performance)\s\w+\s)?\(?"
     r"(?P<link>(?:on|in|by|per|of(?=\sthe)|according\sto|using)\s(?:the\s+)?(?:modified\s)?)?)\Z"
 )
@@ -23,13 +23,18 @@ _AFTER_WORDING = re.compile(
 )
 _IN_TURN = re.compile(
     r"(?P<times>\s(?:at|on|before|after)\s[^.]*?)\s(?:was|were)\s"
-    r"(?P<values>(?:(?:100|\d0?)%?,?\s)+and\s(?:100|\d0?)%?),?\srespectively"
+    r"(?P<values>(?:[\d.]+%?,?\s)+and\s[\d.]+%?),?\srespectively"
 )
+_PARTNER_BEFORE = re.compile(r"[a-z]{2}\s*(?:/|\s(?:and|&)\s)\s*\Z")
+_PARTNER_AFTER = re.compile(r"\s*(?:/|and\b|&)\s*[a-z]{2,}(?:\s(?:nitrogen|phosphatase|aminotransferase))?")
+_PAIR = re.compile(
+    rf"(?:[\s:=(]|(?!and|with|but)[a-z]+\b){{0,12}}?(?P<first>{NUMBER}(?: ?{UNIT})?)\s*(?:/|and\b)\s*"
+    rf"(?P<second>{NUMBER}(?: ?{UNIT})?)(?![\d/])"
+)
+_NUMBER = re.compile(r"[\d.]+%?")
 _WORD = re.compile(r"[a-z]+|\d+")
 _REST_OF_SENTENCE = re.compile(r"(?:[^.\n]|\.\d)*")
-_INTRODUCED_NUMBER = re.compile(
-    r"(?:\b(?:was|were|is|be|of|to|as|and|both)\s|[,=]\s?)(100|[1-9]0|[0-4])(?![\d/:-]|\.\d)%?"
-)
+_INTRODUCED_NUMBER = r"(?:\b(?:was|were|is|be|of|to|as|and|both)\s|[,=]\s?)(?=\d[\d.]*(?![\d/:-]))" + f"({VALUE})"
 _RESTATED = re.compile(
     r" (?:an?|at|to|only|that,?|correction,|read|scored)\s(?P<value>\d0?|zero|one|two|three|four)\b(?![/.-]\d|%|-)"
 )
@@ -45,45 +50,63 @@ _RESTATES = re.compile(
 def values_after(text: str, folded: str, name: Name, end: int) -> list[Value]:
     """The values that follow a name, up to `end`."""
     end = min(end, name.end + REACH)
+    if in_turn := _in_turn(folded, name, end):
+        return in_turn
     if values := linked_values(text, folded, name, end):
         return values + _restated(folded, name, values[-1].end, end)
-    return _after_wording(folded, name, end) or _in_turn(folded, name, end) or _only_candidate(folded, name, end)
+    return _after_wording(folded, name, end) or _only_candidate(folded, name, end)
+
+
+def paired_value(folded: str, name: Name) -> list[Value] | None:
+    """Two names may share two values, as in "BUN and creatinine were 18 and 1.1" or "AST/ALT 40/52"."""
+    partner = _PARTNER_AFTER.match(folded, name.end)
+    if not (partner or _PARTNER_BEFORE.search(folded, max(0, name.start - 8), name.start)):
+        return None
+    if pair := _PAIR.match(folded, partner.end() if partner else name.end):
+        value = name.measure.value(folded, *pair.span("first" if partner else "second"))
+        return [value] if name.measure.fits(value) else []
+    # One value for "albumin/creatinine" is a ratio.
+    return (
+        []
+        if re.search(r"[a-z]/\Z", folded[max(0, name.start - 2) : name.start]) or folded.startswith("/", name.end)
+        else None
+    )
 
 
 def value_before(folded: str, name: Name, start: int, *, linked_only: bool) -> list[Value]:
     """One that is linked to its name, as in "2 on the ECOG scale", or only beside it, as in "a 90% Karnofsky"."""
-    found = _BEFORE.search(folded, max(start, name.start - 44), name.start)
+    found = name.measure.pattern(_BEFORE).search(folded, max(start, name.start - 44), name.start)
     if not found or found["value"] in ("i", "o"):
         return []
-    value = Value(*found.span("value"), numbers_in(found["value"]))
+    value = name.measure.value(folded, *found.span("value"))
     is_beside = (
         "%" in found["value"]
         or found[0].endswith("(")
         or f" {folded[max(0, value.start - 6) : value.start]}".endswith(_LEADS_TO_VALUE)
     )
-    return [value] if name.fits(value) and (found["link"] or (is_beside and not linked_only)) else []
+    return [value] if name.measure.fits(value) and (found["link"] or (is_beside and not linked_only)) else []
 
 
 def _restated(folded: str, name: Name, start: int, end: int) -> list[Value]:
     """Too far on to be linked word by word: "ECOG 3 on arrival, but after steroids he walks and is now a 1"."""
     if not (restated := _RESTATED.search(folded, start, end)):
         return []
-    value = Value(*restated.span("value"), numbers_in(restated["value"]))
-    if not (lead := _RESTATES.search(folded, max(start, value.start - 40), value.start)):
+    value = value_at(folded, name, *restated.span("value"))
+    if not value or not (lead := _RESTATES.search(folded, max(start, value.start - 40), value.start)):
         return []
     words = _WORD.findall(folded, start, lead.start())
     if lead["change"] and any(word.isdigit() or word == "was" or roles().get(word) == "measure" for word in words):
         return []
     stands_alone = numerals.ends_phrase(folded, value) or numerals.is_placed_in_time(folded, value)
-    return [value] if stands_alone and name.fits(value) else []
+    return [value] if stands_alone and name.measure.steps_from(0) else []
 
 
 def _after_wording(folded: str, name: Name, end: int) -> list[Value]:
     """As in "Karnofsky: cares for self, unable to work (70%)"."""
     if not (name.sure and (worded := _AFTER_WORDING.match(folded, name.end, end + 40))):
         return []
-    value = Value(*worded.span(2), numbers_in(worded[2]))
-    return [value] if name.fits(value) and first_cue("grade", folded, *worded.span("wording")) else []
+    value = value_at(folded, name, *worded.span(2))
+    return [value] if value and name.measure.is_worded(folded, *worded.span("wording")) else []
 
 
 def _in_turn(folded: str, name: Name, end: int) -> list[Value]:
@@ -92,9 +115,9 @@ def _in_turn(folded: str, name: Name, end: int) -> list[Value]:
         return []
     if any(roles().get(word) == "measure" for word in _WORD.findall(listed["times"])):
         return []
-    numbers = _WORD.finditer(folded, *listed.span("values"))
-    values = [Value(*number.span(), numbers_in(number[0])) for number in numbers if number[0].isdigit()]
-    return values if all(map(name.fits, values)) else []
+    numbers = _NUMBER.finditer(folded, *listed.span("values"))
+    values = [value for number in numbers if (value := value_at(folded, name, *number.span()))]
+    return values if all(map(name.measure.fits, values)) else []
 
 
 def _only_candidate(folded: str, name: Name, end: int) -> list[Value]:
@@ -102,12 +125,16 @@ def _only_candidate(folded: str, name: Name, end: int) -> list[Value]:
 
     So in "height, ECOG and weight were 155 cm, 1 and 50 kg". There must be no word of another measure or of a gap.
     """
-    if not (name.scales and name.sure and (rest := _REST_OF_SENTENCE.match(folded, name.end, end))):
+    if not (name.sure and (rest := _REST_OF_SENTENCE.match(folded, name.end, end))):
         return []
+    measure = name.measure
     numbers = (
-        Value(*found.span(1), numbers_in(found[1])) for found in _INTRODUCED_NUMBER.finditer(folded, *rest.span())
+        measure.value(folded, *found.span(1))
+        for found in measure.pattern(_INTRODUCED_NUMBER).finditer(folded, *rest.span())
     )
-    values = [value for value in numbers if name.fits(value) and _is_bare(folded, value)]
+    values = [
+        value for value in numbers if measure.fits(value) and measure.may_be_guessed(value) and _is_bare(folded, value)
+    ]
     if len(values) != 1:
         return []
     words = _WORD.findall(folded, name.end, values[0].start)
@@ -118,5 +145,4 @@ def _only_candidate(folded: str, name: Name, end: int) -> list[Value]:
 
 
 def _is_bare(folded: str, value: Value) -> bool:
-    end = value.end + folded.startswith("%", value.end)
-    return numerals.ends_phrase(folded, replace(value, end=end)) or folded.startswith((" point", " and "), end)
+    return bool(value.unit) or numerals.ends_phrase(folded, value) or folded.startswith((" point", " and "), value.end)

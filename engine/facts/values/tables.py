@@ -5,14 +5,14 @@ import re
 from contextlib import suppress
 from itertools import pairwise, takewhile
 
-from chartsift.engine.facts.values.cells import LONGEST_TABLE, RULES, cells_of, line_around, score_in
+from chartsift.engine.facts.values.cells import LONGEST_TABLE, RULES, cells_of, line_around, results_among, value_in
 from chartsift.engine.facts.values.columns import beside_dates, down_column, under_its_heading
 from chartsift.engine.facts.values.marks import BOX, marked_column
+from chartsift.engine.facts.values.measure import VALUE, Name, Value
 from chartsift.engine.facts.values.vocabulary import cues_in
-from chartsift.engine.performance.grades import VALUE, Value
-from chartsift.engine.performance.names import Name
 from chartsift.engine.records import Note
 from chartsift.engine.text.dates import Dated, dates_in
+from chartsift.engine.text.units import UNIT
 
 # Prose goes on in words and punctuation. A table soon has a rule, a gap, a box, a line's end, a date or two numbers.
 _MAY_BE_TABLE = re.compile(
@@ -22,7 +22,9 @@ _MAY_BE_TABLE = re.compile(
 _BLANK = r"-+(?=\s|$)|n/?a\b|nd\b|nr\b|[?*]+(?=\s|$)|not\s(?:done|recorded|assessed)"
 _ROW_START = re.compile(r"(?:[ )*]*\((?:%|\d-\d+%?)\))?[)*:.]*(?=[ \t|])")
 _WORDING = r"\s?[-=]\s?[a-z][a-z,;]*(?: [a-z,;]+)*"
-_SPACED_CELL = re.compile(rf"[ \t]+(?:{VALUE}(?![\w/])(?! [a-z]{{3,6}}s\b)(?:{_WORDING}| ?\([!hla]\))?|{_BLANK})")
+_SPACED_CELL = (
+    rf"[ \t]+(?:(?:[<>≤≥] ?)?{VALUE}(?![\w/])(?! [a-z]{{3,6}}s\b)(?:{_WORDING}| ?\([!hla]\)| [hl]\b)?|{UNIT}|{_BLANK})"
+)
 _RULE_NEXT = re.compile(r" *([|\t])")
 _LABEL = re.compile(rf"\s*(?!{_BLANK}|grade)[a-z]{{2}}")
 _BETWEEN_DATES = re.compile(r"(?:[ @]+\d\d?:?\d\d(?:\s?[ap]m)?)?[\s|*,;/]*")
@@ -30,7 +32,11 @@ _TIME = re.compile(r"[\s@]+(\d\d?):?(\d\d)(?![\d/])(?:\s?([ap])m)?")
 _DAY_AND_MONTH = re.compile(r"[0-9](?<![\d/]\d)\d?/(?!5\b|10\b)\d\d?(?![\d/])")
 _PAIR = re.compile(r"[0-9](?<![\d/]\d)\d?/\d\d?(?![\d/])")
 _RUN_OF_DAYS = re.compile(rf"{_PAIR.pattern}(?:[ \t|]+{_PAIR.pattern})+")
-_SERIES = re.compile(r"((?:[^\d\n.]|last \d){0,40}?)(\d0?(?:(?:[,;] ?| / )\d0?){2,})(?![\d/]|,? (?:or|and) |\.\d)")
+_ITEM = re.compile(r"\d+(?:\.\d+)?%?")
+_SERIES = re.compile(
+    rf"((?:[^\d\n.]|last \d){{0,40}}?)({_ITEM.pattern}(?:(?:[,;] ?| / ){_ITEM.pattern}){{2,}})"
+    r"(?![\d/]|,? (?:or|and) |\.\d)"
+)
 _ORDER = re.compile(r"trend|history|serial|visits|oldest|newest|recent|latest")
 _NEWEST_FIRST = re.compile(r"(?:newest|recent|latest) (?:first|to)")
 _CYCLE = re.compile(r"\b(?:c|cycle|wk|week)[\s|:#]*\d")
@@ -55,7 +61,9 @@ def tabled_values(note: Note, folded: str, name: Name, later: list[int]) -> list
         or down_column(note, folded, name, later)
         or beside_dates(note, folded, name, end)
     )
-    values = [value for value in values if name.fits(value)]
+    values = [
+        value for value in values if name.measure.fits(value) and not (value.bound and name.measure.steps_from(0))
+    ]
     is_dated = all(value.date for value in values)
     return sorted(values, key=lambda value: _time_of(folded, value)) if is_dated else values
 
@@ -78,7 +86,7 @@ def _ticked_in_grid(folded: str, name: Name) -> list[Value]:
         line = line_around(folded, heading.start())[0]
         labels = [label.start() - line for label in _DIGIT.finditer(folded, *heading.span())]
         if (grade := marked_column(folded[line : heading.end()], labels, folded[start:end])) is not None:
-            return [Value(name.end, end, (grade,), tabled=True)]
+            return [Value(name.end, end, (grade,), tabled=True)] if name.measure.steps_from(0) else []
     return []
 
 
@@ -87,19 +95,20 @@ def _along_row(note: Note, folded: str, name: Name, end: int) -> list[Value]:
     if not (opening := _ROW_START.match(folded, name.end)):
         return []
     position = opening.end()
-    cells: list[Value | None] = []
+    spans = []
     if ruled := _RULE_NEXT.match(folded, position):
         rule = RULES[ruled[1] == "\t"]
         spans = cells_of(folded, (position, min(end, line_around(folded, name.start)[1])), rule)[1:]
-        cells = [score_in(folded, cell) for cell in takewhile(lambda cell: not _LABEL.match(folded, *cell), spans)]
     else:
         rule = RULES[2]
-        while cell := _SPACED_CELL.match(folded, position, end):
+        while cell := name.measure.pattern(_SPACED_CELL).match(folded, position, end):
             position = cell.end()
-            cells.append(score_in(folded, cell.span()))
+            spans.append(cell.span())
+    results = results_among(folded, name, spans)
+    cells = [value_in(folded, name, cell) for cell in takewhile(lambda cell: not _LABEL.match(folded, *cell), results)]
     values = [value for value in cells if value]
     if len(cells) < 2 or not values:
-        return []
+        return values if ruled and len(results) < len(spans) else []
     dates = _heading_dates(note, folded, name.start, len(cells)) or _dates_beneath(note, folded, name, len(cells))
     if not dates:
         is_row = len(values) > 2 or (len(values) == 2 and rule.search(folded, values[0].end, values[1].start))
@@ -117,14 +126,14 @@ def _in_series(note: Note, folded: str, name: Name, end: int) -> list[Value]:
     if not (series := _SERIES.match(folded, name.end, end)):
         return []
     values = [
-        value for number in _NUMBER.finditer(folded, *series.span(2)) if (value := score_in(folded, number.span()))
+        value for number in _ITEM.finditer(folded, *series.span(2)) if (value := value_in(folded, name, number.span()))
     ]
     if len(dates := _heading_dates(note, folded, name.start, len(values))) == len(values):
         for value, date in zip(values, dates, strict=True):
             value.date = date
         return values
     counts = all(abs(other.numbers[0] - one.numbers[0]) in (1, 10) for one, other in pairwise(values))
-    if counts and not _ORDER.search(series[1]):
+    if (counts or not name.measure.steps_from(0)) and not _ORDER.search(series[1]):
         return []
     return values[::-1] if _NEWEST_FIRST.search(series[1]) else values
 

@@ -1,4 +1,4 @@
-"""When each score held."""
+"""When each value held."""
 
 import re
 from collections.abc import Sequence
@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from chartsift.engine.facts.values.statements import Mention
+from chartsift.engine.facts.dating import date_beside
+from chartsift.engine.facts.values.measure import Value
+from chartsift.engine.facts.values.statements import Statement
 from chartsift.engine.facts.values.vocabulary import Cue, first_cue, words_of
-from chartsift.engine.performance.grades import Value
 from chartsift.engine.records import Note
 from chartsift.engine.text.dates import Dated, dates_in
 
@@ -37,7 +38,6 @@ _LEAD = re.compile(
     r"(?:(?P<from>from |than |versus |vs\.? |compared (?:to|with) )|to |-> ?|→ ?)(?<![a-z]to )"
     r"(?:(?:an?|his|her|the|of|score|grade|about) )*\(?\Z"
 )
-_DATE_OPENS = re.compile(r"[\W_]*(?:(?:[a-z/]+\s){0,4}\(?|[^.]{0,45}\()")
 _DATE_IN_DIGITS = re.compile(r"[0-9](?:/[0-9]|[.-][0-9][0-9]?[.-]|[0-9]{3})")
 
 
@@ -57,28 +57,28 @@ class Moment(Struct, frozen=True, gc=False):
         return self.time == "now" or not (self.in_story or self.stated or self.time in ("onset", "past"))
 
 
-def moments(note: Note, folded: str, values: Sequence[tuple[Mention, Value]]) -> list[Moment]:
+def moments(note: Note, folded: str, values: Sequence[tuple[Statement, Value]]) -> list[Moment]:
     """For values in the order of the note. The words between two in one sentence are shared out at a parting."""
     found = []
     start = 0
-    for index, (mention, value) in enumerate(values):
-        first, last = mention.sentence
+    for index, (statement, value) in enumerate(values):
+        first, last = statement.sentence
         if value.tabled:
-            found.append(Moment("" if value.date else _time_of_heading(mention), value.date, False, first))
+            found.append(Moment("" if value.date else _time_of_heading(statement), value.date, False, first))
             continue
         start = max(start, first)
-        if start == mention.name.start and (dated := _DATED_ROW.search(folded, max(0, start - 20), start)):
+        if start == statement.name.start and (dated := _DATED_ROW.search(folded, max(0, start - 20), start)):
             start = dated.start()
         end = last
         if index + 1 < len(values) and (ahead := values[index + 1])[1].start < end:
-            anchor = ahead[1].start if ahead[0] is mention else min(ahead[0].name.start, ahead[1].start)
+            anchor = ahead[1].start if ahead[0] is statement else min(ahead[0].name.start, ahead[1].start)
             partings = list(_PARTING.finditer(folded, value.end, anchor))
-            end = _parting(partings).start() if partings else _gap(folded, start, mention, value, anchor)
-        moment = _moment(note, folded, mention, value, start, end)
+            end = _parting(partings).start() if partings else _gap(folded, start, statement, value, anchor)
+        moment = _moment(note, folded, statement, value, start, end)
         if values[0][0] is not values[-1][0]:
-            moment = _among_others(folded, mention, moment, start, end)
-        shares = index and values[index - 1][0].sentence == mention.sentence
-        if shares and not moment.time and not moment.stated and values[index - 1][1].is_percent != value.is_percent:
+            moment = _among_others(folded, statement, moment, start, end)
+        shares = index and values[index - 1][0].sentence == statement.sentence
+        if shares and not moment.time and not moment.stated and values[index - 1][1].scale != value.scale:
             moment = found[-1]
         if shares and not moment.time and _LOOKING_BACK.search(folded, first, value.start):
             moment = replace(moment, time="past")
@@ -90,14 +90,14 @@ def moments(note: Note, folded: str, values: Sequence[tuple[Mention, Value]]) ->
     return found
 
 
-def _among_others(folded: str, mention: Mention, moment: Moment, start: int, end: int) -> Moment:
+def _among_others(folded: str, statement: Statement, moment: Moment, start: int, end: int) -> Moment:
     """What matters only for putting several scores in order: a cycle's number, their source, a heading over them."""
-    if cycle := _CYCLE.search(folded, start, mention.name.start):
+    if cycle := _CYCLE.search(folded, start, statement.name.start):
         moment = replace(moment, step=(cycle[1][0], int(cycle[2])))
-    section = max(0, mention.name.start - LONGEST_SECTION), mention.name.end + 1
+    section = max(0, statement.name.start - LONGEST_SECTION), statement.name.end + 1
     if moment.time:
         return moment
-    if any(cue.kind == "secondhand" and start <= cue.start < end for cue in mention.cues):
+    if any(cue.kind == "secondhand" and start <= cue.start < end for cue in statement.cues):
         return replace(moment, time="onset")
     if not first_cue("history", folded, *section):
         return moment
@@ -105,16 +105,16 @@ def _among_others(folded: str, mention: Mention, moment: Moment, start: int, end
     return replace(moment, time="onset") if headings and first_cue("history", folded, *headings[-1].span()) else moment
 
 
-def _time_of_heading(mention: Mention) -> str:
+def _time_of_heading(statement: Statement) -> str:
     """As in "ECOG last visit: [ ] 0 [x] 1"."""
-    name = mention.name
-    beside = (cue for cue in mention.cues if -3 < cue.start - name.end < 3 or 0 < name.start - cue.end < 3)
+    name = statement.name
+    beside = (cue for cue in statement.cues if -3 < cue.start - name.end < 3 or 0 < name.start - cue.end < 3)
     return next((cue.kind for cue in beside if cue.kind in _TIMES), "")
 
 
-def _gap(folded: str, start: int, mention: Mention, value: Value, anchor: int) -> int:
+def _gap(folded: str, start: int, statement: Statement, value: Value, anchor: int) -> int:
     """Where line breaks were lost, a date goes with the score after it only if this score has one before it."""
-    if _DATE_IN_DIGITS.search(folded, start, mention.name.start):
+    if _DATE_IN_DIGITS.search(folded, start, statement.name.start):
         return value.end
     return max(value.end, folded.rfind("  ", value.end, anchor), folded.rfind("\n", value.end, anchor))
 
@@ -123,14 +123,14 @@ def _parting(partings: list[re.Match[str]]) -> re.Match[str]:
     return next((parting for parting in partings if parting[0] in (";", "but")), partings[0])
 
 
-def _moment(note: Note, folded: str, mention: Mention, value: Value, start: int, end: int) -> Moment:
+def _moment(note: Note, folded: str, statement: Statement, value: Value, start: int, end: int) -> Moment:
     """Going by the words from `start` to `end`, which are this value's share of the sentence."""
-    anchor = mention.name.start if start <= mention.name.start < value.start else value.start
-    tail = max(value.end, mention.name.end)
-    cues = mention.cues
-    in_story = "story" in mention.kinds and _is_story(cues, start if anchor == value.start else 0, value, end)
+    anchor = statement.name.start if start <= statement.name.start < value.start else value.start
+    tail = max(value.end, statement.name.end)
+    cues = statement.cues
+    in_story = "story" in statement.kinds and _is_story(cues, start if anchor == value.start else 0, value, end)
     cue = None
-    if not _TIMES.isdisjoint(mention.kinds):
+    if not _TIMES.isdisjoint(statement.kinds):
         cue = _time_after(folded, cues, tail, end) or _time_before(folded, cues, start, anchor, value, in_story)
     time = cue.kind if cue else ""
     # "Two weeks after the first visit" is not the first visit.
@@ -143,13 +143,13 @@ def _moment(note: Note, folded: str, mention: Mention, value: Value, start: int,
         elif time != "now":
             time = "later"
     stated = None
-    if time != "now" and ("calendar" in mention.kinds or _DATE_IN_DIGITS.search(folded, start, end)):
+    if time != "now" and ("calendar" in statement.kinds or _DATE_IN_DIGITS.search(folded, start, end)):
         dates = [date for date in dates_in(note.text, start, end, note.date) if not date.since]
-        date = _date_of(folded, dates, start, anchor, value, tail, in_story)
+        date = date_beside(folded, dates, start, (anchor, tail), _LEADS_TO_DATE, in_story=in_story)
         stated = date if date and not (note.date and date.earliest > note.date) else None
     if stated and stated.earliest == note.date:
         time = "now"
-    return Moment(time, stated, in_story, mention.sentence[0])
+    return Moment(time, stated, in_story, statement.sentence[0])
 
 
 def _is_story(cues: list[Cue], start: int, value: Value, end: int) -> bool:
@@ -184,31 +184,4 @@ def _time_before(folded: str, cues: list[Cue], start: int, anchor: int, value: V
             )
             if opens or not (len(between) > 45 or _CLAUSE_END.search(between)):
                 return cue
-    return None
-
-
-def _date_of(
-    folded: str, dates: list[Dated], start: int, anchor: int, value: Value, tail: int, in_story: bool
-) -> Dated | None:
-    """A date beside the score, or one that opens its sentence. That of "s/p lobectomy 3/2019, ECOG 1" is neither."""
-    for date in dates:
-        if date.end <= anchor and not folded[start : date.start].strip() and not folded[date.end : anchor].strip():
-            return date
-        if anchor <= date.start and date.end <= value.start:
-            return date
-        if date.start >= tail and _LEADS_TO_DATE.fullmatch(folded, tail, date.start):
-            return date
-    for date in reversed(dates):
-        if date.end <= anchor:
-            between = folded[date.end : anchor]
-            opening = folded[start : date.start]
-            heads = _DATE_OPENS.fullmatch(opening) and (
-                between.lstrip(" )*").startswith((":", "-")) or not re.search(r"[a-z]{3}", opening)
-            )
-            if (
-                heads
-                or not re.search(r"[,;]|\w{3}.*\w{3}.*\w{3}.*\w{3}.*\w{3}", between[:60])
-                or (in_story and len(opening) < 25)
-            ):
-                return date
     return None

@@ -10,14 +10,11 @@ from msgspec import Struct
 
 from chartsift.engine.text.wordlists import data_file
 
-_PLAIN = {"–": "-", "—": "-", "‑": "-", "‐": "-", "−": "-", "\u202f": " ", "\u2009": " ", "\u2005": " "}
-_PLAIN |= {"\u2002": " ", "\u2003": " ", "\u200b": " ", "\u3000": " ", "’": "'", "：": ":", "（": "(", "）": ")"}
-_PLAIN |= {"；": ";", "，": ",", "～": "~", "＝": "="}
 SENTENCE_TABLES = ("neutral", "whose", "mood", "afterwards", "time", "source", "calendar", "tense", "meaning")
 """The tables of cues that are looked for in the sentence of every score."""
 
 _BY_PLACE = itemgetter(1, 0)
-_NOT_ROLES = ("unit", "adjective", "gap")
+_NOT_ROLES = ("unit", "adjective", "gap", "high", "low", "normal")
 _LETTERS_ALONE = bytes(byte if chr(byte) in ascii_lowercase + digits else 32 for byte in range(256))
 
 
@@ -26,18 +23,6 @@ class Cue(Struct, frozen=True, gc=False):
     end: int
     entry: str
     kind: str
-
-
-def fold(text: str) -> str:
-    """Lower case with plain dashes, spaces and line breaks. Every character keeps its place."""
-    text = text.replace("\r", " ")
-    if text.isascii():
-        return text.lower()
-    for odd, plain in _PLAIN.items():
-        if odd in text:
-            text = text.replace(odd, plain)
-    # Lowering bytes is quicker, and never turns one letter into two.
-    return text.encode("utf-8", "surrogatepass").lower().decode("utf-8", "surrogatepass")
 
 
 @cache
@@ -84,8 +69,14 @@ def first_cue(kind: str, folded: str, start: int, end: int) -> Cue | None:
 
 
 @cache
+def _cue_tables() -> dict[str, dict[str, str]]:
+    tables = data_file("cues", __package__)
+    return tables | {"whose": tables["whose"] | {"relative": data_file("cues")["family"]["relatives"]}}
+
+
+@cache
 def _table_of(kind: str) -> tuple[str, ...]:
-    return tuple(table for table, kinds in data_file("cues", __package__).items() if kind in kinds)
+    return tuple(table for table, kinds in _cue_tables().items() if kind in kinds)
 
 
 @cache
@@ -94,7 +85,7 @@ def _cue_finder(tables: tuple[str, ...]) -> tuple[BytesAhoCorasick, list[tuple[s
     entries = [
         (entry.strip(), kind, table)
         for table in tables
-        for kind, listed in data_file("cues", __package__)[table].items()
+        for kind, listed in _cue_tables()[table].items()
         for entry in re.findall(r"[^,\s][^,\n]*", listed)
     ]
     entries.sort(key=lambda listed: -len(listed[0]))

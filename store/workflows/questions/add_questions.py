@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.criteria_file import n2c2_criteria, parse_criteria
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.performance.question import ECOG
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.questions.question import Question, criterion_question
 from chartsift.engine.trials.trial import Protocol, parse_eligibility, parse_studies
 from chartsift.store.answers.questions import add_versions, current_questions

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.trials.outlook import Weight
 from chartsift.engine.trials.trial import Protocol
 from chartsift.store.project import Project

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.criteria_file import no_such_concept
 from chartsift.engine.eligibility.screener import Screener
 from chartsift.engine.eligibility.tuning import Listing, listed, listed_in_part, unlisted
 from chartsift.engine.eligibility.wording.parser import read_wording
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.questions.question import Question, criterion_question
 from chartsift.engine.terminology.spelling import fold
 from chartsift.store.answers.questions import add_question, current_questions, get_question

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from chartsift.engine.eligibility.criteria import Criterion
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.records import Note
 from chartsift.engine.terminology.annotator import DictionaryAnnotator
 from chartsift.engine.terminology.concepts import Concept, Kind, Terminology

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.tuning import listed, unlisted
 from chartsift.engine.eligibility.wording.parser import read_wording
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.terminology.spelling import fold, variants
 from chartsift.store.project import Project

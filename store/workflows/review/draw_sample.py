@@ -6,7 +6,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.performance.extractor import has_keyword
+from chartsift.engine.performance.names import has_keyword
 from chartsift.engine.questions.question import Question, Unit
 from chartsift.engine.stats.sampling import Candidate, draw, lot, split_by_patient
 from chartsift.store.answers.questions import current_questions, get_question

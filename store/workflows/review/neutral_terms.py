@@ -1,9 +1,9 @@
 """The highlights of a blind review: where a question's terms occur, and nothing of what they mean."""
 
-from chartsift.engine.facts.values.statements import find_mentions
-from chartsift.engine.facts.values.vocabulary import fold
+from chartsift.engine.performance.mentions import find_mentions
 from chartsift.engine.questions.question import Question, Unit
 from chartsift.engine.records import Chart, Evidence, Note
+from chartsift.engine.text.spacing import fold
 from chartsift.store.project import Project
 from chartsift.store.review.packets import packed_terms
 from chartsift.store.workflows.runs.pipeline import screening_plan

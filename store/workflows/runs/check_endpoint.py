@@ -5,7 +5,6 @@ import datetime
 import time
 from collections.abc import Callable, Collection
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.screener import Screener
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.llm.classifier import Classifier, Exchange
@@ -13,6 +12,7 @@ from chartsift.engine.llm.criterion_prompt import criterion_prompt
 from chartsift.engine.llm.endpoint import Endpoint
 from chartsift.engine.llm.prompts import Prompt
 from chartsift.engine.llm.settings import ModelSettings
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.records import FAILED, MET, Chart, Note
 from chartsift.store.workflows.progress import Listener, Progress, unheard
 from chartsift.store.workflows.runs.ask_model import SECONDS_BETWEEN_REPORTS

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from chartsift.engine.eligibility.criteria import Criterion
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.terminology.annotator import DictionaryAnnotator, MakeAnnotator
 from chartsift.engine.terminology.medcat import MedcatAnnotator
 from chartsift.store.answers.terminology import Setup, setup_of

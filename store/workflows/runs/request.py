@@ -68,7 +68,7 @@ def plan_run(project: Project, request: RunRequest) -> RunPlan:
 
 
 def _questions_to_ask(project: Project, request: RunRequest) -> list[Question]:
-    if not corpus_size(project)[1]:
+    if not corpus_size(project)[0]:
         raise ChartsiftError("The project has no notes. Import some first")
     chosen = {get_question(project, id_) for id_ in request.questions}
     questions = [question for question in current_questions(project) if question in chosen or not chosen]

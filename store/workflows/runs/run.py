@@ -7,7 +7,7 @@ from dataclasses import replace
 from importlib.metadata import version
 from itertools import chain
 
-from chartsift.engine.performance.extractor import has_keyword
+from chartsift.engine.performance.names import has_keyword
 from chartsift.store.answers.pending import pending_charts, pending_notes
 from chartsift.store.answers.sources import start_run, stop_run
 from chartsift.store.project import Project

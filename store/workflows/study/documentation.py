@@ -5,13 +5,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.performance.extractor import (
-    UNMARKED_SCALE,
-    find_scores,
-    performance_status,
-)
+from chartsift.engine.facts.values.reasons import UNMARKED_SCALE
+from chartsift.engine.performance.extractor import find_scores, performance_status
 from chartsift.engine.performance.question import ECOG, PERFORMANCE_STATUS
-from chartsift.engine.performance.timeline import Reading
+from chartsift.engine.performance.timeline import ScoredNote
 from chartsift.engine.records import Case
 from chartsift.store.answers.log import get_answer
 from chartsift.store.answers.performance import NoteScore, Scores, latest_run_on
@@ -50,11 +47,11 @@ class Scoring:
     def value(self, note: NoteScore) -> str:
         return note.gold or note.predicted or self.reading(note).answer.value
 
-    def reading(self, scored: NoteScore) -> Reading:
+    def reading(self, scored: NoteScore) -> ScoredNote:
         case = scored.patient_id, scored.note_id
         note = get_note(self._project, *case)
         stored = get_answer(self._project, self.run, self.question, *case) if scored.predicted else None
-        return Reading(note, stored.answer if stored else performance_status(note), scored.gold)
+        return ScoredNote(note, stored.answer if stored else performance_status(note), scored.gold)
 
     def has_unmarked_scale(self, scored: NoteScore) -> bool:
         if scored.is_silent:

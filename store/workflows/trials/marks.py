@@ -5,8 +5,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from chartsift.engine.eligibility.criteria import Condition
+from msgspec.structs import replace
+
 from chartsift.engine.eligibility.wording.parser import read_wording
+from chartsift.engine.facts.death import death_facts
+from chartsift.engine.facts.fact import Fact
+from chartsift.engine.questions.criteria import Condition
 from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Basis
 from chartsift.engine.text.dates import Period
@@ -134,3 +138,8 @@ def _overtaken(
 @lru_cache(maxsize=1)
 def _leaves(setup: Setup, question: Question) -> list[Condition]:
     return list(read_wording(question.criterion(), setup.terminology()).leaves())
+
+
+def deaths_of(project: Project, patient_id: str, as_of: datetime.date) -> list[Fact]:
+    chart = replace(get_chart(project, patient_id), index_date=as_of)
+    return [fact for fact in death_facts(chart, chart.notes_until_now()) if fact.is_affirmed]

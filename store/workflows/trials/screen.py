@@ -8,11 +8,9 @@ from itertools import count
 from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.facts.death import stated_death
 from chartsift.engine.trials.outlook import Mark, Weight
 from chartsift.store.answers.sources import RunSettings, SourceKind, claim_source, find_source, get_source
 from chartsift.store.answers.terminology import setup_of
-from chartsift.store.corpus.notes import last_notes
 from chartsift.store.project import Project
 from chartsift.store.review.blinding import Exposure
 from chartsift.store.trials.history import add_screening, list_screenings
@@ -20,7 +18,7 @@ from chartsift.store.trials.protocols import Trial, get_trial, set_weight
 from chartsift.store.workflows.progress import Listener, unheard
 from chartsift.store.workflows.runs.run import RunReport, RunRequest, run
 from chartsift.store.workflows.trials.grid import DIED, Row, TrialGrid, find_column, predicted_rows, trial_columns
-from chartsift.store.workflows.trials.marks import limit_mark_by_notes
+from chartsift.store.workflows.trials.marks import deaths_of, limit_mark_by_notes
 
 
 def screen_trial(
@@ -51,7 +49,7 @@ def screen_trial(
     report = run(project, request, progress=progress)
     source = get_source(project, report.name)
     marks = predicted_rows(project, trial, source, columns, partial(limit_mark_by_notes, project, trial.limits, as_of))
-    if dead := {patient_id for patient_id in marks if stated_death(last_notes(project, patient_id, as_of))}:
+    if dead := {patient_id for patient_id in marks if deaths_of(project, patient_id, as_of)}:
         columns.append(DIED)
         marks = {id_: row + (Mark.AGAINST if id_ in dead else Mark.CLEAR) for id_, row in marks.items()}
     add_screening(project, trial, source.id, as_of, [column.key for column in columns], marks)

@@ -3,12 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from studies import cases_in, chart_of
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.criteria_file import criterion_toml, n2c2_criteria, parse_criteria
 from chartsift.engine.eligibility.describe import describe
 from chartsift.engine.eligibility.screener import Screener
 from chartsift.engine.eligibility.wording.parser import read_wording
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.terminology.builtin import builtin_terminology
 
 

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from studies import chart
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.screener import Screener
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.llm.chart_text import as_data, numbered_lines, whole_notes
@@ -20,6 +19,7 @@ from chartsift.engine.llm.replies import UnusableReply, read_reply
 from chartsift.engine.llm.settings import ModelSettings, Protocol
 from chartsift.engine.llm.tokens import Price
 from chartsift.engine.performance.question import ECOG
+from chartsift.engine.questions.criteria import Criterion
 
 ENDPOINT = Endpoint("m", "http://127.0.0.1/v1")
 RECENT_MI = Criterion(id="Q", question="Has the patient had a myocardial infarction in the past 6 months?")

@@ -5,14 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chartsift.engine.performance.extractor import (
-    NO_SCORE,
-    UNMARKED_SCALE,
-    find_scores,
-    has_keyword,
-    passages,
-    performance_status,
-)
+from chartsift.engine.facts.values.reasons import UNMARKED_SCALE
+from chartsift.engine.performance.extractor import NO_SCORE, find_scores, passages, performance_status
+from chartsift.engine.performance.names import has_keyword
 from chartsift.engine.records import NOT_REPORTED, Basis, Note
 
 TODAY = datetime.date(2026, 6, 15)

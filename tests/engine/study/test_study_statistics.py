@@ -11,7 +11,7 @@ from registries import from_counts
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.performance.extractor import performance_status
 from chartsift.engine.performance.phrases import mentions_in, phrase_tree
-from chartsift.engine.performance.timeline import Reading, timeline
+from chartsift.engine.performance.timeline import ScoredNote, timeline
 from chartsift.engine.records import Note
 from chartsift.engine.study import logistic
 from chartsift.engine.study.characteristics import characteristic
@@ -126,7 +126,7 @@ def test_a_filter_is_refused_or_reads_back_the_same(start, words):
 
 def reading(number, date, text, gold=None):
     note = Note("p", f"n{number}", date and datetime.date.fromisoformat(date), text)
-    return Reading(note, performance_status(note), gold)
+    return ScoredNote(note, performance_status(note), gold)
 
 
 def test_a_recalled_score_has_its_own_date_once_and_gold_overrules():

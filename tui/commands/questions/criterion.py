@@ -4,9 +4,9 @@ from pathlib import Path
 import click
 from rich.text import Text
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.criteria_file import criterion_toml
 from chartsift.engine.eligibility.tuning import follows_wording, from_wording, listed, reworded
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.store.answers.questions import current_questions
 from chartsift.store.project import Project
 from chartsift.store.workflows.questions.edit_criterion import (

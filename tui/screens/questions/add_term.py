@@ -8,9 +8,9 @@ from textual.app import ComposeResult
 from textual.suggester import SuggestFromList
 from textual.widgets import Input, Static
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.wording.parser import read_wording
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.store.answers.terminology import setup_of
 from chartsift.store.workflows.questions.edit_criterion import (
     get_criterion,

@@ -12,9 +12,9 @@ from textual.containers import VerticalScroll
 from textual.timer import Timer
 from textual.widgets import Static
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.tuning import follows_wording, from_wording, reworded
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.store.answers.questions import current_questions, get_question
 from chartsift.store.workflows.questions.edit_criterion import EditEffects, get_criterion, save_criterion
 from chartsift.store.workflows.questions.term_counts import TermCounts, count_terms

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.widgets import Static, TextArea
 
-from chartsift.engine.eligibility.criteria import Criterion
 from chartsift.engine.eligibility.criteria_file import criterion_toml, parse_criteria
 from chartsift.engine.eligibility.wording.parser import read_wording
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.store.answers.questions import current_questions
 from chartsift.store.workflows.questions.edit_criterion import passed_over, read_criterion
 from chartsift.store.workflows.questions.term_counts import project_terminology

@@ -15,7 +15,6 @@ About = Literal["patient", "family", "allergy"]
 Measure = Literal["age", "ECOG", "Karnofsky"]
 
 BOUNDS = ("above", "at_least", "below", "at_most")
-UPPER_LIMIT, LOWER_LIMIT = "ULN", "LLN"
 
 
 class Condition(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, cache_hash=True):
@@ -24,6 +23,7 @@ class Condition(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
     concepts: tuple[Words, ...] = ()
     snomed: tuple[Words, ...] = ()
     terms: tuple[Words, ...] = ()
+    phrases: tuple[Words, ...] = ()
     leave_out: tuple[Words, ...] = ()
     leave_out_terms: tuple[Words, ...] = ()
     only_with: tuple[Words, ...] = ()
@@ -43,6 +43,7 @@ class Condition(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
     unit: str = ""
 
     sex: Sex | None = None
+    died: bool = False
     stage: tuple[Annotated[str, Meta(pattern=r"^(0|IV|I{1,3})([ABC][123]?)?$")], ...] = ()
     result: Literal["positive", "negative"] | None = None
 
@@ -70,7 +71,14 @@ class Condition(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
     @property
     def is_leaf(self) -> bool:
         return not self.parts and bool(
-            self.concepts or self.terms or self.snomed or self.measure or self.sex or self.stage
+            self.concepts
+            or self.terms
+            or self.phrases
+            or self.snomed
+            or self.measure
+            or self.sex
+            or self.stage
+            or self.died
         )
 
     @property

@@ -45,7 +45,6 @@ _YOUTH = (
 )
 _IN_YEARS = {"y": 1, "m": 1 / 12, "w": 7 / 365.25, "d": 1 / 365.25}
 _SOMEONE_ELSE = frozenset({"his", "her", "their", "has", "have", "at", "when", "was", "since", "until", "than", "and"})
-_OFFSPRING = frozenset({"kids", "children", "twins", "grandchildren", "grandkids"})
 _THINGS = frozenset({"injury", "fracture", "wound", "incision", "scar", "laceration", "burn", "infarct", "stent"})
 
 
@@ -76,7 +75,7 @@ def stated_ages(text: str) -> Iterator[Stated]:
         is_introduced = before[-2:] in (["is", "a"], ["is", "an"]) and cue_list("family", "relatives").isdisjoint(
             before
         )
-        someone_else = _SOMEONE_ELSE & set(before[-1:]) or (cue_list("family", "relatives") | _OFFSPRING) & {
+        someone_else = _SOMEONE_ELSE & set(before[-1:]) or cue_list("family", "relatives") & {
             *before,
             *after,
         }

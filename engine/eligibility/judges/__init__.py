@@ -1,0 +1,1 @@
+"""The verdict on one condition with no parts. Judges read only Facts."""

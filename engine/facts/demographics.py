@@ -1,0 +1,62 @@
+"""The Facts of age and sex. The patient table outranks the notes, and a later note an earlier one."""
+
+import datetime
+from collections.abc import Sequence
+
+from chartsift.engine.facts.fact import Amount, Fact
+from chartsift.engine.records import Chart, Note
+from chartsift.engine.terminology.concepts import Concept, Kind
+from chartsift.engine.text.assertion import Context
+from chartsift.engine.text.dates import months_between
+from chartsift.engine.text.person import Stated, stated_ages, stated_sex
+from chartsift.engine.text.sentences import sentence_around
+
+AGE, SEX = (Concept(name, name, Kind.OTHER) for name in ("age", "sex"))
+BY_PRONOUN = "a pronoun"
+DAYS_IN_YEAR = 365.25
+MOST_RESTATEMENTS = 2
+
+
+def from_patient_table(chart: Chart, concept: Concept, *, amount: Amount | None = None, result: str = "") -> Fact:
+    return Fact(Note(chart.patient_id, "", None, ""), -1, concept, (0, 0), (0, 0), amount=amount, result=result)
+
+
+def age_facts(chart: Chart, notes: Sequence[Note]) -> list[Fact]:
+    """In whole years at the index date, but for an infant. A note that opens with an abstract gives it again."""
+    born, now = chart.birth_date, chart.now
+    if born and now:
+        years = months_between(born, now) // 12 or (now - born).days / DAYS_IN_YEAR
+        return [from_patient_table(chart, AGE, amount=_age(years))]
+    for order, note in reversed(list(enumerate(notes))):
+        if ages := list(stated_ages(note.text)):
+            since = _years_since(note.date, now)
+            facts = [_stated(note, order, AGE, each) for each in ages if each.years == ages[0].years]
+            for fact in facts:
+                fact.amount = _age(ages[0].years + since, ages[0].or_up_to + since)
+            return facts[: 1 + MOST_RESTATEMENTS]
+    return []
+
+
+def sex_facts(chart: Chart, notes: Sequence[Note]) -> list[Fact]:
+    if chart.sex:
+        return [from_patient_table(chart, SEX, result=chart.sex)]
+    for order, note in reversed(list(enumerate(notes))):
+        if (stated := stated_sex(note.text)) and stated.sex:
+            fact = _stated(note, order, SEX, stated)
+            fact.result, fact.context = stated.sex, Context(cue=BY_PRONOUN if fact.name.isalpha() else "")
+            return [fact]
+    return []
+
+
+def _years_since(then: datetime.date | None, now: datetime.date | None) -> float:
+    return (now - then).days / DAYS_IN_YEAR if now and then else 0
+
+
+def _age(youngest: float, oldest: float = 0) -> Amount:
+    low, high = (int(age) if age >= 2 else round(age, 2) for age in (youngest, max(youngest, oldest)))
+    return Amount(low, high, f"{low:g}" if low == high else f"at most {high:g}")
+
+
+def _stated(note: Note, order: int, concept: Concept, stated: Stated) -> Fact:
+    term = stated.start, stated.end
+    return Fact(note, order, concept, term, sentence_around(note.text, *term))

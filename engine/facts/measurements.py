@@ -1,0 +1,116 @@
+"""The Facts that a measurement's or a scale's names give in a note."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from chartsift.engine.facts.context import context_of
+from chartsift.engine.facts.fact import Amount, Fact
+from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.facts.values.measure import Measure, Name, Quantity, Scale, Value
+from chartsift.engine.facts.values.order import Observation, latest, observations
+from chartsift.engine.facts.values.prose import paired_value
+from chartsift.engine.facts.values.statements import MOST_NAMES_IN_HEADING, Statement, read_values, statement_of
+from chartsift.engine.facts.values.vocabulary import roles, words_of
+from chartsift.engine.records import Assertion, Note
+from chartsift.engine.terminology.annotator import Hit
+from chartsift.engine.terminology.concepts import Concept
+from chartsift.engine.terminology.labs import Lab
+from chartsift.engine.text.assertion import Context
+from chartsift.engine.text.sections import section_at
+from chartsift.engine.text.spacing import fold
+
+# "Elevated" is taken to mean clearly past the limit, since laboratories draw it in different places.
+CLEARLY = 1.15
+_LEVELS = ("high", "low", "normal")
+_WORD = re.compile(r"[a-z]+|\d|[,;.]")
+
+
+def measured_facts(note: Note, order: int, hits: Sequence[Hit], knowledge: Knowledge) -> Iterator[Fact]:
+    """One for each value of each name, and for a name with only a word such as "normal"."""
+    folded = fold(note.text)
+    for concept in dict.fromkeys(hit.concept for hit in hits):
+        if not (lab := knowledge.terminology.lab(concept)):
+            continue
+        statements = list(_statements(note, folded, hits, concept, measure_of(lab)))
+        observed = observations(note, folded, statements)
+        for each, fact in observed_facts(note, order, concept, observed):
+            fact.amount = amount_of(each.value, lab)
+            fact.section = section_at(note.text, fact.term[0])
+            if fact.section.kind == "family":
+                fact.context = Context(Assertion.FAMILY, fact.section.heading)
+            yield fact
+        for name, sentence in ((each.name, each.sentence) for each in statements if not each.values):
+            fact = Fact(note, order, concept, (name.start, name.end), sentence, section_at(note.text, name.start))
+            if amount := _level(fact, lab):
+                context = context_of(fact, knowledge)
+                fact.amount, fact.context = amount, Context() if context.assertion is Assertion.SET_ASIDE else context
+                yield fact
+
+
+def observed_facts(
+    note: Note, order: int, concept: Concept, observed: Sequence[Observation]
+) -> Iterator[tuple[Observation, Fact]]:
+    """Each with its Fact, which has yet to be given its amount."""
+    last = latest(observed)
+    for each in observed:
+        statement, value, moment = each.statement, each.value, each.moment
+        term = min(statement.name.start, value.start), max(statement.name.end, value.end)
+        sentence = min(statement.sentence[0], term[0]), max(statement.sentence[1], term[1], statement.scale_end)
+        assertion = Assertion.SET_ASIDE if each.set_aside else Assertion.AFFIRMED
+        context = Context(assertion, each.set_aside, past=moment.time == "past" and not moment.stated)
+        fact = Fact(
+            note, order, concept, term, sentence, context=context, dated=moment.stated, superseded=each is not last
+        )
+        fact.name_span = statement.name.start, statement.name.end
+        yield each, fact
+
+
+@cache
+def measure_of(lab: Lab) -> Measure:
+    return Scale(int(lab.plausible_low), int(lab.plausible_high)) if lab.is_scale else Quantity(lab)
+
+
+def amount_of(value: Value, lab: Lab) -> Amount:
+    """Of a value that fits the measure."""
+    ends = sorted(end for number in value.numbers if (end := lab.plausible_value(number, value.unit)) is not None)
+    low, high = ends[0], ends[-1]
+    shown = "-".join(dict.fromkeys(f"{round(end, 2):g}" for end in (low, high)))
+    if value.bound in (">", "≥"):
+        return Amount(low + 1e-9 * (value.bound == ">"), lab.plausible_high, f"above {shown}")
+    if value.bound:
+        return Amount(lab.plausible_low, high - 1e-9 * (value.bound == "<"), f"below {shown}")
+    return Amount(low, high, shown, value.under)
+
+
+def _statements(
+    note: Note, folded: str, hits: Sequence[Hit], concept: Concept, measure: Measure
+) -> Iterator[Statement]:
+    reached = 0
+    for following, hit in enumerate(hits, 1):
+        if hit.concept != concept or hit.start < reached:
+            continue
+        name = Name(hit.start, hit.end, measure)
+        later = [other.start for other in hits[following : following + MOST_NAMES_IN_HEADING]]
+        paired = paired_value(folded, name)
+        values, scale = read_values(note, folded, name, reached, later) if paired is None else (paired, None)
+        unit = measure.unit_after(folded, name.end)
+        for value in reversed(values):
+            value.unit = unit = value.unit or unit
+        reached = scale.last_grade if scale else name.end
+        yield statement_of(note, folded, name, list(filter(measure.fits, values)), scale, None)
+
+
+def _level(fact: Fact, lab: Lab) -> Amount | None:
+    before = _WORD.findall(re.split(r"[,;.]", fact.before.lower())[-1])[-4:]
+    near = [] if any(map(str.isdigit, before)) else before
+    for word in _WORD.findall(fact.after.lower()):
+        near = [word, *near]
+        if any(word in words_of(level) for level in _LEVELS) or word == "not" or not (word == "," or word in roles()):
+            break
+    level = next((level for word in near for level in _LEVELS if word in words_of(level)), "")
+    if level == "high" and lab.normal_high is not None:
+        return Amount(lab.normal_high * CLEARLY, lab.plausible_high, level, is_vague=True)
+    if level == "low" and lab.normal_low is not None:
+        return Amount(lab.plausible_low, lab.normal_low / CLEARLY, level, is_vague=True)
+    return Amount(*lab.normal, level, is_vague=True) if level == "normal" else None

@@ -1,0 +1,69 @@
+import datetime
+
+import pytest
+from msgspec.structs import replace
+from studies import chart_of
+
+from chartsift.engine.eligibility.screener import Screener
+from chartsift.engine.questions.criteria import Criterion
+
+SCREENER = Screener([Criterion(id="DIED", question="The patient has died", died=True)])
+
+
+def answer(chart):
+    return SCREENER.screen(chart)[0].value
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Patient expired at 03:12.",
+        "She died peacefully at home on 8/30/2020.",
+        "Mrs. Okoro passed away this morning.",
+        "He was pronounced dead at 14:05.",
+        "DEATH NOTE: Called to bedside, no pulse.",
+        "Discharge disposition: Expired",
+        "Hospice reports that he passed away yesterday.",
+        "Date of death: August 30, 2020",
+        "Autopsy report: cause of death is pulmonary embolism.",
+        "Despite CPR, the patient could not be resuscitated and died.",
+        "Her daughter called to say that she died last night.",
+        "With family at bedside, including his wife, the patient passed away.",
+        "Comfort care only. Died overnight.",
+        "2020-08-01 Patient expired at 03:12. || Condolence call made to family.",
+    ],
+)
+def test_the_patient_has_died(text):
+    assert answer(chart_of(text)) == "met"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The patient's grandmother died of breast cancer.",
+        "Her father had CAD. He died at 60.",
+        "Grieving: her husband passed away last week.",
+        "Lives with her son since her husband died.",
+        "FAMILY HISTORY:\nMother   Deceased   Cause of death: stroke",
+        "Patient expired insulin was discarded.",
+        "Prescription expired on Monday.",
+        "If the patient died at home, the family would call hospice.",
+        "He nearly died of sepsis.",
+        "Her dog died.",
+        "She passed a kidney stone.",
+        "Deceased donor kidney transplant in 2015.",
+        "Date of death: N/A",
+    ],
+)
+def test_other_deaths_are_not_the_patients(text):
+    assert answer(chart_of(text)) == "not met"
+
+
+def test_a_later_visit_puts_a_death_in_doubt():
+    assert answer(chart_of("2020-08-01 Patient expired at 03:12. || Seen today, feels well.")) == "unknown"
+
+
+def test_the_patient_table_gives_a_death_from_its_date():
+    chart = replace(chart_of("Well."), is_dead=True, death_date=datetime.date(2020, 9, 15))
+    assert answer(chart) == "met"
+    assert answer(replace(chart, index_date=datetime.date(2020, 9, 1))) == "not met"
