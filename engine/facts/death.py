@@ -41,8 +41,10 @@ _SIGN_OF_LIFE = re.compile(
 )
 _PATIENT = frozenset({"patient", "pt", "veteran", "resident", "mr", "mrs", "ms", "miss", "decedent"})
 _PRONOUNS = frozenset({"he", "she"})
-_SUPPOSED = frozenset({"if", "should", "would", "could", "might", "whether", "unless", "dreamt", "thought"})
-_DENIED = frozenset({"not", "never", "nearly", "almost", "error", "erroneously", "incorrectly"})
+_SUPPOSED = frozenset({"if", "should", "whether", "unless", "dreamt", "thought"})
+_DENIED = frozenset(
+    {"would", "could", "might", "not", "never", "nearly", "almost", "error", "erroneously", "incorrectly"}
+)
 
 
 def death_facts(chart: Chart, notes: Sequence[Note]) -> list[Fact]:
@@ -96,7 +98,7 @@ def _subject(words: list[str], *, first: bool = False) -> str:
             is_last = place == len(words) - 1
             if is_last or not (came_along or holds_any(following, "family", "tellers")):
                 subject = "relative"
-        elif word in _PATIENT and following[:1] != ["s"]:
+        elif word in _PATIENT and following[:1] != ["s"] and not (subject and earlier[-1:] == ["of"]):
             subject = "patient"
         elif word in _PRONOUNS and subject != "relative":
             subject = subject or word

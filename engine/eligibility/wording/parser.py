@@ -23,12 +23,12 @@ def read_wording(criterion: Criterion, terminology: Terminology) -> Criterion:
     """The criterion with what it leaves out filled in from its question. What it states is never changed."""
     if criterion.unread:
         return criterion
-    if criterion.parts or criterion.measure == "age" or criterion.sex:
+    if criterion.parts or criterion.measure == "age" or criterion.sex or criterion.died:
         return replace(criterion, parts=tuple(_handed_down(criterion, part) for part in criterion.parts))
     read, unread = _read(criterion, knowledge_of(terminology))
     stated = {name: value for name in _BLANK if (value := getattr(criterion, name)) != _BLANK[name]}
     is_only_terms = criterion.terms and (unread or not read or read.concepts == criterion.terms[:1])
-    if criterion.concepts or criterion.measure or criterion.stage or is_only_terms:
+    if criterion.concepts or criterion.phrases or criterion.measure or criterion.stage or is_only_terms:
         return replace(criterion, **(_time_and_bounds(read, criterion) | stated))
     if not read:
         return replace(criterion, unread=unread or (criterion.question[:80],))

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from chartsift.engine.eligibility.criteria import Condition, Criterion
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.criteria import Condition, Criterion
 from chartsift.store.answers.terminology import Setup
 
 
