@@ -24,6 +24,10 @@ def count_answers(project: Project, source: Source, scope: Scope, question: Ques
     return project.count(sql, {"question": question.id})
 
 
+def has_fhir_id(project: Project, patient_id: str) -> bool:
+    return bool(project.count("select count(*) from patients where patient_id = ? and is_fhir_id", [patient_id]))
+
+
 def ever_answered(project: Project, source: Source) -> list[tuple[str, str, str]]:
     """Patient, question and note of all that a source has answered, even if since taken back, oldest first."""
     whose = "basis = 'reviewer'" if source.kind is SourceKind.GOLD else f"source = {source.id}"

@@ -13,6 +13,7 @@ from chartsift.engine.performance.question import GRADES
 from chartsift.engine.records import Answer, Evidence, Note
 from chartsift.store.answers.log import StoredAnswer
 from chartsift.store.corpus.intake import resource_of
+from chartsift.store.results.exported import has_fhir_id
 from chartsift.store.writers.selection import Selection
 
 _PROFILES = "http://hl7.org/fhir/us/mcode/StructureDefinition/"
@@ -48,7 +49,8 @@ def _observation(selection: Selection, stored: StoredAnswer) -> Json:
     points = _karnofsky_points(score) if score else None
     scale, value = (_ECOG, int(answer.value)) if points is None else (_KARNOFSKY, points)
     date = score.date if score else note.date
-    resource = resource_of(selection.project, note.patient_id, note.note_id) or "DocumentReference"
+    # R4 lets an Observation be derived from a DocumentReference, but not from a DiagnosticReport.
+    is_document = resource_of(selection.project, note.patient_id, note.note_id) == "DocumentReference"
     return {
         "resourceType": "Observation",
         # The same in every export, so that a reviewed score replaces the preliminary one.
@@ -57,11 +59,10 @@ def _observation(selection: Selection, stored: StoredAnswer) -> Json:
         "status": "preliminary" if selection.source.is_run or stored.stale else "final",
         "category": [{"coding": [_SURVEY]}],
         "code": {"coding": [{"system": "http://loinc.org", "code": scale.loinc, "display": scale.name}]},
-        "subject": _reference(note.patient_id, "Patient"),
+        "subject": _reference("Patient", note.patient_id, has_fhir_id(selection.project, note.patient_id)),
         **({"effectiveDateTime": date.isoformat()} if date else {}),
         "valueInteger": value,
-        # R4 lets an Observation be derived from a DocumentReference, but not from a DiagnosticReport.
-        "derivedFrom": [_reference(note.note_id, resource if resource == "DocumentReference" else None)],
+        "derivedFrom": [_reference("DocumentReference", note.note_id, is_document)],
     }
 
 
@@ -79,7 +80,8 @@ def _karnofsky_points(score: Evidence) -> int | None:
     return points if is_exact else None
 
 
-def _reference(id_: str, resource: str | None) -> Json:
-    return (
-        {"reference": f"{resource}/{id_}"} if resource and _FHIR_ID.fullmatch(id_) else {"identifier": {"value": id_}}
-    )
+def _reference(resource: str, id_: str, is_from_fhir: bool) -> Json:
+    """A server reads `Patient/22532` as its own row of that number, who may be someone else."""
+    if is_from_fhir and _FHIR_ID.fullmatch(own := id_.removeprefix(f"{resource}/")):
+        return {"reference": f"{resource}/{own}"}
+    return {"type": resource, "identifier": {"value": id_}}

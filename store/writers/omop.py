@@ -1,10 +1,10 @@
 """OMOP CDM 5.4's NOTE_NLP: a row for each piece of evidence."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count
 from pathlib import Path
 
-from chartsift.engine.records import Answer, Assertion, Evidence
+from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.records import Answer, Assertion, Evidence, Note
 from chartsift.store.writers.cells import guarded
 from chartsift.store.writers.selection import Selection
 from chartsift.store.writers.tables import write_csv
@@ -17,6 +17,8 @@ _COLUMNS = (
 _NO_CONCEPT = "0"
 _LONGEST_TEXT = 250
 _LONGEST_MODIFIERS = 2000
+_IDS_FOR_AN_ANSWER = 1000
+_LARGEST_INTEGER = 2**31 - 1
 _EXISTS = (Assertion.AFFIRMED, Assertion.STOPPED)
 
 
@@ -28,25 +30,41 @@ def _rows(selection: Selection) -> Iterator[Sequence[str]]:
     yield _COLUMNS
     source = selection.source
     system = f"chartsift {source.chartsift_version}, {source.settings.method}" if source.is_run else "chartsift review"
-    numbers = count(1)
-    ids_are_integers = True
+    ids_are_integers, last_id = True, 0
     for stored in selection.by_question():
         answer = stored.answer
         if not answer.evidence:
             selection.left_out["as NOTE_NLP holds only mentions, and these have no evidence"] += 1
-        for span in answer.evidence:
-            text = selection.note_under(answer, span).text
+        if len(answer.evidence) > _IDS_FOR_AN_ANSWER:
+            raise ChartsiftError(f"{answer.patient_id} has over {_IDS_FOR_AN_ANSWER:,} spans for {answer.question}")
+        # An answer's id is never given again, so a row has its id in every export, and no other row has it.
+        for row_id, span in enumerate(answer.evidence, stored.id * _IDS_FOR_AN_ANSWER):
+            note = selection.note_under(answer, span)
+            text, last_id = note.text, max(last_id, row_id)
             start, end = span.term or (span.start, span.end)
             snippet_start = max(span.start, min(start - _LONGEST_TEXT // 2, span.end - _LONGEST_TEXT))
             ids_are_integers &= span.note_id.isdecimal()
             yield (
-                *(str(next(numbers)), span.note_id, _NO_CONCEPT, _fitted(text[snippet_start : span.end]), str(start)),
+                *(str(row_id), span.note_id, _NO_CONCEPT, _fitted(text[snippet_start : span.end]), str(start)),
                 *(_fitted(text[start:end]), _NO_CONCEPT, _NO_CONCEPT, _fitted(f"{system}, {source.name}")),
-                *(stored.made_at[:10], stored.made_at, "Y" if span.assertion in _EXISTS else "N", str(span.date or "")),
+                *(
+                    stored.made_at[:10],
+                    stored.made_at,
+                    "Y" if span.assertion in _EXISTS else "N",
+                    _temporal(span, note),
+                ),
                 _modifiers(answer, span),
             )
     if not ids_are_integers:
         selection.remarks.append("OMOP's note_id is an integer, and some of these are not: map them before loading")
+    if last_id > _LARGEST_INTEGER:
+        selection.remarks.append("Some ids are too large for a 32-bit integer: make note_nlp_id a bigint")
+
+
+def _temporal(span: Evidence, note: Note) -> str:
+    """To the CDM, anything before the note is past. A mention with no date of its own may be either."""
+    is_earlier = span.date and note.date and span.date < note.date
+    return "past" if is_earlier or span.assertion is Assertion.STOPPED else ""
 
 
 def _fitted(text: str) -> str:
@@ -64,6 +82,7 @@ def _modifiers(answer: Answer, span: Evidence) -> str:
         "assertion": span.assertion.value,
         "concept": span.concept,
         "value": span.value,
+        "date": span.date,
         "person_id": answer.patient_id,
     }
     return "; ".join(f"{name}={fact}" for name, fact in facts.items() if fact)[:_LONGEST_MODIFIERS]

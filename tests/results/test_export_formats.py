@@ -1,3 +1,4 @@
+import base64
 import json
 from pathlib import Path
 from xml.etree import ElementTree
@@ -103,11 +104,43 @@ def test_redcap_codes_are_in_its_dictionary_and_a_withdrawn_label_has_one(projec
 @pytest.mark.parametrize(("source", "status"), [("pilot", "preliminary"), ("gold", "final")])
 def test_mcode_is_valid_fhir_and_keeps_a_karnofsky_score(study, cli, source, status):
     assert "not reported" in cli("export", study, "ps.ndjson", "--source", source).stderr
-    by_patient = {o.subject.reference: o for o in map(Observation.model_validate, read_jsonl("ps.ndjson"))}
-    ecog, karnofsky = by_patient["Patient/p1"], by_patient["Patient/p2"]
+    by_patient = {o.subject.identifier.value: o for o in map(Observation.model_validate, read_jsonl("ps.ndjson"))}
+    ecog, karnofsky = by_patient["p1"], by_patient["p2"]
     assert (ecog.code.coding[0].code, ecog.valueInteger, str(ecog.effectiveDateTime)) == ("89247-1", 1, "2019-06-11")
     assert (karnofsky.code.coding[0].code, karnofsky.valueInteger, karnofsky.status) == ("89243-0", 60, status)
-    assert karnofsky.derivedFrom[0].reference == "DocumentReference/p2-1"
+    assert (karnofsky.subject.reference, karnofsky.derivedFrom[0].reference) == (None, None)
+    assert karnofsky.derivedFrom[0].identifier.value == "p2-1"
+
+
+def test_mcode_refers_to_a_servers_own_ids_as_such(project, cli):
+    attachment = {"contentType": "text/plain", "data": base64.b64encode(b"ECOG 1.").decode()}
+    document = {"resourceType": "DocumentReference", "id": "d7", "subject": {"reference": "Patient/f9"}}
+    write_jsonl("fhir.ndjson", [document | {"status": "current", "content": [{"attachment": attachment}]}])
+    cli("import", "study.db", "fhir.ndjson")
+    with project.transaction():
+        project.execute("update patients set is_fhir_id = 1 where patient_id = 'f9'")
+    cli("run", "study.db", "--name", "pilot")
+    cli("export", "study.db", "ps.ndjson", "--source", "pilot")
+    first = read_jsonl("ps.ndjson")[0]
+    assert (first["subject"], first["derivedFrom"]) == (
+        {"reference": "Patient/f9"},
+        [{"reference": "DocumentReference/d7"}],
+    )
+
+
+def test_a_note_nlp_row_has_an_id_of_its_own_in_every_export(study, cli):
+    def rows(*options):
+        cli("export", study, "nlp.csv", "--format", "omop", "--with-text", "--force", *options)
+        return {row["note_nlp_id"]: row for row in read_csv("nlp.csv")}
+
+    cli("run", study, "--name", "second")
+    cli("add-cohort", study, "third", "patient_id = p3")
+    pilot, part = rows("--source", "pilot"), rows("--source", "pilot", "--cohort", "third")
+    assert not pilot.keys() & rows("--source", "second").keys()
+    assert part == {id_: row for id_, row in pilot.items() if row["note_id"] == "p3-1"}
+    assert {row["term_temporal"] for row in pilot.values()} == {"", "past"}
+    old = next(row for row in part.values() if "question=MI-6MOS" in row["term_modifiers"])
+    assert (old["term_temporal"], "date=2009" in old["term_modifiers"]) == ("past", True)
 
 
 def test_note_nlp_marks_what_does_not_exist(study, cli):
