@@ -1,7 +1,8 @@
 """What each reviewer has been shown of predictions and of other people's labels."""
 
 from chartsift.engine.questions.question import Question
-from chartsift.store.answers.sources import Source
+from chartsift.store.answers.gold import answers_of, reviewers_of, same_case
+from chartsift.store.answers.sources import GOLD, Source, get_source
 from chartsift.store.project import Project
 
 CaseId = tuple[str, str | None]
@@ -41,3 +42,30 @@ class Exposure:
     def _has(self, table: str, case: CaseId) -> bool:
         sql = f"select count(*) from {table} where {_SAME}"
         return case in self._new[table] or bool(self._project.count(sql, (*self._who, *case)))
+
+
+def last_answer_id(project: Project) -> int:
+    return project.count("select coalesce(max(id), 0) from answers")
+
+
+def reviewers_labels(project: Project, question: Question, case: CaseId) -> dict[int, int]:
+    """The id of each reviewer's standing label on a case, by their source's id."""
+    sql = f"select source, answer from (select :patient as patient_id, :note as note_id) one, {reviewers_of('one')}"
+    return dict(project.execute(sql, {"question": question.id, "patient": case[0], "note": case[1] or ""}))
+
+
+def count_visible_gold(project: Project, question: Question) -> int:
+    """Less that of a double review under way, where a total that rises tells a reviewer that the other agreed."""
+    sql = f"""
+        with under_way as materialized (
+            select id from samples where is_double and :question in (select value from json_each(questions))
+            and exists (
+                select 1 from sample_members member
+                where sample = samples.id and (select count(*) from {reviewers_of("member")}) < 2
+            )
+        )
+        select count(*) from {answers_of(get_source(project, GOLD))} gold where gold.rank != 3 or not exists (
+            select 1 from sample_members member where {same_case("member", "gold")} and sample in under_way
+        )
+    """
+    return project.count(sql, {"question": question.id})

@@ -10,6 +10,7 @@ from chartsift.engine.records import Case
 from chartsift.store.review.cases import Show
 from chartsift.store.review.samples import Design
 from chartsift.store.review.scope import Scope
+from chartsift.store.workflows.data.status import status
 from chartsift.store.workflows.review.agreement import agreements
 from chartsift.store.workflows.review.draw_sample import draw_sample
 
@@ -100,6 +101,58 @@ def test_kappa_ignores_a_change_of_mind_after_seeing_the_other_label(project):
     ben.label("met")
     ((pair,),) = (each.pairs for each in agreements(project, Scope()))
     assert (pair.confusion.n, pair.confusion.accuracy, pair.confusion.kappa) == (4, 0.75, 0.5)
+
+
+def test_the_gold_total_leaves_out_a_double_review_under_way(double):
+    def total():
+        return next(row.gold for row in status(double).questions if row.question.id == "HBA1C")
+
+    give(sit(double, "ana"), p1="met", p2="met", p3="met")
+    ben = sit(double, "ben", sample="two")
+    for value in ("not_met", "met"):
+        give(ben, p1=value)
+        assert total() == 1
+    give(ben, p2="met")
+    assert total() == 3
+
+
+def test_a_label_changed_after_leaving_review_does_not_raise_agreement(double):
+    give(sit(double, "ana", sample="two"), p1="not_met", p2="met")
+    give(sit(double, "ana", sample="two"), p1="met")
+    ben = sit(double, "ben", sample="two")
+    give(ben, p1="not_met", p2="not_met")
+    give(ben, p1="met")
+    give(sit(double, "ben", sample="two"), p2="met")
+    ((pair,),) = (each.pairs for each in agreements(double, Scope()))
+    assert (pair.confusion.n, pair.confusion.accuracy) == (2, 0.5)
+
+
+def test_no_one_settles_a_case_that_they_reviewed(double, cli):
+    give(sit(double, "ana"), p1="met")
+    give(sit(double, "ben"), p1="not_met")
+    with pytest.raises(ChartsiftError, match="someone else must settle it"):
+        give(sit(double, "Ana", show=Show.DISPUTED), p1="met")
+    assert gold(cli) == {}
+    give(sit(double, "cy", show=Show.DISPUTED), p1="met")
+    cli("report", "study.db", "r.md")
+    assert "Adjudication was by cy. Before" in Path("r.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("typed", ["mria", "mariaa", "marai", "naria", "ma ria", "rater-1", "ratr 1"])
+def test_a_mistyped_name_is_not_taken_for_a_new_reviewer(double, cli, typed):
+    for name in ("maria", "rater 1"):
+        cli("import-labels", "study.db", "labels.csv", "--reviewer", name)
+    packet = "packet", "study.db", "two", "out.db"
+    for command in (("review", "study.db"), ("import-labels", "study.db", "labels.csv"), packet):
+        assert "Did you mean" in cli(*command, "--reviewer", typed, exits=1).stderr
+    assert f"for {typed}." in cli(*packet, "--reviewer", typed, "--new-reviewer").stderr
+
+
+def test_a_new_reviewer_is_told_so(project, cli):
+    for name in ("maria", "MARIA", "rater 1", "rater 2", "coder_a", "coder_b"):
+        cli("import-labels", "study.db", "labels.csv", "--reviewer", name)
+    assert sit(project, "Maria").greeting == ""
+    assert sit(project, "mlopez").greeting.startswith("mlopez is a new reviewer. Labels so far are by")
 
 
 def test_a_label_on_a_chart_that_changed_while_on_screen_is_stale(project, cli):

@@ -8,11 +8,12 @@ from chartsift.engine.questions.question import Question, Unit
 from chartsift.store.answers.log import value_counts
 from chartsift.store.answers.pending import count_pending
 from chartsift.store.answers.questions import current_questions
-from chartsift.store.answers.sources import GOLD, Source, get_source, latest_run, list_runs, newer_rules_notice
+from chartsift.store.answers.sources import Source, latest_run, list_runs, newer_rules_notice
 from chartsift.store.corpus.notes import corpus_size
 from chartsift.store.corpus.withdrawal import TRACES_REMAIN, needs_scrubbing
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property
+from chartsift.store.review.blinding import count_visible_gold
 
 NOTICE = "notice"
 
@@ -63,13 +64,13 @@ class RunStatus:
 def status(project: Project, *, blind: bool = False) -> Status:
     patients, notes = corpus_size(project)
     run, questions = latest_run(project), current_questions(project)
-    shown, gold = (None, None) if blind else (run, get_source(project, GOLD))
+    shown = None if blind else run
     rows = [
         QuestionStatus(
             question,
             notes if question.unit is Unit.NOTE else patients,
             value_counts(project, shown, question),
-            value_counts(project, gold, question).total(),
+            0 if blind else count_visible_gold(project, question),
         )
         for question in questions
     ]

@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
+from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.plurals import counted
 from chartsift.engine.records import Answer, Basis, Case, Evidence
 from chartsift.store.answers.log import add_label, retract_label
 from chartsift.store.answers.questions import get_question
-from chartsift.store.answers.sources import SourceKind, claim_source
+from chartsift.store.answers.sources import SourceKind, claim_source, list_sources
 from chartsift.store.project import Project
+from chartsift.store.review.blinding import last_answer_id, reviewers_labels
 from chartsift.store.review.bookmarks import get_bookmarks, put_bookmark
 from chartsift.store.review.cases import CaseFilter, Show, Viewpoint, find_cases
 from chartsift.store.review.history import PastLabel, label_history
@@ -34,6 +36,7 @@ class Worklist:
     def __init__(self, project: Project, reviewer: str, request: ReviewRequest, *, blind: bool = False) -> None:
         self.project, self._blind = project, blind
         self.reviewer = claim_source(project, reviewer, SourceKind.REVIEWER)
+        self._last_answer_before = last_answer_id(project)
         self._changes: list[_Change] = []
         self._bookmarked: tuple[str, Case] | None = None
         self.case: OpenCase | None = None
@@ -48,6 +51,14 @@ class Worklist:
     @property
     def can_undo(self) -> bool:
         return bool(self._changes)
+
+    @property
+    def greeting(self) -> str:
+        """For someone with no label yet, who may have given another name last time."""
+        names = [source.name for source in list_sources(self.project) if source.kind is SourceKind.REVIEWER]
+        if not names or self.reviewer.name in names:
+            return ""
+        return f"{self.reviewer.name} is a new reviewer. Labels so far are by {', '.join(names)}"
 
     def plan_with(self, field: str, value: Any) -> Plan:
         return self._plan(replace(self.plan.request, **{field: value}))
@@ -158,6 +169,15 @@ class Worklist:
         self._change(mine.answer.value if mine and not mine.stale else None, **remarks)
         self.go(self.index)
 
+    def _mind_independence(self, case: Case) -> None:
+        labels = reviewers_labels(self.project, self.view.question, case)
+        mine = labels.pop(self.reviewer.id, None)
+        if mine and self.view.adjudicating:
+            raise ChartsiftError("You reviewed this case, so someone else must settle it")
+        # Away from this screen, any total, figure or export may have shown whether the two agreed.
+        if mine and labels and mine <= self._last_answer_before:
+            self.queue.exposure.add(case, label=True)
+
     def _change(self, value: str | None, **changes: Any) -> None:
         if not self.case:
             return
@@ -167,6 +187,7 @@ class Worklist:
             if remarks != before:
                 put_remarks(self.project, self.reviewer, question, case, remarks)
             if value:
+                self._mind_independence(case)
                 self.queue.exposure.save()
                 label_id = add_label(
                     self.project,

@@ -4,20 +4,24 @@ import click
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
+from chartsift.store.review.reviewers import check_reviewer
 from chartsift.tui.commands.data import status
+from chartsift.tui.commands.options.reviewer import new_reviewer_option
 from chartsift.tui.console import has_terminal
 
 
 @click.command()
 @click.argument("path", metavar="[PROJECT]", required=False, type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--reviewer", metavar="NAME", help="Who is labelling.  [default: your login name]")
-def command(path: Path | None, reviewer: str | None) -> None:
+@new_reviewer_option
+def command(path: Path | None, reviewer: str | None, new_reviewer: bool) -> None:
     """Open the app. With no terminal, print the project's status."""
     if has_terminal():
         from chartsift.tui.app import Chartsift
 
         if path:
-            Project(path).close()
+            with Project(path) as project:
+                check_reviewer(project, reviewer, is_new=new_reviewer)
         Chartsift(path, reviewer=reviewer).launch()
     elif path:
         click.get_current_context().invoke(status.command, path=path)

@@ -4,10 +4,12 @@ import click
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
+from chartsift.store.review.reviewers import check_reviewer
 from chartsift.store.review.scope import Scope, in_scope
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.store.workflows.review.worklist import Worklist
 from chartsift.tui.app import Chartsift
+from chartsift.tui.commands.options.reviewer import new_reviewer_option
 from chartsift.tui.commands.options.scope import scope_options
 from chartsift.tui.console import has_terminal, project_argument
 
@@ -15,18 +17,22 @@ from chartsift.tui.console import has_terminal, project_argument
 @click.command()
 @project_argument
 @click.option("--reviewer", metavar="NAME", help="Who is labelling.  [default: your login name]")
+@new_reviewer_option
 @click.option("--question", metavar="ID", help="The question to start on.  [default: the first]")
 @click.option("--blind", is_flag=True, help="Hide predictions and everyone else's labels.")
 @scope_options
-def command(path: Path, reviewer: str | None, question: str | None, blind: bool, scope: Scope) -> None:
+def command(
+    path: Path, reviewer: str | None, new_reviewer: bool, question: str | None, blind: bool, scope: Scope
+) -> None:
     """Open the app at the first case, or where you stopped in a sample."""
-    open_review(path, reviewer, ReviewRequest(question, scope=scope, blind=blind))
+    open_review(path, reviewer, new_reviewer, ReviewRequest(question, scope=scope, blind=blind))
 
 
-def open_review(path: Path, reviewer: str | None, request: ReviewRequest) -> None:
+def open_review(path: Path, reviewer: str | None, new_reviewer: bool, request: ReviewRequest) -> None:
     app = Chartsift(path, reviewer=reviewer, review=request)
     # A wrong name is reported here, in one line, before the app takes the screen.
     with Project(path) as project:
+        check_reviewer(project, reviewer, is_new=new_reviewer)
         view = Worklist(project, app.reviewer, request).view
         in_scope(project, request.scope, view.question)
     if not has_terminal():

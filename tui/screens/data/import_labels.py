@@ -4,6 +4,7 @@ from functools import partial
 
 from textual.app import ComposeResult
 
+from chartsift.store.review.reviewers import check_reviewer
 from chartsift.store.workflows.data.import_labels import import_labels
 from chartsift.tui.screens.common.form import path_field, text_field, tick_field
 from chartsift.tui.screens.data.import_form import FILE_HINT, ImportForm
@@ -22,8 +23,10 @@ class ImportLabels(ImportForm):
         yield text_field("annotator", "Annotator", hint="whose to take, if the file has several")
         yield path_field("rejected", "Rejected", hint="a new CSV file to list them in")
         yield tick_field("dry-run", "Dry run: count, and change nothing")
+        yield tick_field("new-reviewer", "New reviewer, though the name is like another's")
 
     def submit(self) -> None:
+        check_reviewer(self.app.project, self.text("reviewer"), is_new=self.ticked("new-reviewer"))
         workflow = partial(
             import_labels,
             path=self.path("path"),

@@ -53,6 +53,8 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
     def on_mount(self) -> None:
         self.set_interval(SECONDS_BETWEEN_RELOADS, self._keep_up)
         self._enter(self.worklist.plan, self._start)
+        if self.worklist.greeting:
+            self.app.tell(self.worklist.greeting)
 
     def on_screen_suspend(self) -> None:
         self._remember()

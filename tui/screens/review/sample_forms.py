@@ -11,6 +11,7 @@ from chartsift.engine.questions.question import Unit
 from chartsift.engine.stats.sample_size import size_for_margin
 from chartsift.store.answers.questions import current_questions
 from chartsift.store.corpus.cohorts import list_cohorts
+from chartsift.store.review.reviewers import check_reviewer
 from chartsift.store.review.samples import Design
 from chartsift.store.workflows.review.draw_sample import draw_sample
 from chartsift.store.workflows.review.make_packet import make_packet
@@ -116,8 +117,10 @@ class MakePacket(Form):
     def fields(self) -> ComposeResult:
         yield text_field("reviewer", "For", hint="the reviewer's name")
         yield path_field("out", "File", hint="ben.db")
+        yield tick_field("new-reviewer", "New reviewer, though the name is like another's")
 
     def submit(self) -> None:
+        check_reviewer(self.app.project, self.text("reviewer"), is_new=self.ticked("new-reviewer"))
         packet = partial(make_packet, sample_name=self._sample, reviewer=self.text("reviewer"), out=self.path("out"))
         self.start("Writing the packet", packet)
 
