@@ -10,8 +10,9 @@ from chartsift.store.report.tables import Cell, Plot, Table
 
 class Step(NamedTuple):
     label: str
-    size: int
-    left_out: Sequence[tuple[str, int]] = ()
+    size: int | None
+    """None, here or among those left out, is a count that is hidden."""
+    left_out: Sequence[tuple[str, int | None]] = ()
     """Who leaves between this step and the next, and why."""
 
 

@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from chartsift.store.report.document import Document, Flow
 from chartsift.store.report.drawing import LEFT, RIGHT, axis_of
+from chartsift.store.report.small_counts import HIDDEN
 from chartsift.store.report.tables import Plot, Table
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -32,6 +33,7 @@ def _templates(*, autoescape: bool) -> Environment:
         loader=loader, autoescape=autoescape, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     templates.globals |= {"axis_of": axis_of, "left": LEFT, "right": RIGHT}
+    templates.filters["tally"] = lambda count: HIDDEN.text if count is None else f"{count:,}"
     for kind in (Table, Plot, Flow):
         templates.tests[kind.__name__.lower()] = lambda part, kind=kind: isinstance(part, kind)
     return templates

@@ -8,7 +8,7 @@ from collections import Counter
 from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Basis
 from chartsift.engine.stats.sampling import Member
-from chartsift.store.answers.gold import answers_of, is_stale, same_case, subjects_of
+from chartsift.store.answers.gold import answers_of, is_stale, reviewers_of, same_case, subjects_of
 from chartsift.store.answers.sources import Source, SourceKind
 from chartsift.store.project import Project
 from chartsift.store.review.samples import Sample
@@ -28,6 +28,19 @@ def gold_makers(project: Project, question: Question, against: Source, within: s
         where {within} and not {is_stale("truth", question, against)} group by 1
     """
     return Counter({SourceKind(kind): count for kind, count in project.execute(sql, {"question": question.id})})
+
+
+def adjudicators(project: Project, question: Question, against: Source, within: str) -> Counter[tuple[str, bool]]:
+    """The true values from adjudication, by who gave them and whether they are among the case's reviewers."""
+    sql = f"""
+        select coalesce(ruling.reviewer, ''),
+               ruling.reviewer in (select name from sources where id in (select source from {reviewers_of("truth")}))
+        from {answers_of(against)} truth
+        cross join {subjects_of(question)} subject on {same_case("subject", "truth")}
+        cross join answers ruling on ruling.id = truth.answer
+        where truth.rank = 1 and {within} and not {is_stale("truth", question, against)}
+    """
+    return Counter((name, bool(own)) for name, own in project.execute(sql, {"question": question.id}))
 
 
 def reviewers_within(project: Project, question: Question, within: str) -> list[str]:

@@ -85,7 +85,7 @@ def registered(study, cli):
 
 
 def test_the_study_is_given_as_counts_alone(registered, cli):
-    report = written(cli, registered, "r.md")
+    report = written(cli, registered, "r.md", "--with-small-counts")
     assert "1 of 2 patients" in report
     assert "Characteristics" in report
     assert not re.search(r"Abara|\bp[1-4]\b", report.split("[plot-1]:")[0])
@@ -93,7 +93,7 @@ def test_the_study_is_given_as_counts_alone(registered, cli):
 
 def test_without_the_stats_extra_the_report_says_what_it_left_out(registered, cli, monkeypatch):
     monkeypatch.setattr("chartsift.store.workflows.study.disparities.find_spec", lambda _: None)
-    report = written(cli, registered, "r.html")
+    report = written(cli, registered, "r.html", "--with-small-counts")
     assert "1 of 2 patients" in report
     assert "odds ratios are left out" in report
 

@@ -20,7 +20,7 @@ _BASES = {
     Basis.SILENCE: "by silence (nothing relevant was found)",
 }
 _MAKERS = {
-    SourceKind.ADJUDICATION: "settled by an adjudicator",
+    SourceKind.ADJUDICATION: "settled in adjudication",
     SourceKind.REFERENCE: "imported as reference labels",
     SourceKind.REVIEWER: "given by reviewers",
     SourceKind.RUN: "given by a run",
@@ -119,6 +119,10 @@ def _labels(evaluation: Evaluation, made: Provenance) -> Iterator[str]:
     yield f"The reference standard ({evaluation.against.name}) had {counted(made.makers.total(), 'value')}: {makers}."
     if made.reviewers:
         yield f"Labels came from {counted(len(made.reviewers), 'reviewer')} ({', '.join(made.reviewers)})."
+    if made.rulings:
+        yield f"Adjudication was by {', '.join(sorted({name for name, _ in made.rulings}))}."
+    if own := sum(count for (_, is_own), count in made.rulings.items() if is_own):
+        yield f"In {counted(own, 'case')}, that was one of the case's own reviewers."
     pairs = [pair.confusion for each in made.agreements for pair in each.pairs if pair.confusion.n]
     if pairs:
         both, agreed = sum(pair.n for pair in pairs), sum(pair.correct for pair in pairs)

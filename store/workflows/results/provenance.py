@@ -7,9 +7,10 @@ from chartsift.engine.records import Basis
 from chartsift.store.answers.sources import Source, SourceKind, rules_behind
 from chartsift.store.corpus.cohorts import Cohort, get_cohort
 from chartsift.store.corpus.notes import corpus_size
+from chartsift.store.corpus.patients import iter_patients
 from chartsift.store.models.usage import Usage, usage_of
 from chartsift.store.project import Project
-from chartsift.store.results.origins import basis_counts, gold_makers, reviewers_within
+from chartsift.store.results.origins import adjudicators, basis_counts, gold_makers, reviewers_within
 from chartsift.store.review.samples import Sample, list_members, list_samples
 from chartsift.store.workflows.results.evaluate import Evaluation
 from chartsift.store.workflows.review.agreement import Agreement, agreements
@@ -26,6 +27,8 @@ class Provenance:
     patients: int
     notes: int
     cohort: Cohort | None
+    in_cohort: int
+    """How many of the patients with notes."""
     samples: list[Drawn]
     """Those that gave any scored case."""
     usage: Usage | None
@@ -34,6 +37,8 @@ class Provenance:
     makers: Counter[SourceKind]
     """The true values, by the kind of source that gave them."""
     reviewers: list[str]
+    rulings: Counter[tuple[str, bool]]
+    """The adjudicated values, by who gave them and whether they had themselves reviewed the case."""
     agreements: list[Agreement]
     rules: dict[str, list[str]]
     """What made the answers of the source and of any baseline, by their names."""
@@ -47,14 +52,18 @@ def provenance(project: Project, evaluation: Evaluation, baseline: Source | None
     for result in scored:
         subject = result.question.topic
         bases[subject] += basis_counts(project, result.question, evaluation.source, result.within)
+    rulings = [adjudicators(project, result.question, evaluation.against, result.within) for result in scored]
+    cohort = get_cohort(project, scope.cohort) if scope.cohort else None
     return Provenance(
         *corpus_size(project),
-        get_cohort(project, scope.cohort) if scope.cohort else None,
+        cohort,
+        sum(bool(one.note_count) for one in cohort.among(iter_patients(project))) if cohort else 0,
         _samples(project, evaluation),
         usage_of(project, evaluation.source),
         bases,
         sum(makers, Counter()),
         sorted(reviewers),
+        sum(rulings, Counter()),
         agreements(project, scope) if len(reviewers) > 1 else [],
         {run.name: rules_behind(project, run) for run in (evaluation.source, baseline) if run},
     )

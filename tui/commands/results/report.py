@@ -20,6 +20,7 @@ from chartsift.tui.console import progress_bar, project_argument, say
 @scope_options
 @click.option("--with-ids", is_flag=True, help="List each error, with its patient and note.")
 @click.option("--with-text", is_flag=True, help="List each error with quotes from the notes too.")
+@click.option("--with-small-counts", is_flag=True, help="Show counts of patients from 1 to 10.")
 @click.option("--force", is_flag=True, help="Replace OUT if it exists.")
 def command(
     path: Path,
@@ -30,6 +31,7 @@ def command(
     scope: Scope,
     with_ids: bool,
     with_text: bool,
+    with_small_counts: bool,
     force: bool,
 ) -> None:
     """Write the tables, plots and methods for a paper.
@@ -39,5 +41,7 @@ def command(
     disclosure = Disclosure.TEXT if with_text else Disclosure.IDS if with_ids else Disclosure.NOTHING
     with Project(path) as project, progress_bar("Writing") as progress:
         subject = Subject(source, against, scope, baseline)
-        account = write_paper(project, out, subject, disclosure, force=force, progress=progress)
+        account = write_paper(
+            project, out, subject, disclosure, small_counts=with_small_counts, force=force, progress=progress
+        )
     say(account)

@@ -66,12 +66,13 @@ class WriteReport(Form):
     def fields(self) -> ComposeResult:
         yield path_field("path", "File", "report.html")
         yield choice_field("disclosure", "Errors", Disclosure)
+        yield tick_field("small-counts", "Show counts of patients from 1 to 10")
         yield tick_field("force", "Replace the file if it exists")
 
     def submit(self) -> None:
         disclosure, force = Disclosure(self.text("disclosure")), self.ticked("force")
         write = partial(write_paper, out=self.path("path"), subject=self._subject, disclosure=disclosure, force=force)
-        self.start("Report", write)
+        self.start("Report", partial(write, small_counts=self.ticked("small-counts")))
 
 
 class ExportTable(Form):

@@ -1,0 +1,121 @@
+"""The study's tables, less the small counts and every figure from which one could be worked out."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from typing import NamedTuple
+
+from msgspec import structs
+
+from chartsift.engine.study.characteristics import Characteristic, Sides
+from chartsift.engine.study.odds import Model
+from chartsift.engine.study.variables import Levels, Variable
+from chartsift.store.report.sections.disparities import characteristics_table
+from chartsift.store.report.sections.quality import measure_table
+from chartsift.store.report.small_counts import HIDDEN, is_small, rows_to_hide
+from chartsift.store.report.tables import Cell, Table
+from chartsift.store.workflows.study.disparities import Disparities, FactorOdds
+from chartsift.store.workflows.study.quality import Quality
+
+RARER = "rarer values"
+_KNOWN = "known"
+
+
+class _Hidden(NamedTuple):
+    """One column's rows. The missing values' row is None, and a column of numbers has just one other."""
+
+    levels: dict[str | None, Sides[int]]
+    """Those of a few patients are taken as one, since a rare value can itself name someone."""
+    totals: set[str | None]
+    splits: set[str | None]
+    """The rows whose counts with and without a score are hidden."""
+
+
+def _hidden_in(variable: Variable, quality: Quality) -> _Hidden:
+    values = [value if value is None else _KNOWN for value in variable.values]
+    if isinstance(variable, Levels):
+        sizes = variable.counts
+        values = [RARER if value is not None and is_small(sizes[value]) else value for value in variable.values]
+    counts = Counter(zip(values, (one.patient_id not in quality.gaps for one in quality.denominator), strict=True))
+    names = sorted(set(values), key=lambda name: (name is None, name == RARER, str(name).casefold()))
+    splits = [(counts[name, True], counts[name, False]) for name in names]
+    totals = rows_to_hide([[sum(split)] for split in splits])
+    levels = {name: Sides(sum(split), *split) for name, split in zip(names, splits, strict=True)}
+    return _Hidden(levels, {names[row] for row in totals}, {names[row] for row in rows_to_hide(splits, totals)})
+
+
+def has_small_side(quality: Quality) -> bool:
+    return is_small(quality.measure.documented, len(quality.gaps))
+
+
+def hidden_measure(quality: Quality) -> Table[Cell]:
+    table = measure_table(quality)
+    sides, reasons = table.rows[:2], table.rows[2:]
+    if has_small_side(quality):
+        caption = "Hidden, as only a few patients have a score, or only a few have none."
+        return replace(table, rows=[[row[0], HIDDEN, HIDDEN] for row in sides], caption=caption)
+    counts, total = [int(row[1].figure.value or 0) for row in reasons if row[1].figure], len(quality.gaps)
+    if is_small(*counts, *(total - count for count in counts), sum(counts) - total):
+        return replace(table, rows=sides, caption=f"{table.caption} The reasons for having no score are hidden.")
+    return table
+
+
+def hidden_characteristics(study: Disparities) -> Table[Cell]:
+    table = characteristics_table(replace(study, characteristics=[]))
+    if has_small_side(study.quality):
+        table.rows[0][2:4] = HIDDEN, HIDDEN
+    for each in study.characteristics:
+        table.rows += _rows(study, each, _hidden_in(study.variables[each.name], study.quality))
+    return table
+
+
+def _rows(study: Disparities, each: Characteristic, hidden: _Hidden) -> list[list[Cell]]:
+    levels = {} if each.spread else {name: counts for name, counts in hidden.levels.items() if name is not None}
+    rows = characteristics_table(replace(study, characteristics=[structs.replace(each, levels=levels)])).rows[1:]
+    # The heading's row holds the means.
+    for row, name in zip(rows, [_KNOWN if each.spread else "", *levels, None], strict=False):
+        if name in hidden.totals and not (name == _KNOWN and each.spread and not is_small(each.spread.all.n)):
+            row[1] = HIDDEN
+        if name in hidden.splits and not (name == _KNOWN and each.spread and _has_means(each, study.quality)):
+            row[2:4] = HIDDEN, HIDDEN
+    # With the totals known, one table of counts alone gives a p-value.
+    if (hidden.splits or RARER in levels) and not _has_means(each, study.quality):
+        rows[0][4:] = HIDDEN, Cell()
+    return rows
+
+
+def _has_means(each: Characteristic, quality: Quality) -> bool:
+    if not each.spread or has_small_side(quality):
+        return False
+    return not is_small(each.spread.with_outcome.n, each.spread.without_outcome.n)
+
+
+def with_shown_odds(study: Disparities) -> Disparities:
+    """An odds ratio and its interval give back the counts behind them, so a level hidden in one table is in both."""
+    if has_small_side(study.quality):
+        return replace(study, odds=[])
+    used = {*study.covariates, *(factor.adjusted.factor for factor in study.odds)}
+    hidden = {name: _hidden_in(study.variables[name], study.quality) for name in used}
+    gaps_are_hidden = any(None in hidden[name].totals for name in study.covariates)
+    odds = [_shown(factor, hidden[factor.adjusted.factor], gaps_are_hidden) for factor in study.odds]
+    with_a_ratio = {factor.adjusted.factor for factor in odds if factor.adjusted.odds}
+    return replace(study, odds=[factor for factor in odds if factor.adjusted.factor in with_a_ratio])
+
+
+def _shown(factor: FactorOdds, hidden: _Hidden, gaps_are_hidden: bool) -> FactorOdds:
+    plain, adjusted = factor.unadjusted, factor.adjusted
+    levels = hidden.levels.keys() - hidden.splits
+    if plain.reference is not None and plain.reference not in levels:
+        levels = set()
+    elif plain.reference is None or factor.is_pooled:
+        # These are of all who have a value, and so tell how many have none.
+        levels = set() if hidden.splits & {None, _KNOWN} else {odds.level for odds in plain.odds}
+    left_out = plain.missing, adjusted.missing, adjusted.missing - plain.missing, adjusted.uninformative
+    tells = gaps_are_hidden or None in hidden.totals or is_small(*left_out)
+
+    def shown(model: Model) -> Model:
+        kept = (odds for odds in model.odds if odds.level in levels)
+        odds = tuple(structs.replace(each, problem=re.sub(r"has \d+", "has few", each.problem)) for each in kept)
+        return structs.replace(model, odds=odds, missing=0 if tells else model.missing, uninformative=0)
+
+    return FactorOdds(shown(plain), shown(adjusted), factor.is_pooled)
