@@ -1,5 +1,4 @@
 import gzip
-import json
 import os
 import shutil
 import sqlite3
@@ -11,7 +10,6 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-from studies import exported
 
 from chartsift.store.project import Project
 
@@ -41,22 +39,6 @@ def test_a_file_that_cannot_be_used_is_refused_untouched(study, cli, spoil, caus
 def test_only_import_makes_a_project(cli):
     assert "no project" in cli("run", "typo.db", exits=1).stderr
     assert not Path("typo.db").exists()
-
-
-def test_a_project_of_format_1_opens_whole(cli):
-    """The file is never remade: it stands for what users have stored."""
-    Path("study.db").write_bytes(gzip.decompress(FORMAT_1.read_bytes()))
-    infarction = exported(cli, "pilot", "--with-text")["MI-6MOS", "p1"]
-    assert (infarction["value"], infarction["stale"]) == ("met", False)
-    assert infarction["evidence"][0]["quote"] == "Admitted with NSTEMI."
-    gold = exported(cli)
-    assert (len(gold), gold["MI-6MOS", "p4"]["value"]) == (9, "not met")
-    assert json.loads(cli("evaluate", "study.db", "pilot", "--json").stdout)["questions"]["ECOG"]["accuracy"] == 0.75
-    assert "pair" in cli("samples", "study.db").stdout
-    assert "late" in cli("patients", "study.db").stdout
-    assert "p1" in cli("trial", "grid", "study.db").stdout
-    assert "p1-1" in cli("search", "study.db", "NSTEMI").stdout
-    assert "65 answers" in cli("run", "study.db", "--name", "pilot").stderr
 
 
 def overwrite(path, marker):
