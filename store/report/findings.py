@@ -52,6 +52,7 @@ def gather(project: Project, subject: Subject, *, narrow: bool = False) -> Findi
             _add_causes(project, evaluation, found)
         if subject.baseline:
             both = side_by_side(project, subject.baseline, evaluation)
+            found.cautions += [notice for notice in both.first.notices if notice not in found.cautions]
             found.sections[CHANGES] = side_by_side_tables(both, narrow=narrow)
     except NothingToScore as error:
         found.cautions.append(f"{error}.")

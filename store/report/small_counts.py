@@ -1,6 +1,6 @@
 """Which counts of patients a report hides: those from 1 to 10, and those from which one could be worked out."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from chartsift.store.report.document import Step
 from chartsift.store.report.tables import Cell
@@ -13,9 +13,9 @@ def is_small(*counts: int) -> bool:
     return any(0 < count <= LARGEST_HIDDEN for count in counts)
 
 
-def rows_to_hide(rows: Sequence[Sequence[int]], already: Collection[int] = ()) -> set[int]:
+def rows_to_hide(rows: Sequence[Sequence[int]]) -> set[int]:
     """A column's total gives the sum of its hidden cells, so the least of the others join them until none is small."""
-    hidden = {*already, *(place for place, row in enumerate(rows) if is_small(*row))}
+    hidden = {place for place, row in enumerate(rows) if is_small(*row)}
     for place in sorted(range(len(rows)), key=lambda place: sum(rows[place])):
         if is_small(*map(sum, zip(*(rows[each] for each in hidden), strict=True))):
             hidden.add(place)

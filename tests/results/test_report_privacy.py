@@ -63,7 +63,7 @@ def test_a_small_count_is_hidden_with_all_that_would_give_it_away(cli):
         ["27", HIDDEN, HIDDEN],
         ["23", HIDDEN, HIDDEN],
     ]
-    assert counts(rows["negative"]) == counts(rows["rarer values"]) == [HIDDEN] * 3
+    assert (counts(rows["pooled values"]), "negative" in rows) == (["161", "96", "65"], False)
     assert (rows["race"][3], rows["hiv"][3], "positive" in rows) == (HIDDEN, HIDDEN, False)
     assert HIDDEN not in rows["weight"]
     assert list(found["odds-of-a-documented-score"]) == ["", "race", "White", "Black", "any other"]
@@ -75,7 +75,9 @@ def test_a_few_missing_values_are_not_counted_under_the_odds(cli):
     register(cli, {("White", ""): (40, 30), ("Black", ""): (20, 20), ("Asian", ""): (15, 12), ("", ""): (2, 1)})
     assert "3 with missing values" in report(cli, "--with-small-counts")
     assert "with missing values" not in report(cli)
-    assert list(tables(cli)["odds-of-a-documented-score"]) == ["", "race", "White", "Black"]
+    found = tables(cli)
+    assert list(found["odds-of-a-documented-score"]) == ["", "race", "White", "Black"]
+    assert counts(found["characteristics"]["pooled values"]) == ["30", "17", "13"]
 
 
 def test_a_few_without_a_score_hide_the_measure(cli):

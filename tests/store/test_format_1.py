@@ -95,6 +95,9 @@ def answers(cli, run):
 def test_continuing_a_run_gives_the_answers_of_a_new_one(cli):
     cli("run", "study.db", "--name", "new")
     assert_exports(cli, "pilot", THEN["exports"]["pilot"])
+    assert f"{NEWER} pilot" in cli("compare", "study.db", "pilot", "new").output
+    cli("report", "study.db", "r.md", "--source", "new", "--baseline", "pilot")
+    assert f"{NEWER} pilot" in Path("r.md").read_text("utf-8")
     assert "31 answers" in cli("run", "study.db", "--name", "pilot").stderr
     assert answers(cli, "pilot") == answers(cli, "new")
     assert NEWER not in cli("evaluate", "study.db", "pilot").output

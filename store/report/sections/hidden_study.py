@@ -17,7 +17,7 @@ from chartsift.store.report.tables import Cell, Table
 from chartsift.store.workflows.study.disparities import Disparities, FactorOdds
 from chartsift.store.workflows.study.quality import Quality
 
-RARER = "rarer values"
+POOLED = "pooled values"
 _KNOWN = "known"
 
 
@@ -25,23 +25,23 @@ class _Hidden(NamedTuple):
     """One column's rows. The missing values' row is None, and a column of numbers has just one other."""
 
     levels: dict[str | None, Sides[int]]
-    """Those of a few patients are taken as one, since a rare value can itself name someone."""
-    totals: set[str | None]
+    pooled: set[str | None]
+    """Taken as one row and not named: a rare value can name someone, and to name a level says that it is not small."""
     splits: set[str | None]
     """The rows whose counts with and without a score are hidden."""
 
 
 def _hidden_in(variable: Variable, quality: Quality) -> _Hidden:
-    values = [value if value is None else _KNOWN for value in variable.values]
-    if isinstance(variable, Levels):
-        sizes = variable.counts
-        values = [RARER if value is not None and is_small(sizes[value]) else value for value in variable.values]
+    is_levels = isinstance(variable, Levels)
+    values = [None if value is None else str(value) if is_levels else _KNOWN for value in variable.values]
+    sizes = list(Counter(values).items())
+    pooled = {sizes[row][0] for row in rows_to_hide([[size] for _, size in sizes])}
+    values = [POOLED if value in pooled else value for value in values]
     counts = Counter(zip(values, (one.patient_id not in quality.gaps for one in quality.denominator), strict=True))
-    names = sorted(set(values), key=lambda name: (name is None, name == RARER, str(name).casefold()))
+    names = sorted(set(values), key=lambda name: (name is None, name == POOLED, str(name).casefold()))
     splits = [(counts[name, True], counts[name, False]) for name in names]
-    totals = rows_to_hide([[sum(split)] for split in splits])
     levels = {name: Sides(sum(split), *split) for name, split in zip(names, splits, strict=True)}
-    return _Hidden(levels, {names[row] for row in totals}, {names[row] for row in rows_to_hide(splits, totals)})
+    return _Hidden(levels, pooled, {names[row] for row in rows_to_hide(splits)})
 
 
 def has_small_side(quality: Quality) -> bool:
@@ -66,28 +66,23 @@ def hidden_characteristics(study: Disparities) -> Table[Cell]:
         table.rows[0][2:4] = HIDDEN, HIDDEN
     for each in study.characteristics:
         table.rows += _rows(study, each, _hidden_in(study.variables[each.name], study.quality))
+    table.caption += f" Small levels and a few missing values go uncounted, or join the next smallest as {POOLED}."
     return table
 
 
 def _rows(study: Disparities, each: Characteristic, hidden: _Hidden) -> list[list[Cell]]:
     levels = {} if each.spread else {name: counts for name, counts in hidden.levels.items() if name is not None}
-    rows = characteristics_table(replace(study, characteristics=[structs.replace(each, levels=levels)])).rows[1:]
-    # The heading's row holds the means.
-    for row, name in zip(rows, [_KNOWN if each.spread else "", *levels, None], strict=False):
-        if name in hidden.totals and not (name == _KNOWN and each.spread and not is_small(each.spread.all.n)):
-            row[1] = HIDDEN
-        if name in hidden.splits and not (name == _KNOWN and each.spread and _has_means(each, study.quality)):
+    shown = structs.replace(each, levels=levels, missing=hidden.levels.get(None, Sides(0, 0, 0)))
+    heading, *rows = characteristics_table(replace(study, characteristics=[shown])).rows[1:]
+    for row, name in zip(rows, [*levels, None], strict=False):
+        if name in hidden.splits:
             row[2:4] = HIDDEN, HIDDEN
-    # With the totals known, one table of counts alone gives a p-value.
-    if (hidden.splits or RARER in levels) and not _has_means(each, study.quality):
-        rows[0][4:] = HIDDEN, Cell()
-    return rows
-
-
-def _has_means(each: Characteristic, quality: Quality) -> bool:
-    if not each.spread or has_small_side(quality):
-        return False
-    return not is_small(each.spread.with_outcome.n, each.spread.without_outcome.n)
+    if not (means := each.spread):
+        # With the totals known, one table of counts alone gives a p-value.
+        heading[4:] = [HIDDEN, Cell()] if hidden.splits or hidden.pooled else heading[4:]
+    elif has_small_side(study.quality) or is_small(means.with_outcome.n, means.without_outcome.n):
+        heading[1:] = HIDDEN if is_small(means.all.n) else heading[1], HIDDEN, HIDDEN, HIDDEN, Cell()
+    return [heading, *rows]
 
 
 def with_shown_odds(study: Disparities) -> Disparities:
@@ -96,7 +91,7 @@ def with_shown_odds(study: Disparities) -> Disparities:
         return replace(study, odds=[])
     used = {*study.covariates, *(factor.adjusted.factor for factor in study.odds)}
     hidden = {name: _hidden_in(study.variables[name], study.quality) for name in used}
-    gaps_are_hidden = any(None in hidden[name].totals for name in study.covariates)
+    gaps_are_hidden = any(None in hidden[name].pooled for name in study.covariates)
     odds = [_shown(factor, hidden[factor.adjusted.factor], gaps_are_hidden) for factor in study.odds]
     with_a_ratio = {factor.adjusted.factor for factor in odds if factor.adjusted.odds}
     return replace(study, odds=[factor for factor in odds if factor.adjusted.factor in with_a_ratio])
@@ -109,9 +104,9 @@ def _shown(factor: FactorOdds, hidden: _Hidden, gaps_are_hidden: bool) -> Factor
         levels = set()
     elif plain.reference is None or factor.is_pooled:
         # These are of all who have a value, and so tell how many have none.
-        levels = set() if hidden.splits & {None, _KNOWN} else {odds.level for odds in plain.odds}
+        levels = set() if (hidden.splits | hidden.pooled) & {None, _KNOWN} else {odds.level for odds in plain.odds}
     left_out = plain.missing, adjusted.missing, adjusted.missing - plain.missing, adjusted.uninformative
-    tells = gaps_are_hidden or None in hidden.totals or is_small(*left_out)
+    tells = gaps_are_hidden or None in hidden.pooled or is_small(*left_out)
 
     def shown(model: Model) -> Model:
         kept = (odds for odds in model.odds if odds.level in levels)

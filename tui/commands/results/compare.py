@@ -37,5 +37,5 @@ def command(
         click.echo(json.dumps(side_by_side_json(both), indent=2))
     else:
         print_grids(side_by_side_tables(both))
-    for line in cautions(both.second):
+    for line in dict.fromkeys([*both.first.notices, *cautions(both.second)]):
         say(line)
