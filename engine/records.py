@@ -139,6 +139,7 @@ class Basis(StrEnum):
     RULES = "rules"
     MODEL = "model"
     SILENCE = "silence"
+    ASK = "ask"
     REVIEWER = "reviewer"
 
 

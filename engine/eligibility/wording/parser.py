@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from chartsift.engine.eligibility.wording.items import SUBJECTS, Item, Reader
 from chartsift.engine.eligibility.wording.repairs import JOINTS, repaired
-from chartsift.engine.eligibility.wording.tokens import Token, concepts_in, tokens_of
+from chartsift.engine.eligibility.wording.tokens import Token, concepts_in, is_function_word, tokens_of
 from chartsift.engine.facts.knowledge import Knowledge, knowledge_of
 from chartsift.engine.questions.criteria import Condition, Criterion
 from chartsift.engine.terminology.concepts import Concept, Kind, Terminology
@@ -26,6 +26,8 @@ def read_wording(criterion: Criterion, terminology: Terminology) -> Criterion:
     if criterion.parts or criterion.measure == "age" or criterion.sex or criterion.died:
         return replace(criterion, parts=tuple(_handed_down(criterion, part) for part in criterion.parts))
     read, unread = _read(criterion, knowledge_of(terminology))
+    if not (criterion.is_leaf) and (phrase := _noun_phrase(criterion.question, terminology)):
+        read, unread = Condition(phrases=(phrase,), when="ever"), ()
     stated = {name: value for name in _BLANK if (value := getattr(criterion, name)) != _BLANK[name]}
     is_only_terms = criterion.terms and (unread or not read or read.concepts == criterion.terms[:1])
     if criterion.concepts or criterion.phrases or criterion.measure or criterion.stage or is_only_terms:
@@ -40,6 +42,14 @@ def read_wording(criterion: Criterion, terminology: Terminology) -> Criterion:
         parts=tuple(_handed_down(criterion, part, overrule=True) for part in read.parts),
         absent=stated.get("absent", read.absent),
     )
+
+
+def _noun_phrase(question: str, terminology: Terminology) -> str:
+    tokens = [token for token in tokens_of(question[:200], terminology) if token.role not in ("filler", "ever", "have")]
+    roles, words = {token.role for token in tokens}, " ".join(token.text for token in tokens)
+    is_new = "unknown" in roles or (len(tokens) > 1 and roles == {"concept"})
+    is_plain = roles <= {"unknown", "concept", "after_other", "qualifier"} and len(words.split()) <= 4
+    return words if is_new and is_plain and not any(map(is_function_word, words.lower().split()[1:-1])) else ""
 
 
 def _merged(condition: Condition, stated: dict[str, Any]) -> dict[str, Any]:

@@ -18,6 +18,7 @@ _BASES = {
     Basis.MODEL: "by the model",
     Basis.RULES: "by rules",
     Basis.SILENCE: "by silence (nothing relevant was found)",
+    Basis.ASK: "left to ask at the visit",
 }
 _MAKERS = {
     SourceKind.ADJUDICATION: "settled in adjudication",
