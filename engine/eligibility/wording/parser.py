@@ -45,7 +45,7 @@ def read_wording(criterion: Criterion, terminology: Terminology) -> Criterion:
 
 
 def _noun_phrase(question: str, terminology: Terminology) -> str:
-    tokens = [token for token in tokens_of(question[:200], terminology) if token.role not in ("filler", "ever", "have")]
+    tokens = [token for token in tokens_of(question[:200], terminology) if token.role != "filler"]
     roles, words = {token.role for token in tokens}, " ".join(token.text for token in tokens)
     is_new = "unknown" in roles or (len(tokens) > 1 and roles == {"concept"})
     is_plain = roles <= {"unknown", "concept", "after_other", "qualifier"} and len(words.split()) <= 4
