@@ -41,6 +41,7 @@ def _leaf(leaf: Condition) -> str:
         return f"sex is {leaf.sex}"
     subject = (
         leaf.measure
+        or leaf.attribute
         or " or ".join([*leaf.concepts, *(f"“{term}”" for term in (*leaf.terms, *leaf.phrases))])
         or "cancer"
     )
@@ -53,6 +54,7 @@ def _leaf(leaf: Condition) -> str:
     remarks = [
         f"{leaf.distinct} different kinds" if leaf.distinct > 1 else "",
         leaf.result,
+        " or ".join(leaf.values),
         f"stage {' or '.join(leaf.stage)}" if leaf.stage else "",
         "other than the trial's own" if leaf.another else "",
         _ABOUT.get(leaf.about),

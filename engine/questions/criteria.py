@@ -46,6 +46,8 @@ class Condition(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
     died: bool = False
     stage: tuple[Annotated[str, Meta(pattern=r"^(0|IV|I{1,3})([ABC][123]?)?$")], ...] = ()
     result: Literal["positive", "negative"] | None = None
+    attribute: Words | None = None
+    values: tuple[Words, ...] = ()
 
     parts: tuple["Condition", ...] = ()
     need: Count | None = None
@@ -57,12 +59,14 @@ class Condition(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
             Period.parse(self.within)
         if self.need and self.need > len(self.parts):
             raise ValueError(f"`need` is {self.need}, but there are {len(self.parts)} parts")
-        if self.parts and (self.concepts or self.measure or self.sex or self.stage or self.bounds):
+        if self.parts and (self.concepts or self.measure or self.sex or self.stage or self.attribute or self.bounds):
             raise ValueError("`parts` cannot stand beside concepts, a measure or bounds: make those a part too")
         if not all(part.is_leaf or part.parts for part in self.parts):
             raise ValueError("one of the `parts` has nothing to look for")
         if self.measure and not self.bounds:
             raise ValueError("`measure` needs a bound, such as at_least")
+        if self.attribute and not (self.values or self.bounds):
+            raise ValueError("`attribute` needs `values`, or a bound such as at_least")
         lowest = max((bound for bound in (self.above, self.at_least) if bound is not None), default=None)
         highest = min((bound for bound in (self.below, self.at_most) if bound is not None), default=None)
         if lowest is not None and highest is not None and lowest > highest:
@@ -78,6 +82,7 @@ class Condition(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
             or self.measure
             or self.sex
             or self.stage
+            or self.attribute
             or self.died
         )
 
