@@ -2,13 +2,14 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Callable, Collection, Container, Sequence
+from collections.abc import Callable, Collection, Container, Sequence, Set
 from functools import cached_property, partial
 
 from chartsift.engine.facts.death import DEATH, death_facts
 from chartsift.engine.facts.demographics import AGE, SEX, age_facts, sex_facts
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.facts.lines import LINES, line_facts
 from chartsift.engine.facts.measurements import measured_facts
 from chartsift.engine.facts.mentions import mentioned_facts
 from chartsift.engine.facts.oncology import stages_in
@@ -70,6 +71,11 @@ class ChartFacts:
         return facts
 
 
+def with_inputs(concepts: Set[Concept], knowledge: Knowledge) -> set[Concept]:
+    """All that must be watched to read these, some of which are counted or computed from others."""
+    return {*concepts, *(knowledge.systemic_therapies if LINES in concepts else ())}
+
+
 def _of_whole_chart(read: Callable[[Chart, Sequence[Note]], list[Fact]], chart: ChartFacts) -> list[Fact]:
     return read(chart.chart, chart.notes)
 
@@ -93,6 +99,7 @@ _READERS: dict[Concept, Callable[[ChartFacts], list[Fact]]] = {
     SEX: partial(_of_whole_chart, sex_facts),
     DEATH: partial(_of_whole_chart, death_facts),
     STAGE: _stages,
+    LINES: lambda chart: line_facts(chart.notes, chart.of(chart.knowledge.systemic_therapies)),
     **{scale: partial(_scores, scale) for scale in SCORES.values()},
 }
 """The concepts that no term names."""

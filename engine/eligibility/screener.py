@@ -13,7 +13,7 @@ from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.eligibility.wording.parser import read_wording
 from chartsift.engine.facts.knowledge import knowledge_of
 from chartsift.engine.questions.criteria import Criterion
-from chartsift.engine.reader import ChartFacts
+from chartsift.engine.reader import ChartFacts, with_inputs
 from chartsift.engine.records import Answer, Chart, Evidence
 from chartsift.engine.terminology.annotator import DictionaryAnnotator, MakeAnnotator
 from chartsift.engine.terminology.builtin import builtin_terminology
@@ -34,7 +34,7 @@ class Screener:
         self._targets = {c.id: [Target(leaf, c, self._knowledge) for leaf in c.leaves()] for c in self.criteria}
         self._matchers = {c.id: Matcher(c.question) for c in self.criteria if c.unread}
         targets = [target for own in self._targets.values() for target in own]
-        self._watched = set[Concept]().union(*(target.watched for target in targets))
+        self._watched = with_inputs(set[Concept]().union(*(target.watched for target in targets)), self._knowledge)
         related = set[Concept]().union(*(target.related for target in targets))
         own_terms = {term: concept for target in targets for term, concept in target.own_terms.items()}
         self._annotator = make_annotator(terminology, [*self._watched, *related - self._watched], own_terms, ())

@@ -12,6 +12,7 @@ from chartsift.engine.facts.death import DEATH
 from chartsift.engine.facts.demographics import AGE, SEX
 from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.facts.lines import LINES
 from chartsift.engine.performance.extractor import SCORES
 from chartsift.engine.questions.criteria import Condition, Criterion
 from chartsift.engine.terminology.concepts import Concept, Kind
@@ -19,7 +20,7 @@ from chartsift.engine.terminology.spelling import fold, variants
 from chartsift.engine.text.dates import Period
 
 _TESTS = {"above": operator.gt, "at_least": operator.ge, "below": operator.lt, "at_most": operator.le}
-_MEASURES = {"age": AGE, **SCORES}
+_MEASURES = {"age": AGE, LINES.name: LINES, **SCORES}
 _NORMAL_MEASURES = {"ECOG": (0.0, 1.0), "Karnofsky": (80.0, 100.0)}
 
 

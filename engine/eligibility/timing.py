@@ -3,16 +3,18 @@
 import datetime
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from chartsift.engine.eligibility.findings import Bearing, Finding
+from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.facts.present import why_over
 from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.text.cues import cue_list
 from chartsift.engine.text.dates import Period
 
-# A drug on a note's own list outranks a stop that the note dates further back than this.
-LONG_AGO = datetime.timedelta(60)
 STILL_RECENT = datetime.timedelta(548)
 
 
@@ -99,50 +101,16 @@ def _when(
 
 def place_in_present(findings: Sequence[Finding], chart: ChartFacts) -> None:
     """Leave standing only what nothing in the chart has ended."""
-    knowledge = chart.knowledge
     for finding in findings:
         if finding.assertion is Assertion.STOPPED and finding.bearing is not Bearing.NONE:
             finding.bearing = Bearing.AGAINST
-    endings = {(f.concept, f.fact.order, f.assertion): f for f in findings if f.bearing is Bearing.AGAINST}
+    against = {(f.concept, f.fact.order, f.assertion): f for f in findings if f.bearing is Bearing.AGAINST}
+    endings = list(map(_as_weighed, against.values()))
     for finding in findings:
-        if finding.bearing in (Bearing.FOR, Bearing.DOUBT):
-            ending = next((e for e in reversed(endings.values()) if _ends(e, finding, knowledge)), None)
-            if why := (f"ended by {ending.fact.note.date or 'another note'}" if ending else _lapsed(finding, chart)):
-                finding.out_of_window, finding.bearing, finding.remark = True, Bearing.NONE, why
+        if finding.bearing in (Bearing.FOR, Bearing.DOUBT) and (why := why_over(_as_weighed(finding), endings, chart)):
+            finding.out_of_window, finding.bearing, finding.remark = True, Bearing.NONE, why
 
 
-def _ends(ending: Finding, finding: Finding, knowledge: Knowledge) -> bool:
-    concept, said, later = finding.concept, finding.fact, ending.fact
-    habit = knowledge.habit_of.get(concept)
-    is_covered = concept in knowledge.below(ending.concept) or (
-        habit and habit == knowledge.habit_of.get(ending.concept) != "drug abuse"
-    )
-    if not is_covered or later.order < said.order:
-        return False
-    is_stop = ending.assertion is Assertion.STOPPED
-    if later.order > said.order:
-        # A later "denies" does not undo a diagnosis that lasts.
-        return is_stop or bool(habit) or concept.kind in (Kind.DRUG, Kind.OTHER) or concept in knowledge.passes_in
-    if habit:
-        is_measured = bool(said.value) and said.sentence != later.sentence
-        return not (said.context.fresh or is_measured) and (is_stop or ending.assertion is Assertion.NEGATED)
-    if concept.kind is Kind.DRUG and is_stop:
-        stopped_long_ago = later.dated and later.note.date and later.note.date - later.dated.date > LONG_AGO
-        is_listed = said.section.kind == "medications" and said.sentence != later.sentence
-        return not (said.context.fresh and said.term > later.term) and not (is_listed and stopped_long_ago)
-    return is_stop and later.term > said.term
-
-
-def _lapsed(finding: Finding, chart: ChartFacts) -> str:
-    """Why a finding that nothing contradicts is no longer so, if it is not."""
-    fact, concept, knowledge = finding.fact, finding.concept, chart.knowledge
-    period = knowledge.passes_in.get(concept)
-    is_taken = concept.kind is Kind.DRUG or concept in knowledge.habit_of
-    if fact.context.past and not fact.context.fresh and (period or is_taken):
-        return "told as history"
-    date = fact.note.date if fact.context.fresh or concept in knowledge.cancers else finding.date
-    if period and date and chart.now and date < period.before(chart.now):
-        return f"last noted more than {period} before the index date"
-    if concept.kind is Kind.DRUG and fact.order < len(chart.notes) - 1 and fact.order < chart.last_medication_list:
-        return "not on a later medication list"
-    return ""
+def _as_weighed(finding: Finding) -> Fact:
+    """A value may stand in for a diagnosis."""
+    return replace(finding.fact, concept=finding.concept)

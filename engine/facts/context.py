@@ -3,13 +3,13 @@
 import datetime
 import re
 
+from chartsift.engine.facts.courses import drug_context
 from chartsift.engine.facts.dating import FARTHEST_DATE, date_beside
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.text.assertion import Context, read_around
-from chartsift.engine.text.cues import cue_list
 from chartsift.engine.text.dates import Dated
 from chartsift.engine.text.spacing import fold
 
@@ -18,16 +18,6 @@ _SAME_ITEM = re.compile(
     rf"|\bbut now\b|\band (?:an?|was|has|had)\b).){{0,{FARTHEST_DATE}}}",
     re.DOTALL,
 )
-_DOSE = re.compile(r"\d\s*(?:mg|mcg|units?)\b|\b(?:takes|taking|continue|daily|bid|start|on|given)\b", re.IGNORECASE)
-_GIVEN = re.compile(r"\b(?:received|given|took|treated|got|underwent|course|cycles?|was on|had)\b", re.IGNORECASE)
-_WAS = re.compile(r"\b(?:was|were|had|took|used|hold|held)\b", re.IGNORECASE)
-_ON = re.compile(r"\b(?:on|takes|taking) (?:(?:chronic|daily|oral|long.term|lifelong|\w+ and) )?$", re.IGNORECASE)
-_WAS_ON = re.compile(
-    r"\b(?:was|were|had|being|while|when|previously|formerly|once|weeks|months|bleed\w*|hemorrhage|hematoma|rash|reaction|myalgias?"
-    r"|cough|angioedema)\b(?: \w+){0,3} (?:on|taking) ",
-    re.IGNORECASE,
-)
-_OVER = re.compile(r"\b(?:past|previously|recently|admission|for \w+ (?:weeks|months))\b", re.IGNORECASE)
 _PATIENT = re.compile(r"\b(?:patient|pt|himself|herself)\b(?!'s|’s)", re.IGNORECASE)
 # "A 70 yo with diabetes, MI and gout" introduces a patient by their history.
 _AMONG_DIAGNOSES = re.compile(
@@ -47,7 +37,7 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
     before = fact.note.text[section.start : fact.term[0]] if has_heading else fact.before
     is_habit = fact.concept in knowledge.habit_of
     context = read_around(before, fact.name, fact.after, can_stop=is_habit or kind is Kind.DRUG)
-    context = _in_section(fact, _for_kind(fact, context), before, is_habit)
+    context = _for_kind(fact, context, before, is_habit)
     if context.assertion is Assertion.NEGATED and (
         section.kind in ("family", "allergies") or _OF_OTHERS.search(fact.before)
     ):
@@ -61,56 +51,27 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
     )
 
 
-def _for_kind(fact: Fact, context: Context) -> Context:
-    """Some cues mean another thing beside a drug than beside a disease."""
-    is_drug, assertion = fact.concept.kind is Kind.DRUG, context.assertion
-    is_purpose = assertion is Assertion.PLANNED and context.cue in cue_list("planned", "purposes")
-    if is_purpose if is_drug else assertion is Assertion.ALLERGY:
-        return Context()
-    if is_drug and context.past and _is_still_taken(fact):
-        # In "history of atrial fibrillation on warfarin", only the disease is history.
-        return context._replace(past=False)
-    if is_drug and context.cue == "until" and not (_WAS.search(fact.before) or _is_over(fact)):
-        return Context(fresh=context.fresh)
-    if assertion is Assertion.NEGATED and fact.dated and fact.dated.since:
+def _for_kind(fact: Fact, context: Context, before: str, is_habit: bool) -> Context:
+    if context.assertion is Assertion.NEGATED and fact.dated and fact.dated.since:
         # "No seizures since 2010" says that there were some.
-        return Context(Assertion.STOPPED, f"{context.cue} since")
-    return context
-
-
-def _is_still_taken(fact: Fact) -> bool:
-    return bool(_ON.search(fact.before)) and not (_WAS_ON.search(fact.before) or _is_over(fact))
-
-
-def _is_over(fact: Fact) -> bool:
-    return bool((fact.dated and not fact.dated.since) or _OVER.search(fact.after[:FARTHEST_DATE]))
+        context = Context(Assertion.STOPPED, f"{context.cue} since")
+    if fact.concept.kind is Kind.DRUG:
+        return drug_context(fact, context, before)
+    return _in_section(fact, Context() if context.assertion is Assertion.ALLERGY else context, before, is_habit)
 
 
 def _in_section(fact: Fact, context: Context, before: str, is_habit: bool) -> Context:
     kind, (heading, section, _) = fact.concept.kind, fact.section
     if context.assertion is Assertion.NEGATED:
         return context
-    if kind is Kind.DRUG:
-        if section == "allergies" and not _DOSE.search(before + fact.after[:12]):
-            return Context(Assertion.ALLERGY, heading)
-        if section == "past_medications" and not context.cue:
-            return Context(Assertion.STOPPED, heading)
-        if section in ("medications", "given_once"):
-            return context._replace(past=section == "given_once" or (context.past and bool(_GIVEN.search(before))))
-    elif section == "family" and not _PATIENT.search(before):
+    if section == "family" and not _PATIENT.search(before):
         return Context(Assertion.FAMILY, heading)
-    elif section == "plan" and kind is Kind.PROCEDURE and context == Context() and not fact.dated:
+    if section == "plan" and kind is Kind.PROCEDURE and context == Context() and not fact.dated:
         return Context(Assertion.PLANNED, heading)
     # A problem list holds present habits too. A past history holds old ones.
-    elif section == "history" and not (is_habit and "problem" in heading):
+    if section == "history" and not (is_habit and "problem" in heading):
         return context._replace(past=True)
     return context
-
-
-def is_start_date(fact: Fact) -> bool:
-    """The date beside a drug that is being taken is when it was started."""
-    is_over = fact.context.cue or fact.context.past or _GIVEN.search(fact.before)
-    return fact.concept.kind is Kind.DRUG and not is_over
 
 
 def date_of(fact: Fact, dates: list[Dated], is_habit: bool) -> Dated | None:

@@ -30,6 +30,16 @@ class Amount(NamedTuple):
     """The second number of a blood pressure."""
     is_vague: bool = False
     """Given by a word, such as "elevated"."""
+    normal: tuple[float | None, float | None] = (None, None)
+    """The reference range that is written beside it."""
+
+
+class Course(NamedTuple):
+    """The dates of a drug, a therapy or a habit, where its statement gives them. An end may be still to come."""
+
+    start: Dated | None = None
+    last_dose: Dated | None = None
+    end: Dated | None = None
 
 
 class Fact(Struct, gc=False):
@@ -50,6 +60,9 @@ class Fact(Struct, gc=False):
     """Whether its note gives a later value."""
     name_span: tuple[int, int] | None = None
     """Where `term` also takes in the value, the name alone."""
+    course: Course = Course()
+    inputs: tuple["Fact", ...] = ()
+    """What a computed or counted value rests on."""
 
     @property
     def name(self) -> str:

@@ -26,6 +26,8 @@ class Knowledge:
         self.women_only = self._family(data["women_only"])
         self.cancers, self.metastases = self._family("cancer"), self._family("metastatic cancer")
         self.minor_cancers = self._family(data["minor_cancers"])
+        self.radiotherapies = self._family("radiotherapy")
+        self.systemic_therapies = self._family("systemic cancer therapy")
         self.drug_allergy = self.named("drug allergy")
         self.blood_pressure = self.named("blood pressure")
         self.systolic, self.diastolic = self.named("systolic blood pressure"), self.named("diastolic blood pressure")

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from chartsift.engine.facts.context import context_of, date_of, is_start_date
+from chartsift.engine.facts.context import context_of, date_of
+from chartsift.engine.facts.courses import read_course
 from chartsift.engine.facts.drinks import HEAVY, LIGHT, drinks_a_week
 from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.knowledge import Knowledge
@@ -46,8 +47,8 @@ def mentioned_facts(note: Note, order: int, hits: Iterable[Hit], knowledge: Know
         if dates := dates_by_sentence[fact.sentence]:
             fact.dated = date_of(fact, dates, is_habit)
         fact.context = context_of(fact, knowledge)
-        if fact.dated and is_start_date(fact):
-            fact.dated = None
+        if concept.kind is Kind.DRUG:
+            read_course(fact)
         if concept.kind is Kind.BIOMARKER:
             fact.result = biomarker_result(fact.before, fact.name, fact.after)
         elif concept in knowledge.alcohol and (drinks := _drinks_of(fact)) is not None:

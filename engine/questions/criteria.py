@@ -12,7 +12,7 @@ Words = Annotated[str, Meta(pattern=r"\S")]
 Count = Annotated[int, Meta(ge=1)]
 When = Literal["ever", "now", "formerly"]
 About = Literal["patient", "family", "allergy"]
-Measure = Literal["age", "ECOG", "Karnofsky"]
+Measure = Literal["age", "ECOG", "Karnofsky", "lines of therapy"]
 
 BOUNDS = ("above", "at_least", "below", "at_most")
 
