@@ -7,10 +7,11 @@ from pathlib import Path
 
 from chartsift.store.project import Project
 
+_WHOLE = ("patients", "note_versions", "fhir_notes", "retracted_notes", "questions", "suppressed", "properties")
 _COPIES = (
     "notes select id, patient_id, note_id, date, revision, digest, '' from original.notes",
     "standing select * from original.standing where rank = 2",
-    *(f"{name} select * from original.{name}" for name in ("patients", "note_versions", "fhir_notes", "questions")),
+    *(f"{name} select * from original.{name}" for name in _WHOLE),
 )
 
 

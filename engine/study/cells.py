@@ -8,6 +8,8 @@ from collections.abc import Iterable
 _PLAIN = re.compile(r"[-+]?(?:\d{1,15}(?:\.\d*)?|\.\d+)(?:[eE][-+]\d\d?)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3}){1,4}(?:\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d{1,15},\d+")
+_POINT_NUMBER = re.compile(rf"{_THOUSANDS.pattern}|[-+]?\d{{1,15}}(?:\.\d+)?")
+_SWAPPED_MARKS = str.maketrans(".,", ",.")
 
 
 def column_name(heading: str) -> str:
@@ -24,9 +26,18 @@ def as_number(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if _DECIMAL_COMMA.fullmatch(cell) else None
 
 
-def has_decimal_comma(cell: str) -> bool:
-    """True of 24,5, but not of 1,250, which may be either."""
-    return bool(_DECIMAL_COMMA.fullmatch(cell)) and not _THOUSANDS.fullmatch(cell)
+def decimal_mark(cell: str) -> str:
+    """The comma for 24,5 and 1.250.000, and the point for 24.5. Nothing for 1,250 or 1.250, which may be either."""
+    has_point, has_comma = (
+        bool(_POINT_NUMBER.fullmatch(spelled)) for spelled in (cell, cell.translate(_SWAPPED_MARKS))
+    )
+    return "" if has_point == has_comma else "." if has_point else ","
+
+
+def with_decimal_point(cell: str) -> str:
+    """Of a column with decimal commas: 1.250,5 is 1250.5. What is no such number is left as it is."""
+    swapped = cell.translate(_SWAPPED_MARKS)
+    return swapped.replace(",", "") if _POINT_NUMBER.fullmatch(swapped) else cell
 
 
 def level_key(cell: str) -> str:

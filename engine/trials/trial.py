@@ -97,6 +97,12 @@ def parse_studies(text: str, file_name: str = "the file") -> list[Protocol]:
     return list({protocol.id: protocol for protocol in map(_protocol, studies)}.values())
 
 
+def has_more_pages(text: str) -> bool:
+    """Whether the text, which may hold several pages of a search, ends before the search does."""
+    *_, last = _json_values(text)
+    return isinstance(last, dict) and bool(last.get("nextPageToken"))
+
+
 def _json_values(text: str) -> Iterator[object]:
     decoder, end = json.JSONDecoder(strict=False), 0
     while start := re.compile(r"\S").search(text, end):

@@ -9,6 +9,7 @@ from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Evidence
 from chartsift.store.answers.gold import answers_of, fingerprint, is_stale, same_case, subjects_of
 from chartsift.store.answers.sources import Source, SourceKind
+from chartsift.store.corpus.admission import loosely
 from chartsift.store.project import Project
 
 
@@ -61,11 +62,6 @@ def has_notes(project: Project, patient_id: str) -> bool:
     return bool(
         project.count("select count(*) from patients where patient_id = ? and note_count + row_count", [patient_id])
     )
-
-
-def loosely(patient_id: str) -> str:
-    """An id without what a spreadsheet or a typist loses: leading zeros, and case."""
-    return patient_id.lstrip("0").casefold()
 
 
 def ids_by_loose_form(project: Project) -> dict[str, str]:

@@ -38,6 +38,8 @@ def add_question(project: Project, question: Question) -> int | None:
 
 
 def _add(project: Project, question: Question, known: Question | None) -> int | None:
+    if not question.id.isprintable():
+        raise ChartsiftError(f"The id {question.id!r} holds a control character")
     if known and (known.id, known.unit, known.type_name) != (question.id, question.unit, question.type_name):
         raise ChartsiftError(f"The id {question.id} is taken by {known.id}, a {known.type_name} for each {known.unit}")
     if known and (known.wording, known.definition) == (question.wording, question.definition):

@@ -1,4 +1,4 @@
-"""Taking notes in. Stored text never changes: a later version supersedes a note, and any other difference clashes."""
+"""Taking notes in and out. Stored text never changes: what is superseded or retracted is kept for its evidence."""
 
 import datetime
 import hashlib
@@ -8,10 +8,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from chartsift.engine.records import Note
-from chartsift.store.corpus.notes import date_from, get_note
+from chartsift.store.corpus.notes import date_from
 from chartsift.store.project import Project
 
 _THIS_NOTE = "patient_id = ? and note_id = ?"
+
+Key = tuple[str, str]
+"""A patient's id and a note's."""
 
 
 class Outcome(Enum):
@@ -20,15 +23,19 @@ class Outcome(Enum):
     ALREADY_THERE = auto()
     EARLIER_VERSION = auto()
     OTHER_RESOURCE = auto()
+    RETRACTED = auto()
     CLASH = auto()
 
 
 class Version(NamedTuple):
     number: str
     date: datetime.date | None
+    """Of this version's contact, which may be long after the note's own."""
 
     def follows(self, other: "Version") -> bool:
         """By date, then by number: 10 follows 9."""
+        if self.number == other.number:
+            return False
         if self.date and other.date and self.date != other.date:
             return self.date > other.date
         width = max(len(self.number), len(other.number))
@@ -45,55 +52,74 @@ def _digest(text: str) -> int:
 
 def add_note(project: Project, note: Note, digest: int) -> Outcome:
     sql = """
-        insert into notes (patient_id, note_id, date, revision, digest, text) values (?, ?, ?, ?, ?, ?)
-        on conflict do nothing
+        insert into notes (patient_id, note_id, date, digest, text, revision) values (?1, ?2, ?3, ?4, ?5, (
+            select coalesce(max(revision) + 1, 0) from superseded_notes where patient_id = ?1 and note_id = ?2
+        )) on conflict do nothing
     """
     key = note.patient_id, note.note_id
-    if project.execute(sql, (*key, note.date and note.date.isoformat(), note.revision, digest, note.text)).rowcount:
+    if project.execute(sql, (*key, note.date and note.date.isoformat(), digest, note.text)).rowcount:
         return Outcome.ADDED
     stored = project.count(f"select digest from notes where {_THIS_NOTE}", key)
     return Outcome.ALREADY_THERE if stored == digest else Outcome.CLASH
 
 
-def add_version(project: Project, note: Note, digest: int, number: str) -> Outcome:
-    """A note from a warehouse that numbers its versions."""
-    key = note.patient_id, note.note_id
-    outcome = add_note(project, note, digest)
-    sql = f"select version, date, revision from note_versions join notes using (patient_id, note_id) where {_THIS_NOTE}"
-    if known := project.execute(sql, key).fetchone():
-        if known[0] == number:
-            return outcome
-        if not Version(number, note.date).follows(Version(known[0], date_from(known[1]))):
-            return Outcome.EARLIER_VERSION
-        if outcome is Outcome.CLASH:
-            _set_aside(project, key)
-            add_note(project, replace(note, revision=known[2] + 1), digest)
-            outcome = Outcome.SUPERSEDES
-    if outcome is not Outcome.CLASH:
-        project.execute("insert or replace into note_versions values (?, ?, ?)", (*key, number))
-    return outcome
+def supersede(project: Project, note: Note, digest: int) -> Outcome:
+    set_aside(project, (note.patient_id, note.note_id))
+    add_note(project, note, digest)
+    return Outcome.SUPERSEDES
 
 
-def _set_aside(project: Project, key: tuple[str, str]) -> None:
+def set_aside(project: Project, key: Key) -> bool:
+    """Take a note out of its chart. False if it was not there."""
     columns = "patient_id, note_id, revision, date, text"
     project.execute(f"insert into superseded_notes ({columns}) select {columns} from notes where {_THIS_NOTE}", key)
-    project.execute(f"delete from notes where {_THIS_NOTE}", key)
+    return bool(project.execute(f"delete from notes where {_THIS_NOTE}", key).rowcount)
 
 
-def add_resource(project: Project, note: Note, digest: int, resource: str) -> Outcome:
-    """A note from FHIR, where one text may come as two kinds of resource, and each kind has ids of its own."""
-    text_digest = _digest(note.text)
+def retract(project: Project, key: Key, resource: str) -> bool:
+    """It is remembered, so that an older export does not bring the note back. True if a note left its chart."""
+    project.execute("insert or ignore into retracted_notes values (?, ?, ?)", (*key, resource))
+    key = key[0], _stored_id(project, key, resource)
+    project.execute(f"delete from fhir_notes where {_THIS_NOTE}", key)
+    return set_aside(project, key)
+
+
+def is_retracted(project: Project, key: Key, resource: str) -> bool:
+    sql = f"select count(*) from retracted_notes where {_THIS_NOTE} and resource = ?"
+    return bool(project.count(sql, (*key, resource)))
+
+
+def version_of(project: Project, key: Key) -> Version | None:
+    row = project.execute(f"select version, contact_date from note_versions where {_THIS_NOTE}", key).fetchone()
+    return Version(row[0], date_from(row[1])) if row else None
+
+
+def put_version(project: Project, key: Key, version: Version) -> None:
+    sql = "insert or replace into note_versions values (?, ?, ?, ?)"
+    project.execute(sql, (*key, version.number, version.date and version.date.isoformat()))
+
+
+def restore(project: Project, key: Key) -> None:
+    project.execute(f"delete from retracted_notes where {_THIS_NOTE} and resource = ''", key)
+
+
+def as_resource(project: Project, note: Note, resource: str) -> Note | None:
+    """In FHIR, each kind of resource has ids of its own. None if the same text came as another kind."""
     sql = "select count(*) from fhir_notes where patient_id = ? and text_digest = ? and resource != ?"
-    if project.count(sql, (note.patient_id, text_digest, resource)):
-        return Outcome.OTHER_RESOURCE
-    if resource_of(project, note.patient_id, note.note_id) not in (None, resource):
-        note = replace(note, note_id=f"{resource}/{note.note_id}")
-        digest = digest_of(note)
-    outcome = add_note(project, note, digest)
-    if outcome is not Outcome.CLASH:
-        row = note.patient_id, note.note_id, resource, text_digest
-        project.execute("insert or ignore into fhir_notes values (?, ?, ?, ?)", row)
-    return outcome
+    note = replace(note, note_id=_stored_id(project, (note.patient_id, note.note_id), resource))
+    is_stored = resource_of(project, note.patient_id, note.note_id)
+    return None if not is_stored and project.count(sql, (note.patient_id, _digest(note.text), resource)) else note
+
+
+def put_resource(project: Project, note: Note, resource: str) -> None:
+    row = note.patient_id, note.note_id, resource, _digest(note.text)
+    project.execute("insert or replace into fhir_notes values (?, ?, ?, ?)", row)
+
+
+def _stored_id(project: Project, key: Key, resource: str) -> str:
+    prefixed = f"{resource}/{key[1]}"
+    is_taken = resource and resource_of(project, *key) not in (None, resource)
+    return prefixed if is_taken or resource_of(project, key[0], prefixed) else key[1]
 
 
 def resource_of(project: Project, patient_id: str, note_id: str) -> str | None:
@@ -101,10 +127,9 @@ def resource_of(project: Project, patient_id: str, note_id: str) -> str | None:
     return str(row[0]) if row else None
 
 
-def what_differs(project: Project, note: Note) -> str:
-    """Of a note that clashes."""
-    stored = get_note(project, note.patient_id, note.note_id)
-    return f"another date, {stored.date or 'none'}" if stored.date != note.date else "other text"
+def note_dates(project: Project, patient_id: str) -> list[datetime.date]:
+    rows = project.execute("select date from notes where patient_id = ? and date is not null order by 1", [patient_id])
+    return [datetime.date.fromisoformat(date) for (date,) in rows]
 
 
 def split_of(project: Project, patient_id: str) -> str | None:

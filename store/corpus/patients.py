@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from chartsift.engine.records import Sex
+from chartsift.engine.study.vital_status import Death, death_in
 from chartsift.store.corpus.notes import date_from
 from chartsift.store.project import Project
 
@@ -14,6 +15,7 @@ DATES = ("diagnosis_date", "index_date", "birth_date")
 FACTS = (*DATES, "sex", "split")
 AGE = "age"
 
+_DEATH = ("death_date", "vital_status")
 _SELECT = f"select patient_id, note_count, {', '.join(FACTS)}, attributes from patients"
 _decode_attributes = msgspec.json.Decoder(dict[str, str]).decode
 
@@ -28,6 +30,11 @@ class Patient(msgspec.Struct, frozen=True, gc=False):
     split: str | None = None
     attributes: dict[str, str] = {}
     """The registry's other columns. A sex that is neither female nor male is kept here, as written."""
+
+    @property
+    def death(self) -> Death:
+        """What the attributes say of it, which is also kept in the columns `death_date` and `vital_status`."""
+        return death_in(self.attributes)
 
     def stored(self, column: str) -> str:
         """A cell as it was imported, or the empty string."""
@@ -71,13 +78,25 @@ def patient_columns(project: Project) -> list[str]:
 
 def put_patient(project: Project, patient: Patient) -> None:
     """Store a patient's facts and attributes in place of those that were there."""
-    columns = (*FACTS, "attributes")
+    columns = (*FACTS, *_DEATH, "attributes")
     sql = f"""
         insert into patients (patient_id, {", ".join(columns)}) values (?{", ?" * len(columns)})
         on conflict do update set {", ".join(f"{column} = excluded.{column}" for column in columns)}
     """
-    facts = (fact and str(fact) for fact in (getattr(patient, name) for name in FACTS))
+    facts = (fact and str(fact) for fact in (*(getattr(patient, name) for name in FACTS), *patient.death))
     project.execute(sql, (patient.patient_id, *facts, msgspec.json.encode(patient.attributes).decode()))
+
+
+def report_death(project: Project, patient_id: str, cells: dict[str, str]) -> None:
+    """A source that knows of no death does not undo another's."""
+    known = cells and find_patient(project, patient_id)
+    if known and (known.death.status != "dead" or death_in(cells).date):
+        put_patient(project, msgspec.structs.replace(known, attributes=known.attributes | cells))
+        add_columns(project, cells)
+
+
+def mark_fhir_id(project: Project, patient_id: str) -> None:
+    project.execute("update patients set is_fhir_id = 1 where patient_id = ? and not is_fhir_id", [patient_id])
 
 
 def add_columns(project: Project, names: Iterable[str]) -> None:

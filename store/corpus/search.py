@@ -38,12 +38,20 @@ def purge_index(project: Project) -> None:
         project.execute("insert into note_index (note_index) values ('optimize')")
 
 
+def _matches(project: Project, words: SearchWords) -> str:
+    """A condition whose one parameter is `words.as_fts`. The index holds no signs, so those are sought in the text."""
+    if not words.has_signs:
+        return "note_index match ?"
+    project.connection.create_function("has_signs", 1, words.signs_are_in)
+    return "note_index match ? and has_signs(note_index.text)"
+
+
 def matching_notes(project: Project, words: SearchWords, limit: int, offset: int, *, ranked: bool) -> list[Note]:
     """In the order of import, or best first. Ranking has to read every match."""
     order = "rank" if ranked else "rowid"
     sql = f"""
         select {NOTE_COLUMNS} from (
-            select rowid as id, {order} as place from note_index where note_index match ?
+            select rowid as id, {order} as place from note_index where {_matches(project, words)}
             order by {order} limit ? offset ?
         ) hit cross join notes on notes.id = hit.id order by hit.place
     """
@@ -51,12 +59,12 @@ def matching_notes(project: Project, words: SearchWords, limit: int, offset: int
 
 
 def count_matches(project: Project, words: SearchWords) -> int:
-    return project.count("select count(*) from note_index where note_index match ?", [words.as_fts])
+    return project.count(f"select count(*) from note_index where {_matches(project, words)}", [words.as_fts])
 
 
 def matching_cases(project: Project, words: SearchWords, limit: int, *, unit: Unit) -> list[Case]:
     sql = f"""
         select distinct patient_id, {"note_id" if unit is Unit.NOTE else "null"}
-        from note_index cross join notes on notes.id = note_index.rowid where note_index match ? limit ?
+        from note_index cross join notes on notes.id = note_index.rowid where {_matches(project, words)} limit ?
     """
     return [Case(*row) for row in project.execute(sql, (words.as_fts, limit))]

@@ -9,7 +9,10 @@ from chartsift.engine.errors import ChartsiftError
 
 LONGEST_SEARCH = 500
 _PART = re.compile(r'["“”]([^"“”]*)["“”]|(\S+)')
-_TOKEN = re.compile(r"[^\W_]+")
+_TOKEN = re.compile(r"([^\W_]+)(?:\(?(\+|[-−–](?![^\W_])))?")
+_SIGNS = {"": "", "+": r" ?\(?[+⁺＋]"}
+# The hyphen of "HER2-positive" or "HER2-low" is no minus.
+_MINUS = r"(?: ?\(| (?=.(?:[,./;]|$)))?[-−–‑⁻](?:(?=neg|ve\b)|(?!(?-i:[a-z])|\d| ?pos))"
 Span = tuple[int, int]
 
 
@@ -29,8 +32,18 @@ def find_as_typed(typed: str, text: str) -> Iterator[Span]:
     return (hit.span() for hit in re.finditer(pattern, _fold(text), re.IGNORECASE))
 
 
+def _pattern(tokens: list[tuple[str, str]], is_open: bool) -> str:
+    *leading, last = (_fold(word) + _SIGNS.get(sign, _MINUS) for word, sign in tokens)
+    gaps = (r"[\W_]*" if sign else r"[\W_]+" for _, sign in tokens)
+    end = "" if tokens[-1][1] else r"[^\W_]*" if is_open else r"(?![^\W_])"
+    return r"(?<![^\W_])" + "".join(map(str.__add__, leading, gaps)) + last + end
+
+
 class SearchWords:
-    """Each part must occur in a note. A part is a word, words joined by signs (`s/p`), or a phrase in quotes."""
+    """Each part must occur in a note. A part is a word, words joined by signs (`s/p`), or a phrase in quotes.
+
+    A plus or minus that ends a word, as in `HER2+`, must be there too.
+    """
 
     def __init__(self, typed: str) -> None:
         if len(typed) > LONGEST_SEARCH:
@@ -39,13 +52,25 @@ class SearchWords:
         self._parts = [(tokens, part.endswith("*")) for part in parts if (tokens := _TOKEN.findall(part))]
         if not self._parts:
             raise ChartsiftError("Type a word or a number to search for")
-        patterns = (r"[\W_]+".join(tokens) + (r"[^\W_]*" if open_ else "") for tokens, open_ in self._parts)
-        longest_first = "|".join(sorted(map(_fold, patterns), key=len, reverse=True))
-        self._pattern = re.compile(rf"(?<![^\W_])(?:{longest_first})(?![^\W_])", re.IGNORECASE)
+        patterns = [_pattern(tokens, open_) for tokens, open_ in self._parts]
+        self._pattern = re.compile("|".join(sorted(patterns, key=len, reverse=True)), re.IGNORECASE)
+        self._signed = [
+            re.compile(pattern, re.IGNORECASE)
+            for pattern, (tokens, _) in zip(patterns, self._parts, strict=True)
+            if any(sign for _, sign in tokens)
+        ]
 
     @property
     def as_fts(self) -> str:
-        return " ".join(f'"{" ".join(tokens)}"{"*" if open_ else ""}' for tokens, open_ in self._parts)
+        phrases = ((" ".join(word for word, _ in tokens), open_) for tokens, open_ in self._parts)
+        return " ".join(f'"{phrase}"{"*" if open_ else ""}' for phrase, open_ in phrases)
+
+    @property
+    def has_signs(self) -> bool:
+        return bool(self._signed)
+
+    def signs_are_in(self, text: str) -> bool:
+        return all(pattern.search(_fold(text)) for pattern in self._signed)
 
     def find(self, text: str) -> Iterator[Span]:
         return (hit.span() for hit in self._pattern.finditer(_fold(text)))

@@ -3,6 +3,7 @@
 import sqlite3
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.store.corpus.admission import suppress_patient
 from chartsift.store.corpus.search import purge_index
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property, set_property
@@ -31,6 +32,8 @@ def delete_patient(project: Project, patient_id: str) -> None:
     project.execute("pragma secure_delete = on")
     with project.transaction():
         project.execute("pragma defer_foreign_keys = on")
+        if holdings(project, patient_id):
+            suppress_patient(project, patient_id)
         for (table,) in project.execute(_TABLES_OF_PATIENTS).fetchall():
             project.execute(f'delete from "{table}" where patient_id = ?', [patient_id])
         set_property(project, _UNFINISHED, "yes")

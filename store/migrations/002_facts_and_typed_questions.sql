@@ -6,6 +6,25 @@ alter table patients add column vital_status text check (vital_status in ('alive
 alter table patients add column is_fhir_id integer not null default 0;
 alter table patients add column row_count integer not null default 0;
 
+update patients set (death_date, vital_status) = (
+    select json_extract(death, '$[0]'), json_extract(death, '$[1]') from (select death_in(attributes) as death)
+) where attributes != '{}';
+update patients set is_fhir_id = 1 where patient_id in (select patient_id from fhir_notes);
+
+-- Versions are ordered by their own dates, and a later one does not move its note's.
+alter table note_versions add column contact_date text;
+update note_versions set contact_date = (
+    select date from notes where (patient_id, note_id) = (note_versions.patient_id, note_versions.note_id)
+);
+
+-- Notes that their source deleted or replaced, which an older export must not bring back.
+create table retracted_notes (
+    patient_id text not null,
+    note_id text not null,
+    resource text not null,
+    primary key (patient_id, note_id, resource)
+) without rowid;
+
 -- Labs, drugs, diagnoses and the like. A row never changes, and its digest is of all that it says.
 create table fact_rows (
     id integer primary key autoincrement,

@@ -1,5 +1,6 @@
 """The schema, as numbered SQL files. They are append-only, and a project's format is the number of its last one."""
 
+import json
 import sqlite3
 from pathlib import Path
 
@@ -13,6 +14,9 @@ def migrate(connection: sqlite3.Connection) -> None:
     # Slow to import beside pandas, and needed only when a project is made or upgraded.
     import sqlite_utils
 
+    from chartsift.engine.study.vital_status import death_in
+
+    connection.create_function("death_in", 1, lambda cells: json.dumps(death_in(json.loads(cells)), default=str))
     migrations = sqlite_utils.Migrations("chartsift")
     for step in _STEPS:
 

@@ -26,7 +26,7 @@ def unguarded(cell: str) -> str:
 def read_id(cell: str, field: str) -> str:
     """Ids are text, so leading zeros stay. Raises for a cell that no longer identifies anything."""
     if is_missing(cell):
-        raise ChartsiftError(f"{field} is empty")
+        raise ChartsiftError(f"{field} is {cell!r}, which stands for a missing value" if cell else f"{field} is empty")
     if len(cell) > LONGEST_ID:
         raise ChartsiftError(f"{field} is over the limit of {LONGEST_ID} characters. Is it the right column?")
     if cell.isalnum() and cell.isascii():

@@ -53,8 +53,10 @@ class BadDate(ChartsiftError):
 
 
 class DateColumn:
-    def __init__(self, table: Table, key: str, order: DateOrder | None = None) -> None:
+    def __init__(self, table: Table, key: str, order: DateOrder | None = None, *, is_past: bool = False) -> None:
         self._table, self._key, self._order = table, key, order
+        today = datetime.date.today()
+        self._latest = today if is_past else datetime.date(today.year + 1, 12, 31)
         self.read = lru_cache(maxsize=1 << 15)(self._read)
         """A cell's date, or None if it is empty. Raises BadDate, or UnsettledOrder."""
 
@@ -66,10 +68,10 @@ class DateColumn:
             month, day = numbers["first"], numbers["second"]
             if int(month) != int(day) and self._settled_order() is DateOrder.DAY_FIRST:
                 month, day = day, month
-            return _date(cell, numbers["year"], month, day)
+            return _date(cell, numbers["year"], month, day, self._latest)
         for spelling in _SPELLINGS:
             if match := spelling.fullmatch(text):
-                return _date(cell, match["year"], match["month"], match["day"])
+                return _date(cell, match["year"], match["month"], match["day"], self._latest)
         if _EPOCH_MILLISECONDS.fullmatch(text):
             return datetime.date(1970, 1, 1) + datetime.timedelta(milliseconds=int(text))
         if _DAY_COUNT.fullmatch(text):
@@ -107,13 +109,12 @@ def _tidy(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", cell[:100]).lower().replace("–", "-").split())
 
 
-def _date(cell: str, year: str, month: str, day: str) -> datetime.date | None:
-    full_year = int(year)
-    if len(year) == 2:
-        # Nothing in a chart lies decades ahead, and birth dates lie decades back.
-        full_year += 2000 if 2000 + full_year <= datetime.date.today().year + 1 else 1900
+def _date(cell: str, year: str, month: str, day: str, latest: datetime.date) -> datetime.date | None:
+    """A two-digit year is in this century, unless that is after `latest`."""
     with suppress(ValueError):
-        date = datetime.date(full_year, int(month) if month.isdigit() else _MONTHS.index(month) + 1, int(day))
+        parts = int(year), int(month) if month.isdigit() else _MONTHS.index(month) + 1, int(day)
+        century = 0 if len(year) > 2 else 2000 if (2000 + parts[0], *parts[1:]) <= latest.timetuple()[:3] else 1900
+        date = datetime.date(century + parts[0], *parts[1:])
         return None if date.isoformat() in _PLACEHOLDERS else date
     raise BadDate(f"{_named(cell)} is no day of the calendar")
 

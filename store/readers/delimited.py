@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.store.readers.broken_rows import Line, without_first_fragments, without_last_fragments
+from chartsift.store.readers.broken_rows import Line, are_rows, without_first_fragments, without_last_fragments
 from chartsift.store.readers.columns import ROWS_ABOVE_HEADER, Columns
 from chartsift.store.readers.limits import LONGEST_CELL, TOO_LONG
 from chartsift.store.readers.rows import Place, RawRow, Rejection
@@ -16,6 +16,7 @@ from chartsift.store.readers.text import TextFile
 
 SEPARATORS = ",\t;|"
 
+_QUOTING = "Put a cell that holds a quote in quotes, and double the one inside"
 _OPENING = 40
 _FOOTER = re.compile(r"\(\d+ rows?(?:\(s\))?(?: affected)?\)|\d+ rows? selected\.|Completion time: \d{4}-\S+")
 
@@ -35,14 +36,15 @@ class Delimited:
         written = readings[self._separator][self._above] if head else []
         self._padded = len(written) > 1 and written[1].startswith(" ")
         self.header = tuple(heading.strip().strip('"') for heading in written)
-        self._text_column = columns.find(self.header).get("text")
+        self._fields = columns.find(self.header)
+        self._text_column = self._fields.get("text")
+        self._width = max((position for position, heading in enumerate(self.header, 1) if heading), default=1)
 
     def __iter__(self) -> Iterator[RawRow | Rejection]:
-        width = max((position for position, heading in enumerate(self.header, 1) if heading), default=0)
         if self._text_column == 0:
-            return without_last_fragments(self._lines(), width)
+            return without_last_fragments(self._lines(), self._width)
         if self._text_column:
-            return without_first_fragments(self._lines(), width, self._text_column)
+            return without_first_fragments(self._lines(), self._width, self._fields)
         return (row for row, _ in self._lines())
 
     def _lines(self) -> Iterator[Line]:
@@ -67,10 +69,19 @@ class Delimited:
                 if "field limit" in str(error):
                     raise ChartsiftError(f"{place}: a cell is {TOO_LONG}, or its quote is never closed") from None
                 row = self._loosely_quoted(place, record)
-            if isinstance(row, Rejection) or not self._is_no_row(row[2]):
+            if record[1:] and are_rows(self._split(record[0]), self._split(record[-1]), self._width, self._fields):
+                cause = (
+                    f"a quote is not closed on line {line}, and joins the rows down to line {line + len(record) - 1}"
+                )
+                for number, text in enumerate(record, line):
+                    yield Rejection(Place(name, number), f"{cause}. {_QUOTING}", self._split(text)), True
+            elif isinstance(row, Rejection) or not self._is_no_row(row[2]):
                 yield row, self._has_quoted_text(row[2], record)
             line += len(record)
             record.clear()
+
+    def _split(self, line: str) -> tuple[str, ...]:
+        return tuple(line.rstrip("\r\n").split(self._separator))
 
     def _is_no_row(self, cells: list[str]) -> bool:
         """An empty line, the header again, or the count that a database's client prints below the rows."""

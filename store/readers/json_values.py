@@ -17,6 +17,7 @@ JSON_ENDINGS = (".jsonl", ".ndjson", ".json")
 # Numbers stay as they are written, since most of them are ids. pandas writes NaN for a missing value.
 _decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False).decode
 _ONE_DOCUMENT = re.compile(r"\s*(?:\[|\{\s*[\r\n])")
+_ANY = re.compile(r"\S")
 _NESTED = frozenset({dict, list})
 
 
@@ -26,7 +27,8 @@ def first_object(file: TextFile) -> dict[str, Any]:
     return next(objects, {})
 
 
-def read_objects(file: TextFile) -> Iterator[tuple[Place, dict[str, Any]] | Rejection]:
+def read_objects(file: TextFile, wanted: re.Pattern[str] = _ANY) -> Iterator[tuple[Place, dict[str, Any]] | Rejection]:
+    """Lines in which `wanted` is not found are passed over."""
     name = str(file.path)
     if _ONE_DOCUMENT.match(file.head()):
         document = _parse(Place(name), read_text(file.path))
@@ -36,7 +38,7 @@ def read_objects(file: TextFile) -> Iterator[tuple[Place, dict[str, Any]] | Reje
             yield _checked(Place(name, number, "item"), value)
         return
     for number, line in enumerate(file.lines(), 1):
-        if not line.isspace():
+        if wanted.search(line):
             place = Place(name, number)
             yield _checked(place, _parse(place, line.removeprefix("\ufeff")))
 

@@ -80,6 +80,7 @@ def _question_columns(table: Table, questions: Sequence[Question], remark: Calla
 def _rows(
     table: Table, said: Callable[[dict[str, str]], list[tuple[str, str]]]
 ) -> Iterator[Label | Rejection | Skipped]:
+    yield from table.hidden_sheets
     is_wide = "question" not in table.fields or "value" not in table.fields
     for row in table:
         if isinstance(row, Rejection):

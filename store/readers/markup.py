@@ -6,13 +6,15 @@ Both are first turned into text with marks, in code points that Unicode keeps fo
 import re
 from collections.abc import Iterator
 from itertools import accumulate
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.readers.limits import DEEPEST_NESTING, TOO_DEEP
 
 if TYPE_CHECKING:
-    from selectolax.lexbor import LexborNode
+    from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+ALL_STRUCK = "[All of this note is struck out or hidden]"
 
 _BOLD, _PLAIN, _ROW, _CELL_END, _ROW_END, _BLOCK = map(chr, range(0xFDD0, 0xFDD6))
 _BOLD_RUN = re.compile(f"{_BOLD}([^{_PLAIN}]*){_PLAIN}?")
@@ -23,9 +25,11 @@ _BLOCK_EDGE = re.compile(f"\n?(?<! ) *{_BLOCK}[ {_BLOCK}]*")
 _RTF_START = re.compile(r"\s*\{\\rtf")
 _RTF_TOKEN = re.compile(r"\\[\\{}]|[{}]|\\(b|plain|trowd|intbl|cell|row|nestrow)(?![a-z])(-?\d*) ?|HYPERLINK")
 _HTML_START = re.compile(
-    r"\s*<(?:[!?]|(?:html|head|meta|style|body|div|p|pre|table|h\d|[uo]l|span|font|b|strong)\b)", re.I
+    r"\s*<(?:[!?]|(?:html|head|meta|style|body|div|p|pre|table|h\d|[uo]l|span|font|b|strong|s|strike|del)\b)", re.I
 )
-_HTML_LAYOUT = re.compile(r"<br\s*/?>|<(?:p|html|body)>|</(?:p|pre|div|table|li|h\d|span|font|body|html)>", re.I)
+_HTML_LAYOUT = re.compile(
+    r"<br\s*/?>|<(?:p|html|body)>|</(?:p|pre|div|table|li|h\d|span|font|s|strike|del|body|html)>", re.I
+)
 _HTML_CONTAINER = re.compile(
     r"<(/?)(?:div|table|[uo]l|blockquote|section|span|font|[abisu]|em|strong|small|big)\b", re.I
 )
@@ -39,11 +43,43 @@ _BLOCKS = re.compile(
 )
 
 
-def as_text(body: str) -> str:
+class Reading(NamedTuple):
+    text: str
+    misread: str
+    """The text with all that is struck out or hidden, as projects of format 1 hold it."""
+
+
+def read_body(body: str) -> Reading:
     """A note that is neither RTF nor HTML is left exactly as it is."""
     if _RTF_START.match(body):
-        return rtf_text(body)
-    return html_text(body) if _is_html(body) else body
+        return read_rtf(body)
+    return read_html(body) if _is_html(body) else Reading(body, body)
+
+
+def read_rtf(rtf: str) -> Reading:
+    from chartsift.store.readers.shown_rtf import shown_documents
+
+    documents = shown_documents(rtf)
+    text = "\n\n".join(filter(None, map(_rtf_text, documents)))
+    return _reading(text, text if documents == [rtf.rstrip()] else _rtf_text(rtf))
+
+
+def read_html(html: str) -> Reading:
+    from selectolax.lexbor import LexborHTMLParser
+
+    from chartsift.store.readers.shown_html import keep_shown
+
+    # The parser's time grows with the square of the depth, so it is not shown what is far past the limit.
+    # Nearer to it, only the parser can tell: sloppy HTML leaves tags open that the end of a cell closes.
+    if max(accumulate(-1 if end else 1 for end in _HTML_CONTAINER.findall(html)), default=0) > _MOST_OPEN_TAGS:
+        raise ChartsiftError(f"its HTML is {TOO_DEEP}")
+    page = LexborHTMLParser(html)
+    whole = _html_text(page)
+    return _reading(_html_text(page) if keep_shown(page) else whole, whole)
+
+
+def _reading(text: str, misread: str) -> Reading:
+    return Reading(text or (misread and ALL_STRUCK), misread)
 
 
 def _is_html(body: str) -> bool:
@@ -53,7 +89,7 @@ def _is_html(body: str) -> bool:
     return "\n" not in body and "<" in body and len(_HTML_LAYOUT.findall(body)) > 1
 
 
-def rtf_text(rtf: str) -> str:
+def _rtf_text(rtf: str) -> str:
     from striprtf.striprtf import rtf_to_text
 
     bold, in_row = [False], False
@@ -93,14 +129,7 @@ def rtf_text(rtf: str) -> str:
     return _laid_out(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
 
 
-def html_text(html: str) -> str:
-    from selectolax.lexbor import LexborHTMLParser
-
-    # The parser's time grows with the square of the depth, so it is not shown what is far past the limit.
-    # Nearer to it, only the parser can tell: sloppy HTML leaves tags open that the end of a cell closes.
-    if max(accumulate(-1 if end else 1 for end in _HTML_CONTAINER.findall(html)), default=0) > _MOST_OPEN_TAGS:
-        raise ChartsiftError(f"its HTML is {TOO_DEEP}")
-    page = LexborHTMLParser(html)
+def _html_text(page: "LexborHTMLParser") -> str:
     bold_classes = {name for style in page.css("style") for name in _BOLD_CLASS.findall(style.text())}
 
     def marked(node: "LexborNode", depth: int, bold: bool, verbatim: bool) -> Iterator[str]:

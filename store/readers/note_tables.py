@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
@@ -13,19 +13,21 @@ from chartsift.store.readers.columns import ID_SPELLINGS, ROWS_ABOVE_HEADER, Col
 from chartsift.store.readers.dates import BadDate, DateColumn, DateOrder, UnsettledOrder, is_date
 from chartsift.store.readers.delimited import SEPARATORS
 from chartsift.store.readers.limits import EXCEL_CELL_LIMIT, LONGEST_CELL, TOO_LONG
-from chartsift.store.readers.markup import as_text
+from chartsift.store.readers.markup import Reading, read_body
 from chartsift.store.readers.pieces import Piece
-from chartsift.store.readers.rows import FoundNote, Place, Rejection
+from chartsift.store.readers.rows import FoundNote, Place, Rejection, Retraction, Skipped
 from chartsift.store.readers.tables import Table
 
 NOTE_FIELDS = ("patient_id", "note_id", "date", "text")
 NO_COLUMN = "none"
 
+_SERVICE_DATES = ("date_of_servic_dttm", "date_of_service_dttm")
 _SPELLINGS: Spellings = {
     "note_id": (*ID_SPELLINGS["note_id"], "row_id", "id"),
     "date": (
         *("note_date", "text_date", "contact_date", "chartdate", "charttime", "note_datetime", "service_date"),
         *("date_of_service", "encounter_date", "visit_date", "document_date", "report_date", "datetime"),
+        *_SERVICE_DATES,
     ),
     "text": ("note_text", "report_text", "document_text", "note_body", "body", "content", "note", "report"),
     "version": ("note_csn_id",),
@@ -43,6 +45,15 @@ _LAYOUTS = {
 _NAMES_A_DATE = re.compile(r"(?:.*_)?(?:date|datetime|timestamp|dt|dttm|time)(?:_.*)?")
 _DATES_THE_PATIENT = re.compile(r"birth|death|diagnos|index|(?:^|_)do[bd](?:_|$)")
 _ROWS_SAMPLED = 50
+_RETRACTING: dict[re.Pattern[str], Callable[[str], object]] = {
+    re.compile(r"delete(?:instant)?(?:dttm|date)|deleted(?:at|date)"): is_date,
+    re.compile(r"iserror|(?:is)?deleted(?:yn)?"): re.compile(r"1(?:\.0)?|y|yes|true", re.IGNORECASE).fullmatch,
+    re.compile(r"notestatusc"): re.compile(r"4(?:\.0)?").fullmatch,
+    re.compile(r"(?:note|doc|document|report)?status(?:c|cname|name)?"): re.compile(
+        r"deleted|retracted|(?:entered.)?in.error|erroneous", re.IGNORECASE
+    ).fullmatch,
+}
+"""The headings under which a row may be retracted, each with a test of the cell."""
 
 
 def note_table(path: Path, chosen: Mapping[str, str]) -> Table:
@@ -74,7 +85,9 @@ def layout_of(table: Table) -> str:
     return "Epic Clarity rows, to be joined" if is_clarity(table) else next(known, "Table")
 
 
-def read_note_table(table: Table, order: DateOrder | None) -> Iterator[FoundNote | Piece | Rejection]:
+def read_note_table(
+    table: Table, order: DateOrder | None
+) -> Iterator[FoundNote | Piece | Retraction | Rejection | Skipped]:
     options = " and ".join(f"--{field.removesuffix('_id')}-column" for field in table.missing)
     if {"question", "value"} <= table.headings.keys():
         table.check("These are labels, which import-labels reads")
@@ -82,8 +95,16 @@ def read_note_table(table: Table, order: DateOrder | None) -> Iterator[FoundNote
         table.check(f"If this is a patient table, import-patients reads it. If not, say which with {options}")
     table.check(f"Say which with {options}")
     _check_date_column(table)
+    yield from table.hidden_sheets
     dates, in_pieces = DateColumn(table, "date", order), is_clarity(table)
     has_ids = "note_id" in table.columns.required
+    headings = {key: squashed(heading) for key, heading in table.headings.items()}
+    retracting = [
+        (key, test) for name, test in _RETRACTING.items() for key in headings if name.fullmatch(headings[key])
+    ]
+    service = next((key for key in headings if headings[key] in map(squashed, _SERVICE_DATES)), "")
+    service = "" if "date" in table.columns.chosen and service != "date" else service
+    service_dates = DateColumn(table, service, order)
     for row in table:
         if isinstance(row, Rejection):
             yield _faulty_piece(row, table, dates) if in_pieces else row
@@ -92,35 +113,40 @@ def read_note_table(table: Table, order: DateOrder | None) -> Iterator[FoundNote
         try:
             patient_id = read_id(cells["patient_id"], "patient_id")
             note_id = read_id(cells["note_id"], "note_id") if has_ids else _id_from_content(cells)
+            is_retracted = any(test(cells.get(key, "")) for key, test in retracting)
             if in_pieces:
-                yield _piece(place, patient_id, note_id, cells, dates)
+                piece = _piece(place, patient_id, note_id, cells, dates)._replace(is_retracted=is_retracted)
+                yield _served(piece, service_dates, cells.get(service, ""))
+            elif is_retracted:
+                yield Retraction(place, patient_id, note_id)
             else:
-                yield FoundNote(place, Note(patient_id, note_id, dates.read(cells.get("date", "")), _text(cells)))
+                date, (text, misread) = dates.read(cells.get("date", "")), _text(cells)
+                yield FoundNote(place, Note(patient_id, note_id, date, text), misread=misread)
         except UnsettledOrder:
             raise
         except ChartsiftError as error:
             yield Rejection(place, str(error))
 
 
-def note_text(body: str) -> str:
+def read_note_text(body: str, read: Callable[[str], Reading] = read_body) -> Reading:
     if len(body) > LONGEST_CELL:
         raise ChartsiftError(f"text is {TOO_LONG}")
-    text = as_text(body)
-    if not text or text.isspace():
+    reading = read(body)
+    if not reading.text or reading.text.isspace():
         raise ChartsiftError("text is empty")
-    return text
+    return reading
 
 
-def _text(cells: dict[str, str]) -> str:
+def _text(cells: dict[str, str]) -> Reading:
     if len(cells["text"]) == EXCEL_CELL_LIMIT:
         raise ChartsiftError(
             f"text stops at {EXCEL_CELL_LIMIT:,} characters, where Excel cuts a cell. Export it as CSV"
         )
-    return note_text(cells["text"])
+    return read_note_text(cells["text"])
 
 
 def _check_date_column(table: Table) -> None:
-    """Notes that came in undated could never be given their dates afterwards."""
+    """Notes that came in undated would never count as inside a window."""
     if "date" in table.headings or "date" in table.columns.chosen:
         return
     rows = [row[1] for row in islice(table, _ROWS_SAMPLED) if not isinstance(row, Rejection)]
@@ -147,6 +173,13 @@ def _faulty_piece(row: Rejection, table: Table, dates: DateColumn) -> Piece | Re
         return _piece(row.place, *ids, cells | {"text": ""}, dates)._replace(fault=row.cause)
     except ChartsiftError:
         return row
+
+
+def _served(piece: Piece, dates: DateColumn, cell: str) -> Piece:
+    try:
+        return piece._replace(service_date=dates.read(cell))
+    except BadDate as error:
+        return piece._replace(fault=str(error))
 
 
 def _piece(place: Place, patient_id: str, note_id: str, cells: dict[str, str], dates: DateColumn) -> Piece:

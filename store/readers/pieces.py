@@ -20,6 +20,8 @@ class Piece(NamedTuple):
     text: str
     place: Place
     fault: str
+    service_date: datetime.date | None = None
+    is_retracted: bool = False
 
 
 class SortedPieces:

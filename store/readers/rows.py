@@ -4,6 +4,7 @@ import datetime
 from typing import NamedTuple
 
 from chartsift.engine.records import Note, Sex
+from chartsift.store.corpus.intake import Version
 
 
 class Place(NamedTuple):
@@ -43,16 +44,36 @@ Row = tuple[Place, dict[str, str]]
 class FoundNote(NamedTuple):
     place: Place
     note: Note
-    version: str = ""
+    version: Version | None = None
     """The warehouse's number for this text, where it keeps several."""
     resource: str = ""
     """The kind of FHIR resource that it came as."""
+    misread: str = ""
+    """Its text as a project of format 1 may hold it."""
+    is_joined: bool = False
+    """It came as Clarity's rows."""
+    is_dated_by_contact: bool = False
+    """Its date is that of its first version in the files, and the project may know an earlier one."""
+
+
+class Retraction(NamedTuple):
+    """A note that was deleted, entered in error or replaced."""
+
+    place: Place
+    patient_id: str
+    note_id: str
+    version: Version | None = None
+    resource: str = ""
+    rows: int = 1
 
 
 class FoundPatient(NamedTuple):
+    place: Place
     patient_id: str
     birth_date: datetime.date | None
     sex: Sex | None
+    death: dict[str, str]
+    """As cells of the patient table."""
 
 
 class Mark(NamedTuple):

@@ -12,7 +12,7 @@ from chartsift.store.readers.broken_rows import NEEDS_QUOTES
 from chartsift.store.readers.columns import Columns, Spellings
 from chartsift.store.readers.delimited import Delimited
 from chartsift.store.readers.json_values import JSON_ENDINGS, JsonRows
-from chartsift.store.readers.rows import Header, RawRow, Rejection, Row
+from chartsift.store.readers.rows import Header, RawRow, Rejection, Row, Skipped
 from chartsift.store.readers.text import TextFile, open_bytes
 
 VERBATIM = "text"
@@ -55,6 +55,7 @@ class Table:
         """Each key, with its heading as the file spells it."""
         self.fields = {field: header[position] for field, position in columns.find(header).items()}
         self.missing = columns.missing(header)
+        self.hidden_sheets: list[Skipped] = getattr(self._source, "hidden_sheets", [])
         self.most_rows: int | None = None
         """For a preview, which must not wait for a large file's end."""
 

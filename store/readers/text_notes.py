@@ -8,9 +8,9 @@ from pathlib import Path
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Note
 from chartsift.store.readers.cells import read_id
-from chartsift.store.readers.markup import html_text
+from chartsift.store.readers.markup import read_body, read_html
 from chartsift.store.readers.n2c2 import record_date
-from chartsift.store.readers.note_tables import note_text
+from chartsift.store.readers.note_tables import read_note_text
 from chartsift.store.readers.rows import FoundNote, Place
 from chartsift.store.readers.tables import ending_of, stem_of
 from chartsift.store.readers.text import read_text
@@ -30,13 +30,13 @@ def read_text_note(path: Path, within: Path, names: str) -> FoundNote:
     """`within` is the file's path below the folder that is being imported."""
     parts = _named_by(names, path) if names else _named_as_usual(within)
     body = _LONE_RETURN.sub("\n", read_text(path))
-    text = note_text(html_text(body) if ending_of(path) in HTML_ENDINGS else body)
+    text, misread = read_note_text(body, read_html if ending_of(path) in HTML_ENDINGS else read_body)
     try:
         date = datetime.date.fromisoformat(parts["date"]) if "date" in parts else record_date(text)
     except ValueError:
         raise ChartsiftError(f"the date {parts['date']} in its name is no day of the calendar") from None
     ids = read_id(parts["patient_id"], "patient_id"), read_id(parts.get("note_id", stem_of(path)), "note_id")
-    return FoundNote(Place(str(path)), Note(*ids, date, text))
+    return FoundNote(Place(str(path)), Note(*ids, date, text), misread=misread)
 
 
 def _named_as_usual(within: Path) -> dict[str, str]:

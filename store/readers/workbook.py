@@ -1,4 +1,4 @@
-"""Excel workbooks. Every visible sheet that has the columns is read."""
+"""Excel workbooks. Every sheet is read, or named with the cause."""
 
 import datetime
 import re
@@ -15,12 +15,12 @@ import openpyxl
 from openpyxl.utils.escape import unescape
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.store.readers.broken_rows import are_alike
-from chartsift.store.readers.columns import ROWS_ABOVE_HEADER, Columns
+from chartsift.store.readers.columns import ROWS_ABOVE_HEADER, Columns, squashed
 from chartsift.store.readers.limits import LARGEST_WORKBOOK
-from chartsift.store.readers.rows import Header, Place, RawRow, Rejection
+from chartsift.store.readers.rows import Header, Place, RawRow, Rejection, Skipped
 
 _DIGITS_EXCEL_KEEPS = 15
+_ON_ALL_SHEETS_OR_NONE = ("date", "line", "version", "question", "value")
 _ZERO_PADDED = re.compile(r"0+")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, SyntaxError, LookupError, ValueError, TypeError, OSError)
 
@@ -29,23 +29,34 @@ class Workbook:
     def __init__(self, path: Path, columns: Columns) -> None:
         self._path = path
         found: list[tuple[tuple[int, ...], str, int, Header]] = []
-        heads: dict[str, list[list[str]]] = {}
+        self.hidden_sheets: list[Skipped] = []
         with self._open() as book:
             for sheet in book.worksheets:
-                if sheet.sheet_state == "visible" and (head := list(islice(_rows(sheet), ROWS_ABOVE_HEADER))):
+                if sheet.sheet_state != "visible":
+                    rows = sum(map(any, _rows(sheet)))
+                    self.hidden_sheets.append(Skipped(f"Rows of sheet {sheet.title}, which is hidden", rows))
+                elif any(map(any, _rows(sheet))):
+                    head = list(islice(_rows(sheet), ROWS_ABOVE_HEADER))
                     likeness, index = columns.best_header(head)
                     found.append((likeness, sheet.title, index, tuple(map(str.strip, head[index]))))
-                    heads[sheet.title] = head
-        self._sheets = [sheet[1:] for sheet in found if not columns.missing(sheet[3])]
+        fields = {field for *_, header in found if not columns.missing(header) for field in columns.find(header)}
+        needed = [*columns.required, *(field for field in _ON_ALL_SHEETS_OR_NONE if field in fields)]
+        self._lacking = {
+            title: lacking
+            for _, title, _, header in found
+            if (lacking := [field for field in needed if field not in columns.find(header)])
+        }
+        self._sheets = [sheet[1:] for sheet in found if sheet[1] not in self._lacking]
         self._sheets = self._sheets or [sheet[1:] for sheet in sorted(found)[-1:]]
-        self.header: Header = self._sheets[0][2] if self._sheets else ()
-        below = [row for title, index, _ in self._sheets for row in heads.pop(title)[index + 1 :]]
-        self._headless = [title for title, head in heads.items() if any(_is_more_of(row, head[0]) for row in below)]
+        self.header: Header = ()
+        for title, _, header in self._sheets:
+            self._lacking.pop(title, None)
+            self.header += _new_headings(header, self.header, columns)
 
     def __iter__(self) -> Iterator[RawRow | Rejection]:
-        for title in self._headless:
-            cause = "it seems to hold more rows, but has no header, so none was read. Copy the header to it"
-            yield Rejection(Place(f"{self._path}, sheet {title}"), cause)
+        for title, lacking in self._lacking.items():
+            cause = f"it has no column for {' or '.join(lacking)}, so it was not read"
+            yield Rejection(Place(f"{self._path}, sheet {title}"), f"{cause}. Head it like the others, or hide it")
         with self._open() as book:
             for title, index, header in self._sheets:
                 name = f"{self._path}, sheet {title}" if self._sheets[1:] else str(self._path)
@@ -68,8 +79,11 @@ class Workbook:
                 ) from None
 
 
-def _is_more_of(row: list[str], first: list[str]) -> bool:
-    return len(first) == len(row) > 1 and are_alike(first, row)
+def _new_headings(header: Header, known: Header, columns: Columns) -> Header:
+    """Those that name no column or field of the sheets before."""
+    taken = {position for field, position in columns.find(header).items() if field in columns.find(known)}
+    names = set(map(squashed, known))
+    return tuple(heading for at, heading in enumerate(header) if at not in taken and squashed(heading) not in names)
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:

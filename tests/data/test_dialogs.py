@@ -57,6 +57,8 @@ async def test_withdrawing_asks_for_the_id_twice(study):
         assert "differ" in user.screen
         await user.press("backspace", "1", "enter")
         assert "3 patients, 3 notes" in user.screen
+        await user.press("w", "ctrl+r", *"p1", "enter")
+        await user.until("can be imported again")
 
 
 @pytest.mark.parametrize("typed", ["~Desktop/n", "x" * 300 + "/n"], ids=["a tilde without its slash", "too long"])

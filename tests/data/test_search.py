@@ -55,6 +55,17 @@ def test_words_are_found_as_clinicians_type_them(corpus, cli, typed, hits):
     assert found(cli, typed) == hits
 
 
+@pytest.mark.parametrize(
+    ("typed", "patients"), [("HER2+", "03"), ("her2-", "14"), ("ER+/PR-", "1"), ("HER2+ ER-", "0"), ("her2", "01234")]
+)
+def test_a_sign_that_ends_a_word_counts(cli, typed, patients):
+    texts = ["HER2+ ER-", "ER+/PR−, HER2−.", "HER2-positive", "Her2 (+)", "HER2-negative"]
+    write_jsonl("n.jsonl", [note(str(n), 1, None, text) for n, text in enumerate(texts)])
+    cli("import", "c.db", "n.jsonl")
+    assert "".join(patient for patient, _ in found(cli, typed)) == patients
+    assert cli("search", "c.db", typed, "--limit", 1, "--ranked").stderr.startswith(f"{len(patients)} note")
+
+
 def test_any_typing_is_only_words(corpus):
     index_notes(corpus)
 

@@ -203,11 +203,78 @@ def test_a_whole_note_is_kept_whatever_follows_it(cli, lines, rejected):
     assert stored() == [["007", "1", None, "Well."]]
 
 
-def test_a_sheet_of_more_rows_without_a_header_is_not_passed_over(cli):
-    write_xlsx("n.xlsx", notes=[FIELDS, *ROWS[:2]], more=ROWS[2:], key=[["Column", "Meaning", "Type", "Source"]])
+@pytest.mark.parametrize(
+    ("rows", "lacking"),
+    [
+        (ROWS[2:], "patient_id or note_id or text or date"),
+        ([["Pt", *FIELDS[1:]], *ROWS[2:]], "patient_id"),
+        ([["patient_id", "note_id", "Visit Dt", "text"], *ROWS[2:]], "date"),
+    ],
+)
+def test_every_sheet_is_read_or_named(cli, rows, lacking):
+    write_xlsx("n.xlsx", more=rows, notes=[FIELDS, *ROWS[:2]], old=[FIELDS, ROWS[4]])
+    book = openpyxl.load_workbook("n.xlsx")
+    book["old"].sheet_state = "hidden"
+    book.save("n.xlsx")
     said = cli("import", "study.db", "n.xlsx", exits=1).stderr
-    assert "sheet more: it seems to hold more rows, but has no header" in said
-    assert "2 added, 0 already there, 1 rejected" in said
+    assert f"sheet more: it has no column for {lacking}, so it was not read" in said
+    assert "Rows of sheet old, which is hidden: 2" in said
+    assert stored() == ROWS[:2]
+
+
+def test_labels_are_read_from_columns_that_only_a_later_sheet_has(study, cli):
+    sheets = {"a": [["patient_id", "ENGLISH"], ["p1", "y"]], "b": [["MRN", "ABDOMINAL"], ["p2", "n"]]}
+    said = cli(
+        "import-labels", study, write_xlsx("l.xlsx", **sheets, c=[["Pt", "ENGLISH"], ["p3", "y"]]), exits=1
+    ).stderr
+    assert "2 added" in said
+    assert "sheet c: it has no column for patient_id" in said
+
+
+@pytest.mark.parametrize("separator", ",\t")
+@pytest.mark.parametrize("order", [(0, 1, 2, 3), (3, 0, 1, 2), (0, 3, 2, 1)])
+def test_two_stray_quotes_do_not_join_patients(cli, separator, order):
+    texts = ['"Awful he says.', "Had a stroke.", "Height 5'10\"", "Well."]
+    rows = [[f"p{number}", "n1", "2024-01-15", text] for number, text in enumerate(texts)]
+    lines = (separator.join(row[at] for at in order) for row in [FIELDS, *rows])
+    said = cli("import", "study.db", write("n.csv", "\n".join(lines)), exits=1).stderr
+    assert "line 4: a quote is not closed on line 2" in said
+    assert stored() == rows[3:]
+
+
+@pytest.mark.parametrize("table", ["Hgb,9.1,2024-01-14,low", "Na 140,K 4.1,2024-01-14,well", "Na,140,mmol/L,low\nRest"])
+def test_a_table_in_an_unquoted_note_makes_no_patient(cli, table):
+    rows = [["p1", "n1", "2024-01-15", f"Labs:\n{table}"], ["p2", "n2", "2024-01-15", "Well."]]
+    cli("import", "study.db", write("cut.csv", "\n".join(map(",".join, [FIELDS, *rows]))), exits=1)
+    assert stored() == rows[1:]
+    cli("import", "study.db", write_csv("mended.csv", FIELDS, *rows))
+    assert stored() == rows
+
+
+def test_a_word_for_a_missing_value_is_named(cli):
+    write_csv("n.csv", FIELDS, ROWS[0], ["None", "p1-2", "", "Well."])
+    assert "patient_id is 'None', which stands for a missing" in cli("import", "study.db", "n.csv", exits=1).stderr
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_note_far_after_its_chart_is_rejected_until_its_year_is_corrected(cli, step):
+    shifted = [["q", "1", "2180-01-01", "Well."], ["q", "2", "2195-01-01", "Well."]]
+    rows = [["p", "1", "2024-01-15", "MI."], ["p", "2", "2204-02-01", "Well."], *shifted]
+    said = cli("import", "study.db", write_csv("n.csv", FIELDS, *rows[::step]), exits=1).stderr
+    assert "2204-02-01, is 180 years after the rest of its chart" in said
+    assert "4 read, 3 added, 0 already there, 1 rejected" in said
+    rows[1][2] = "2024-02-01"
+    cli("import", "study.db", write_csv("n.csv", FIELDS, *rows))
+    assert stored() == rows
+
+
+def test_an_id_without_its_zeros_is_no_new_patient_unless_the_user_says_so(cli):
+    cli("import", "study.db", write_csv("a.csv", FIELDS, ["007", "1", "", "Gout."]))
+    write_csv("b.csv", FIELDS, ["7", "2", "", "Stroke."])
+    assert "patient 7 is new, but the project has 007" in cli("import", "study.db", "b.csv", exits=1).stderr
+    assert len(stored()) == 1
+    cli("import", "study.db", "b.csv", "--distinct-ids")
+    assert "1 already there" in cli("import", "study.db", "b.csv").stderr
 
 
 def test_a_cut_note_whose_commas_fill_the_later_columns_is_rejected_whole(cli):

@@ -72,7 +72,7 @@ def test_a_second_file_adds_columns_and_changes_a_value_only_when_told(load):
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        ("7,2019-01-01,", "patient 7 has no notes, but 007 has. Leading zeros"),
+        ("7,2019-01-01,", "patient 7 is new, but the project has 007. Leading zeros"),
         ("1.23E+11,2019-01-01,", "rounded by Excel"),
         (",2019-01-01,", "patient_id is empty"),
         ("p5,2019-02-30,", "in diagnosis_date, the date '2019-02-30' is no day"),

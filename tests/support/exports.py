@@ -129,9 +129,7 @@ FORMS = {
     "a title and empty rows": lambda: write_csv(
         "notes.csv", ["Notes, exported; today"], [], [" Patient ID", "NOTE-ID", "Date ", "Text", ""], [""] * 4, *ROWS
     ),
-    "xlsx": lambda: write_xlsx(
-        "n.xlsx", about=[["Read me"]], a=[["Title"], FIELDS, *_with(lambda d: d)[:2]], b=[FIELDS, *ROWS[2:]]
-    ),
+    "xlsx": lambda: write_xlsx("n.xlsx", a=[["Title"], FIELDS, *_with(lambda d: d)[:2]], b=[FIELDS, *ROWS[2:]]),
     "parquet": _parquet,
     "a JSON array": lambda: write("notes.json", json.dumps(NOTES, indent=1)),
     "OMOP": lambda: write_csv(

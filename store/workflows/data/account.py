@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.store.corpus.admission import WITHDRAWN
 from chartsift.store.project import Project
 from chartsift.store.readers.rows import Rejection
 from chartsift.store.writers.cells import guarded
@@ -29,6 +30,8 @@ class ImportReport:
     rejected_count: int = 0
     rejected: list[Rejection] = field(default_factory=list)
     """The first of them, since a file may hold a million."""
+    of_withdrawn: int = 0
+    """How many of them were a withdrawn patient's."""
     skipped: Counter[str] = field(default_factory=Counter)
     """Rows that rightly gave nothing of their own, by what they were."""
     remarks: list[str] = field(default_factory=list)
@@ -36,6 +39,7 @@ class ImportReport:
 
     def reject(self, rejection: Rejection, log: RejectionLog | None = None) -> None:
         self.rejected_count += 1
+        self.of_withdrawn += rejection.cause == WITHDRAWN
         if len(self.rejected) < REJECTIONS_KEPT:
             self.rejected.append(Rejection(rejection.place, rejection.cause))
         if log:
@@ -50,6 +54,7 @@ class ImportReport:
         counts += [f"{self.updated:,} updated"] if self.updated else []
         counts += [f"{self.already_there:,} already there", f"{self.rejected_count:,} rejected"]
         others = [f"  {what}: {rows:,}" for what, rows in self.skipped.items() if rows]
+        others += [f"  Rejected as their patient was withdrawn: {self.of_withdrawn:,}"] if self.of_withdrawn else []
         title = f"{self.noun}, in a dry run that changed nothing" if self.dry_run else self.noun
         return "\n".join([f"{title}: {', '.join(counts)}", *others, *(f"  {line}" for line in self.remarks)])
 

@@ -17,10 +17,10 @@ from chartsift.store.answers.imported_labels import (
     Standing,
     has_notes,
     ids_by_loose_form,
-    loosely,
 )
 from chartsift.store.answers.questions import current_questions, get_question
 from chartsift.store.answers.sources import REFERENCE, Source, SourceKind, claim_source, find_source, get_source
+from chartsift.store.corpus.admission import WITHDRAWN, is_suppressed, loosely
 from chartsift.store.corpus.imported_files import remember_imported
 from chartsift.store.corpus.notes import get_note
 from chartsift.store.project import Project
@@ -87,8 +87,10 @@ def store_labels(
             progress(Progress(done, None, "labels read"))
         if isinstance(label, Rejection):
             report.reject(label, log)
-        elif isinstance(label, Skipped) or is_no_label(label.value):
-            report.skipped[label.what if isinstance(label, Skipped) else "Rows or cells with no label"] += 1
+        elif isinstance(label, Skipped):
+            report.skipped[label.what] += label.rows
+        elif is_no_label(label.value):
+            report.skipped["Rows or cells with no label"] += 1
         else:
             try:
                 question, new, standing = checker.check(label)
@@ -173,6 +175,8 @@ class _Checker:
     def _why_unknown(self, label: Label) -> str:
         if has_notes(self._project, label.patient_id):
             return f"patient {label.patient_id} has no note {label.note_id}"
+        if is_suppressed(self._project, label.patient_id):
+            return WITHDRAWN
         cause = f"the project has no notes for patient {label.patient_id}"
         if near := self._loose_ids().get(loosely(label.patient_id)):
             why = "Did Excel drop the leading zeros?" if len(near) != len(label.patient_id) else "Case matters in ids"

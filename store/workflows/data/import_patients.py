@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.study.cells import column_name, level_key
+from chartsift.engine.study.vital_status import status_in
+from chartsift.store.corpus.admission import Admission
 from chartsift.store.corpus.imported_files import remember_imported
 from chartsift.store.corpus.patients import (
     FACTS,
     Patient,
     add_columns,
     find_patient,
-    ids_with_notes,
     patient_columns,
     put_patient,
 )
@@ -34,11 +35,13 @@ def import_patients(
     update: bool = False,
     date_order: DateOrder | None = None,
     columns: Mapping[str, str] | None = None,
+    dead_code: str = "",
+    distinct_ids: bool = False,
     dry_run: bool = False,
     rejected: Path | None = None,
     progress: Listener = unheard,
 ) -> list[ImportReport]:
-    registry = Registry(path, date_order, columns)
+    registry = Registry(path, date_order, columns, dead_code)
     # All is read before any is stored, so that a question about the date order leaves the project as it was.
     rows = []
     for row in registry:
@@ -47,7 +50,8 @@ def import_patients(
             progress(Progress(len(rows), None, "rows"))
     if not rows:
         raise ChartsiftError(f"No patients were found in {path}")
-    merger = _Merger(project, ImportReport("Patients", dry_run=dry_run), list(registry.headings), update)
+    admission = Admission(project, distinct_ids=distinct_ids)
+    merger = _Merger(project, admission, ImportReport("Patients", dry_run=dry_run), list(registry.headings), update)
     with rejection_log(project, rejected, [path]) as log:
         for start in range(0, len(rows), ROWS_IN_BATCH):
             with project.transaction():
@@ -66,19 +70,20 @@ def import_patients(
 
 
 class _Merger:
-    def __init__(self, project: Project, report: ImportReport, columns: list[str], update: bool) -> None:
+    def __init__(
+        self, project: Project, admission: Admission, report: ImportReport, columns: list[str], update: bool
+    ) -> None:
         self.report = report
         self.without_notes = 0
-        self._project, self._update = project, update
+        self._project, self._admission, self._update = project, admission, update
         self._is_filled = dict.fromkeys(columns, False)
         self._seen: dict[str, tuple[Place, Patient]] = {}
         self._changed: list[Patient] = []
-        self._by_digits = {id_.lstrip("0"): id_ for id_ in ids_with_notes(project) if id_.isdigit()}
 
     def merge(self, place: Place, row: Patient) -> Rejection | None:
         id_, known = row.patient_id, find_patient(self._project, row.patient_id)
-        if not known and (twin := self._by_digits.get(id_.lstrip("0"))):
-            return Rejection(place, f"patient {id_} has no notes, but {twin} has. Leading zeros were lost from one")
+        if cause := self._admission.refusal(id_):
+            return Rejection(place, cause)
         first, earlier = self._seen.get(id_, (place, Patient(id_)))
         if clash := _clash(earlier, row):
             return Rejection(place, f"{first.unit} {first.line} gives patient {id_} {clash}. Keep one row a patient")
@@ -115,7 +120,9 @@ def _differences(known: Patient, row: Patient) -> list[str]:
 
 
 def _clash(known: Patient, row: Patient) -> str:
-    column = next((column for column in _differences(known, row) if known.stored(column)), None)
+    """That a patient has since died is news, and no clash."""
+    changed = (column for column in _differences(known, row) if known.stored(column))
+    column = next((column for column in changed if status_in(column, row.stored(column)) != "dead"), None)
     return f"{column} {known.stored(column)[:30]!r}, not {row.stored(column)[:30]!r}" if column else ""
 
 

@@ -1,15 +1,17 @@
 """A first look at what an import would read."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Note
+from chartsift.store.readers.fhir_links import Links
 from chartsift.store.readers.folders import files_under
 from chartsift.store.readers.note_tables import NO_COLUMN, NOTE_FIELDS, layout_of
-from chartsift.store.readers.notes import Kind, ReadOptions, identify, read_file
+from chartsift.store.readers.notes import Kind, ReadOptions, identify, links_among, read_file
 from chartsift.store.readers.pieces import Piece
 from chartsift.store.readers.rows import FoundNote, Rejection
 from chartsift.store.readers.tables import Table
@@ -17,6 +19,7 @@ from chartsift.store.readers.text_notes import check_names
 
 NOTES_SHOWN = 20
 ROWS_READ = 2000
+BYTES_LINKED = 20_000_000
 
 
 @dataclass
@@ -45,8 +48,15 @@ class Preview:
 
 def preview(paths: Sequence[Path], reading: ReadOptions) -> Preview:
     """The kind and columns are the first readable file's."""
-    seen = Preview()
     files = list(islice(files_under(paths), NOTES_SHOWN))
+    with closing(
+        links_among([file for file in files if file[0].is_file() and file[0].stat().st_size < BYTES_LINKED])
+    ) as links:
+        return _preview(files, reading, links)
+
+
+def _preview(files: list[tuple[Path, Path]], reading: ReadOptions, links: Links) -> Preview:
+    seen = Preview()
     for path, within in files:
         try:
             if isinstance(kind := identify(path, reading), Table):
@@ -54,7 +64,7 @@ def preview(paths: Sequence[Path], reading: ReadOptions) -> Preview:
             if not seen.notes:
                 _describe(seen, kind)
             check_names(reading.names, [within for _, within in files])
-            for found in islice(read_file(kind, path, within, reading), NOTES_SHOWN - len(seen.notes)):
+            for found in islice(read_file(kind, path, within, reading, links), NOTES_SHOWN - len(seen.notes)):
                 if isinstance(found, FoundNote):
                     seen.notes.append(found.note)
                 elif isinstance(found, Piece):

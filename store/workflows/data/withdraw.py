@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.store.answers.imported_labels import ids_by_loose_form, loosely
+from chartsift.store.answers.imported_labels import ids_by_loose_form
+from chartsift.store.corpus.admission import loosely
 from chartsift.store.corpus.cohorts import list_cohorts, put_cohort
 from chartsift.store.corpus.withdrawal import delete_patient, holdings, needs_scrubbing, scrub
 from chartsift.store.project import Project

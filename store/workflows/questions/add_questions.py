@@ -9,7 +9,7 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.performance.question import ECOG
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.questions.question import Question, criterion_question
-from chartsift.engine.trials.trial import Protocol, parse_eligibility, parse_studies
+from chartsift.engine.trials.trial import Protocol, has_more_pages, parse_eligibility, parse_studies
 from chartsift.store.answers.questions import add_versions, current_questions
 from chartsift.store.corpus.imported_files import remember_imported
 from chartsift.store.project import Project
@@ -57,7 +57,12 @@ def add_text(project: Project, text: str, path: Path | None, trial: str | None) 
         protocols = parse_studies(text, origin)
         if trial and len(protocols) > 1:
             raise ChartsiftError(f"{origin} holds {len(protocols)} studies, which cannot share the name {trial}")
-        return _add_protocols(project, [protocols[0].named(trial_name(trial))] if trial else protocols)
+        account = _add_protocols(project, [protocols[0].named(trial_name(trial))] if trial else protocols)
+        if has_more_pages(text):
+            raise ChartsiftError(
+                f"{account}\n{origin} is one page of more. Its studies were added: add the next pages too"
+            )
+        return account
     if _TOML.search(text) or suffix == ".toml":
         return add_criteria(project, parse_criteria(text, origin, project_terminology(project)), trial)
     protocol = parse_eligibility(text, origin)

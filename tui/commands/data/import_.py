@@ -7,7 +7,12 @@ from chartsift.store.readers.note_tables import NO_COLUMN, NOTE_FIELDS
 from chartsift.store.readers.notes import ReadOptions
 from chartsift.store.workflows.data.import_notes import ImportOptions, import_into
 from chartsift.store.workflows.data.preview import preview
-from chartsift.tui.commands.options.imports import date_order_option, dry_run_option, rejected_option
+from chartsift.tui.commands.options.imports import (
+    date_order_option,
+    distinct_ids_option,
+    dry_run_option,
+    rejected_option,
+)
 from chartsift.tui.console import finish_import, progress_bar, project_argument, say
 
 
@@ -21,6 +26,7 @@ from chartsift.tui.console import finish_import, progress_bar, project_argument,
 @date_order_option
 @click.option("--names", metavar="PATTERN", default="", help="How text files are named: '{patient_id}_{note_id}'.")
 @click.option("--split", metavar="NAME", help="Put these patients in a split, such as train or test.")
+@distinct_ids_option
 @dry_run_option
 @rejected_option
 def command(
@@ -29,6 +35,7 @@ def command(
     date_order: DateOrder | None,
     names: str,
     split: str | None,
+    distinct_ids: bool,
     dry_run: bool,
     rejected: Path | None,
     **columns: str | None,
@@ -39,7 +46,7 @@ def command(
     these. The columns of OMOP, MIMIC, CEDARS and Epic Clarity need no options.
     """
     chosen = {field: "" if name == NO_COLUMN else name for field in NOTE_FIELDS if (name := columns[field])}
-    options = ImportOptions(ReadOptions(chosen, date_order, names), split, dry_run, rejected)
+    options = ImportOptions(ReadOptions(chosen, date_order, names), split, dry_run, rejected, distinct_ids)
     with progress_bar("Importing") as progress:
         reports = import_into(path, files, options, progress)
     if dry_run:

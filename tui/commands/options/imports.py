@@ -12,6 +12,9 @@ date_order_option = click.option(
     callback=lambda _context, _option, value: value and DateOrder(value),
     help="Month or day first, for dates such as 01/02/2024.  [default: from the column]",
 )
+distinct_ids_option = click.option(
+    "--distinct-ids", is_flag=True, help="Ids that differ only by leading zeros, as 007 and 7, are two patients."
+)
 dry_run_option = click.option("--dry-run", is_flag=True, help="Give the same account, and change nothing.")
 rejected_option = click.option(
     "--rejected",

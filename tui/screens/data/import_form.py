@@ -15,6 +15,7 @@ from chartsift.tui.screens.common.message import Message
 from chartsift.tui.screens.common.pick_path import pick_path
 
 FILE_HINT = "type a path, or press ctrl+o to browse"
+DISTINCT_IDS = "007 and 7 are two patients"
 
 
 class ImportForm(Form):

@@ -19,12 +19,12 @@ from chartsift.store.workflows.data.preview import Preview, preview
 from chartsift.tui.display import one_line, plain
 from chartsift.tui.failures import explain
 from chartsift.tui.screens.common.form import choice_field, path_field, text_field, tick_field
-from chartsift.tui.screens.data.import_form import FILE_HINT, ImportForm
+from chartsift.tui.screens.data.import_form import DISTINCT_IDS, FILE_HINT, ImportForm
 from chartsift.tui.screens.data.indexing import start_indexing
 
 WIDEST = 120
 SECONDS_AFTER_TYPING = 0.15
-LINES_BESIDES_PREVIEW = 20
+LINES_BESIDES_PREVIEW = 21
 LINES_OF_FAULT = 2
 COLUMNS_SHOWN = 8
 SHORT_COLUMN = 14
@@ -63,6 +63,7 @@ class ImportNotes(ImportForm):
         with Grid(classes="pairs"):
             yield text_field("split", "Split", hint="such as train")
             yield path_field("rejected", "Rejected", hint="list in a new CSV")
+        yield tick_field("distinct-ids", DISTINCT_IDS)
         yield tick_field("dry-run", "Dry run: count, and change nothing")
         yield Static(id="preview")
 
@@ -71,8 +72,10 @@ class ImportNotes(ImportForm):
 
     def submit(self) -> None:
         self._submitted = True
-        dry_run = self.ticked("dry-run")
-        options = ImportOptions(self._reading, self.text("split"), dry_run, self.optional_path("rejected"))
+        dry_run, distinct_ids = self.ticked("dry-run"), self.ticked("distinct-ids")
+        options = ImportOptions(
+            self._reading, self.text("split"), dry_run, self.optional_path("rejected"), distinct_ids
+        )
         workflow = partial(import_notes, paths=[self.path("path")], options=options)
         self.start_import(workflow, self._imported)
 
