@@ -49,7 +49,7 @@ async def test_choosing_a_format_names_the_file(study):
     assert read_csv(Path("gold.csv"))[0] == {"patient_id": "p1", "note_id": "", "MI-6MOS": "met", "ECOG": ""}
 
 
-async def test_withdrawing_asks_for_the_id_twice(study):
+async def test_withdrawing_asks_for_the_id_twice(study, cli):
     async with running(study) as user:
         await user.press("w", *"p1", "enter")
         assert "notes: 2" in user.screen
@@ -58,7 +58,7 @@ async def test_withdrawing_asks_for_the_id_twice(study):
         await user.press("backspace", "1", "enter")
         assert "3 patients, 3 notes" in user.screen
         await user.press("w", "ctrl+r", *"p1", "enter")
-        await user.until("can be imported again")
+    assert "2 added" in cli("import", study, "notes.jsonl").stderr
 
 
 @pytest.mark.parametrize("typed", ["~Desktop/n", "x" * 300 + "/n"], ids=["a tilde without its slash", "too long"])
