@@ -18,8 +18,8 @@ from chartsift.engine.performance.extractor import SCORES, score_facts
 from chartsift.engine.records import ROW, Chart, Note
 from chartsift.engine.terminology.annotator import Annotator, Hit
 from chartsift.engine.terminology.concepts import Concept, Kind
+from chartsift.engine.text.cleaning import cleaned
 from chartsift.engine.text.sections import has_medication_list
-from chartsift.engine.text.spacing import plainly_spaced
 
 STAGE = Concept("stage", "stage", Kind.OTHER)
 
@@ -28,7 +28,7 @@ class ChartFacts:
     def __init__(self, chart: Chart, annotator: Annotator, watched: Container[Concept], knowledge: Knowledge) -> None:
         self.chart, self.knowledge, self.now = chart, knowledge, chart.now
         rows = {row.as_note(): row for row in chart.rows if not (self.now and row.date and row.date > self.now)}
-        self.notes = list(map(plainly_spaced, chart.notes_until_now()))
+        self.notes = list(map(cleaned, chart.notes_until_now()))
         """With the rows' lines among them, oldest first. A Fact's `order` is a place here."""
         self.later_notes = len(chart.notes) - len(self.notes)
         if rows:

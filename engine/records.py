@@ -26,6 +26,10 @@ class Note(Struct, frozen=True, gc=False):
     revision: int = 0
     """How many earlier texts of this note have been superseded."""
 
+    def stored_span(self, start: int, end: int) -> tuple[int, int]:
+        """Where a span of this text lies in the stored one, which differs once a note has been cleaned."""
+        return start, end
+
 
 class Row(Struct, frozen=True, gc=False):
     """A line of structured data: a result, a drug, a diagnosis."""

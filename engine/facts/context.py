@@ -11,6 +11,7 @@ from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.text.assertion import Context, read_around
 from chartsift.engine.text.dates import Dated
+from chartsift.engine.text.forms import field_answer, stem_over
 from chartsift.engine.text.spacing import fold
 
 _SAME_ITEM = re.compile(
@@ -24,6 +25,9 @@ _AMONG_DIAGNOSES = re.compile(
     r"(?i)\b(?:yo|y/o|old|\d\d ?[mf]|male|female|man|woman|gentleman|lady) (?:with|w/) "
     r"(?:[\w/ -]{1,30}, ?)+(?:[\w -]{1,20} and )?$"
 )
+_NARRATIVE = re.compile(
+    r"(?i)\b(?:patient|pt|he|she|who|which)\b.*\b(?:has|had|was|underwent|with|is|developed)\b|\bknown\b"
+)
 _OF_OTHERS = re.compile("(?i)family|allerg")
 _SECTION_ASSERTIONS = {"keywords": Assertion.SET_ASIDE, "differential": Assertion.UNCERTAIN}
 
@@ -36,7 +40,13 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
     has_heading = section.kind and fact.sentence[0] < section.start <= fact.term[0]
     before = fact.note.text[section.start : fact.term[0]] if has_heading else fact.before
     is_habit = fact.concept in knowledge.habit_of
-    context = read_around(before, fact.name, fact.after, can_stop=is_habit or kind is Kind.DRUG)
+    text = fact.note.text
+    if stem := stem_over(text, fact.sentence[0]):
+        before = before if section.kind else f"{stem} {before.lstrip('-*•0123456789.) ')}"
+    answer = field_answer(fold(text), fact.term[1])
+    context = read_around(before, fact.name, fact.after, can_stop=is_habit or kind is Kind.DRUG, answer=answer)
+    if not section.part.proves and not _is_told_of_patient(fact, context):
+        return Context(Assertion.SET_ASIDE, section.part.heading)
     context = _for_kind(fact, context, before, is_habit)
     if context.assertion is Assertion.NEGATED and (
         section.kind in ("family", "allergies") or _OF_OTHERS.search(fact.before)
@@ -51,6 +61,12 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
     )
 
 
+def _is_told_of_patient(fact: Fact, context: Context) -> bool:
+    """An indication is a question, but the history that it gives is the patient's."""
+    is_history = context.past or _NARRATIVE.search(fact.before)
+    return fact.section.part.kind in ("indication", "preoperative") and bool(is_history)
+
+
 def _for_kind(fact: Fact, context: Context, before: str, is_habit: bool) -> Context:
     if context.assertion is Assertion.NEGATED and fact.dated and fact.dated.since:
         # "No seizures since 2010" says that there were some.
@@ -61,7 +77,7 @@ def _for_kind(fact: Fact, context: Context, before: str, is_habit: bool) -> Cont
 
 
 def _in_section(fact: Fact, context: Context, before: str, is_habit: bool) -> Context:
-    kind, (heading, section, _) = fact.concept.kind, fact.section
+    kind, heading, section = fact.concept.kind, fact.section.heading, fact.section.kind
     if context.assertion is Assertion.NEGATED:
         return context
     if section == "family" and not _PATIENT.search(before):

@@ -120,9 +120,9 @@ class Fact(Struct, gc=False):
     def evidence(self) -> Evidence:
         return Evidence(
             self.note.note_id,
-            *self.sentence,
+            *self.note.stored_span(*self.sentence),
             concept=self.concept.name,
-            term=self.term,
+            term=self.note.stored_span(*self.term),
             assertion=self.context.assertion,
             cue=self.context.cue,
             section=self.section.heading,

@@ -19,6 +19,7 @@ from chartsift.engine.performance.reasons import doubt
 from chartsift.engine.records import NOT_REPORTED, Answer, Assertion, Basis, Evidence, Note
 from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.text.assertion import Context
+from chartsift.engine.text.cleaning import cleaned
 from chartsift.engine.text.spacing import fold, plainly_spaced
 
 SCORES = {scale: Concept(f"{scale} score", scale, Kind.OTHER) for scale in (ECOG, KARNOFSKY)}
@@ -46,7 +47,7 @@ def silence(note: Note) -> Answer:
 
 def find_scores(note: Note) -> list[Evidence]:
     """Every mention in order, with the latest score cited. One that is set aside has the reason as its cue."""
-    return sorted(map(_evidence, score_facts(plainly_spaced(note), 0, SCORES[ECOG])), key=attrgetter("term"))
+    return sorted(map(_evidence, score_facts(cleaned(note), 0, SCORES[ECOG])), key=attrgetter("term"))
 
 
 def score_facts(note: Note, order: int, concept: Concept) -> list[Fact]:

@@ -1,6 +1,7 @@
 """What a sentence says of a term: affirmed, negated, someone else's, doubted, planned, stopped or an allergy."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from chartsift.engine.records import Assertion
@@ -13,8 +14,10 @@ _LEADING = ("before", "near", "stops", "new_statements", "ignored", "relatives")
 _TRAILING = ("after", "ignored", "relatives")
 _LATER = ("later", "throughout", "ignored")
 # Where several kinds reach a term, the first of these holds.
-_PRECEDENCE = ("family", "negated", "allergy", "stopped", "planned", "uncertain", "set aside")
+_PRECEDENCE = ("general", "family", "negated", "allergy", "stopped", "planned", "uncertain", "set aside")
 _JOINERS = frozenset({",", "and", "or", "nor", "/", "&"})
+_PEOPLE = frozenset({"man", "woman", "patient", "male", "female", "gentleman", "lady", "child"})
+_PARENTS = frozenset({"mother", "father", "grandmother", "grandfather", "mom", "dad", "student"})
 _UNTICKED = r"(?:\[\s*\]|\(\s+\)|☐)"
 _UNTICKED_CHOICE = re.compile(rf"{_UNTICKED}\s*[A-Za-z]+(?: [a-z]+)?")
 _UNTICKED_BEFORE = re.compile(rf"{_UNTICKED}\s*$")
@@ -35,7 +38,9 @@ class Context(NamedTuple):
     """If a denial is not plainly about what the patient has: "family", or "family or allergy"."""
 
 
-def read_around(before: str, term: str, after: str, *, can_stop: bool = True) -> Context:
+def read_around(
+    before: str, term: str, after: str, *, can_stop: bool = True, answer: tuple[str, str] | None = None
+) -> Context:
     """From the two halves of a sentence around a term. `can_stop` is false for what cannot be given up."""
     if _UNTICKED_BEFORE.search(before):
         return Context(Assertion.NEGATED, "unticked box")
@@ -43,6 +48,10 @@ def read_around(before: str, term: str, after: str, *, can_stop: bool = True) ->
         after = _TICK.sub("", _UNTICKED_CHOICE.sub("", after))
     leading, trailing = words_of(before), words_of(after)
     reaching = _reaching_forward(leading, trailing)
+    if answer and not reaching.keys() & {"family", "general"}:
+        return Context(Assertion(answer[0]), answer[1] * (answer[0] != "affirmed"), past="past" in reaching)
+    if "negated" in reaching and _is_presupposed(leading, trailing):
+        del reaching["negated"]
     for cue in cues_in(words_of(term), ("itself",)):
         reaching |= dict.fromkeys((kind for kind, _ in cue.roles), cue.text)
     reaching |= _following(trailing, is_label=not {":", "?"}.isdisjoint(trailing[:3]))
@@ -54,7 +63,39 @@ def read_around(before: str, term: str, after: str, *, can_stop: bool = True) ->
     if is_pause or ("stopped" in reaching and _starts_again(trailing)):
         del reaching["stopped"]
     kind = next((kind for kind in _PRECEDENCE if kind in reaching), "affirmed")
-    return Context(Assertion(kind), reaching.get(kind, ""), "past" in reaching, "fresh" in reaching)
+    if answer and answer[0] != "affirmed":
+        return Context(Assertion(answer[0]), answer[1], denied_of="family")
+    return Context(
+        Assertion.SET_ASIDE if kind == "general" else Assertion(kind),
+        reaching.get(kind, ""),
+        "past" in reaching,
+        "fresh" in reaching,
+    )
+
+
+def _is_presupposed(leading: list[str], trailing: list[str]) -> bool:
+    """Whether a denial is of something else, which takes the term for granted."""
+    start = max((place + 1 for place, word in enumerate(leading) if word in _JOINERS), default=0)
+    item, presupposing = leading[start:], cue_list("negated", "presupposing")
+    if trailing[:1] and trailing[0] in presupposing and trailing[0] not in ("change", "changes"):
+        return True
+    if trailing[:1] == ["since"] and not {"last", "first", "one", "then"}.isdisjoint(trailing[1:4]):
+        return "one" in trailing[1:5] or "episode" in trailing[1:5]
+    for place, word in enumerate(item[1:], 1):
+        head, rest = item[place - 1], item[place + 1 :]
+        if word not in ("of", "in", "for", "from", "with", "to", "about") or len(rest) > 4:
+            continue
+        is_known = not {"his", "her", "known", "their"}.isdisjoint(rest[:2]) and head not in ("history", "evidence")
+        is_finding = head == "changes" and word == "of"
+        if (
+            is_known
+            or (head in presupposing and not is_finding)
+            or (word == "for" and head in cue_list("negated", "remedies"))
+        ):
+            return True
+        if word == "with" and head in _PEOPLE:
+            return True
+    return False
 
 
 def _starts_again(following: list[str]) -> bool:
@@ -95,10 +136,29 @@ def _is_subject(words: list[str], relative: Cue) -> bool:
         if word not in cue_list("grammar", "possessives")
     ]
     following = words[relative.end : relative.end + 3]
+    if _is_the_patient(words, relative):
+        return False
     if following[:1] in (["who"], ["with"]) or following[:2] == [",", "who"]:
         return not holds_any(following, "family", "tellers")
     is_escort = bool(earlier) and earlier[-1] in cue_list("family", "escorts") - {"and"}
     return not is_escort and not holds_any(following, "family", "tellers")
+
+
+def _is_the_patient(words: list[str], relative: Cue) -> bool:
+    """A patient can be "a 78-year-old grandmother with", or one of "he and his brother"."""
+    lead = words[max(0, relative.start - 7) : relative.start]
+    if lead[-3:-1] in (["he", "and"], ["she", "and"], ["patient", "and"], ["pt", "and"]) or lead[-2:-1] == ["like"]:
+        return True
+    if not {"his", "her", "has", "had", "their", "s", "whose", "with", "by", "history"}.isdisjoint(lead):
+        return False
+    is_introduced = any(first == "is" and second in ("a", "an") for first, second in pairwise(lead))
+    counts_children = words[relative.end : relative.end + 1] == ["of"] and relative.text in ("mother", "father", "mom")
+    is_aged = not {"old", "yo", "y/o"}.isdisjoint(lead) and relative.text in _PARENTS
+    return (
+        is_introduced
+        or is_aged
+        or (counts_children and words[relative.end + 1 : relative.end + 2] not in (["the"], ["patient"]))
+    )
 
 
 def _is_only_intended(words: list[str], stopping: Cue) -> bool:
@@ -129,6 +189,8 @@ def _reaches(kind: str, role: str, cue: Cue, words: list[str], following: list[s
     if cue.text == "no" and not _list_goes_on(following):
         return not (
             words[: cue.start].count("no")
+            or (words[cue.start - 1 : cue.start] == ["with"] and len(joints) == 1 and following[:1] != [","])
+            or following[:1] in (["on"], ["treated"], ["diagnosed"], ["managed"])
             or _has_own_verb(following)
             or any(word[0].isdigit() for word in following[:2])
         )
@@ -193,7 +255,11 @@ def _later(words: list[str], can_stop: bool) -> dict[str, str]:
             if kind == "stopped" and _has_another_subject(between):
                 continue
             is_close = len(between) <= NEAR_WORDS and not {"and", "with", ";", "for"} & set(between)
-            if is_close or (can_stop and kind != "negated" and (kind != "past" or "," not in between)):
+            if (
+                is_close
+                or kind == "general"
+                or (can_stop and kind != "negated" and (kind != "past" or "," not in between))
+            ):
                 found[kind] = cue.text
     return found
 

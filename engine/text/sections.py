@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from chartsift.engine.text.outline import Part, part_at
 from chartsift.engine.text.sentences import is_wrapped
 from chartsift.engine.text.wordlists import data_file, phrases
 
@@ -14,7 +15,10 @@ LONGEST_HEADING = 48
 _BEFORE_HEADING = re.compile(r"[\n.:;•]|  ")
 _HEADING = re.compile(r"[\s*#=-]*([A-Z][A-Za-z/&()' -]*?)[\s*=-]*")
 _CAPITALS = re.compile(r"[A-Z][A-Z/& ]{4,}$")
+# Where line breaks were lost, only its capital shows where a heading starts.
+_RUN_ON = re.compile(r"(?<=[a-z\d,)] )((?:[A-Z][a-z]+ ){1,3}[A-Z][a-z]+|[A-Z][a-z]*(?: [a-z]+){0,3}|[A-Z]{2,4}x?)$")
 _MEDICATION_LIST = re.compile(r"(?i:medications|meds|medicines)\b[^\n:.•]{0,30}?(:|\r?\n|   )")
+_AS_OF = re.compile(r" (?:as of [\d/-]+|\([^()]*\))\s*$")
 _VA_PROBLEM_LIST = "List is the source for the following"
 
 
@@ -23,9 +27,15 @@ class Section(NamedTuple):
     kind: str = ""
     start: int = 0
     """Where its content begins."""
+    part: Part = Part()
+    """The part of the note's outline that it lies in."""
 
 
 def section_at(text: str, position: int) -> Section:
+    return _under_heading(text, position)._replace(part=part_at(text, position))
+
+
+def _under_heading(text: str, position: int) -> Section:
     earliest = max(0, position - LONGEST_SECTION)
     end = position
     colon, line, gap = (text.rfind(mark, earliest, end) for mark in (":", "\n", "    "))
@@ -66,12 +76,15 @@ def _kind(heading: str) -> str:
 
 
 def _read_heading(before: str, has_colon: bool) -> tuple[str, str] | None:
+    before = _AS_OF.sub("", before)
     if before.endswith(_VA_PROBLEM_LIST):
         return "problem list", "history"
     candidate = _BEFORE_HEADING.split(before.rstrip(" \r"))[-1]
-    match = _HEADING.fullmatch(candidate) or (has_colon and _CAPITALS.search(candidate))
+    match = _HEADING.fullmatch(candidate) or (has_colon and (_CAPITALS.search(candidate) or _RUN_ON.search(candidate)))
     if not match:
         return None
+    if has_colon and (last := _RUN_ON.search(candidate)) and _kind(last[1].lower()) and " " in last[1]:
+        match = last if _kind(candidate[: last.start()].lower()) in ("", "other") else match
     written = match[match.lastindex or 0].strip()
     heading = written.lower()
     words = heading.count(" ") + 1

@@ -53,7 +53,7 @@ def _ends_sentence(text: str, start: int, end: int) -> bool:
         return _is_lost_line_break(text, start, end)
     if mark == "?":
         # "?MI" doubts what follows, and "Smoker? No" is one statement.
-        return text[end : end + 1] == " " and text[start - 1 : start].isalpha() and not _is_answer(text, end)
+        return text[end : end + 1] in (" ", "\n") and text[start - 1 : start].isalpha() and not _is_answer(text, end)
     return True
 
 
@@ -63,6 +63,9 @@ def _is_answer(text: str, position: int) -> bool:
 
 def _is_full_stop(text: str, at: int) -> bool:
     following = text[at + 1 : at + 5]
+    if text.startswith("..", at + 1) or text.endswith(("..", ". . "), 0, at) or text.startswith(" . .", at + 1):
+        # Dots that lead to a field's answer.
+        return False
     if following[:1].isdigit():
         return not text[at - 1 : at].isdigit() and bool(_LIST_NUMBER.match(following))
     word = _last_word(text, at).lower()
@@ -89,12 +92,12 @@ def is_wrapped(text: str, at: int) -> bool:
         return False
     earliest = max(0, at - WRAPPED_LINE.stop)
     line = text[max(earliest, text.rfind("\n", earliest, at) + 1) : at].rstrip()
-    if not line or line[-1] in ".!?":
+    if not line or line[-1] in ".!":
         return False
     if line[-1] == "," or line.rsplit(None, 1)[-1].lower() in word_set("sentences", "never_end_a_line"):
         return True
     following = text[at + 1 : at + 60].lstrip(" \t")
-    if line[-1] == ":":
+    if line[-1] in ":?":
         return _is_answer(following, 0)
     if _COLUMNS.search(line):
         return False

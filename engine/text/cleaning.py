@@ -1,0 +1,157 @@
+"""A note as its writer meant it: without page footers, wraps, ligatures, entities or wrongly decoded characters.
+
+Stored text never changes. The clean copy remembers how its offsets map back.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+
+from chartsift.engine.records import Note
+from chartsift.engine.text.spacing import plainly_spaced
+from chartsift.engine.text.wordlists import word_set
+
+Edit = tuple[int, int, str]
+Seam = tuple[int, int, int, int]
+"""Where an edit starts and ends in the new text, and then in the old."""
+
+FEWEST_OCR_WRAPS = 3
+_ENTITY = re.compile(r"&(?:amp;)?(?:[a-zA-Z]{2,8}\d?|#\d{2,6}|#x[0-9a-fA-F]{2,5});")
+_INVISIBLE = "\xad\u200b\u200c\u200d\u2060\ufeff"
+_ODD = re.compile(rf"[ÂÃÎÏâ][^\x00-\x7f]+|[ÂÃ] |[ﬀ-ﬆ！-～{_INVISIBLE}]+")
+_PAGE_NUMBER = r"(?i:page:? *\d+(?: *(?:of|/) *\d+)?)|- ?\d{1,2} ?-|\f"
+_RUNNING_HEAD = (
+    r"(?i:\b(?:mrn|dob|mr ?#|acct|printed|confidential|continued|cont'd|accession|patient name)\b|(?:name|patient):)"
+)
+_FOOTER_LINE = re.compile(
+    rf"[ \t]*(?:(?:{_PAGE_NUMBER})\W*|(?=.{{0,110}}$).*(?:{_RUNNING_HEAD}|(?i:page \d+ of \d)).*|\W*)"
+)
+_PAGE = re.compile(r"[Pp](?:age|AGE):? *\d|\n[ \t]*- ?\d{1,2} ?-[ \t\r]*\n|\f")
+_PAGE_IN_LINE = re.compile(r"(?i)page:? *\d+ *(?:of|/) *\d+\.? ?")
+_BROKEN_WORD = re.compile(r"-[ \t\r]*\n\s*(?=([a-z]+))")
+_DOUBLE_BREAK = re.compile(r"\n[ \t\r]*\n(?=[ \t]*[a-z]{2,}\b(?![:.)]\s\S| ?:))")
+_OCR_WRAP = re.compile(r"\. (?=[a-z]{2,}\b|a [a-z])")
+_STOP = re.compile(r"\. (?=[A-Za-z(\d])")
+_LAST_WORD = re.compile(r"[A-Za-z/]*\Z")
+
+
+class CleanNote(Note, frozen=True):
+    passes: tuple[tuple[Seam, ...], ...] = ()
+
+    def stored_span(self, start: int, end: int) -> tuple[int, int]:
+        for seams in reversed(self.passes):
+            if at := bisect_right(seams, start, key=lambda seam: seam[0]):
+                _, new_end, old_start, old_end = seams[at - 1]
+                start = old_start if start < new_end else start - new_end + old_end
+            if at := bisect_left(seams, end, key=lambda seam: seam[0]):
+                _, new_end, _, old_end = seams[at - 1]
+                end = old_end + max(0, end - new_end)
+        return start, max(start, end)
+
+
+def cleaned(note: Note) -> Note:
+    note = plainly_spaced(note)
+    text, passes = note.text, []
+    for find in _PASSES:
+        if edits := sorted(find(text)):
+            text, seams = _edited(text, edits)
+            passes.append(seams)
+    return CleanNote(note.patient_id, note.note_id, note.date, text, note.revision, tuple(passes)) if passes else note
+
+
+def _edited(text: str, edits: list[Edit]) -> tuple[str, tuple[Seam, ...]]:
+    pieces, seams, reached, length = [], [], 0, 0
+    for start, end, new in edits:
+        if start >= reached:
+            pieces += text[reached:start], new
+            length += start - reached + len(new)
+            seams.append((length - len(new), length, start, end))
+            reached = end
+    return "".join([*pieces, text[reached:]]), tuple(seams)
+
+
+def _odd_characters(text: str) -> Iterator[Edit]:
+    for pattern, may_hold in ((_ENTITY, "&" in text), (_ODD, not text.isascii())):
+        for odd in pattern.finditer(text) if may_hold else ():
+            if (mended := _mended(odd[0])) != odd[0]:
+                yield *odd.span(), mended
+
+
+@lru_cache(maxsize=1024)
+def _mended(piece: str) -> str:
+    # Slow to import, and few notes need it.
+    from ftfy import fix_text
+
+    return fix_text(piece).translate(dict.fromkeys(map(ord, _INVISIBLE))).replace("\xa0", " ")
+
+
+def _footers(text: str) -> Iterator[Edit]:
+    """A page number, with the running heads and blank lines around it."""
+    reached = 0
+    for page in _PAGE.finditer(text):
+        if page.start() < reached:
+            continue
+        start = end = text.rfind("\n", 0, page.start() + 1) + 1
+        while (stop := text.find("\n", end)) >= 0 and _FOOTER_LINE.fullmatch(text[end:stop]):
+            end = stop + 1
+        if end < page.end():
+            if in_line := _PAGE_IN_LINE.match(text, page.start()):
+                yield *in_line.span(), ""
+            continue
+        while start > reached and _FOOTER_LINE.fullmatch(text[(top := text.rfind("\n", 0, start - 1) + 1) : start - 1]):
+            start = top
+        # The head of the first page says who the patient is.
+        if start:
+            goes_on = text[end : end + 1].islower()
+            yield start - goes_on, end, " " * goes_on
+        reached = end
+
+
+def _wraps(text: str) -> Iterator[Edit]:
+    for wrap in _BROKEN_WORD.finditer(text):
+        first = _word_before(text, wrap.start())
+        if len(first) > 1 and first[1:].islower():
+            is_compound = not word_set("sentences", "hyphenated").isdisjoint((first.lower(), wrap[1]))
+            yield *wrap.span(), "-" * is_compound
+    for wrap in _DOUBLE_BREAK.finditer(text):
+        line = text[text.rfind("\n", 0, wrap.start()) + 1 : wrap.start()].rstrip()
+        is_open = line.endswith(",") or _word_before(line, len(line)).lower() in word_set(
+            "sentences", "never_end_a_line"
+        )
+        if is_open or (line.count(" ") > 3 and line[-1].isalpha() and not line.isupper()):
+            yield *wrap.span(), " "
+    if "\n" not in text:
+        yield from _scanned_wraps(text)
+
+
+def _scanned_wraps(text: str) -> Iterator[Edit]:
+    """Some scanners end every line with a full stop, so that sentences go on past it in small letters."""
+    wraps = [stop.start() for stop in _OCR_WRAP.finditer(text) if not _is_short_form(text, stop.start())]
+    if len(wraps) + text.count(",. ") < FEWEST_OCR_WRAPS or 3 * len(wraps) > 2 * text.count(". "):
+        return
+    for stop in _STOP.finditer(text):
+        at = stop.start()
+        word = _word_before(text, at)
+        is_open = text[at - 1] in ",;-" or (len(word) > 1 and word.lower() in _open_words())
+        if is_open or (_OCR_WRAP.match(text, at) and not _is_short_form(text, at)):
+            yield at, at + 1, ""
+
+
+@cache
+def _open_words() -> frozenset[str]:
+    """Words that are a field's answer, or a unit, may end a line."""
+    return word_set("sentences", "never_end_a_line") - {"no", "not", "in", "denied", "never"}
+
+
+def _is_short_form(text: str, stop: int) -> bool:
+    word = _word_before(text, stop).lower()
+    return len(word) == 1 or word in word_set("sentences", "abbreviations") | word_set("sentences", "never_last")
+
+
+def _word_before(text: str, end: int) -> str:
+    word = _LAST_WORD.search(text, max(0, end - 15), end)
+    return word[0] if word else ""
+
+
+_PASSES: tuple[Callable[[str], Iterator[Edit]], ...] = (_odd_characters, _footers, _wraps)

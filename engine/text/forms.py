@@ -1,0 +1,61 @@
+"""What stands outside a term's sentence and still speaks of it: a field's answer, and the stem over a list."""
+
+import re
+from functools import cache
+
+from chartsift.engine.text.wordlists import data_file, phrases
+
+MOST_ITEMS, LONGEST_ITEM, LONGEST_BARE_ITEM = 25, 90, 5
+_TICKED, _EMPTY = r"(?:[\[(] ?[x✓✔] ?[\])]|[☑☒])", r"(?:\[ *\]|\( +\)|☐|_{2,})"
+_REST_OF_LABEL = r"(?:'s|\(s\))?(?:[ /-]{1,2}(?!and |but |with |which |is |was )[a-z]+){0,5}(?: ?\([^()\n]{1,60}\))?"
+_PARTING = r"(?:[ *]*[:?=|]|[ .]*\.\.+|\t|  | -+(?= )| ?_{3,}|(?P<weak>\. | *\n))[\s:?|*.]*"
+_CLOSES = r"(?= *(?:[.,;|\n\t()\[-]|$)|  | [a-z][a-z /-]{1,40}[:?]| \d)"
+_CHOICES = re.compile(
+    rf"{_REST_OF_LABEL}[\s:?|.]*(?:(?:(?:{_EMPTY} ?[a-z/]+(?: [a-z]+)?\s+)*{_TICKED} ?(?P<led>[a-z]+(?: [a-z]+)?)"
+    rf"|(?:[a-z]+ ?{_EMPTY}\s*)*(?P<trailed>[a-z]+) ?{_TICKED})|(?P<blank>(?:{_EMPTY} ?(?:yes|no)\s*){{2}}"
+    rf"|(?:(?:yes|no) ?{_EMPTY}\s*){{2}}|y(?:es)? ?/ ?no?\b(?! ?[:?)])))"
+)
+_BULLET = re.compile(r"[ \t]*(?:[-*•·o]|\d{1,2}[.)]|[a-z]\))[ \t]+")
+
+
+def field_answer(folded: str, term_end: int) -> tuple[str, str] | None:
+    """If a term is in a field's label, the assertion that the field's answer gives, and that answer."""
+    field, kinds = _answers()
+    if choice := _CHOICES.match(folded, term_end, term_end + 160):
+        ticked = choice["led"] or choice["trailed"] or ""
+        if choice["blank"]:
+            return "set aside", "not filled in"
+        if answer := next((answer for answer in (ticked, ticked.split()[0]) if answer in kinds), None):
+            return kinds[answer], answer
+    if not (found := field.match(folded, term_end, term_end + 160)):
+        return None
+    answer = " ".join(found["answer"].split())
+    # With no mark between them, a word on the next line may be anything.
+    if found["weak"] and (len(answer) == 1 or folded[found.end() : found.end() + 1] not in ".\n"):
+        return None
+    return kinds[answer], answer
+
+
+def stem_over(text: str, item_start: int) -> str:
+    """The line that introduces the list in which an item starts, such as "No history of", or nothing."""
+    end = text.rfind("\n", 0, item_start)
+    if end < 0 or len(text[end + 1 : item_start].strip()) > 3:
+        return ""
+    line = text[end + 1 : end + 2 + LONGEST_ITEM].partition("\n")[0]
+    is_bulleted = bool(_BULLET.match(line))
+    for _ in range(MOST_ITEMS):
+        is_bare = len(line.split()) <= LONGEST_BARE_ITEM and not line.rstrip().endswith(".")
+        if end < 0 or ":" in line or not line.strip() or not (_BULLET.match(line) if is_bulleted else is_bare):
+            break
+        start = text.rfind("\n", 0, end)
+        line, end = text[start + 1 : end].rstrip(), start
+        if line.endswith(":"):
+            return line[:-1].rpartition(". ")[2]
+    return ""
+
+
+@cache
+def _answers() -> tuple[re.Pattern[str], dict[str, str]]:
+    kinds = {answer: kind for kind, listed in data_file("cues")["answers"].items() for answer in phrases(listed)}
+    either = "|".join(re.escape(answer).replace(r"\ ", r"\s+") for answer in sorted(kinds, key=len, reverse=True))
+    return re.compile(rf"{_REST_OF_LABEL}{_PARTING}(?P<answer>{either})(?![\w/]|-\w|\.\d){_CLOSES}"), kinds

@@ -1,0 +1,83 @@
+"""A note's outline: the parts that its main headings open, whether or not it has kept its line breaks."""
+
+import re
+from bisect import bisect_right
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from ahocorasick_rs import AhoCorasick, MatchKind
+
+from chartsift.engine.text.spacing import fold
+from chartsift.engine.text.wordlists import data_file, phrases
+
+LONGEST_BRIEF_PART = 600
+_ENDS_IN_COLON = re.compile(r"(?: ?\([^()\n]{1,40}\))?[ *]*:")
+_ENDS_LINE = re.compile(r"[ *#=.-]*(?:\n|\Z)")
+_OPENS = re.compile(r"(?:\A|[\n.:;]|  )[ \t*#=-]*(?:\d{1,2}[.)] ?)?\Z")
+_ENDS_BRIEF = re.compile(r"\n\s*\n|(?:\n|\. |  )[A-Z][A-Za-z/ ()-]{2,30}:")
+_SAME = re.compile(r"\W*same\b")
+
+
+class Part(NamedTuple):
+    start: int = 0
+    """Where its heading begins."""
+    kind: str = ""
+    heading: str = ""
+    rank: int = 0
+    proves: bool = True
+
+
+def part_at(text: str, position: int) -> Part:
+    parts = outline(text)
+    return parts[bisect_right(parts, position, key=lambda part: part.start) - 1]
+
+
+def is_report(text: str) -> bool:
+    """Whether it reports on an image or a specimen, and not on a visit or an operation."""
+    kinds = {part.kind for part in outline(text)}
+    return "visit" not in kinds and not kinds.isdisjoint(("findings", "imaging", "conclusion", "gross"))
+
+
+@lru_cache(maxsize=8)
+def outline(text: str) -> list[Part]:
+    scanner, meanings = _headings()
+    folded, parts = fold(text), [Part()]
+    found = [hit for hit in scanner.find_matches_as_indexes(folded) if _is_heading(text, *hit[1:])]
+    for place, (index, start, end) in enumerate(found):
+        part, is_brief = meanings[index]
+        parts.append(part._replace(start=start))
+        following = found[place + 1][1] if place + 1 < len(found) else len(text)
+        if is_brief:
+            content = end + len(text[end : end + 60]) - len(text[end : end + 60].lstrip(": \r\n*."))
+            ending = _ENDS_BRIEF.search(text, content, following)
+            if (stop := min(ending.start() + 1 if ending else following, end + LONGEST_BRIEF_PART)) < following:
+                parts.append(Part(stop))
+        if part.kind == "conclusion" and _SAME.match(folded, end, following):
+            parts = [each._replace(proves=True) if each.kind == "preoperative" else each for each in parts]
+    return parts
+
+
+def _is_heading(text: str, start: int, end: int) -> bool:
+    if text[end : end + 1].isalnum() or text[start - 1 : start].isalnum():
+        return False
+    opens = _OPENS.search(text, max(0, start - 12), start)
+    if _ENDS_IN_COLON.match(text, end):
+        # In "Previous diagnosis:" the heading is a longer one, and in "mother stroke Impression:" it is not.
+        word = (text[max(0, start - 20) : start].split() or [""])[-1]
+        is_joined = word.isupper() if text[start:end].isupper() else word.istitle()
+        return bool(opens) or (text[start].isupper() and not (is_joined and word.isalpha()))
+    written = text[start:end]
+    is_set_off = _ENDS_LINE.match(text, end) or (
+        text.startswith((". ", "  "), end) and (written.isupper() or written.istitle())
+    )
+    return bool(opens and is_set_off and written[0].isupper() and len(written) > 4)
+
+
+@cache
+def _headings() -> tuple[AhoCorasick, list[tuple[Part, bool]]]:
+    meanings = {
+        name: (Part(0, kind, name, about.get("rank", 0), about.get("proves", True)), about.get("brief", False))
+        for kind, about in data_file("parts").items()
+        for name in phrases(about["names"])
+    }
+    return AhoCorasick(list(meanings), MatchKind.LeftmostLongest), list(meanings.values())
