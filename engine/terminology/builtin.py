@@ -7,7 +7,8 @@ from chartsift.engine.terminology.concepts import Concept, Draft, Kind, Sense, T
 from chartsift.engine.terminology.curated import curate, read_entries
 
 BUILT_IN = "built-in"
-_DATA = files("chartsift.engine.terminology") / "data"
+DATA = files("chartsift.engine.terminology") / "data"
+SITES_FILE = "sites.txt"
 
 
 @cache
@@ -17,15 +18,15 @@ def builtin_terminology() -> Terminology:
 
 def builtin_draft() -> Draft:
     draft = mesh_draft()
-    curated = sorted((file for file in _DATA.iterdir() if file.name.endswith(".txt")), key=lambda file: file.name)
-    curate(draft, (entry for file in curated for entry in read_entries(file.name, file.read_text("utf-8-sig"))))
+    names = sorted(file.name for file in DATA.iterdir() if file.name.endswith(".txt") and file.name != SITES_FILE)
+    curate(draft, (entry for name in names for entry in read_entries(name, (DATA / name).read_text("utf-8-sig"))))
     return draft
 
 
 def mesh_draft() -> Draft:
     draft = Draft()
     kinds = {kind.value: kind for kind in Kind}
-    for line in (_DATA / "mesh.tsv").read_text("utf-8").splitlines():
+    for line in (DATA / "mesh.tsv").read_text("utf-8").splitlines():
         if line.startswith("#"):
             continue
         concept_id, kind, name, parents, keys = line.split("\t")

@@ -20,6 +20,7 @@ class Kind(StrEnum):
     DRUG = "drug"
     MEASUREMENT = "measurement"
     BIOMARKER = "biomarker"
+    SITE = "site"
     OTHER = "other"
 
 
