@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Container, Sequence, Set
 from functools import cached_property, partial
 
-from chartsift.engine.facts.death import DEATH, death_facts
-from chartsift.engine.facts.demographics import AGE, SEX, age_facts, sex_facts
+from msgspec.structs import replace
+
+from chartsift.engine.facts.death import DEATH, DEATH_BY_TODAY, death_facts
+from chartsift.engine.facts.demographics import AGE_IN, SEX, age_facts, sex_facts
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.lines import LINES, line_facts
@@ -80,6 +82,11 @@ def _of_whole_chart(read: Callable[[Chart, Sequence[Note]], list[Fact]], chart: 
     return read(chart.chart, chart.notes)
 
 
+def _deaths_by_today(chart: ChartFacts) -> list[Fact]:
+    facts = death_facts(replace(chart.chart, index_date=None), list(map(plainly_spaced, chart.chart.notes)))
+    return [replace(fact, concept=DEATH_BY_TODAY) for fact in facts]
+
+
 def _scores(scale: Concept, chart: ChartFacts) -> list[Fact]:
     return [fact for order, note in enumerate(chart.notes) for fact in score_facts(note, order, scale) if fact.amount]
 
@@ -95,9 +102,10 @@ def _stages(chart: ChartFacts) -> list[Fact]:
 
 
 _READERS: dict[Concept, Callable[[ChartFacts], list[Fact]]] = {
-    AGE: partial(_of_whole_chart, age_facts),
+    **{age: partial(_of_whole_chart, partial(age_facts, unit=unit)) for unit, age in AGE_IN.items()},
     SEX: partial(_of_whole_chart, sex_facts),
     DEATH: partial(_of_whole_chart, death_facts),
+    DEATH_BY_TODAY: _deaths_by_today,
     STAGE: _stages,
     LINES: lambda chart: line_facts(chart.notes, chart.of(chart.knowledge.systemic_therapies)),
     **{scale: partial(_scores, scale) for scale in SCORES.values()},

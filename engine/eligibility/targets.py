@@ -8,8 +8,8 @@ from functools import cached_property
 from chartsift.engine.eligibility.criteria_file import no_such_concept
 from chartsift.engine.eligibility.wording.tokens import concepts_in
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.facts.death import DEATH
-from chartsift.engine.facts.demographics import AGE, SEX
+from chartsift.engine.facts.death import DEATH, DEATH_BY_TODAY
+from chartsift.engine.facts.demographics import AGE, AGE_IN, SEX
 from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.lines import LINES
@@ -54,7 +54,9 @@ class Target:
 
         self.watched = self.concepts | {stand_in.measurement for stand_in in self.stand_ins.values()}
         """The concepts whose facts bear on the condition."""
-        if own := (SEX if condition.sex else DEATH if condition.died else _MEASURES.get(condition.measure or "")):
+        measures = _MEASURES | {"age": AGE_IN.get(condition.unit, AGE)}
+        death = DEATH_BY_TODAY if condition.when == "now" else DEATH
+        if own := (SEX if condition.sex else death if condition.died else measures.get(condition.measure or "")):
             self.watched.add(own)
         if self.concepts & {knowledge.systolic, knowledge.diastolic}:
             self.watched.add(knowledge.blood_pressure)

@@ -15,6 +15,7 @@ from chartsift.engine.text.sentences import sentence_around
 from chartsift.engine.text.spacing import fold
 
 DEATH = Concept("death of the patient", "death", Kind.OTHER)
+DEATH_BY_TODAY = Concept("death of the patient, even after the index date", "death", Kind.OTHER)
 # A note tells of its own patient's death within months, and of a relative's after many years.
 LONGEST_DAYS_TO_TELL = 400
 

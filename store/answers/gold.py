@@ -75,11 +75,10 @@ def fingerprint(question: Question, source: Source) -> str:
     """What a source's answer rests on. Rules read age and sex from the patient table; a reviewer reads the chart."""
     if question.unit is Unit.NOTE:
         return "cast(subject.digest as text)"
-    if not source.is_run:
-        return "subject.digest || coalesce(' ' || subject.index_date, '')"
     now = f"'{source.settings.as_of.isoformat()}'" if source.settings.as_of else "subject.index_date"
     death = ("subject.death_date", "subject.vital_status") if question.reads_death else ()
-    facts = (f"coalesce(' ' || {fact}, '')" for fact in (now, "subject.birth_date", "subject.sex", *death))
+    person = ("subject.birth_date", "subject.sex") if source.is_run else ()
+    facts = (f"coalesce(' ' || {fact}, '')" for fact in (now, *person, *death))
     return " || ".join(["subject.digest", *facts])
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from chartsift.engine.questions.question import Question
-from chartsift.engine.records import UNKNOWN, Answer, Basis, Evidence, Sex, Trace
+from chartsift.engine.records import UNKNOWN, Answer, Basis, Evidence, Trace
 from chartsift.store.answers.gold import answers_of, is_sealed, is_stale, same_case, subjects_of
 from chartsift.store.answers.sources import GOLD, Source, find_source, get_source
 from chartsift.store.corpus.cohorts import in_cohort
@@ -19,13 +19,6 @@ from chartsift.store.project import Project
 _DIGEST_MODULUS = 1 << 56
 _evidence = msgspec.json.Decoder(tuple[Evidence, ...]).decode
 _trace = msgspec.json.Decoder(Trace).decode
-
-
-class Person(NamedTuple):
-    patient_id: str
-    sex: Sex | None
-    born: datetime.date | None
-    now: datetime.date | None
 
 
 class Alike(NamedTuple):
@@ -46,15 +39,10 @@ class Label(NamedTuple):
     """The chart that was read, if it has changed since."""
 
 
-def people(project: Project, cohort: str | None) -> list[Person]:
-    """Those with notes. `now` is given only where there is an age to work out."""
-    sql = f"""
-        select patient_id, sex, birth_date, case when birth_date is not null then coalesce(
-            index_date, (select max(date) from notes where notes.patient_id = subject.patient_id)
-        ) end
-        from patients subject where note_count + row_count and {in_cohort(project, cohort) if cohort else "true"}
-    """
-    return [Person(id_, sex, date_from(born), date_from(now)) for id_, sex, born, now in project.execute(sql)]
+def charted_patients(project: Project, cohort: str | None) -> list[str]:
+    chosen = in_cohort(project, cohort) if cohort else "true"
+    sql = f"select patient_id from patients subject where note_count + row_count and {chosen}"
+    return [patient_id for (patient_id,) in project.execute(sql)]
 
 
 def fresh_predictions(project: Project, run: Source, question: Question) -> Iterator[Alike]:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import msgspec
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.trials.limits import Limits
+from chartsift.engine.questions.question import Question, criterion_question
+from chartsift.engine.trials.limits import DIED, Limits
 from chartsift.engine.trials.outlook import Weight
 from chartsift.engine.trials.sections import Role
-from chartsift.store.answers.questions import MOST_IDS_LISTED
+from chartsift.store.answers.questions import MOST_IDS_LISTED, add_versions, current_questions
 from chartsift.store.project import Project
 
 
@@ -23,6 +24,11 @@ class Trial(msgspec.Struct, frozen=True):
     id: str
     title: str = ""
     limits: Limits = Limits()
+
+    @property
+    def questions(self) -> list[Question]:
+        """Those that are not its protocol's items: its limits, if it has any, then death."""
+        return list(map(criterion_question, [self.limits.criterion(self.id), DIED] if self.limits else [DIED]))
 
 
 def list_trials(project: Project) -> list[Trial]:
@@ -55,9 +61,18 @@ def put_trial(project: Project, trial: Trial, items: Sequence[TrialItem]) -> Non
     """
     rows = [(trial.id, item.question, item.text, item.role, item.weight) for item in items]
     with project.transaction():
+        if trial.limits and any(old.id == trial.id and old.limits != trial.limits for old in list_trials(project)):
+            add_versions(project, trial.questions[:1])
         project.execute(sql, (trial.id, trial.title, msgspec.json.encode(trial.limits).decode()))
         project.execute("delete from trial_items where trial = ?", [trial.id])
         project.connection.executemany("insert into trial_items values (?, ?, ?, ?, ?)", rows)
+
+
+def add_missing_questions(project: Project, trials: Sequence[Trial]) -> None:
+    """A trial from the first release lacks them."""
+    known = {question.id for question in current_questions(project)}
+    if missing := {each.id: each for trial in trials for each in trial.questions if each.id not in known}:
+        add_versions(project, missing.values())
 
 
 def set_weight(project: Project, trial: Trial, question_id: str, weight: Weight) -> None:

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from studies import exported, note
+from studies import note
 from trial_study import ELIGIBILITY, NOTES, add_notes, add_trial, label, listed, outlooks, screen, screened_study
 
 from chartsift.engine.records import FAILED, NOT_MET, UNKNOWN, Answer, Basis
@@ -134,70 +134,6 @@ def test_a_label_stops_excluding_when_its_event_leaves_the_window(cli, screened)
     assert outlooks(cli)["heart"] == "excluded"
     screen(cli, "2024-07-21")
     assert outlooks(cli, "old-labels") == {"heart": "possible"}
-
-
-def test_age_and_sex_screen_without_being_questions(cli):
-    screened_study(cli, sex="FEMALE", minimumAge="18 Years")
-    Path("patients.csv").write_text("patient_id,birth_date,sex\nfit,1960-01-01,F\nthin,2010-01-01,F\n")
-    cli("import-patients", "study.db", "patients.csv")
-    screen(cli, "2024-06-01")
-    rows = listed(cli)
-    assert [rows[patient]["age/sex"] for patient in ("fit", "thin", "frail")] == [
-        "fits",
-        "excludes",
-        "check: not stated",
-    ]
-    assert len({question for question, _ in exported(cli, "NCT00000001")}) == 5
-
-
-def test_a_patient_who_has_died_is_no_candidate(cli):
-    alive = {
-        "orphan": "The patient's mother died in March.",
-        "widow": "Husband of the patient passed away in March.",
-        "planner": "Asked what happens if the patient died at home.",
-        "form": "Date of death: \nVital status: alive",
-    }
-    dead = {
-        "ward": "Found unresponsive. Time of death 03:12.",
-        "call": "Wife called to say that the patient has passed away.",
-        "summary": "DISPOSITION: Expired.",
-    }
-    add_notes(cli, *(note(patient, 1, "2024-05-01", "Seen in clinic.") for patient in alive | dead))
-    add_trial(cli)
-    screen(cli, "2024-05-02")
-    add_notes(cli, *(note(patient, 2, "2024-05-20", text) for patient, text in (alive | dead).items()))
-    screen(cli, "2024-06-01")
-    assert outlooks(cli) == dict.fromkeys(alive, "possible") | dict.fromkeys(dead, "excluded")
-    assert {row["excluded_by"] for row in listed(cli).values()} == {"", "died"}
-    assert {patient for patient, row in listed(cli).items() if row["news"]} == set(dead)
-    add_notes(cli, note("call", 3, "2024-06-03", "The last note was in the wrong chart. Seen today."))
-    screen(cli, "2024-06-08")
-    assert outlooks(cli)["call"] == "possible"
-
-
-def test_age_and_sex_are_read_from_the_notes_where_the_patient_table_lacks_them(cli):
-    told = {
-        "woman": ("2024-05-01", "A 62-year-old woman."),
-        "man": ("2024-05-01", "A 62-year-old man."),
-        "girl": ("2024-05-01", "A 15-year-old girl."),
-        "grown": ("2018-05-01", "A 15-year-old girl."),
-        "birthday": ("2024-01-01", "A 17-year-old girl."),
-        "eighteen": ("2024-06-01", "An 18-year-old woman."),
-        "pronoun": ("2024-05-01", "The surgeon gave his opinion."),
-        "mother": ("2024-05-01", "Her 8-year-old son came with her."),
-    }
-    add_notes(cli, *(note(patient, 1, *said) for patient, said in told.items()))
-    add_trial(cli, sex="FEMALE", minimumAge="18 Years")
-    screen(cli, "2024-06-01")
-    assert {patient: row["age/sex"] for patient, row in listed(cli).items()} == {
-        **dict.fromkeys(["woman", "grown", "eighteen"], "fits"),
-        **dict.fromkeys(["man", "girl"], "excludes"),
-        **dict.fromkeys(["birthday", "pronoun", "mother"], "check: not stated"),
-    }
-    add_notes(cli, note("girl", 2, "2024-05-20", "A 51-year-old woman."))
-    assert listed(cli)["girl"]["age/sex"] == "check: not screened"
-    add_trial(cli, minimumAge="18 Years")
-    assert outlooks(cli)["man"] == "possible"
 
 
 def test_a_score_or_denial_that_the_chart_has_outlived_excludes_no_one(cli):

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from rich.text import Text
 from textual.widgets import Static
 
-from chartsift.engine.records import Evidence
 from chartsift.engine.trials.outlook import Mark, Weight
 from chartsift.store.answers.log import get_answer
-from chartsift.store.corpus.notes import get_chart, get_note
+from chartsift.store.corpus.notes import get_note
 from chartsift.store.project import Project
-from chartsift.store.workflows.trials.grid import DIED, Row, TrialGrid
-from chartsift.store.workflows.trials.marks import deaths_of
+from chartsift.store.workflows.trials.grid import Row, TrialGrid
+from chartsift.store.workflows.trials.marks import answer_now
 from chartsift.tui.display import one_line
 from chartsift.tui.views.trials import LOOKS
 
@@ -41,17 +40,14 @@ def _finding(project: Project, grid: TrialGrid, row: Row, index: int) -> Iterato
     if row.marks[index] == Mark.BLIND:
         yield Text(look.meaning.capitalize(), look.style)
         return
-    stored = get_answer(project, grid.run, question, row.patient_id, None) if question else None
-    found = stored.answer.evidence if stored and not stored.stale else ()
-    if grid.columns[index] is DIED and grid.as_of:
-        why, found = "", tuple(fact.evidence() for fact in deaths_of(project, row.patient_id, grid.as_of) if fact.name)
-    elif not question:
-        why, found = _limits(project, grid, row)
-    elif label:
+    stored = get_answer(project, grid.run, question, row.patient_id, None)
+    answer = stored.answer if stored and not stored.stale else None
+    if not grid.columns[index].is_item:
+        (answer,) = answer_now(project, grid.run, question, [row.patient_id])
+    why, found = (answer.reason, answer.evidence) if answer else ("", ())
+    if label:
         why = f"Labelled, but {label.outdated}" if label.outdated else "Labelled"
-        why += f"; the run says {stored.answer.value}" if stored and not stored.stale else ""
-    else:
-        why = stored.answer.reason if stored and not stored.stale else ""
+        why += f"; the run says {answer.value}" if answer else ""
     change = grid.changes.get(row.patient_id)
     news = f"  ({grid.news(row)})" if change and (index in change.columns or not change.was) else ""
     yield Text.assemble((f"{look.sign} {look.meaning}", look.style), (news, "accent"), "  ", one_line(why))
@@ -60,10 +56,3 @@ def _finding(project: Project, grid: TrialGrid, row: Row, index: int) -> Iterato
         quote = evidence.quote(get_note(project, row.patient_id, evidence.note_id, evidence.revision))
         about = " ".join(str(part) for part in (evidence.date, evidence.mark) if part)
         yield Text.assemble((f"  {about} ", "muted"), one_line(quote[:500]))
-
-
-def _limits(project: Project, grid: TrialGrid, row: Row) -> tuple[str, tuple[Evidence, ...]]:
-    chart = get_chart(project, row.patient_id)
-    found = tuple(grid.trial.limits.admit_chart(chart, grid.as_of)[1]) if grid.as_of else ()
-    origin = "From the notes" if found else "From the patient table"
-    return origin if row.marks[0] in (Mark.FITS, Mark.AGAINST) else "", found

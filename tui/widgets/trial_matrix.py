@@ -140,6 +140,6 @@ class TrialMatrix(Vertical):
 def _number(grid: TrialGrid, index: int) -> str:
     """The number in a name such as I4, else the criterion's place. A stands for age and sex, and D for death."""
     column = grid.columns[index]
-    if not column.question:
+    if not column.is_item:
         return column.name[0].upper()
     return column.name[1:] if re.fullmatch(r"[IE]\d+", column.name) else str(index + 1)

@@ -15,6 +15,7 @@ from chartsift.store.corpus.imported_files import remember_imported
 from chartsift.store.project import Project
 from chartsift.store.readers.criteria import read_criteria
 from chartsift.store.readers.text import read_text
+from chartsift.store.trials.protocols import add_missing_questions, list_trials
 from chartsift.store.workflows.progress import Listener, unheard
 from chartsift.store.workflows.questions.add_trial import enter_protocol, group_as_trial, trial_name
 from chartsift.store.workflows.questions.term_counts import project_terminology
@@ -81,6 +82,7 @@ def add_criteria(project: Project, criteria: Sequence[Criterion], trial: str | N
         account = _store(project, [criterion_question(criterion) for criterion in criteria])
         if trial:
             group_as_trial(project, trial_name(trial), criteria)
+            add_missing_questions(project, list_trials(project))
     if unread := sum(bool(criterion.unread) for criterion in read):
         account += (
             f". The rules will answer unknown for {unread}, which they do not understand: `criterion show` says why"
@@ -97,6 +99,7 @@ def _add_protocols(project: Project, protocols: Sequence[Protocol]) -> str:
         account = _store(
             project, [criterion_question(criterion) for criterion in criteria], _size(protocols) - len(criteria)
         )
+        add_missing_questions(project, list_trials(project))
     if len(protocols) > MOST_TRIALS_DESCRIBED:
         lines = [f"{len(protocols):,} trials, with {_size(protocols):,} criteria"]
         lines += [f"{protocol.id} lists no criteria" for protocol in protocols if not protocol.items]

@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -15,31 +15,33 @@ from chartsift.engine.trials.sections import Role
 from chartsift.store.answers.questions import current_questions
 from chartsift.store.answers.sources import Source, get_source, list_runs
 from chartsift.store.project import Project
-from chartsift.store.trials.columns import has_answered, people, sealed_patients
+from chartsift.store.trials.columns import charted_patients, has_answered, sealed_patients
 from chartsift.store.trials.history import Screening, list_screenings, screened_marks, screening_before
 from chartsift.store.trials.protocols import Trial, get_trial, trial_items
-from chartsift.store.workflows.trials.marks import Override, limit_marks, overrides, predicted_marks
+from chartsift.store.workflows.trials.marks import Override, death_overrides, marks_by_rules, overrides, predicted_marks
 
-LIMITS = "age/sex"
+LIMITS, DEATH = "age/sex", "died"
 
 
 class Column(NamedTuple):
-    """A criterion, or one of the two that are no question: the trial's limits on age and sex, and death."""
-
     name: str
-    text: str
     role: Role
     weight: Weight
-    question: Question | None = None
+    question: Question
+
+    @property
+    def text(self) -> str:
+        return self.question.wording
+
+    @property
+    def is_item(self) -> bool:
+        """Whether it is one of the protocol's own."""
+        return self.name not in (LIMITS, DEATH)
 
     @property
     def key(self) -> str:
-        """What a screening keeps it under. Limits have no versions, so amended ones are another column."""
-        return self.name if self.question else self.text
-
-
-DIED = Column("died", "The last note says that the patient has died", "exclusion", Weight.ORDINARY)
-"""The last column of a screening that found a death."""
+        """What a screening keeps it under. Amended limits are another column."""
+        return self.text if self.name == LIMITS else self.name
 
 
 class Row(NamedTuple):
@@ -123,44 +125,31 @@ class TrialGrid:
 
 def trial_columns(project: Project, trial: Trial) -> list[Column]:
     questions = {question.id: question for question in current_questions(project)}
-    columns = [Column(LIMITS, str(trial.limits), "inclusion", Weight.ORDINARY)] if trial.limits else []
-    for item in trial_items(project, trial.id):
-        question = questions[item.question]
-        name = question.id.removeprefix(f"{trial.id}-")
-        columns.append(Column(name, question.wording, question.criterion().role, item.weight, question))
-    return columns
+
+    def column(name: str, question: Question, weight: Weight = Weight.ORDINARY) -> Column:
+        return Column(name, question.criterion().role, weight, questions.get(question.id, question))
+
+    *limits, died = trial.questions
+    items = [item for item in trial_items(project, trial.id) if item.question in questions]
+    own = [column(item.question.removeprefix(f"{trial.id}-"), questions[item.question], item.weight) for item in items]
+    return [*(column(LIMITS, each) for each in limits), *own, column(DEATH, died)] if own else []
 
 
 def find_column(columns: Sequence[Column], name: str) -> Column:
-    """By its short name, such as I4, or by its question's id."""
+    """One of the protocol's items, by its short name, such as I4, or by its question's id."""
     for column in columns:
-        if column.question and name.casefold() in (column.name.casefold(), column.question.id.casefold()):
+        if column.is_item and name.casefold() in (column.name.casefold(), column.question.id.casefold()):
             return column
-    known = ", ".join(column.name for column in columns if column.question)
+    known = ", ".join(column.name for column in columns if column.is_item)
     raise ChartsiftError(f"The trial has no criterion {name!r}. It has: {known}")
 
 
 def predicted_rows(
-    project: Project,
-    trial: Trial,
-    run: Source | None,
-    columns: Sequence[Column],
-    by_notes: Callable[[str], str],
-    cohort: str | None = None,
+    project: Project, run: Source | None, columns: Sequence[Column], cohort: str | None = None
 ) -> dict[str, str]:
-    """Each patient's marks, before labels and weights. `by_notes` gives a patient's mark on age and sex."""
-    everyone = people(project, cohort)
-    places = {person.patient_id: place for place, person in enumerate(everyone)}
-    by_column: list[Sequence[str]] = [
-        predicted_marks(project, run, column.question, places) for column in columns if column.question
-    ]
-    if trial.limits:
-
-        def unless_changed(patient_id: str) -> str:
-            is_changed = all(marks[places[patient_id]] == Mark.PENDING for marks in by_column)
-            return Mark.PENDING if is_changed else by_notes(patient_id)
-
-        by_column.insert(0, limit_marks(trial.limits, everyone, run.settings.as_of if run else None, unless_changed))
+    """Each patient's marks, before labels and weights."""
+    places = {patient_id: place for place, patient_id in enumerate(charted_patients(project, cohort))}
+    by_column = [(predicted_marks if c.is_item else marks_by_rules)(project, run, c.question, places) for c in columns]
     return dict(zip(places, map("".join, zip(*by_column, strict=True)), strict=True)) if columns else {}
 
 
@@ -177,19 +166,18 @@ def trial_grid(
     columns, screenings = trial_columns(project, trial), list_screenings(project, trial)
     run = _run_to_show(project, source or (screenings[0].run if screenings else None), columns)
     latest = screenings[0] if screenings and run and run.name == screenings[0].run else None
-    screened = screened_marks(project, latest) if latest else {}
-    by_notes = _limits_as_screened(trial, run, latest, screened)
-    predicted = predicted_rows(project, trial, run, columns, by_notes, cohort)
-    if latest and DIED.key in latest.columns:
-        columns.append(DIED)
-        predicted = {id_: marks + screened.get(id_, Mark.CLEAR)[-1] for id_, marks in predicted.items()}
+    predicted = predicted_rows(project, run, columns, cohort)
     labels: dict[str, dict[int, Override]] = {}
     for index, column in enumerate(columns):
-        if column.question:
-            for patient_id, override in overrides(project, run, column.question, screenings):
-                labels.setdefault(patient_id, {})[index] = override
-            for patient_id in sealed_patients(project, column.question, viewer) if viewer else ():
-                labels.setdefault(patient_id, {})[index] = Override(Mark.BLIND)
+        if column.name == DEATH:
+            given = dict(death_overrides(project, column.question))
+        else:
+            given = dict(overrides(project, run, column.question, screenings))
+            given |= dict.fromkeys(
+                sealed_patients(project, column.question, viewer) if viewer else (), Override(Mark.BLIND)
+            )
+        for patient_id, override in given.items():
+            labels.setdefault(patient_id, {})[index] = override
     judge = _Judge(columns)
     rows = [judge.row(patient_id, marks, labels.get(patient_id, {})) for patient_id, marks in predicted.items()]
     ranks = {marks: judge.scale.rank(marks) for marks in {row.marks for row in rows}}
@@ -199,22 +187,12 @@ def trial_grid(
     return TrialGrid(trial, run, columns, rows, previous, changes)
 
 
-def _limits_as_screened(
-    trial: Trial, run: Source | None, latest: Screening | None, screened: dict[str, str]
-) -> Callable[[str], str]:
-    """Reading every chart is slow, so screening does it. This gives what it found."""
-    marks: dict[str, str] = {}
-    if run and latest and latest.as_of == run.settings.as_of and latest.columns[0] == str(trial.limits):
-        marks = screened
-    return lambda patient_id: marks.get(patient_id, Mark.SILENT)[0]
-
-
 def _run_to_show(project: Project, name: str | None, columns: Sequence[Column]) -> Source | None:
     if name:
         if not (run := get_source(project, name)).is_run:
             raise ChartsiftError(f"{run.name} is not a run. Labels are always laid over the run's predictions")
         return run
-    questions = [column.question for column in columns if column.question]
+    questions = [column.question for column in columns if column.is_item]
     return next((run for run in list_runs(project) if any(has_answered(project, run, q) for q in questions)), None)
 
 
@@ -223,7 +201,7 @@ class _Judge:
         self._names = [column.key for column in columns]
         self._check_only = [index for index, column in enumerate(columns) if column.weight is Weight.CHECK_ONLY]
         # Age and sex fit nearly everyone, so they are no sign that a patient is likely.
-        self.scale = Scale([(column.role if column.question else "exclusion", column.weight) for column in columns])
+        self.scale = Scale([(column.role if column.is_item else "exclusion", column.weight) for column in columns])
 
     def row(self, patient_id: str, marks: str, labels: dict[int, Override]) -> Row:
         if labels or self._check_only:
@@ -243,7 +221,7 @@ class _Judge:
         Both sides are judged with today's labels and weights, so that a reviewer's own work is not news.
         """
         places = [names_then.index(name) if name in names_then else None for name in self._names]
-        unasked = [Mark.CLEAR if name == DIED.key else Mark.UNDECIDED for name in self._names]
+        unasked = [Mark.CLEAR if name == DEATH else Mark.UNDECIDED for name in self._names]
         changes = {}
         for row in rows:
             old, new = then.get(row.patient_id), predicted[row.patient_id]

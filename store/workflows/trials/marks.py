@@ -1,20 +1,17 @@
 """One column of a trial's grid: what the run says of each patient, and where a label overrides it."""
 
 import datetime
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from chartsift.engine.eligibility.wording.parser import read_wording
-from chartsift.engine.facts.death import death_facts
-from chartsift.engine.facts.fact import Fact
 from chartsift.engine.questions.criteria import Condition
 from chartsift.engine.questions.question import Question
-from chartsift.engine.records import Basis
+from chartsift.engine.records import MET, NOT_MET, Answer, Basis
 from chartsift.engine.text.dates import Period
-from chartsift.engine.trials.limits import Limits
 from chartsift.engine.trials.outlook import Mark, mark_of, rests_on_old_evidence, rests_on_silence
 from chartsift.store.answers.log import get_answer
 from chartsift.store.answers.sources import Source
@@ -23,7 +20,6 @@ from chartsift.store.corpus.notes import get_chart
 from chartsift.store.project import Project
 from chartsift.store.trials.columns import (
     Label,
-    Person,
     fresh_predictions,
     labels_of,
     last_note_dates,
@@ -32,8 +28,7 @@ from chartsift.store.trials.columns import (
     predictions_of,
 )
 from chartsift.store.trials.history import Screening
-
-_LIMIT_MARKS = {True: Mark.FITS, False: Mark.AGAINST, None: Mark.SILENT}
+from chartsift.store.workflows.runs.pipeline import screening_plan
 
 
 class Override(NamedTuple):
@@ -52,16 +47,23 @@ class Override(NamedTuple):
         return Override(self.given)
 
 
-def limit_marks(
-    limits: Limits, everyone: Sequence[Person], as_of: datetime.date | None, by_notes: Callable[[str], str]
-) -> list[str]:
-    """`by_notes` gives the mark of a patient whom the patient table does not settle."""
-    verdicts = ((person.patient_id, limits.admit(person.sex, person.born, as_of or person.now)) for person in everyone)
-    return [by_notes(patient_id) if admitted is None else _LIMIT_MARKS[admitted] for patient_id, admitted in verdicts]
+def answer_now(project: Project, run: Source | None, question: Question, patients: Sequence[str]) -> Iterator[Answer]:
+    """By the rules, as of the run's day. Nothing is stored."""
+    plan = screening_plan(project, [question.criterion()])
+    for patient_id in patients:
+        chart = get_chart(project, patient_id)
+        chart = replace(chart, index_date=(run and run.settings.as_of) or chart.index_date)
+        yield from plan.screener().screen(chart)
 
 
-def limit_mark_by_notes(project: Project, limits: Limits, as_of: datetime.date, patient_id: str) -> Mark:
-    return _LIMIT_MARKS[limits.admit_chart(get_chart(project, patient_id), as_of)[0]]
+def marks_by_rules(project: Project, run: Source | None, question: Question, places: Mapping[str, int]) -> list[Mark]:
+    """For age, sex and death, which wait for no run and rest on no model."""
+    marks = predicted_marks(project, None if run and run.settings.model else run, question, places)
+    unanswered = [patient_id for patient_id, place in places.items() if marks[place] is Mark.PENDING]
+    role = question.criterion().role
+    for answer in answer_now(project, run, question, unanswered):
+        marks[places[answer.patient_id]] = mark_of(role, answer.value, silent=rests_on_silence(answer))
+    return marks
 
 
 def predicted_marks(project: Project, run: Source | None, question: Question, places: Mapping[str, int]) -> list[Mark]:
@@ -140,6 +142,8 @@ def _leaves(setup: Setup, question: Question) -> list[Condition]:
     return list(read_wording(question.criterion(), setup.terminology()).leaves())
 
 
-def deaths_of(project: Project, patient_id: str, as_of: datetime.date) -> list[Fact]:
-    chart = replace(get_chart(project, patient_id), index_date=as_of)
-    return [fact for fact in death_facts(chart, chart.notes_until_now()) if fact.is_affirmed]
+def death_overrides(project: Project, question: Question) -> Iterator[tuple[str, Override]]:
+    """A label of death never lapses. A label of life lapses with any news, and doubt changes nothing."""
+    for label in labels_of(project, question):
+        if label.value == MET or (label.value == NOT_MET and label.chart_digest is None):
+            yield label.patient_id, Override(mark_of("exclusion", label.value))

@@ -2,7 +2,6 @@
 
 import datetime
 from collections.abc import Collection, Sequence
-from functools import partial
 from itertools import count
 
 from msgspec.structs import replace
@@ -14,11 +13,10 @@ from chartsift.store.answers.terminology import setup_of
 from chartsift.store.project import Project
 from chartsift.store.review.blinding import Exposure
 from chartsift.store.trials.history import add_screening, list_screenings
-from chartsift.store.trials.protocols import Trial, get_trial, set_weight
+from chartsift.store.trials.protocols import Trial, add_missing_questions, get_trial, set_weight
 from chartsift.store.workflows.progress import Listener, unheard
 from chartsift.store.workflows.runs.run import RunReport, RunRequest, run
-from chartsift.store.workflows.trials.grid import DIED, Row, TrialGrid, find_column, predicted_rows, trial_columns
-from chartsift.store.workflows.trials.marks import deaths_of, limit_mark_by_notes
+from chartsift.store.workflows.trials.grid import Row, TrialGrid, find_column, predicted_rows, trial_columns
 
 
 def screen_trial(
@@ -36,22 +34,19 @@ def screen_trial(
     The rules answer, in a run named for the trial. A run that is named is continued with its own settings.
     """
     trial = get_trial(project, trial_id)
-    columns = trial_columns(project, trial)
-    questions = [column.question.id for column in columns if column.question]
-    if not questions:
+    add_missing_questions(project, [trial])
+    if not (columns := trial_columns(project, trial)):
         raise ChartsiftError(f"{trial.id} lists no criteria")
     name = _run_for(project, trial) if run_name is None else get_source(project, run_name).name
     known = find_source(project, name)
     settings = replace(known.settings if known else RunSettings(), as_of=as_of)
+    questions = [column.question.id for column in columns if column.is_item or not settings.model]
     request = RunRequest(
         name=name, settings=settings, questions=questions, workers=workers, allowed_hosts=allowed_hosts
     )
     report = run(project, request, progress=progress)
     source = get_source(project, report.name)
-    marks = predicted_rows(project, trial, source, columns, partial(limit_mark_by_notes, project, trial.limits, as_of))
-    if dead := {patient_id for patient_id in marks if deaths_of(project, patient_id, as_of)}:
-        columns.append(DIED)
-        marks = {id_: row + (Mark.AGAINST if id_ in dead else Mark.CLEAR) for id_, row in marks.items()}
+    marks = predicted_rows(project, source, columns)
     add_screening(project, trial, source.id, as_of, [column.key for column in columns], marks)
     return report
 
@@ -67,8 +62,7 @@ def weigh(project: Project, trial_id: str | None, names: Sequence[str], weight: 
         for column in (find_column(columns, name) for name in names):
             if weight is Weight.DEFINING and column.role != "inclusion":
                 raise ChartsiftError(f"{column.name} is an exclusion, and only an inclusion can define the trial")
-            if column.question:
-                set_weight(project, trial, column.question.id, weight)
+            set_weight(project, trial, column.question.id, weight)
 
 
 def record_exposure(project: Project, reviewer: str, grid: TrialGrid, rows: Sequence[Row]) -> None:
@@ -77,12 +71,11 @@ def record_exposure(project: Project, reviewer: str, grid: TrialGrid, rows: Sequ
     source = claim_source(project, reviewer, SourceKind.REVIEWER)
     with project.transaction():
         for index, column in enumerate(grid.columns):
-            if column.question:
-                seen = Exposure(project, source, column.question)
-                for row in rows:
-                    if row.marks[index] not in (Mark.BLIND, Mark.PENDING):
-                        seen.add((row.patient_id, None), prediction=bool(grid.run), label=index in row.labels)
-                seen.save()
+            seen = Exposure(project, source, column.question)
+            for row in rows:
+                if row.marks[index] not in (Mark.BLIND, Mark.PENDING):
+                    seen.add((row.patient_id, None), prediction=bool(grid.run), label=index in row.labels)
+            seen.save()
 
 
 def _run_for(project: Project, trial: Trial) -> str:

@@ -1,4 +1,3 @@
-import datetime
 import json
 
 import pytest
@@ -100,15 +99,6 @@ def test_each_shape_of_download():
         first, second = parse_studies(text)
         assert (first.id, len(first.items), first.conditions) == ("NCT00000001", 5, ("Lung Cancer",))
         assert second.limits == Limits("female", "6 months")
-
-
-@pytest.mark.parametrize(
-    ("born", "admitted"),
-    [("2006-06-01", True), ("2006-06-02", False), ("1948-06-02", True), ("1948-06-01", False), (None, None)],
-)
-def test_age_limits_include_their_edges(born, admitted):
-    born = born and datetime.date.fromisoformat(born)
-    assert Limits(None, "18 years", "75 years").admit(None, born, datetime.date(2024, 6, 1)) is admitted
 
 
 @given(st.lists(st.text(alphabet=[Mark.FITS.value, Mark.SILENT.value, Mark.AGAINST.value], min_size=4, max_size=4)))

@@ -56,9 +56,8 @@ def criteria(path: Path, trial: str | None) -> None:
     """A trial's criteria, and which the rules understand."""
     with Project(path) as project:
         columns = trial_columns(project, get_trial(project, trial))
-        asked = [column.question.criterion() for column in columns if column.question]
-        read = iter(screening_plan(project, asked).screener().criteria)
-    understood = [not column.question or not next(read).unread for column in columns]
+        asked = [column.question.criterion() for column in columns]
+        understood = [not read.unread for read in screening_plan(project, asked).screener().criteria]
     print_grids([tables.criteria_table(columns, understood, _room(46))])
 
 

@@ -49,8 +49,9 @@ class FunnelScreen(Page):
         if not (grid := self._grid):
             return
         step = event.coordinate.row - (len(self.view.grid.rows) - len(grid.funnel))
-        if step < 0 or not (question := grid.columns[index := grid.funnel[step].column].question):
+        if step < 0:
             return
+        question = grid.columns[index := grid.funnel[step].column].question
         heading = self.view.grid.columns[event.coordinate.column]
         rows = [row for row in grid.rows if row.outlook is Outlook.EXCLUDED and row.marks[index] == Mark.AGAINST]
         title = "excluded"

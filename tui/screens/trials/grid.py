@@ -12,7 +12,7 @@ from chartsift.engine.records import Case
 from chartsift.engine.trials.outlook import TO_CHECK, Mark, Weight
 from chartsift.store.corpus.cohorts import list_cohorts
 from chartsift.store.review.cases import CaseFilter
-from chartsift.store.trials.protocols import list_trials
+from chartsift.store.trials.protocols import add_missing_questions, list_trials
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.store.workflows.trials.grid import Row, TrialGrid, View, trial_grid
 from chartsift.store.workflows.trials.screen import record_exposure, weigh
@@ -45,7 +45,7 @@ class TrialsScreen(Page):
         [
             *(Text.assemble((f"{look.sign} ", look.style), look.meaning) for look in LOOKS.values()),
             Text.assemble(("✓", "underline"), " from a label   ", ("+", "key"), " new   ", ("~", "key"), " changed"),
-            Text.assemble(("4", "deciding"), " defining   ", ("4", "set_aside"), " check-only   A age and sex"),
+            Text.assemble(("4", "deciding"), " defining   ", ("4", "set_aside"), " check-only   A age, sex   D died"),
         ]
     )
     DEFAULT_CSS = """
@@ -144,16 +144,15 @@ class TrialsScreen(Page):
     def action_evidence(self) -> None:
         if not (self._grid and (row := self._here)):
             return
-        if not (question := self._grid.columns[self._column].question):
-            self.app.tell("This column is not labelled. A patient table corrects age and sex, and a later note a death")
-            return
+        add_missing_questions(self.app.project, [self._grid.trial])
+        question = self._grid.columns[self._column].question
         cases = CaseFilter(only=(Case(row.patient_id, None),), title=row.patient_id)
         self._following = row.patient_id
         request = ReviewRequest(question.id, self._grid.run.name if self._grid.run else None, case_filter=cases)
         self.app.push_screen(ReviewScreen(request))
 
     def action_weigh(self, weight: str) -> None:
-        if self._grid and (column := self._grid.columns[self._column]).question:
+        if self._grid and (column := self._grid.columns[self._column]).is_item:
             try:
                 chosen = Weight.ORDINARY if column.weight == weight else Weight(weight)
                 weigh(self.app.project, self._trial, [column.name], chosen)
