@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 _PLAIN = re.compile(r"[-+]?(?:\d{1,15}(?:\.\d*)?|\.\d+)(?:[eE][-+]\d\d?)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3}){1,4}(?:\.\d+)?")
+_SPACED = re.compile(r"[-+]?[1-9]\d{0,2}(?:[ '’]\d{3}){1,4}(?:[.,]\d+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d{1,15},\d+")
 _POINT_NUMBER = re.compile(rf"{_THOUSANDS.pattern}|[-+]?\d{{1,15}}(?:\.\d+)?")
 _SWAPPED_MARKS = str.maketrans(".,", ",.")
@@ -19,6 +20,7 @@ def column_name(heading: str) -> str:
 
 def as_number(cell: str) -> float | None:
     cell = unicodedata.normalize("NFKC", cell).replace("−", "-")
+    cell = re.sub("[ '’]", "", cell) if _SPACED.fullmatch(cell) else cell
     if _PLAIN.fullmatch(cell):
         return float(cell)
     if _THOUSANDS.fullmatch(cell):

@@ -63,10 +63,6 @@ def iter_patients(project: Project) -> Iterator[Patient]:
     return map(_patient_from, project.execute(f"{_SELECT} order by patient_id"))
 
 
-def ids_with_notes(project: Project) -> list[str]:
-    return [id_ for (id_,) in project.execute("select patient_id from patients where note_count order by 1")]
-
-
 def patient_columns(project: Project) -> list[str]:
     """The columns that hold something, besides the id."""
     counts = project.execute(f"select {', '.join(f'count({fact})' for fact in FACTS)} from patients").fetchone()

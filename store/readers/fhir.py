@@ -1,6 +1,7 @@
 """FHIR R4, as bulk NDJSON or a Bundle: notes from DocumentReference and DiagnosticReport, facts from Patient."""
 
 import base64
+import re
 from collections.abc import Iterator
 from email.message import Message
 from typing import Any
@@ -24,6 +25,7 @@ _READERS = {
     "text/rtf": read_rtf,
     "application/rtf": read_rtf,
 }
+_RESOURCE_TYPE = re.compile(r"(?:[A-Z][a-z]+)+")
 _SEXES: dict[str | None, Sex] = {"female": "female", "male": "male"}
 
 Found = FoundNote | FoundPatient | Retraction | Rejection | Skipped
@@ -52,10 +54,10 @@ def _resources(place: Place, resource: dict[str, Any], full_url: str, links: Lin
                 yield _patient(place, msgspec.convert(resource, Patient))
             case "Binary":
                 yield Skipped("Binary resources, read with their notes")
-            case None:
-                yield Rejection(place, "no resourceType")
-            case _:
+            case str(other) if _RESOURCE_TYPE.fullmatch(other):
                 yield Skipped("Resources of other types")
+            case _:
+                yield Rejection(place, "no resourceType, or none of FHIR's")
     except (ChartsiftError, msgspec.ValidationError) as error:
         yield Rejection(place, str(error))
 

@@ -14,7 +14,7 @@ _DOCUMENT = re.compile(r"(?<!\\)(?=\{\\rtf)")
 _TOKEN = re.compile(
     r"\\(?P<word>[a-zA-Z]+)(?P<number>-?\d{1,10})? ?|\\'(?P<byte>[0-9a-fA-F]{2})|\\.?|[{}]|(?P<text>[^\\{}]+)", re.S
 )
-_FONT = re.compile(r"\\f(\d+)(?:\s*\\[a-z]+-?\d*|\s*\{\\\*[^{}]*\})*\s*([A-Za-z][\w ]*)(?:\{[^{}]*\})?;")
+_FONT = re.compile(r"\\f(\d+)(?:\s*\\[a-z]+(?![a-z])-?\d*|\s*\{\\\*[^{}]*\}){0,20}\s*([A-Za-z][\w ]*)")
 _TEXT_BOX = re.compile(r"(?<=\{)(?:\\\*)?\\(?:shp|shpgrp|shpinst|(shptxt|footnote))(?![a-z]) ?")
 _SYMBOL_FIELD = re.compile(r'SYMBOL (\d{1,5}) .*?\\\\f "([^"]+)"')
 _FORM_SETTING = re.compile(r"\\ff(type|res|defres)(\d{1,4})")

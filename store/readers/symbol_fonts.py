@@ -24,4 +24,4 @@ _GLYPHS = {
 
 def glyphs_of(font: str) -> dict[int, str]:
     """A table for `str.translate`, which is empty for an ordinary font. Of a list of fonts, the first counts."""
-    return _GLYPHS.get(re.sub(r"""["']|,.*""", "", font).strip().lower(), {})
+    return _GLYPHS.get(re.sub(r"""["']|[,-].*|MT$""", "", font).strip().lower(), {})

@@ -48,6 +48,13 @@ def test_a_deleted_note_leaves_its_chart_and_only_a_later_version_brings_it_back
     assert stored() == [["p", "n", DAY, "Version 2"]]
 
 
+def test_a_note_that_lacked_its_last_line_is_mended(cli):
+    lines = [["p", "n", 1, DAY, 1, "No"], ["p", "n", 1, DAY, 2, "infarction"]]
+    for rows in (lines[:1], lines):
+        cli("import", "study.db", write_csv("a.csv", CLARITY, *rows))
+    assert stored() == [["p", "n", DAY, "No infarction"]]
+
+
 def test_a_row_in_error_is_dropped(cli):
     cli("import", "study.db", write_csv("n.csv", [*FIELDS, "ISERROR"], ["p", 1, DAY, "a", 1], ["p", 2, DAY, "b", ""]))
     assert stored() == [["p", "2", DAY, "b"]]
@@ -100,6 +107,11 @@ def test_a_search_needs_all_of_its_pages(cli, by):
     assert "one page of more" in cli("import", "study.db", first, exits=1).stderr
     cli("import", "study.db", first, bundle("2.json", report("p", "2", DAY, "b"), link=own, **total))
     assert len(stored()) == 2
+
+
+def test_a_misspelt_resource_is_not_passed_over(cli):
+    file = fhir("a.ndjson", report("p", "1", DAY, "a") | {"resourceType": "diagnosticReport"})
+    assert "none of FHIR's" in cli("import", "study.db", file, exits=1).stderr
 
 
 def test_a_page_of_a_trial_search_says_that_there_are_more(study, cli):

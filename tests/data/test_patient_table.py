@@ -76,6 +76,12 @@ def test_an_upgraded_project_knows_deaths_and_fhir_ids():
     assert columns_of("death_date, vital_status, is_fhir_id", "old.db") == (*DEAD_ON, 1)
 
 
+@pytest.mark.parametrize("income", ["52 000", "52\xa0000,50", "52'000"])
+def test_a_space_may_mark_thousands(cli, income):
+    cli("import-patients", "study.db", write_csv("r.csv", ["MRN", "income"], ["p1", income], ["p2", "900"]))
+    assert "1 of 2" in cli("add-cohort", "study.db", "rich", "income >= 2000").stderr
+
+
 def test_a_two_digit_year_puts_no_birth_in_the_future(cli):
     soon = datetime.date.today() + datetime.timedelta(days=2)
     cli("import-patients", "study.db", write_csv("r.csv", ["MRN", "DOB"], ["p1", f"{soon:%d-%b-%y}"]))

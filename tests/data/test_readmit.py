@@ -31,3 +31,14 @@ def test_no_import_brings_a_withdrawn_patient_back_until_they_are_readmitted(stu
     cli("readmit", study, "004471")
     cli("import", study, "a.csv")
     assert stored()[0] == [id_, "1", None, "Well."]
+
+
+def test_a_packet_does_not_bring_a_withdrawn_patient_back(study, cli):
+    cli("sample", study, "all", "--size", 4)
+    cli("packet", study, "all", "ben.db", "--reviewer", "ben")
+    labels = write_csv("l.csv", ["MRN", "HBA1C"], ["p1", "y"], ["p2", "n"])
+    cli("import-labels", "ben.db", labels, "--reviewer", "ben")
+    cli("withdraw", study, "p1", "--yes")
+    assert "1 added, 1 on cases or questions that the project does not have" in cli("merge", study, "ben.db").output
+    with Project(study) as project:
+        assert holdings(project, "p1") == {}

@@ -79,6 +79,7 @@ def _difference(stored: Note, note: Note, found: FoundNote) -> str:
     if stored.date != note.date and not (may_be_redated and note.date):
         return f"another date, {stored.date or 'none'}"
     old, new = (text.replace('"', "").strip() for text in (stored.text, note.text))
-    was_cut = old and new.startswith(old) and _NEXT_LINE.match(new, len(old))
+    lacked_rows = found.is_joined and new.startswith(f"{old} ")
+    was_cut = old and (lacked_rows or (new.startswith(old) and _NEXT_LINE.match(new, len(old))))
     swallowed_rows = old.startswith(new) and _SWALLOWED_ROW.match(old, len(new))
     return "" if stored.text in (note.text, found.misread) or was_cut or swallowed_rows else "other text"
