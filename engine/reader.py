@@ -15,6 +15,7 @@ from chartsift.engine.facts.lines import LINES, line_facts
 from chartsift.engine.facts.measurements import measured_facts
 from chartsift.engine.facts.mentions import mentioned_facts
 from chartsift.engine.facts.oncology import stages_in
+from chartsift.engine.facts.phrases import Phrase
 from chartsift.engine.facts.rows import row_fact
 from chartsift.engine.performance.extractor import SCORES, score_facts
 from chartsift.engine.records import ROW, Chart, Note
@@ -45,6 +46,8 @@ class ChartFacts:
                 facts = self._read(note, order, annotator.annotate(note.text), watched)
             for fact in facts:
                 self._facts[fact.concept].append(fact)
+                if isinstance(fact.concept, Phrase):
+                    fact.concept = fact.concept.names
 
     def of(self, concepts: Collection[Concept]) -> list[Fact]:
         """In the order of the chart."""

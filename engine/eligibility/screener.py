@@ -12,6 +12,7 @@ from chartsift.engine.eligibility.summarizer import VALUES, Summary, summarize
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.eligibility.wording.parser import read_wording
 from chartsift.engine.facts.knowledge import knowledge_of
+from chartsift.engine.facts.vocabulary import Vocabulary
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.reader import ChartFacts, with_inputs
 from chartsift.engine.records import Answer, Chart, Evidence
@@ -37,7 +38,7 @@ class Screener:
         self._watched = with_inputs(set[Concept]().union(*(target.watched for target in targets)), self._knowledge)
         related = set[Concept]().union(*(target.related for target in targets))
         own_terms = {term: concept for target in targets for term, concept in target.own_terms.items()}
-        self._annotator = make_annotator(terminology, [*self._watched, *related - self._watched], own_terms, ())
+        self._annotator = Vocabulary(make_annotator, terminology, [*self._watched, *related - self._watched], own_terms)
         blank = self._read(Chart("", ()))
         self._if_silent = {c.id: VALUES[self._judge(c, blank)[0].holds] for c in self.criteria}
 

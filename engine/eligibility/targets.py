@@ -13,6 +13,7 @@ from chartsift.engine.facts.demographics import AGE, AGE_IN, SEX
 from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.lines import LINES
+from chartsift.engine.facts.phrases import phrase_for, phrase_of
 from chartsift.engine.performance.extractor import SCORES
 from chartsift.engine.questions.criteria import Condition, Criterion
 from chartsift.engine.terminology.concepts import Concept, Kind
@@ -36,7 +37,7 @@ class Target:
             or " or ".join(condition.concepts or condition.terms or condition.phrases)
             or ("death" if condition.died else "cancer")
         )
-        self.own_terms = {term: self._concept_for(term, kind) for term in (*condition.terms, *condition.phrases)}
+        self.own_terms = {term: self._concept_for(term, kind) for term in condition.terms}
 
         left_out = self._found(condition.leave_out)
         self.own_cancers: list[Concept] = []
@@ -54,6 +55,11 @@ class Target:
 
         self.watched = self.concepts | {stand_in.measurement for stand_in in self.stand_ins.values()}
         """The concepts whose facts bear on the condition."""
+        worded = [phrase_for(text, terminology) for text in condition.phrases]
+        findings = (root for root in self.roots if root.kind is Kind.CONDITION and root not in knowledge.cancers)
+        worded += filter(None, (phrase_of(root, terminology) for root in findings))
+        self.watched |= {*worded, *self._below(phrase.names for phrase in worded[: len(condition.phrases)])}
+        self.concepts |= {phrase.names for phrase in worded}
         measures = _MEASURES | {"age": AGE_IN.get(condition.unit, AGE)}
         death = DEATH_BY_TODAY if condition.when == "now" else DEATH
         if own := (SEX if condition.sex else death if condition.died else measures.get(condition.measure or "")):

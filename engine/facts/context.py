@@ -12,6 +12,7 @@ from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.text.assertion import Context, read_around
 from chartsift.engine.text.dates import Dated
 from chartsift.engine.text.forms import field_answer, stem_over
+from chartsift.engine.text.outline import is_report
 from chartsift.engine.text.spacing import fold
 
 _SAME_ITEM = re.compile(
@@ -45,6 +46,9 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
         before = before if section.kind else f"{stem} {before.lstrip('-*•0123456789.) ')}"
     answer = field_answer(fold(text), fact.term[1])
     context = read_around(before, fact.name, fact.after, can_stop=is_habit or kind is Kind.DRUG, answer=answer)
+    if context.cue == "borderline" and is_report(text):
+        # Of a size or a shadow, it is a degree and no doubt.
+        context = Context()
     if not section.part.proves and not _is_told_of_patient(fact, context):
         return Context(Assertion.SET_ASIDE, section.part.heading)
     context = _for_kind(fact, context, before, is_habit)
@@ -62,9 +66,9 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
 
 
 def _is_told_of_patient(fact: Fact, context: Context) -> bool:
-    """An indication is a question, but the history that it gives is the patient's."""
-    is_history = context.past or _NARRATIVE.search(fact.before)
-    return fact.section.part.kind in ("indication", "preoperative") and bool(is_history)
+    """An indication is a question, but an operation's tells the patient's story."""
+    is_story = (context.past or _NARRATIVE.search(fact.before)) and not is_report(fact.note.text)
+    return bool(is_story) and fact.section.part.kind in ("indication", "preoperative")
 
 
 def _for_kind(fact: Fact, context: Context, before: str, is_habit: bool) -> Context:

@@ -35,7 +35,7 @@ def mentioned_facts(note: Note, order: int, hits: Iterable[Hit], knowledge: Know
     text, sentence = note.text, (0, 0)
     dates_by_sentence: dict[tuple[int, int], list[Dated]] = {}
     for concept, start, end in hits:
-        if end > sentence[1]:
+        if end > sentence[1] or start < sentence[0]:
             sentence = sentence_around(text, start, end)
         fact = Fact(note, order, concept, (start, end), sentence)
         is_habit = concept in knowledge.habit_of

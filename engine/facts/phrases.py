@@ -1,0 +1,84 @@
+"""A phrase as its words: any of their inflections and synonyms, in any order, with its site apart."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+from chartsift.engine.terminology.concepts import Concept, Kind, Terminology
+from chartsift.engine.terminology.sites import site_annotator
+from chartsift.engine.terminology.spelling import fold, variants
+from chartsift.engine.text.stems import stem
+from chartsift.engine.text.wordlists import data_file, phrases
+
+MOST_FORMS, MOST_WORDS = 24, 5
+
+
+class Form(NamedTuple):
+    words: tuple[frozenset[str], ...]
+    """For each word, the stems that may stand for it."""
+    site: Concept | None
+
+
+class Phrase(Concept, frozen=True):
+    """It is watched like a concept, and its Facts are of the concept that it `names`."""
+
+    names: Concept
+    forms: tuple[Form, ...]
+
+
+def phrase_for(text: str, terminology: Terminology) -> Phrase:
+    """Words that the terminology may lack. In "rib fracture" or "lung opacity", it may still know the finding."""
+    concept = terminology.find(text) or Concept(f"words:{fold(text)}", text, Kind.CONDITION)
+    words, site = _apart(text)
+    forms = [_form(words, site) if words else _form(fold(text).split(), None)]
+    if site and words and (finding := terminology.find(" ".join(words))):
+        forms += [
+            form._replace(site=form.site or site)
+            for form in _forms_of(finding, terminology, is_sited=True)
+            if form.site in (None, site)
+        ]
+    return Phrase(f"phrase:{fold(text)}", concept.name, concept.kind, concept, tuple(dict.fromkeys(forms)))
+
+
+def phrase_of(concept: Concept, terminology: Terminology) -> Phrase | None:
+    """The other ways to word a finding's terms: "the heart is mildly enlarged"."""
+    forms = tuple(islice(dict.fromkeys(_forms_of(concept, terminology, is_sited=False)), MOST_FORMS))
+    return Phrase(f"phrase:{concept.id}", concept.name, concept.kind, concept, forms) if forms else None
+
+
+@cache
+def word_list(name: str) -> tuple[str, ...]:
+    return tuple(phrases(data_file("phrases", __package__)[name]))
+
+
+def _forms_of(concept: Concept, terminology: Terminology, *, is_sited: bool) -> Iterator[Form]:
+    for key in terminology.keys(concept):
+        if any(sense.guard for sense in terminology.senses[key]):
+            continue
+        words, site = _apart(key)
+        if not 0 < len(words) <= MOST_WORDS or any(word in word_list("idiomatic") or len(word) < 3 for word in words):
+            continue
+        inflects = words[0].endswith(word_list("inflecting")) and len(words[0]) > 5
+        if site or is_sited or len(words) > 1 or (inflects and words == [key]):
+            yield _form(words, site)
+
+
+def _apart(text: str) -> tuple[list[str], Concept | None]:
+    site = next(iter(site_annotator().annotate(text)), None)
+    rest = f"{text[: site.start]} {text[site.end :]}" if site else text
+    return [word for word in fold(rest).split() if word not in word_list("empty")], site and site.concept
+
+
+def _form(words: list[str], site: Concept | None) -> Form:
+    alike = (
+        {stem(form) for form in variants(word)[:3] if " " not in form} | _synonyms().get(stem(word), set())
+        for word in words
+    )
+    return Form(tuple(sorted(map(frozenset, alike), key=lambda stems: (-min(map(len, stems)), min(stems)))), site)
+
+
+@cache
+def _synonyms() -> dict[str, set[str]]:
+    groups = [set(map(stem, phrases(line))) for line in data_file("phrases", __package__)["synonyms"].splitlines()]
+    return {one: group for group in groups for one in group}

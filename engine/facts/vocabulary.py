@@ -1,0 +1,154 @@
+"""The open vocabulary: terms as the terminology has them, phrases by their words, and a note's own abbreviations."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache, lru_cache
+
+from ahocorasick_rs import AhoCorasick
+
+from chartsift.engine.facts.abbreviations import as_defined
+from chartsift.engine.facts.phrases import Form, Phrase, word_list
+from chartsift.engine.terminology.annotator import Hit, MakeAnnotator
+from chartsift.engine.terminology.concepts import Concept, Terminology
+from chartsift.engine.terminology.sites import anatomy, site_annotator
+from chartsift.engine.text.cues import cues_in, words_of
+from chartsift.engine.text.outline import is_report
+from chartsift.engine.text.sections import section_at
+from chartsift.engine.text.sentences import sentence_around
+from chartsift.engine.text.spacing import fold
+from chartsift.engine.text.stems import stem
+
+Span = tuple[int, int]
+
+FARTHEST_WORD, FARTHEST_SITE = 5, 9
+"""In words."""
+_WORD = re.compile(r"[a-z0-9]+")
+_WORD_START = re.compile(r"[a-z0-9]*\Z")
+_CLAUSE_END = re.compile(r";|\b(?:but|however|although|whereas|while|otherwise)\b")
+_NEAR = "overlying|projecting|projects|extending|adjacent|abutting|near|suggest\\w*|consistent|compatible|causing"
+_ITEM_END = re.compile(rf"{_CLAUSE_END.pattern}|[,:]|\b(?:and|or|nor|with|without|no|{_NEAR})\b")
+_ADJECTIVE = re.compile(r"[a-z]*(?:ed|ous|al|ic|ar|ive|ent|ow|at|ig|ick|ide)")
+
+
+class Vocabulary:
+    """An annotator, whose hits of a Phrase may overlap its others."""
+
+    def __init__(
+        self,
+        make_annotator: MakeAnnotator,
+        terminology: Terminology,
+        concepts: Collection[Concept],
+        own_terms: Mapping[str, Concept],
+    ) -> None:
+        self._terminology = terminology
+        self._annotator = make_annotator(
+            terminology, [each for each in concepts if not isinstance(each, Phrase)], own_terms, ()
+        )
+        self._by_stem: defaultdict[str, list[tuple[Phrase, Form]]] = defaultdict(list)
+        for phrase in sorted((each for each in concepts if isinstance(each, Phrase)), key=lambda each: each.id):
+            for form in phrase.forms:
+                for one in form.words[0]:
+                    self._by_stem[one].append((phrase, form))
+        self._scanner = AhoCorasick(list(self._by_stem))
+
+    def annotate(self, text: str) -> list[Hit]:
+        hits = as_defined(text, self._annotator.annotate(text), self._terminology)
+        worded = list(self._worded(text, hits)) if self._by_stem else []
+        return sorted([*hits, *worded], key=lambda hit: hit.start) if worded else hits
+
+    def _worded(self, text: str, hits: list[Hit]) -> Iterator[Hit]:
+        folded, reached = fold(text), 0
+        for _, start, _ in sorted(
+            self._scanner.find_matches_as_indexes(folded, overlapping=True), key=lambda hit: hit[1]
+        ):
+            if start < reached:
+                continue
+            lead = _WORD_START.search(folded, max(0, start - 12), start)
+            if (
+                not lead
+                or (lead[0] and lead[0] not in word_list("prefixes"))
+                or not (word := _WORD.match(folded, start))
+            ):
+                continue
+            reached, found = word.end(), set()
+            covering = [hit.concept for hit in hits if hit.start <= start < hit.end]
+            for phrase, form in self._by_stem.get(stem(word[0]), ()):
+                is_new = phrase not in found and not any(self._is_kind_of(each, phrase.names) for each in covering)
+                if is_new and (span := _match(text, folded, form, (lead.start(), word.end()))):
+                    found.add(phrase)
+                    yield Hit(phrase, *span)
+
+    def _is_kind_of(self, concept: Concept, other: Concept) -> bool:
+        return concept == other or concept in self._terminology.with_descendants(other)
+
+
+def _match(text: str, folded: str, form: Form, anchor: Span) -> Span | None:
+    """Where a form's words stand around its first. With a cue among them it is the last alone, which that reaches."""
+    sentence = sentence_around(text, *anchor)
+    clause, item = _around(folded, _CLAUSE_END, sentence, anchor), _around(folded, _ITEM_END, sentence, anchor)
+    spans = [anchor]
+    for stems in form.words[1:]:
+        near = (
+            word.span()
+            for word in _WORD.finditer(folded, *clause)
+            if stem(word[0]) in stems and word.span() not in spans
+        )
+        nearest = min(near, key=lambda span: _apart(folded, span, anchor), default=None)
+        if not nearest or _apart(folded, nearest, anchor) > (FARTHEST_WORD if item[0] <= nearest[0] < item[1] else 2):
+            return None
+        spans.append(nearest)
+    last = max(spans)
+    if form.site:
+        if (site := _site(text, folded, form.site, anchor, item, clause)) is None:
+            return None
+        spans += site
+    whole = min(spans)[0], max(spans)[1]
+    return last if cues_in(words_of(folded[slice(*whole)]), ("before", "near", "after")) else whole
+
+
+def _site(text: str, folded: str, site: Concept, anchor: Span, item: Span, clause: Span) -> list[Span] | None:
+    """Where the site is named beside a finding; nothing if it is only understood; or None if the site is another."""
+    wanted = _parts(site)
+    sites = [
+        Hit(hit.concept, hit.start + clause[0], hit.end + clause[0])
+        for hit in site_annotator().annotate(text[slice(*clause)])
+    ]
+    sites = [hit for hit in sites if not hit.start <= anchor[0] < hit.end or hit.concept in wanted]
+    if own := [hit for hit in sites if item[0] <= hit.start < item[1]]:
+        fitting = (hit[1:] for hit in own if hit.concept in wanted and _apart(folded, hit[1:], anchor) <= FARTHEST_SITE)
+        return [span] if (span := min(fitting, key=lambda span: _apart(folded, span, anchor), default=None)) else None
+    if labelled := _sites_in(section_at(text, anchor[0]).heading):
+        return [] if not labelled.isdisjoint(wanted) else None
+    if not is_report(text):
+        return None
+    if _ADJECTIVE.fullmatch(folded, *anchor):
+        # "The heart is stable and mildly enlarged", but not "the heart is normal, with enlarged vessels".
+        is_said_of_subject = not _WORD.search(folded, anchor[1], item[1])
+        return (
+            [] if is_said_of_subject and sites and sites[0].concept in wanted and sites[0].start < anchor[0] else None
+        )
+    # A report on a chest need not say where each nodule is.
+    region = wanted.union(*map(_parts, anatomy().parents(site)))
+    return [] if not _sites_in(text).isdisjoint(region) else None
+
+
+def _around(folded: str, parting: re.Pattern[str], sentence: Span, anchor: Span) -> Span:
+    start = max((mark.end() for mark in parting.finditer(folded, sentence[0], anchor[0])), default=sentence[0])
+    end = parting.search(folded, anchor[1], sentence[1])
+    return start, end.start() if end else sentence[1]
+
+
+def _apart(folded: str, one: Span, other: Span) -> int:
+    """How many words lie between two spans."""
+    return len(_WORD.findall(folded, min(one[1], other[1]), max(one[0], other[0])))
+
+
+@lru_cache(maxsize=8)
+def _sites_in(text: str) -> set[Concept]:
+    return {hit.concept for hit in site_annotator().annotate(text)}
+
+
+@cache
+def _parts(site: Concept) -> set[Concept]:
+    return anatomy().with_descendants(site)
