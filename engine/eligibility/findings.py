@@ -100,8 +100,8 @@ def _bearing(finding: Finding, target: Target) -> Bearing:
         if not finding.value:
             return Bearing.NONE
         return Bearing.FOR if finding.value == (target.condition.result or "positive") else Bearing.AGAINST
-    if assertion is Assertion.UNCERTAIN and finding.cue not in cue_list("uncertain", "asking"):
-        return Bearing.DOUBT
+    if assertion is Assertion.UNCERTAIN and finding.concept.kind is Kind.CONDITION:
+        return Bearing.NONE if finding.cue in cue_list("uncertain", "asking") else Bearing.DOUBT
     if assertion is Assertion.STOPPED:
         # "Former smoker" says that it was once so. "Not taking aspirin" does not.
         return Bearing.AGAINST if finding.cue in cue_list("stopped", "may_never_have") else Bearing.FOR

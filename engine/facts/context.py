@@ -29,6 +29,10 @@ _AMONG_DIAGNOSES = re.compile(
 _NARRATIVE = re.compile(
     r"(?i)\b(?:patient|pt|he|she|who|which)\b.*\b(?:has|had|was|underwent|with|is|developed)\b|\bknown\b"
 )
+_NARROWING = re.compile(
+    r"(?i)\b(?:left|right|new|acute|active|other|additional|further|residual|recurrent|large|significant|displaced|focal"
+    r"|suspicious|definite|current|today|now|margins?|nodes?)\b"
+)
 _OF_OTHERS = re.compile("(?i)family|allerg")
 _SECTION_ASSERTIONS = {"keywords": Assertion.SET_ASIDE, "differential": Assertion.UNCERTAIN}
 
@@ -56,6 +60,8 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
         section.kind in ("family", "allergies") or _OF_OTHERS.search(fact.before)
     ):
         context = context._replace(denied_of="family" if section.kind == "family" else "family or allergy")
+    if context.assertion is Assertion.NEGATED and _NARROWING.search(fact.before + fact.after):
+        context = context._replace(narrowed=True)
     if "recent" in fact.before.lower():
         context = context._replace(recent=True)
     elif _AMONG_DIAGNOSES.search(fact.before):

@@ -38,7 +38,13 @@ def phrase_for(text: str, terminology: Terminology) -> Phrase:
             for form in _forms_of(finding, terminology, is_sited=True)
             if form.site in (None, site)
         ]
-    return Phrase(f"phrase:{fold(text)}", concept.name, concept.kind, concept, tuple(dict.fromkeys(forms)))
+    return Phrase(
+        f"phrase:{fold(text)}",
+        concept.name,
+        concept.kind,
+        concept,
+        tuple(form for form in dict.fromkeys(forms) if form.words),
+    )
 
 
 def phrase_of(concept: Concept, terminology: Terminology) -> Phrase | None:
@@ -58,6 +64,9 @@ def _forms_of(concept: Concept, terminology: Terminology, *, is_sited: bool) -> 
             continue
         words, site = _apart(key)
         if not 0 < len(words) <= MOST_WORDS or any(word in word_list("idiomatic") or len(word) < 3 for word in words):
+            continue
+        if not site and len(words) > 1 and key.endswith(("disorder", "disease")):
+            # "Alcohol use disorder" is more than alcohol use.
             continue
         inflects = words[0].endswith(word_list("inflecting")) and len(words[0]) > 5
         if site or is_sited or len(words) > 1 or (inflects and words == [key]):

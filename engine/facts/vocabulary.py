@@ -115,14 +115,20 @@ def _site(text: str, folded: str, site: Concept, anchor: Span, item: Span, claus
         for hit in site_annotator().annotate(text[slice(*clause)])
     ]
     sites = [hit for hit in sites if not hit.start <= anchor[0] < hit.end or hit.concept in wanted]
-    if own := [hit for hit in sites if item[0] <= hit.start < item[1]]:
+    # "In the left hemithorax" does not say that it is not in the lung.
+    own = [
+        hit
+        for hit in sites
+        if item[0] <= hit.start < item[1] and (hit.concept in wanted or site not in _parts(hit.concept))
+    ]
+    if own:
         fitting = (hit[1:] for hit in own if hit.concept in wanted and _apart(folded, hit[1:], anchor) <= FARTHEST_SITE)
         return [span] if (span := min(fitting, key=lambda span: _apart(folded, span, anchor), default=None)) else None
     if labelled := _sites_in(section_at(text, anchor[0]).heading):
         return [] if not labelled.isdisjoint(wanted) else None
     if not is_report(text):
         return None
-    if _ADJECTIVE.fullmatch(folded, *anchor):
+    if _ADJECTIVE.fullmatch(folded, *anchor) and not folded.startswith(" change", anchor[1]):
         # "The heart is stable and mildly enlarged", but not "the heart is normal, with enlarged vessels".
         is_said_of_subject = not _WORD.search(folded, anchor[1], item[1])
         return (

@@ -34,6 +34,8 @@ class Context(NamedTuple):
     recent: bool = False
     listed: bool = False
     """Among the diagnoses that introduce the patient, and so of no known date."""
+    narrowed: bool = False
+    """A denial of only some of it: "no new fracture", "no effusion on the left"."""
     denied_of: str = ""
     """If a denial is not plainly about what the patient has: "family", or "family or allergy"."""
 
@@ -83,7 +85,11 @@ def _is_presupposed(leading: list[str], trailing: list[str]) -> bool:
         return "one" in trailing[1:5] or "episode" in trailing[1:5]
     for place, word in enumerate(item[1:], 1):
         head, rest = item[place - 1], item[place + 1 :]
-        if word not in ("of", "in", "for", "from", "with", "to", "about") or len(rest) > 4:
+        if (
+            word not in ("of", "in", "for", "from", "with", "to", "about")
+            or len(rest) > 4
+            or not {"of", "to", "for"}.isdisjoint(rest)
+        ):
             continue
         is_known = not {"his", "her", "known", "their"}.isdisjoint(rest[:2]) and head not in ("history", "evidence")
         is_finding = head == "changes" and word == "of"

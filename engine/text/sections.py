@@ -19,7 +19,11 @@ _CAPITALS = re.compile(r"[A-Z][A-Z/& ]{4,}$")
 _RUN_ON = re.compile(r"(?<=[a-z\d,)] )((?:[A-Z][a-z]+ ){1,3}[A-Z][a-z]+|[A-Z][a-z]*(?: [a-z]+){0,3}|[A-Z]{2,4}x?)$")
 _MEDICATION_LIST = re.compile(r"(?i:medications|meds|medicines)\b[^\n:.•]{0,30}?(:|\r?\n|   )")
 _AS_OF = re.compile(r" (?:as of [\d/-]+|\([^()]*\))\s*$")
-_VA_PROBLEM_LIST = "List is the source for the following"
+# Tables that are known by the last words of their heads.
+_TABLE_HEADS = {
+    re.compile(r"List is the source for the following\Z"): ("problem list", "history"),
+    re.compile(r"(?i)allergens?\W+reactions?(?:\W+(?:severity|noted|comments?))*\W*\Z"): ("allergies", "allergies"),
+}
 
 
 class Section(NamedTuple):
@@ -77,8 +81,8 @@ def _kind(heading: str) -> str:
 
 def _read_heading(before: str, has_colon: bool) -> tuple[str, str] | None:
     before = _AS_OF.sub("", before)
-    if before.endswith(_VA_PROBLEM_LIST):
-        return "problem list", "history"
+    if table := next((known for head, known in _TABLE_HEADS.items() if head.search(before)), None):
+        return table
     candidate = _BEFORE_HEADING.split(before.rstrip(" \r"))[-1]
     match = _HEADING.fullmatch(candidate) or (has_colon and (_CAPITALS.search(candidate) or _RUN_ON.search(candidate)))
     if not match:

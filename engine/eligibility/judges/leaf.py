@@ -3,7 +3,7 @@
 from chartsift.engine.eligibility.findings import Bearing, Verdict, findings_for
 from chartsift.engine.eligibility.judges.cancer import judge_stage, set_aside_own_cancer
 from chartsift.engine.eligibility.judges.person import judge_person
-from chartsift.engine.eligibility.judges.presence import judge_presence, undo_ruled_out
+from chartsift.engine.eligibility.judges.presence import judge_presence, overrule
 from chartsift.engine.eligibility.judges.reasons import Judged, silence
 from chartsift.engine.eligibility.judges.values import judge_values
 from chartsift.engine.eligibility.targets import Target
@@ -24,7 +24,7 @@ def judge_leaf(target: Target, chart: ChartFacts) -> Judged:
         place_in_window(findings, target.window, chart)
     if target.bounds:
         return judge_values(target, findings), findings
-    undo_ruled_out(findings)
+    overrule(findings)
     if condition.another:
         set_aside_own_cancer(target, findings, chart)
     was_ever = any(finding.bearing is Bearing.FOR for finding in findings)

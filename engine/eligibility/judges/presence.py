@@ -9,6 +9,7 @@ from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
 
 MOST_CITED = 3
+_FIRST_THOUGHTS = ("findings", "preliminary", "specimens", "conclusion")
 _RULED_OUT = ("ruled out", "ruled out for", "r/o'd", "excluded")
 
 
@@ -31,15 +32,24 @@ def judge_presence(target: Target, findings: Sequence[Finding], chart: ChartFact
     return silence(target, findings)
 
 
-def undo_ruled_out(findings: Sequence[Finding]) -> None:
-    """A diagnosis that opens a note may be ruled out by its end."""
-    for ruling in findings:
-        if ruling.cue in _RULED_OUT:
-            for finding in bearing_so(findings, Bearing.FOR):
-                said = finding.fact
-                is_before = said.order == ruling.fact.order and said.term < ruling.fact.term
-                if is_before and finding.concept == ruling.concept and not (said.context.past or said.dated):
-                    finding.set_aside(ruling.cue)
+def overrule(findings: Sequence[Finding]) -> None:
+    """What a note opens with may be ruled out by its end, or denied by its final diagnosis, impression or addendum."""
+    standing = {(f.fact.order, f.concept, f.fact.section.part.rank) for f in bearing_so(findings, Bearing.FOR)}
+    for ruling in (finding for finding in findings if finding.assertion is Assertion.NEGATED):
+        denial = ruling.fact
+        # One specimen of several may be clear.
+        is_whole = (
+            not denial.context.narrowed and (denial.order, ruling.concept, denial.section.part.rank) not in standing
+        )
+        for finding in findings:
+            said = finding.fact
+            if said.order != denial.order or finding.concept != ruling.concept or said.context.past or said.dated:
+                continue
+            is_outranked = said.section.part.rank < denial.section.part.rank and is_whole
+            is_outranked &= said.section.part.kind in _FIRST_THOUGHTS
+            is_ruled_out = ruling.cue in _RULED_OUT and said.term < denial.term
+            if finding.bearing in (Bearing.FOR, Bearing.DOUBT) and (is_ruled_out or is_outranked):
+                finding.set_aside(ruling.cue if is_ruled_out else denial.section.part.heading)
 
 
 def _strength(finding: Finding) -> tuple[bool, bool, int]:
