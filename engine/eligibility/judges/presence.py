@@ -32,7 +32,7 @@ def judge_presence(target: Target, findings: Sequence[Finding], chart: ChartFact
     return silence(target, findings)
 
 
-def overrule(findings: Sequence[Finding]) -> None:
+def overrule(target: Target, findings: Sequence[Finding]) -> None:
     """What a note opens with may be ruled out by its end, or denied by its final diagnosis, impression or addendum."""
     standing = {(f.fact.order, f.concept, f.fact.section.part.rank) for f in bearing_so(findings, Bearing.FOR)}
     for ruling in (finding for finding in findings if finding.assertion is Assertion.NEGATED):
@@ -43,7 +43,12 @@ def overrule(findings: Sequence[Finding]) -> None:
         )
         for finding in findings:
             said = finding.fact
-            if said.order != denial.order or finding.concept != ruling.concept or said.context.past or said.dated:
+            if (
+                said.order != denial.order
+                or ruling.concept not in (finding.concept, *target.roots)
+                or said.context.past
+                or said.dated
+            ):
                 continue
             is_outranked = said.section.part.rank < denial.section.part.rank and is_whole
             is_outranked &= said.section.part.kind in _FIRST_THOUGHTS
