@@ -86,7 +86,7 @@ def _of_whole_chart(read: Callable[[Chart, Sequence[Note]], list[Fact]], chart: 
 
 
 def _deaths_by_today(chart: ChartFacts) -> list[Fact]:
-    facts = death_facts(replace(chart.chart, index_date=None), list(map(plainly_spaced, chart.chart.notes)))
+    facts = death_facts(replace(chart.chart, index_date=None), list(map(cleaned, chart.chart.notes)))
     return [replace(fact, concept=DEATH_BY_TODAY) for fact in facts]
 
 

@@ -61,7 +61,7 @@ def cleaned(note: Note) -> Note:
 
 
 def _edited(text: str, edits: list[Edit]) -> tuple[str, tuple[Seam, ...]]:
-    pieces, seams, reached, length = [], [], 0, 0
+    pieces, seams, reached, length = list[str](), list[Seam](), 0, 0
     for start, end, new in edits:
         if start >= reached:
             pieces += text[reached:start], new
