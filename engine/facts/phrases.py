@@ -11,7 +11,7 @@ from chartsift.engine.terminology.spelling import fold, variants
 from chartsift.engine.text.stems import stem
 from chartsift.engine.text.wordlists import data_file, phrases
 
-MOST_FORMS, MOST_WORDS = 24, 5
+MOST_FORMS, MOST_WORDS = 24, 2
 
 
 class Form(NamedTuple):
@@ -59,17 +59,16 @@ def word_list(name: str) -> tuple[str, ...]:
 
 
 def _forms_of(concept: Concept, terminology: Terminology, *, is_sited: bool) -> Iterator[Form]:
+    """Only terms that describe come apart. "Single vessel disease" and "heart attack" are names."""
     for key in terminology.keys(concept):
-        if any(sense.guard for sense in terminology.senses[key]):
-            continue
         words, site = _apart(key)
-        if not 0 < len(words) <= MOST_WORDS or any(word in word_list("idiomatic") or len(word) < 3 for word in words):
+        if not 0 < len(words) <= MOST_WORDS or any(sense.guard for sense in terminology.senses[key]):
             continue
-        if not site and len(words) > 1 and key.endswith(("disorder", "disease")):
-            # "Alcohol use disorder" is more than alcohol use.
+        is_named = key.endswith(("disease", "disorder")) and not words[-1].endswith(word_list("describing"))
+        if is_named or any(len(word) < 4 or word.removesuffix("s") in word_list("idiomatic") for word in words):
             continue
-        inflects = words[0].endswith(word_list("inflecting")) and len(words[0]) > 5
-        if site or is_sited or len(words) > 1 or (inflects and words == [key]):
+        inflects = words == [key] and key.endswith(word_list("inflecting")) and len(key) > 5
+        if site or is_sited or inflects or (len(words) > 1 and key == fold(concept.name)):
             yield _form(words, site)
 
 

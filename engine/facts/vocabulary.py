@@ -4,27 +4,29 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache, lru_cache
+from itertools import product
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import BytesAhoCorasick
 
 from chartsift.engine.facts.abbreviations import as_defined
 from chartsift.engine.facts.phrases import Form, Phrase, word_list
 from chartsift.engine.terminology.annotator import Hit, MakeAnnotator
 from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.terminology.sites import anatomy, site_annotator
+from chartsift.engine.terminology.spelling import flatten
 from chartsift.engine.text.cues import cues_in, words_of
 from chartsift.engine.text.outline import is_report
 from chartsift.engine.text.sections import section_at
 from chartsift.engine.text.sentences import sentence_around
 from chartsift.engine.text.spacing import fold
-from chartsift.engine.text.stems import stem
+from chartsift.engine.text.stems import SHORTEST_STEM, stem
 
 Span = tuple[int, int]
 
 FARTHEST_WORD, FARTHEST_SITE = 5, 9
 """In words."""
+NEARBY = 70
 _WORD = re.compile(r"[a-z0-9]+")
-_WORD_START = re.compile(r"[a-z0-9]*\Z")
 _CLAUSE_END = re.compile(r";|\b(?:but|however|although|whereas|while|otherwise)\b")
 _NEAR = "overlying|projecting|projects|extending|adjacent|abutting|near|suggest\\w*|consistent|compatible|causing"
 _ITEM_END = re.compile(rf"{_CLAUSE_END.pattern}|[,:]|\b(?:and|or|nor|with|without|no|{_NEAR})\b")
@@ -50,7 +52,10 @@ class Vocabulary:
             for form in phrase.forms:
                 for one in form.words[0]:
                     self._by_stem[one].append((phrase, form))
-        self._scanner = AhoCorasick(list(self._by_stem))
+        alone = (one for one, forms in self._by_stem.items() if any(len(form.words) == 1 for _, form in forms))
+        self._starts = [("", one) for one in self._by_stem] + list(product(word_list("prefixes"), alone))
+        self._scanner = BytesAhoCorasick(f" {prefix}{one}".encode() for prefix, one in self._starts)
+        self._kinds_of = cache(terminology.with_descendants)
 
     def annotate(self, text: str) -> list[Hit]:
         hits = as_defined(text, self._annotator.annotate(text), self._terminology)
@@ -58,29 +63,41 @@ class Vocabulary:
         return sorted([*hits, *worded], key=lambda hit: hit.start) if worded else hits
 
     def _worded(self, text: str, hits: list[Hit]) -> Iterator[Hit]:
-        folded, reached = fold(text), 0
-        for _, start, _ in sorted(
-            self._scanner.find_matches_as_indexes(folded, overlapping=True), key=lambda hit: hit[1]
-        ):
-            if start < reached:
+        flat = flatten(f" {text} ")
+        for index, start, _ in self._scanner.find_matches_as_indexes(flat, overlapping=True):
+            (prefix, one), end = self._starts[index], flat.find(b" ", start + 1) - 1
+            if stem(flat[start + 1 + len(prefix) : end + 1].decode()) != one:
                 continue
-            lead = _WORD_START.search(folded, max(0, start - 12), start)
-            if (
-                not lead
-                or (lead[0] and lead[0] not in word_list("prefixes"))
-                or not (word := _WORD.match(folded, start))
-            ):
-                continue
-            reached, found = word.end(), set()
-            covering = [hit.concept for hit in hits if hit.start <= start < hit.end]
-            for phrase, form in self._by_stem.get(stem(word[0]), ()):
-                is_new = phrase not in found and not any(self._is_kind_of(each, phrase.names) for each in covering)
-                if is_new and (span := _match(text, folded, form, (lead.start(), word.end()))):
+            nearby, found = flat[max(0, start - NEARBY) : end + NEARBY], set()
+            for phrase, form in self._by_stem[one]:
+                if phrase in found or not _may_match(form, nearby, text):
+                    continue
+                is_known = any(
+                    hit.start <= start < hit.end and hit.concept in self._kinds_of(phrase.names) for hit in hits
+                )
+                if not is_known and (span := _match(text, fold(text), form, (start, end))):
                     found.add(phrase)
                     yield Hit(phrase, *span)
 
-    def _is_kind_of(self, concept: Concept, other: Concept) -> bool:
-        return concept == other or concept in self._terminology.with_descendants(other)
+
+def _may_match(form: Form, nearby: bytes, text: str) -> bool:
+    """A quick test, which nearly every word that starts a form fails."""
+    for stems in form.words[1:]:
+        if not _scanner(stems).find_matches_as_indexes(nearby):
+            return False
+    return not form.site or bool(_site_scanner(form.site).find_matches_as_indexes(nearby)) or is_report(text)
+
+
+@cache
+def _scanner(stems: frozenset[str]) -> BytesAhoCorasick:
+    return BytesAhoCorasick(f" {one}".encode() for one in stems)
+
+
+@cache
+def _site_scanner(site: Concept) -> BytesAhoCorasick:
+    return _scanner(
+        frozenset(key.split()[-1][: SHORTEST_STEM + 1] for part in _parts(site) for key in anatomy().keys(part))
+    )
 
 
 def _match(text: str, folded: str, form: Form, anchor: Span) -> Span | None:

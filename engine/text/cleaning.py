@@ -8,6 +8,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
+from ahocorasick_rs import AhoCorasick
+
 from chartsift.engine.records import Note
 from chartsift.engine.text.spacing import plainly_spaced
 from chartsift.engine.text.wordlists import word_set
@@ -28,6 +30,7 @@ _FOOTER_LINE = re.compile(
     rf"[ \t]*(?:(?:{_PAGE_NUMBER})\W*|(?=.{{0,110}}$).*(?:{_RUNNING_HEAD}|(?i:page \d+ of \d)).*|\W*)"
 )
 _PAGE = re.compile(r"[Pp](?:age|AGE):? *\d|\n[ \t]*- ?\d{1,2} ?-[ \t\r]*\n|\f")
+_PAGE_MARKS = AhoCorasick(["Page", "PAGE", "page ", "\f", "-\n", "-\r"])
 _PAGE_IN_LINE = re.compile(r"(?i)page:? *\d+ *(?:of|/) *\d+\.? ?")
 _BROKEN_WORD = re.compile(r"-[ \t\r]*\n\s*(?=([a-z]+))")
 _DOUBLE_BREAK = re.compile(r"\n[ \t\r]*\n(?=[ \t]*[a-z]{2,}\b(?![:.)]\s\S| ?:))")
@@ -89,7 +92,7 @@ def _mended(piece: str) -> str:
 def _footers(text: str) -> Iterator[Edit]:
     """A page number, with the running heads and blank lines around it."""
     reached = 0
-    for page in _PAGE.finditer(text):
+    for page in _PAGE.finditer(text) if _PAGE_MARKS.find_matches_as_indexes(text) else ():
         if page.start() < reached:
             continue
         start = end = text.rfind("\n", 0, page.start() + 1) + 1

@@ -32,6 +32,7 @@ def part_at(text: str, position: int) -> Part:
     return parts[bisect_right(parts, position, key=lambda part: part.start) - 1]
 
 
+@lru_cache(maxsize=8)
 def is_report(text: str) -> bool:
     """Whether it reports on an image or a specimen, and not on a visit or an operation."""
     kinds = {part.kind for part in outline(text)}
