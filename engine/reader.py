@@ -3,6 +3,7 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Callable, Collection, Container, Sequence, Set
+from copy import copy
 from functools import cached_property, partial
 
 from msgspec.structs import replace
@@ -25,6 +26,7 @@ from chartsift.engine.text.cleaning import cleaned
 from chartsift.engine.text.sections import has_medication_list
 
 STAGE = Concept("stage", "stage", Kind.OTHER)
+_AGES = frozenset(AGE_IN.values())
 
 
 class ChartFacts:
@@ -56,6 +58,13 @@ class ChartFacts:
                 self._facts[concept] = _READERS[concept](self)
         found = [fact for concept, facts in self._facts.items() if concept in concepts for fact in facts]
         return sorted(found, key=lambda fact: (fact.order, fact.term))
+
+    def on(self, day: datetime.date) -> "ChartFacts":
+        """The same Facts on a later day, if nothing more is written."""
+        later = copy(self)
+        later.now, later.chart = day, replace(self.chart, index_date=day)
+        later._facts = defaultdict(list, {key: facts for key, facts in self._facts.items() if key not in _AGES})
+        return later
 
     def first(self, concept: Concept) -> Fact | None:
         return next(iter(self.of((concept,))), None)

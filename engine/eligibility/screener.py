@@ -1,9 +1,10 @@
 """The screening pipeline: criteria become concepts, a chart is read once, and each criterion gets a summary."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Container, Iterable
 
-from chartsift.engine.eligibility.findings import Finding, Verdict
+from chartsift.engine.eligibility.findings import Verdict
 from chartsift.engine.eligibility.judges.leaf import judge_leaf
+from chartsift.engine.eligibility.judges.reasons import Judged
 from chartsift.engine.eligibility.matching import Matcher
 from chartsift.engine.eligibility.reasoner import combine
 from chartsift.engine.eligibility.related import related_findings
@@ -13,7 +14,7 @@ from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.eligibility.wording.parser import read_wording
 from chartsift.engine.facts.knowledge import knowledge_of
 from chartsift.engine.facts.vocabulary import Vocabulary
-from chartsift.engine.questions.criteria import Criterion
+from chartsift.engine.questions.criteria import Condition, Criterion
 from chartsift.engine.reader import ChartFacts, with_inputs
 from chartsift.engine.records import Answer, Chart, Evidence
 from chartsift.engine.terminology.annotator import DictionaryAnnotator, MakeAnnotator
@@ -32,25 +33,26 @@ class Screener:
         self._knowledge = knowledge_of(terminology)
         self.criteria = [read_wording(criterion, terminology) for criterion in criteria]
         """With what each left out derived from its wording."""
-        self._targets = {c.id: [Target(leaf, c, self._knowledge) for leaf in c.leaves()] for c in self.criteria}
+        self._shared: dict[tuple[object, ...], Target] = {}
+        self._targets = {c.id: {leaf: self._target(leaf, c) for leaf in c.leaves()} for c in self.criteria}
         self._matchers = {c.id: Matcher(c.question) for c in self.criteria if c.unread}
-        targets = [target for own in self._targets.values() for target in own]
-        self._watched = with_inputs(set[Concept]().union(*(target.watched for target in targets)), self._knowledge)
+        targets = self._shared.values()
+        self._watched = self.watched_by(self._targets)
         related = set[Concept]().union(*(target.related for target in targets))
         own_terms = {term: concept for target in targets for term, concept in target.own_terms.items()}
         self._annotator = Vocabulary(make_annotator, terminology, [*self._watched, *related - self._watched], own_terms)
-        blank = self._read(Chart("", ()))
+        blank = self.read(Chart("", ()))
         self._if_silent = {c.id: VALUES[self._judge(c, blank)[0].holds] for c in self.criteria}
 
     def summarize(self, chart: Chart, only: Collection[str] | None = None) -> list[Summary]:
         """A summary for each criterion, or for those whose ids are in `only`."""
-        facts = self._read(chart)
+        facts = self.read(chart)
         summaries = []
         for criterion in self.criteria:
             if only is None or criterion.id in only:
                 verdict, findings = self._judge(criterion, facts)
                 if VALUES[verdict.holds] == self._if_silent[criterion.id]:
-                    findings += related_findings(self._targets[criterion.id], facts)
+                    findings += related_findings(list(self._targets[criterion.id].values()), facts)
                 summaries.append(summarize(criterion, facts, findings, verdict, self._if_silent[criterion.id]))
         return summaries
 
@@ -60,20 +62,38 @@ class Screener:
 
     def findings(self, chart: Chart) -> list[Evidence]:
         """Every term that bears on the criteria, with none chosen over another."""
-        facts = self._read(chart)
+        facts = self.read(chart)
         return [found.evidence() for criterion in self.criteria for found in self._judge(criterion, facts)[1]]
 
-    def _read(self, chart: Chart) -> ChartFacts:
-        return ChartFacts(chart, self._annotator, self._watched, self._knowledge)
+    def watched_by(self, ids: Iterable[str]) -> set[Concept]:
+        targets = {target for id_ in ids for target in self._targets[id_].values()}
+        return with_inputs(set[Concept]().union(*(target.watched for target in targets)), self._knowledge)
 
-    def _judge(self, criterion: Criterion, facts: ChartFacts) -> tuple[Verdict, list[Finding]]:
+    def read(self, chart: Chart, watched: Container[Concept] | None = None) -> ChartFacts:
+        return ChartFacts(chart, self._annotator, self._watched if watched is None else watched, self._knowledge)
+
+    def verdict(self, criterion: Criterion, facts: ChartFacts, judged: dict[Target, Judged]) -> Judged:
+        """Without the sentences that only a reader needs. `judged` keeps the chart's leaves, which criteria share."""
         verdicts, findings = {}, []
-        for target in self._targets[criterion.id]:
-            verdicts[target.condition], found = judge_leaf(target, facts)
-            findings += found
+        for leaf, target in self._targets[criterion.id].items():
+            if target not in judged:
+                judged[target] = judge_leaf(target, facts)
+            verdicts[leaf] = judged[target][0]
+            findings += judged[target][1]
         if not criterion.unread:
             return combine(criterion, verdicts), findings
         # Never a confident answer to an easier question.
         unread = ", ".join(f"“{words}”" for words in criterion.unread)
-        findings += self._matchers[criterion.id].best_sentences(facts)
         return Verdict(None, f"the rules did not understand {unread}"), findings
+
+    def _target(self, leaf: Condition, criterion: Criterion) -> Target:
+        key = leaf.another and criterion.context, *(getattr(leaf, name) for name in Condition.__struct_fields__)
+        if key not in self._shared:
+            self._shared[key] = Target(leaf, criterion, self._knowledge)
+        return self._shared[key]
+
+    def _judge(self, criterion: Criterion, facts: ChartFacts) -> Judged:
+        verdict, findings = self.verdict(criterion, facts, {})
+        if criterion.unread:
+            findings += self._matchers[criterion.id].best_sentences(facts)
+        return verdict, findings
