@@ -12,6 +12,11 @@ ALIKE_LETTERS = 5
 
 
 def as_defined(text: str, hits: list[Hit], terminology: Terminology) -> list[Hit]:
+    for hit in hits:
+        if text.startswith(" (", hit.end) and (short := text[hit.start : hit.end]).isupper():
+            words = _long_form(text, text.find(")", hit.end, hit.end + 80) + 1, short)
+            if words and not _is_worded_so(hit.concept, words, terminology):
+                hits = [other for other in hits if text[other.start : other.end] != short]
     for defined in _DEFINED.finditer(text):
         short, at = defined[1], defined.start()
         if not (words := _long_form(text, at, short)):

@@ -38,37 +38,45 @@ _SECTION_ASSERTIONS = {"keywords": Assertion.SET_ASIDE, "differential": Assertio
 
 
 def context_of(fact: Fact, knowledge: Knowledge) -> Context:
-    kind, section = fact.concept.kind, fact.section
+    text, kind, section = fact.note.text, fact.concept.kind, fact.section
     if section.kind in _SECTION_ASSERTIONS:
         return Context(_SECTION_ASSERTIONS[section.kind], section.heading)
-    # A heading speaks through its section, and its words are no cues.
-    has_heading = section.kind and fact.sentence[0] < section.start <= fact.term[0]
-    before = fact.note.text[section.start : fact.term[0]] if has_heading else fact.before
-    is_habit = fact.concept in knowledge.habit_of
-    text = fact.note.text
-    if stem := stem_over(text, fact.sentence[0]):
-        before = before if section.kind else f"{stem} {before.lstrip('-*•0123456789.) ')}"
-    answer = field_answer(fold(text), fact.term[1])
-    context = read_around(before, fact.name, fact.after, can_stop=is_habit or kind is Kind.DRUG, answer=answer)
+    stem, is_habit = stem_over(text, fact.sentence[0]), fact.concept in knowledge.habit_of
+    if stem and section.kind == "allergies" and kind is Kind.DRUG:
+        return Context(Assertion.ALLERGY, section.heading)
+    before = _lead(fact, stem)
+    context = read_around(
+        before,
+        fact.name,
+        fact.after,
+        can_stop=is_habit or kind is Kind.DRUG,
+        answer=field_answer(fold(text), fact.term),
+        is_treatment=kind in (Kind.DRUG, Kind.PROCEDURE),
+    )
     if context.cue == "borderline" and is_report(text):
         # Of a size or a shadow, it is a degree and no doubt.
         context = Context()
     if not section.part.proves and not _is_told_of_patient(fact, context):
         return Context(Assertion.SET_ASIDE, section.part.heading)
     context = _for_kind(fact, context, before, is_habit)
-    if context.assertion is Assertion.NEGATED and (
-        section.kind in ("family", "allergies") or _OF_OTHERS.search(fact.before)
-    ):
-        context = context._replace(denied_of="family" if section.kind == "family" else "family or allergy")
-    if context.assertion is Assertion.NEGATED and _NARROWING.search(fact.before + fact.after):
-        context = context._replace(narrowed=True)
+    if context.assertion is Assertion.FAMILY and fact.concept in knowledge.never_a_relative_s:
+        return Context()
+    if context.assertion is Assertion.NEGATED:
+        is_of_others = section.kind == "allergies" or _OF_OTHERS.search(fact.before)
+        denied_of = "family" if section.kind == "family" else "family or allergy" if is_of_others else context.denied_of
+        return context._replace(denied_of=denied_of, narrowed=bool(_NARROWING.search(fact.before + fact.after)))
     if "recent" in fact.before.lower():
-        context = context._replace(recent=True)
-    elif _AMONG_DIAGNOSES.search(fact.before):
-        context = context._replace(listed=True)
-    return (
-        Context() if context.assertion is Assertion.FAMILY and fact.concept in knowledge.never_a_relative_s else context
-    )
+        return context._replace(recent=True)
+    return context._replace(listed=True) if "," in fact.before and _AMONG_DIAGNOSES.search(fact.before) else context
+
+
+def _lead(fact: Fact, stem: str) -> str:
+    """The words before a term that may hold its cues. A known heading speaks through its section, unless it denies."""
+    section = fact.section
+    is_heading = section.kind and "negative" not in f"{stem} {section.heading}".lower()
+    if is_heading and fact.sentence[0] < section.start <= fact.term[0]:
+        return fact.note.text[section.start : fact.term[0]]
+    return f"{stem} {fact.before.lstrip('-*•0123456789.) ')}" if stem and not is_heading else fact.before
 
 
 def _is_told_of_patient(fact: Fact, context: Context) -> bool:

@@ -18,6 +18,7 @@ _PRECEDENCE = ("general", "family", "negated", "allergy", "stopped", "planned", 
 _JOINERS = frozenset({",", "and", "or", "nor", "/", "&"})
 _PEOPLE = frozenset({"man", "woman", "patient", "male", "female", "gentleman", "lady", "child"})
 _PARENTS = frozenset({"mother", "father", "grandmother", "grandfather", "mom", "dad", "student"})
+_TERSE_LIST = re.compile(r"^[^;]*(?:; ?\w+(?: \w+)?){2,}\W*$")
 _UNTICKED = r"(?:\[\s*\]|\(\s+\)|☐)"
 _UNTICKED_CHOICE = re.compile(rf"{_UNTICKED}\s*[A-Za-z]+(?: [a-z]+)?")
 _UNTICKED_BEFORE = re.compile(rf"{_UNTICKED}\s*$")
@@ -41,18 +42,30 @@ class Context(NamedTuple):
 
 
 def read_around(
-    before: str, term: str, after: str, *, can_stop: bool = True, answer: tuple[str, str] | None = None
+    before: str,
+    term: str,
+    after: str,
+    *,
+    can_stop: bool = False,
+    answer: tuple[str, str] | None = None,
+    is_treatment: bool = False,
 ) -> Context:
     """From the two halves of a sentence around a term. `can_stop` is false for what cannot be given up."""
     if _UNTICKED_BEFORE.search(before):
         return Context(Assertion.NEGATED, "unticked box")
     if "[" in after or "☐" in after or "☒" in after:
         after = _TICK.sub("", _UNTICKED_CHOICE.sub("", after))
-    leading, trailing = words_of(before), words_of(after)
+    if ";" in before and _TERSE_LIST.search(f"{before}{term}{after}"):
+        before, after = before.replace(";", ","), after.replace(";", " or")
+    leading, trailing = words_of(before.replace(". ", " ")), words_of(after)
     reaching = _reaching_forward(leading, trailing)
     if answer and not reaching.keys() & {"family", "general"}:
         return Context(Assertion(answer[0]), answer[1] * (answer[0] != "affirmed"), past="past" in reaching)
-    if "negated" in reaching and _is_presupposed(leading, trailing):
+    if (
+        "negated" in reaching
+        and not (is_treatment or can_stop)
+        and _is_presupposed(leading, trailing, reaching["negated"])
+    ):
         del reaching["negated"]
     for cue in cues_in(words_of(term), ("itself",)):
         reaching |= dict.fromkeys((kind for kind, _ in cue.roles), cue.text)
@@ -64,6 +77,10 @@ def read_around(
     )
     if is_pause or ("stopped" in reaching and _starts_again(trailing)):
         del reaching["stopped"]
+    if not is_treatment and reaching.get("planned") in cue_list("planned", "of_treatments"):
+        del reaching["planned"]
+    if reaching.get("uncertain", "").endswith("about") and leading[-1:] in (["his"], ["her"]):
+        del reaching["uncertain"]
     kind = next((kind for kind in _PRECEDENCE if kind in reaching), "affirmed")
     if answer and answer[0] != "affirmed":
         return Context(Assertion(answer[0]), answer[1], denied_of="family")
@@ -75,31 +92,29 @@ def read_around(
     )
 
 
-def _is_presupposed(leading: list[str], trailing: list[str]) -> bool:
-    """Whether a denial is of something else, which takes the term for granted."""
+def _is_presupposed(leading: list[str], trailing: list[str], cue: str) -> bool:
+    """Whether a denial is of something else, which takes the disease for granted."""
     start = max((place + 1 for place, word in enumerate(leading) if word in _JOINERS), default=0)
     item, presupposing = leading[start:], cue_list("negated", "presupposing")
-    if trailing[:1] and trailing[0] in presupposing and trailing[0] not in ("change", "changes"):
+    if trailing[:1] and trailing[0] in presupposing - {"change", "changes"}:
         return True
-    if trailing[:1] == ["since"] and not {"last", "first", "one", "then"}.isdisjoint(trailing[1:4]):
-        return "one" in trailing[1:5] or "episode" in trailing[1:5]
+    if trailing[:1] == ["since"] and not {"one", "episode"}.isdisjoint(trailing[1:5]):
+        return True
     for place, word in enumerate(item[1:], 1):
         head, rest = item[place - 1], item[place + 1 :]
         if (
-            word not in ("of", "in", "for", "from", "with", "to", "about")
+            word not in ("of", "in", "for", "from", "with", "about")
             or len(rest) > 4
             or not {"of", "to", "for"}.isdisjoint(rest)
         ):
             continue
-        is_known = not {"his", "her", "known", "their"}.isdisjoint(rest[:2]) and head not in ("history", "evidence")
-        is_finding = head == "changes" and word == "of"
-        if (
-            is_known
-            or (head in presupposing and not is_finding)
-            or (word == "for" and head in cue_list("negated", "remedies"))
-        ):
+        if head not in ("history", "evidence") and not {"his", "her", "known", "their"}.isdisjoint(rest[:2]):
             return True
-        if word == "with" and head in _PEOPLE:
+        if head in presupposing and (head, word) not in (("changes", "of"), ("symptoms", "of")):
+            return True
+        # "No nodes with cancer" denies the cancer, and "not compliant with" denies nothing that follows.
+        is_about_another = word in ("for", "about") or (word == "with" and (cue != "no" or head in _PEOPLE))
+        if is_about_another and head not in cue_list("negated", "transparent"):
             return True
     return False
 
@@ -159,7 +174,7 @@ def _is_the_patient(words: list[str], relative: Cue) -> bool:
         return False
     is_introduced = any(first == "is" and second in ("a", "an") for first, second in pairwise(lead))
     counts_children = words[relative.end : relative.end + 1] == ["of"] and relative.text in ("mother", "father", "mom")
-    is_aged = not {"old", "yo", "y/o"}.isdisjoint(lead) and relative.text in _PARENTS
+    is_aged = not {"old", "yo", "y/o", "this", "pleasant"}.isdisjoint(lead) and relative.text in _PARENTS
     return (
         is_introduced
         or is_aged
@@ -191,15 +206,16 @@ def _reaches(kind: str, role: str, cue: Cue, words: list[str], following: list[s
         return is_list and (between[joints[-1]] != "," or _list_goes_on(following)) and not _has_own_verb(following)
     if kind == "family" or not joints or between[joints[-1]] not in (",", "and"):
         return True
-    # "No fever, no cough, angina on stairs": where each absent thing has its own "no", a bare one is present.
-    if cue.text == "no" and not _list_goes_on(following):
-        return not (
-            words[: cue.start].count("no")
-            or (words[cue.start - 1 : cue.start] == ["with"] and len(joints) == 1 and following[:1] != [","])
-            or following[:1] in (["on"], ["treated"], ["diagnosed"], ["managed"])
-            or _has_own_verb(following)
-            or any(word[0].isdigit() for word in following[:2])
-        )
+    if not _list_goes_on(following):
+        if kind == "negated" and _has_own_verb(following) and len(joints) == 1:
+            return False
+        # "No fever, no cough, angina on stairs": where each absent thing has its own "no", a bare one is present.
+        if cue.text == "no":
+            is_second_thing = (
+                words[cue.start - 1 : cue.start] == ["with"] and len(joints) == 1 and following[:1] != [","]
+            )
+            has_number = any(word[0].isdigit() for word in following[:2])
+            return not ("no" in words[: cue.start] or is_second_thing or _has_own_verb(following) or has_number)
     return len(between) - joints[-1] <= LONGEST_LIST_ITEM
 
 

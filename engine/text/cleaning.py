@@ -22,18 +22,21 @@ FEWEST_OCR_WRAPS = 3
 _ENTITY = re.compile(r"&(?:amp;)?(?:[a-zA-Z]{2,8}\d?|#\d{2,6}|#x[0-9a-fA-F]{2,5});")
 _INVISIBLE = "\xad\u200b\u200c\u200d\u2060\ufeff"
 _ODD = re.compile(rf"[ÂÃÎÏâ][^\x00-\x7f]+|[ÂÃ] |[ﬀ-ﬆ！-～{_INVISIBLE}]+")
+_LOST_APOSTROPHE = re.compile(r"[?´`\ufffd](?<=[a-z]n.)(?=t\b)")
 _PAGE_NUMBER = r"(?i:page:? *\d+(?: *(?:of|/) *\d+)?)|- ?\d{1,2} ?-|\f"
 _RUNNING_HEAD = (
     r"(?i:\b(?:mrn|dob|mr ?#|acct|printed|confidential|continued|cont'd|accession|patient name)\b|(?:name|patient):)"
 )
 _FOOTER_LINE = re.compile(
-    rf"[ \t]*(?:(?:{_PAGE_NUMBER})\W*|(?=.{{0,110}}$).*(?:{_RUNNING_HEAD}|(?i:page \d+ of \d)).*|\W*)"
+    rf"[ \t\[(]*(?:(?:{_PAGE_NUMBER})\W*|(?=.{{0,110}}$).*(?:{_RUNNING_HEAD}|(?i:page \d+ of \d)).*|\W*)"
 )
-_PAGE = re.compile(r"[Pp](?:age|AGE):? *\d|\n[ \t]*- ?\d{1,2} ?-[ \t\r]*\n|\f")
-_PAGE_MARKS = AhoCorasick(["Page", "PAGE", "page ", "\f", "-\n", "-\r"])
+_PAGE = re.compile(
+    r"[Pp](?:age|AGE):? *\d|\n[ \t]*- ?\d{1,2} ?-[ \t\r]*\n|\f|[Cc]ontinued (?:on|from) [a-z]+ page|Printed (?:on|by) "
+)
+_PAGE_MARKS = AhoCorasick(["Page", "PAGE", "page", "Printed ", "\f", "-\n", "-\r"])
 _PAGE_IN_LINE = re.compile(r"(?i)page:? *\d+ *(?:of|/) *\d+\.? ?")
 _BROKEN_WORD = re.compile(r"-[ \t\r]*\n\s*(?=([a-z]+))")
-_DOUBLE_BREAK = re.compile(r"\n[ \t\r]*\n(?=[ \t]*[a-z]{2,}\b(?![:.)]\s\S| ?:))")
+_DOUBLE_BREAK = re.compile(r"\n[ \t\r]*\n(?=[ \t]*([A-Za-z][a-z]+)\b(?!\)|[a-z ]{0,25}:))")
 _OCR_WRAP = re.compile(r"\. (?=[a-z]{2,}\b|a [a-z])")
 _STOP = re.compile(r"\. (?=[A-Za-z(\d])")
 _LAST_WORD = re.compile(r"[A-Za-z/]*\Z")
@@ -75,6 +78,8 @@ def _edited(text: str, edits: list[Edit]) -> tuple[str, tuple[Seam, ...]]:
 
 
 def _odd_characters(text: str) -> Iterator[Edit]:
+    for mark in _LOST_APOSTROPHE.finditer(text) if "?t" in text or not text.isascii() else ():
+        yield *mark.span(), "'"
     for pattern, may_hold in ((_ENTITY, "&" in text), (_ODD, not text.isascii())):
         for odd in pattern.finditer(text) if may_hold else ():
             if (mended := _mended(odd[0])) != odd[0]:
@@ -122,7 +127,7 @@ def _wraps(text: str) -> Iterator[Edit]:
         is_open = line.endswith(",") or _word_before(line, len(line)).lower() in word_set(
             "sentences", "never_end_a_line"
         )
-        if is_open or (line.count(" ") > 3 and line[-1].isalpha() and not line.isupper()):
+        if is_open or (wrap[1].islower() and line.count(" ") > 3 and line[-1].isalpha() and not line.isupper()):
             yield *wrap.span(), " "
     if "\n" not in text:
         yield from _scanned_wraps(text)

@@ -8,25 +8,31 @@ from chartsift.engine.text.wordlists import data_file, phrases
 MOST_ITEMS, LONGEST_ITEM, LONGEST_BARE_ITEM = 25, 90, 5
 _TICKED, _EMPTY = r"(?:[\[(] ?[x✓✔] ?[\])]|[☑☒])", r"(?:\[ *\]|\( +\)|☐|_{2,})"
 _REST_OF_LABEL = r"(?:'s|\(s\))?(?:[ /-]{1,2}(?!and |but |with |which |is |was )[a-z]+){0,5}(?: ?\([^()\n]{1,60}\))?"
-_PARTING = r"(?:[ *]*[:?=|]|(?: ?\.){2,}|\t|  | -+(?= )| ?_{3,}|(?P<weak>\. | *\n))[\s:?|*.]*"
+_PARTING = (
+    r"(?:[ *]*[:?=|]|(?: ?\.){2,}|\t|  | -+(?= )| ?_{3,}|(?P<weak>\. | *\n))[\s:?|*.]*(?:(?:a|answer|response): *)?"
+)
 _CLOSES = r"(?= *(?:[.,;|\n\t()\[-]|$)|  | [a-z][a-z /-]{1,40}[:?]| \d)"
 _CHOICES = re.compile(
     rf"{_REST_OF_LABEL}[\s:?|.]*(?:(?:(?:{_EMPTY} ?[a-z/]+(?: [a-z]+)?\s+)*{_TICKED} ?(?P<led>[a-z]+(?: [a-z]+)?)"
     rf"|(?:[a-z]+ ?{_EMPTY}\s*)*(?P<trailed>[a-z]+) ?{_TICKED})|(?P<blank>(?:{_EMPTY} ?(?:yes|no)\s*){{2}}"
     rf"|(?:(?:yes|no) ?{_EMPTY}\s*){{2}}|y(?:es)? ?/ ?no?\b(?! ?[:?)])))"
 )
+_LEADING_ANSWER = re.compile(r"^[ \[(]*(y|n|yes|no)(?:[\])|:] *|\t| {2,})\Z", re.MULTILINE)
+_BARE_STEMS = ("denies", "denied", "negatives", "pertinent negatives", "patient denies")
 _BULLET = re.compile(r"[ \t]*(?:[-*•·o]|\d{1,2}[.)]|[a-z]\))[ \t]+")
 
 
-def field_answer(folded: str, term_end: int) -> tuple[str, str] | None:
+def field_answer(folded: str, term: tuple[int, int]) -> tuple[str, str] | None:
     """If a term is in a field's label, the assertion that the field's answer gives, and that answer."""
-    field, kinds = _answers()
+    (field, kinds), term_end = _answers(), term[1]
     if choice := _CHOICES.match(folded, term_end, term_end + 160):
         ticked = choice["led"] or choice["trailed"] or ""
         if choice["blank"]:
             return "set aside", "not filled in"
         if answer := next((answer for answer in (ticked, ticked.split()[0]) if answer in kinds), None):
             return kinds[answer], answer
+    if led := _LEADING_ANSWER.search(folded, max(0, term[0] - 8), term[0]):
+        return kinds[led[1]], led[1]
     if not (found := field.match(folded, term_end, term_end + 160)):
         return None
     answer = " ".join(found["answer"].split())
@@ -45,12 +51,15 @@ def stem_over(text: str, item_start: int) -> str:
     is_bulleted = bool(_BULLET.match(line))
     for _ in range(MOST_ITEMS):
         is_bare = len(line.split()) <= LONGEST_BARE_ITEM and not line.rstrip().endswith(".")
-        if end < 0 or ":" in line or not line.strip() or not (_BULLET.match(line) if is_bulleted else is_bare):
+        is_item = _BULLET.match(line) if is_bulleted else is_bare
+        if end < 0 or ":" in line or not line.strip() or not (is_item or (is_bulleted and "  " in line.strip())):
             break
         start = text.rfind("\n", 0, end)
+        if is_bulleted and start > 0 and not text[start:end].strip():
+            end, start = start, text.rfind("\n", 0, start)
         line, end = text[start + 1 : end].rstrip(), start
-        if line.endswith(":"):
-            return line[:-1].rpartition(". ")[2]
+        if line.endswith((":", " of", " for")) or line.lower() in _BARE_STEMS:
+            return line.removesuffix(":").rpartition(". ")[2]
     return ""
 
 

@@ -15,6 +15,7 @@ _ENDS_IN_COLON = re.compile(r"(?: ?\([^()\n]{1,40}\))?[ *]*:")
 _ENDS_LINE = re.compile(r"[ *#=.-]*(?:\n|\Z)")
 _OPENS = re.compile(r"(?:\A|[\n.:;]|  )[ \t*#=-]*(?:\d{1,2}[.)] ?)?\Z")
 _ENDS_BRIEF = re.compile(r"\n\s*\n|(?:\n|\. |  )[A-Z][A-Za-z/ ()-]{2,30}:")
+_NEVER_PROSE = ("problem list", "current medications")
 _SAME = re.compile(r"\W*same\b")
 
 
@@ -36,7 +37,9 @@ def part_at(text: str, position: int) -> Part:
 def is_report(text: str) -> bool:
     """Whether it reports on an image or a specimen, and not on a visit or an operation."""
     kinds = {part.kind for part in outline(text)}
-    return "visit" not in kinds and not kinds.isdisjoint(("findings", "imaging", "conclusion", "gross"))
+    return kinds.isdisjoint(("visit", "family")) and not kinds.isdisjoint(
+        ("findings", "imaging", "conclusion", "gross")
+    )
 
 
 @lru_cache(maxsize=8)
@@ -68,6 +71,13 @@ def _is_heading(text: str, start: int, end: int) -> bool:
         is_joined = word.isupper() if text[start:end].isupper() else word.istitle()
         return bool(opens) or (text[start].isupper() and not (is_joined and word.isalpha()))
     written = text[start:end]
+    if " " in written and written[0].isupper() and text[end : end + 1] == " ":
+        # Its line break was lost, and only its capitals are left to show it.
+        stands_out = (
+            written.isupper() and not text[max(0, start - 6) : start].isupper() and not text[end : end + 8].isupper()
+        )
+        if stands_out or (opens and written.lower() in _NEVER_PROSE):
+            return True
     is_set_off = _ENDS_LINE.match(text, end) or (
         text.startswith((". ", "  "), end) and (written.isupper() or written.istitle())
     )

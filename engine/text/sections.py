@@ -22,7 +22,10 @@ _AS_OF = re.compile(r" (?:as of [\d/-]+|\([^()]*\))\s*$")
 # Tables that are known by the last words of their heads.
 _TABLE_HEADS = {
     re.compile(r"List is the source for the following\Z"): ("problem list", "history"),
-    re.compile(r"(?i)allergens?\W+reactions?(?:\W+(?:severity|noted|comments?))*\W*\Z"): ("allergies", "allergies"),
+    re.compile(r"(?i)(?:allergens?|drug|agent|substance)\W+reactions?(?:\W+(?:severity|noted|comments?))*\W*\Z"): (
+        "allergies",
+        "allergies",
+    ),
 }
 
 
@@ -36,7 +39,12 @@ class Section(NamedTuple):
 
 
 def section_at(text: str, position: int) -> Section:
-    return _under_heading(text, position)._replace(part=part_at(text, position))
+    section, part = _under_heading(text, position), part_at(text, position)
+    content = part.start + len(part.heading) + 1
+    if content > section.start + (1 if section.kind else -1) and part.kind in ("family", "visit"):
+        section = Section(part.heading, "family" if part.kind == "family" else _kind(part.heading), content)
+        section = section if _reaches(text, section, position) else Section()
+    return section._replace(part=part)
 
 
 def _under_heading(text: str, position: int) -> Section:

@@ -62,7 +62,7 @@ def cases_in(name):
     cases, question = [], None
     for line in (Path(__file__).parents[1] / name).read_text("utf-8").splitlines():
         if line.startswith(" "):
-            cases.append((question, line[2:10].strip(), line[11:].replace("\\n", "\n")))
+            cases.append((question, line[2:10].strip(), line[11:].replace("\\n", "\n").replace("\\t", "\t")))
         else:
             question = line
     return cases

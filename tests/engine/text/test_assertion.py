@@ -123,7 +123,7 @@ def split(marked):
 def test_assertion(assertion, case):
     text, start, end = split(case)
     first, last = sentence_around(text, start, end)
-    reading = read_around(text[first:start], text[start:end], text[end:last])
+    reading = read_around(text[first:start], text[start:end], text[end:last], can_stop=True)
     assert reading.assertion == assertion
     assert bool(reading.cue) == (assertion != "affirmed")
 
