@@ -8,6 +8,11 @@ from functools import cached_property, partial
 
 from msgspec.structs import replace
 
+from chartsift.engine.facts.cancer.attributes import ATTRIBUTES
+from chartsift.engine.facts.cancer.biomarkers import read_biomarkers, triple_negative_facts
+from chartsift.engine.facts.cancer.reading import attribute_facts
+from chartsift.engine.facts.cancer.report import Report, is_billing_tag
+from chartsift.engine.facts.cancer.sites import sited_cancers
 from chartsift.engine.facts.death import DEATH, DEATH_BY_TODAY, death_facts
 from chartsift.engine.facts.demographics import AGE_IN, SEX, age_facts, sex_facts
 from chartsift.engine.facts.fact import Fact
@@ -15,7 +20,6 @@ from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.lines import LINES, line_facts
 from chartsift.engine.facts.measurements import measured_facts
 from chartsift.engine.facts.mentions import mentioned_facts
-from chartsift.engine.facts.oncology import stages_in
 from chartsift.engine.facts.phrases import Phrase
 from chartsift.engine.facts.rows import row_fact
 from chartsift.engine.performance.extractor import SCORES, score_facts
@@ -25,7 +29,6 @@ from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.text.cleaning import cleaned
 from chartsift.engine.text.sections import has_medication_list
 
-STAGE = Concept("stage", "stage", Kind.OTHER)
 _AGES = frozenset(AGE_IN.values())
 
 
@@ -46,6 +49,7 @@ class ChartFacts:
                 facts = list(filter(None, [row_fact(rows[note], note, order, knowledge)]))
             else:
                 facts = self._read(note, order, annotator.annotate(note.text), watched)
+            read_biomarkers([fact for fact in facts if fact.concept.kind is Kind.BIOMARKER])
             for fact in facts:
                 self._facts[fact.concept].append(fact)
                 if isinstance(fact.concept, Phrase):
@@ -57,6 +61,8 @@ class ChartFacts:
             if concept in concepts and concept not in self._facts:
                 self._facts[concept] = _READERS[concept](self)
         found = [fact for concept, facts in self._facts.items() if concept in concepts for fact in facts]
+        if any(concept in self.knowledge.cancers or concept.kind is Kind.BIOMARKER for concept in concepts):
+            found += [fact for fact in self._implied if fact.concept in concepts]
         return sorted(found, key=lambda fact: (fact.order, fact.term))
 
     def on(self, day: datetime.date) -> "ChartFacts":
@@ -70,12 +76,21 @@ class ChartFacts:
         return next(iter(self.of((concept,))), None)
 
     @cached_property
+    def reports(self) -> list[Report]:
+        return [Report(note, order, self.knowledge) for order, note in enumerate(self.notes)]
+
+    @cached_property
+    def _implied(self) -> list[Fact]:
+        """The cancers and biomarkers that a chart tells of without their names."""
+        return [fact for report in self.reports for fact in (*sited_cancers(report), *triple_negative_facts(report))]
+
+    @cached_property
     def last_medication_list(self) -> int:
         """The place of the latest note that lists all medications, or -1."""
         return next((i for i in reversed(range(len(self.notes))) if has_medication_list(self.notes[i].text)), -1)
 
     def _read(self, note: Note, order: int, hits: Sequence[Hit], watched: Container[Concept]) -> list[Fact]:
-        sought = [hit for hit in hits if hit.concept in watched]
+        sought = [hit for hit in hits if hit.concept in watched and not is_billing_tag(note.text, hit)]
         measured = [hit for hit in sought if self.knowledge.terminology.lab(hit.concept)]
         facts = list(mentioned_facts(note, order, (hit for hit in sought if hit not in measured), self.knowledge))
         if measured:
@@ -103,14 +118,8 @@ def _scores(scale: Concept, chart: ChartFacts) -> list[Fact]:
     return [fact for order, note in enumerate(chart.notes) for fact in score_facts(note, order, scale) if fact.amount]
 
 
-def _stages(chart: ChartFacts) -> list[Fact]:
-    facts = []
-    for order, note in enumerate(chart.notes):
-        for start, end, stage in stages_in(note.text):
-            (fact,) = mentioned_facts(note, order, [Hit(STAGE, start, end)], chart.knowledge)
-            fact.result = stage
-            facts.append(fact)
-    return facts
+def _attribute(attribute: Concept, chart: ChartFacts) -> list[Fact]:
+    return [fact for report in chart.reports for fact in attribute_facts(attribute, report)]
 
 
 _READERS: dict[Concept, Callable[[ChartFacts], list[Fact]]] = {
@@ -118,7 +127,7 @@ _READERS: dict[Concept, Callable[[ChartFacts], list[Fact]]] = {
     SEX: partial(_of_whole_chart, sex_facts),
     DEATH: partial(_of_whole_chart, death_facts),
     DEATH_BY_TODAY: _deaths_by_today,
-    STAGE: _stages,
+    **{attribute: partial(_attribute, attribute) for attribute in ATTRIBUTES.values()},
     LINES: lambda chart: line_facts(chart.notes, chart.of(chart.knowledge.systemic_therapies)),
     **{scale: partial(_scores, scale) for scale in SCORES.values()},
 }

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from chartsift.engine.eligibility.targets import Target
+from chartsift.engine.facts.cancer.variants import has_variant
 from chartsift.engine.facts.demographics import AGE, SEX
 from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.knowledge import Knowledge
@@ -96,16 +97,34 @@ def _bearing(finding: Finding, target: Target) -> Bearing:
     if finding.fact.context.denied_of == "family":
         return Bearing.NONE
     if finding.concept.kind is Kind.BIOMARKER and assertion in (Assertion.AFFIRMED, Assertion.NEGATED):
-        finding.value = "negative" if assertion is Assertion.NEGATED else finding.fact.result
-        if not finding.value:
-            return Bearing.NONE
-        return Bearing.FOR if finding.value == (target.condition.result or "positive") else Bearing.AGAINST
+        return _biomarker_bearing(finding, target)
     if assertion is Assertion.UNCERTAIN and finding.concept.kind is Kind.CONDITION:
         return Bearing.NONE if finding.cue in cue_list("uncertain", "asking") else Bearing.DOUBT
     if assertion is Assertion.STOPPED:
         # "Former smoker" says that it was once so. "Not taking aspirin" does not.
         return Bearing.AGAINST if finding.cue in cue_list("stopped", "may_never_have") else Bearing.FOR
     return {Assertion.AFFIRMED: Bearing.FOR, Assertion.NEGATED: Bearing.AGAINST}.get(assertion, Bearing.NONE)
+
+
+def _biomarker_bearing(finding: Finding, target: Target) -> Bearing:
+    fact, condition = finding.fact, target.condition
+    finding.value = " ".join(filter(None, [fact.result, fact.amount and fact.amount.shown]))
+    if not finding.value or fact.superseded:
+        return Bearing.NONE
+    if target.bounds:
+        is_same_score = ("CPS" in fact.variant) == ("CPS" in condition.values)
+        return Bearing.FOR if is_same_score else Bearing.NONE
+    if fact.result in ("equivocal", "") and not set(condition.values) & set(fact.variant.split()):
+        return Bearing.DOUBT
+    if fact.result not in (condition.result or "positive", "equivocal"):
+        return Bearing.AGAINST
+    # "HER2-positive" is about the protein, which a mutation of its gene does not raise.
+    usual = ("amplification",) if fact.concept.name == "HER2" and "mutation" in fact.variant else ()
+    fits = [has_variant(fact.variant, variant) for variant in condition.values or usual]
+    if not fits or any(fits):
+        return Bearing.FOR
+    finding.remark = "not said to be that variant" if None in fits else "another variant"
+    return Bearing.DOUBT if None in fits else Bearing.AGAINST
 
 
 def _stand_in(finding: Finding, target: Target, chart: ChartFacts) -> None:

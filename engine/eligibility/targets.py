@@ -8,6 +8,7 @@ from functools import cached_property
 from chartsift.engine.eligibility.criteria_file import no_such_concept
 from chartsift.engine.eligibility.wording.tokens import concepts_in
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.facts.cancer.attributes import ATTRIBUTES, attribute_named
 from chartsift.engine.facts.death import DEATH, DEATH_BY_TODAY
 from chartsift.engine.facts.demographics import AGE, AGE_IN, SEX
 from chartsift.engine.facts.fact import Amount, Fact
@@ -34,6 +35,7 @@ class Target:
         kind = self.roots[0].kind if self.roots else Kind.CONDITION
         self.title = (
             condition.measure
+            or condition.attribute
             or " or ".join(condition.concepts or condition.terms or condition.phrases)
             or ("death" if condition.died else "cancer")
         )
@@ -64,6 +66,11 @@ class Target:
         death = DEATH_BY_TODAY if condition.when == "now" else DEATH
         if own := (SEX if condition.sex else death if condition.died else measures.get(condition.measure or "")):
             self.watched.add(own)
+        self.attribute = attribute_named(condition.attribute) if condition.attribute else None
+        if self.attribute:
+            self.watched = {self.attribute}
+        elif condition.attribute:
+            raise ChartsiftError(f"{criterion.id}: `attribute` is one of {', '.join(ATTRIBUTES)}")
         if self.concepts & {knowledge.systolic, knowledge.diastolic}:
             self.watched.add(knowledge.blood_pressure)
         if knowledge.drug_allergy in self.roots:
@@ -95,7 +102,9 @@ class Target:
         """Whether a healthy patient could meet it only by being measured, so that silence shows nothing."""
         if self.condition.measure == "age" or self.condition.sex or self.condition.result == "negative":
             return True
-        if self.concepts & self._knowledge.seldom_written:
+        if self.concepts & self._knowledge.seldom_written or (
+            self.bounds and any(root.kind is Kind.BIOMARKER for root in self.roots)
+        ):
             return True
         if self.lab:
             low, high = self.lab.normal

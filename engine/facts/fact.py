@@ -56,6 +56,8 @@ class Fact(Struct, gc=False):
     amount: Amount | None = None
     result: str = ""
     """A value in words: a biomarker's result, a stage or a sex."""
+    variant: str = ""
+    """A biomarker's alteration or score."""
     superseded: bool = False
     """Whether its note gives a later value."""
     name_span: tuple[int, int] | None = None

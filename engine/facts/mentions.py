@@ -8,7 +8,6 @@ from chartsift.engine.facts.courses import read_course
 from chartsift.engine.facts.drinks import HEAVY, LIGHT, drinks_a_week
 from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.knowledge import Knowledge
-from chartsift.engine.facts.oncology import biomarker_result
 from chartsift.engine.records import Assertion, Note
 from chartsift.engine.terminology.annotator import Hit
 from chartsift.engine.terminology.concepts import Kind
@@ -49,9 +48,7 @@ def mentioned_facts(note: Note, order: int, hits: Iterable[Hit], knowledge: Know
         fact.context = context_of(fact, knowledge)
         if concept.kind is Kind.DRUG:
             read_course(fact)
-        if concept.kind is Kind.BIOMARKER:
-            fact.result = biomarker_result(fact.before, fact.name, fact.after)
-        elif concept in knowledge.alcohol and (drinks := _drinks_of(fact)) is not None:
+        if concept in knowledge.alcohol and (drinks := _drinks_of(fact)) is not None:
             fact.amount = Amount(drinks, drinks, f"{drinks:g} drinks a week" if LIGHT < drinks < HEAVY else "")
         elif is_habit and not fact.context.cue and _BARE_LABEL.match(fact.after):
             fact.context = Context(Assertion.SET_ASIDE, "a heading")

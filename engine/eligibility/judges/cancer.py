@@ -1,18 +1,62 @@
-"""A cancer's stage, and whether it is the trial's own."""
+"""A cancer's stage and other attributes, whether it is still active, and whether it is the trial's own."""
 
-import re
 from collections.abc import Sequence
 
-from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict, findings_for
+from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict, finding_of, findings_for
 from chartsift.engine.eligibility.judges.presence import judge_presence
-from chartsift.engine.eligibility.judges.reasons import Judged, bearing_so, told
+from chartsift.engine.eligibility.judges.reasons import Judged, bearing_so, fit_in_words, silence, told
 from chartsift.engine.eligibility.targets import Target
+from chartsift.engine.eligibility.timing import place_in_window
+from chartsift.engine.facts.cancer.attributes import CATEGORIES, CURRENT_STAGE, GRADE, MARGIN, NODE_STATUS, meets
+from chartsift.engine.facts.cancer.report import words
+from chartsift.engine.facts.cancer.spread import stage_group
 from chartsift.engine.facts.fact import Fact
-from chartsift.engine.facts.oncology import stage_group
-from chartsift.engine.reader import STAGE, ChartFacts
+from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
 
-_NODAL = re.compile(r"(?i)\bnod(?:e|es|al)\b|lymph|axilla")
+_M = CATEGORIES["M", ""]
+# A chart would say so if it were so.
+_NEWS = {NODE_STATUS: "positive", MARGIN: "positive", _M: "M1"}
+_TIERS = {"high": {"3", "4"}, "low": {"1", "2"}}
+
+
+def judge_attribute(target: Target, facts: Sequence[Fact], chart: ChartFacts) -> Judged:
+    """Each note's own answer counts, but margins that were cleared later are clear."""
+    findings = list(map(finding_of, facts))
+    for finding in findings:
+        fact = finding.fact
+        if fact.context.assertion is Assertion.UNCERTAIN and _fits(fact, target):
+            finding.bearing = Bearing.DOUBT
+        elif fact.is_affirmed and not fact.superseded:
+            fit = _fits(fact, target)
+            finding.bearing = Bearing.FOR if fit else Bearing.DOUBT if fit is None else Bearing.AGAINST
+            finding.remark = fit_in_words(fit, target) if target.bounds else ""
+    if target.window:
+        place_in_window(findings, target.window, chart)
+    standing = [finding for finding in findings if finding.bearing is not Bearing.NONE]
+    is_news = target.attribute in _NEWS and all(v.startswith(_NEWS[target.attribute]) for v in target.condition.values)
+    if target.attribute == MARGIN or target.condition.when == "now" or (target.attribute in _NEWS and not is_news):
+        latest = max(standing, key=lambda finding: finding.fact.recency, default=None)
+        standing = [finding for finding in standing if latest and finding.fact.order == latest.fact.order]
+    for bearing, holds in ((Bearing.FOR, True), (Bearing.DOUBT, None), (Bearing.AGAINST, False)):
+        if cited := bearing_so(standing, bearing)[-1:]:
+            return Verdict(holds, told(cited[0]), cited), findings
+    verdict = silence(target, findings)
+    has_cancer = any(fact.is_affirmed for report in chart.reports for fact in report.cancers)
+    return verdict._replace(holds=None if has_cancer and not is_news else False), findings
+
+
+def _fits(fact: Fact, target: Target) -> bool | None:
+    if fact.amount:
+        return target.admits(fact.amount)
+    fits = [meets(fact.result, value) for value in target.condition.values]
+    if (
+        fact.concept == GRADE
+        and not any(fits)
+        and (grades := _TIERS.get(fact.result, set()) & {*target.condition.values})
+    ):
+        return True if grades == _TIERS[fact.result] else None
+    return True if any(fits) else None if None in fits else False
 
 
 def judge_stage(target: Target, facts: Sequence[Fact], chart: ChartFacts) -> Judged:
@@ -22,43 +66,53 @@ def judge_stage(target: Target, facts: Sequence[Fact], chart: ChartFacts) -> Jud
     has_cancer = judge_presence(target, cancers, chart)
     if not has_cancer.holds:
         return has_cancer, cancers
+    own = {(m.order, m.term) for m in named if m.concept in target.concepts}
     others = [
         m
         for m in named
-        if m.concept not in target.concepts | knowledge.unsited_cancers
-        and m.context.assertion is Assertion.AFFIRMED
+        if m.concept not in knowledge.unsited_cancers
+        and m.is_affirmed
+        and (m.order, m.term) not in own
         and not any(knowledge.are_related(m.concept, root) for root in target.roots)
     ]
-    stages = findings_for(target, chart.of(knowledge.metastases | {STAGE}), chart)
+    stages = findings_for(target, chart.of({CURRENT_STAGE}), chart)
     for stage in bearing_so(stages, Bearing.FOR):
         fact = stage.fact
         beside = [m for m in named if (m.order, m.sentence) == (fact.order, fact.sentence)]
-        nearest = min(beside, key=lambda m: abs(m.term[0] - fact.term[0]), default=None)
-        stage.value = fact.result or "IV"
+        nearest = min(beside, key=lambda m: (abs(m.term[0] - fact.term[0]), m not in others), default=None)
         if nearest in others:
             stage.set_aside("another cancer")
-        elif not fact.result and _NODAL.search(fact.description + fact.statement):
-            stage.set_aside("lymph nodes")
         elif others and not nearest:
             stage.bearing, stage.remark = Bearing.DOUBT, "the chart has more than one cancer"
     findings, standing = cancers + stages, bearing_so(stages, Bearing.FOR)
     if not standing:
-        denied = bearing_so(stages, Bearing.AGAINST)[-1:] if target.condition.stage == ("IV",) else []
-        if denied and not bearing_so(stages, Bearing.DOUBT):
-            return Verdict(False, told(denied[0]), denied), findings
+        denied = [finding_of(m) for m in chart.of({_M}) if m.result == "M0" and m.is_affirmed][-1:]
+        if denied and {*map(stage_group, target.condition.stage)} == {"IV"} and not bearing_so(stages, Bearing.DOUBT):
+            return Verdict(False, told(denied[0]), denied), findings + denied
         return Verdict(None, f"{has_cancer.reason}, with no stage given", has_cancer.cited), findings
     # Cancer that has spread stays so, whatever stage at diagnosis a later note repeats.
-    latest = ([stage for stage in standing if stage_group(stage.value) == "IV"] or standing)[-1]
-    wanted, found = target.condition.stage, latest.value
-    same_group = [stage for stage in wanted if stage_group(stage) == stage_group(found)]
-    holds = (
-        True
-        if any(map(found.startswith, same_group))
-        else None
-        if any(s.startswith(found) for s in same_group)
-        else False
-    )
-    return Verdict(holds, f"{has_cancer.cited[0].fact.name}, stage {found}", [has_cancer.cited[0], latest]), findings
+    spread = sorted((stage for stage in standing if stage_group(stage.value) == "IV"), key=lambda s: len(s.value))
+    latest = (spread or standing)[-1]
+    fits = [meets(latest.value, stage) for stage in target.condition.stage]
+    holds = True if any(fits) else None if None in fits else False
+    reason = f"{has_cancer.cited[0].fact.name}, stage {latest.value}"
+    return Verdict(holds, reason, [has_cancer.cited[0], latest]), findings
+
+
+def set_aside_treated(findings: Sequence[Finding], chart: ChartFacts) -> None:
+    """A cancer that was cut out or is in remission is not active. A metastasis that was treated may or may not be."""
+    for finding in bearing_so(findings, Bearing.FOR):
+        fact = finding.fact
+        if finding.concept not in chart.knowledge.cancers:
+            continue
+        said = f"{fact.before.rsplit(',', 1)[-1][-25:]} {fact.after[:70].split(';')[0]}".lower()
+        if words("going_on").search(said):
+            continue
+        if finding.concept in chart.knowledge.metastases:
+            if cue := words("treated").search(said) or words("cured").search(said):
+                finding.bearing, finding.remark = Bearing.DOUBT, f"{cue[0]}, and not said to be active"
+        elif cue := words("cured").search(said):
+            finding.assertion, finding.cue, finding.bearing = Assertion.STOPPED, cue[0], Bearing.AGAINST
 
 
 def set_aside_own_cancer(target: Target, findings: Sequence[Finding], chart: ChartFacts) -> None:

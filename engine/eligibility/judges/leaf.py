@@ -1,7 +1,12 @@
 """Choosing the judge for a condition."""
 
 from chartsift.engine.eligibility.findings import Bearing, Verdict, findings_for
-from chartsift.engine.eligibility.judges.cancer import judge_stage, set_aside_own_cancer
+from chartsift.engine.eligibility.judges.cancer import (
+    judge_attribute,
+    judge_stage,
+    set_aside_own_cancer,
+    set_aside_treated,
+)
 from chartsift.engine.eligibility.judges.person import judge_person
 from chartsift.engine.eligibility.judges.presence import judge_presence, overrule
 from chartsift.engine.eligibility.judges.reasons import Judged, silence
@@ -15,6 +20,8 @@ def judge_leaf(target: Target, chart: ChartFacts) -> Judged:
     condition, facts = target.condition, chart.of(target.watched)
     if condition.measure == "age" or condition.sex or condition.died:
         return judge_person(target, chart)
+    if target.attribute:
+        return judge_attribute(target, facts, chart)
     if not facts:
         return silence(target, []), []
     if condition.stage:
@@ -28,6 +35,8 @@ def judge_leaf(target: Target, chart: ChartFacts) -> Judged:
     if condition.another:
         set_aside_own_cancer(target, findings, chart)
     was_ever = any(finding.bearing is Bearing.FOR for finding in findings)
+    if condition.when in ("now", "formerly"):
+        set_aside_treated(findings, chart)
     is_for_life = bool(target.roots) and chart.knowledge.for_life.issuperset(target.roots)
     if condition.when in ("now", "formerly") and not target.window and not is_for_life:
         place_in_present(findings, chart)

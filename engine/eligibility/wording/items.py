@@ -11,7 +11,7 @@ from chartsift.engine.terminology.labs import LOWER_LIMIT, UPPER_LIMIT
 from chartsift.engine.text.wordlists import data_file, phrases
 
 ADULT = 18
-SUBJECTS = ("concept", "scale", "age", "adult", "child", "female", "male", "stage", "metastatic")
+SUBJECTS = ("concept", "scale", "age", "adult", "child", "female", "male", "stage", "metastatic", "asked")
 _STATES = ("uncontrolled", "poorly controlled", "symptomatic", "unstable")
 _YEARS_IN = {"y": 1, "m": 1 / 12, "w": 7 / 365.25, "d": 1 / 365.25}
 
@@ -42,7 +42,7 @@ class Reader:
     def conditions(self, item: Item, leave_out: tuple[str, ...]) -> list[Condition]:
         """All that an item asks: "women over 50 on a statin" is three things."""
         bounds, concepts = item.having("bound"), item.concepts
-        conditions = []
+        conditions = [Condition(**token.value) for token in item.having("asked")]
         if (sex := item.having("female", "male")) and not set(concepts) & self.knowledge.women_only:
             conditions.append(Condition(sex="female" if sex[0].role == "female" else "male"))
         ages = [bound for bound in bounds if self._is_age(bound.value, item)]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from chartsift.engine.eligibility.wording.tokens import Limits, Token
+from chartsift.engine.facts.cancer.biomarkers import reading_of
 from chartsift.engine.facts.knowledge import Knowledge
-from chartsift.engine.facts.oncology import biomarker_result
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.text.assertion import read_around
 from chartsift.engine.text.wordlists import data_file, phrases
@@ -172,7 +172,7 @@ def _with_own_cues(tokens: Iterator[Token], knowledge: Knowledge) -> Iterator[To
             if role:
                 yield Token(role, "")
         is_marker = token.role == "concept" and token.value.kind is Kind.BIOMARKER
-        if is_marker and (result := biomarker_result("", token.text, "")):
+        if is_marker and (result := reading_of(token.value.name, "", token.text, "").result):
             yield Token(result, "")
         if is_marker and (variant := re.search(r"(?i)\b[a-z]\d{2,4}[a-z]\b|exon \d+", token.text)):
             yield Token("variant", variant[0])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from chartsift.engine.facts.oncology import STAGE, STAGES, stage_group, stage_name
+from chartsift.engine.facts.cancer.asked import asked_in
 from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.terminology.labs import LOWER_LIMIT, UPPER_LIMIT
 from chartsift.engine.text.dates import PERIOD, Period
@@ -104,7 +104,6 @@ _SCALE = re.compile(
     r"(?:[\s/-]*(?:\((?:ecog|kps|ps|ecog[ -]ps)\)|performance|physical|status|scale|score|ps|who)\b\)?|\s*\("
     r"(?:ecog|kps|ps|ecog[ -]ps)\))*|performance status(?!\s*\(?(?:ecog|k))"
 )
-_STAGES = re.compile(rf"stages?\s+{STAGE}(?:\s*(?:,?\s*or|,|/|-|to|and)\s*(?:stage\s+)?{STAGE})*")
 _NEED = re.compile(
     rf"(?:at least\s+(?P<count>{COUNT})|(?P<or_more>{COUNT})\s+or more)"
     r"(?P<of>\s+of(?:\s+the\s+following)?\s*:?)?(?:\s+different)?(?=\s+[a-z(])"
@@ -136,6 +135,12 @@ def tokens_of(question: str, terminology: Terminology) -> Iterator[Token]:
     text = _NUMBERING.sub("", " ".join(question.replace("İ", "I").translate(_SIGNS).split())).rstrip(" .;?:-")
     lowered, words = text.lower(), list(_WORD.finditer(text))
     position = 0
+    asked = {
+        start: Token("stage", text[start:end], fields["stage"])
+        if "stage" in fields
+        else Token("asked", text[start:end], fields)
+        for start, end, fields in asked_in(text, terminology)
+    }
     for index, word in enumerate(words):
         if word.start() < position:
             continue
@@ -144,7 +149,8 @@ def tokens_of(question: str, terminology: Terminology) -> Iterator[Token]:
         if cue and cue.role in _OUTRANK_CONCEPTS and concept and " of " in f"{cue.text} ":
             concept = None
         # The longest reading wins, and a small word wins a tie with a concept.
-        found = [*_patterns(lowered, word.start()), cue, concept]
+        found: list[Token | None] = [*_patterns(lowered, word.start()), cue, concept]
+        found.insert(0, asked.get(word.start()))
         token = max(filter(None, found), key=lambda token: len(token.text), default=None)
         token = token or Token(word[0] if word[0] in ",;:()-" else "unknown", word[0])
         position = word.start() + len(token.text)
@@ -200,8 +206,6 @@ def _patterns(lowered: str, start: int) -> Iterator[Token]:
             pass
     if scale := _SCALE.match(lowered, start):
         yield Token("scale", scale[0], "Karnofsky" if scale["karnofsky"] else "ECOG")
-    if stages := _STAGES.match(lowered, start):
-        yield Token("stage", stages[0], _stages(stages[0]))
     if (need := _NEED.match(lowered, start)) and (
         need["of"] or not re.match(rf"\s*{_BOUND_UNIT}", lowered[need.end() :])
     ):
@@ -223,18 +227,3 @@ def _limits(match: re.Match[str]) -> Limits:
     if parts.get("first"):
         return Limits({"at_least": number_of(parts["first"]), "at_most": number}, unit)
     return Limits({next((name for name in _COMPARISONS if parts.get(name)), "at_least"): number}, unit)
-
-
-def _stages(written: str) -> tuple[str, ...]:
-    """ "II-IV" is II, III and IV. "IB to IIIA" is IB, IC, II and IIIA."""
-    stages = [stage_name(stage) for stage in re.findall(rf"\b{STAGE}", written.replace("/", " / "))]
-    if len(stages) != 2 or not re.search(r"-|\bto\b", written):
-        return tuple(stages)
-    every = [group + letter for group in STAGES for letter in "ABC"]
-    first, last = (
-        (stages[0] + "A")[: len(stage_group(stages[0])) + 1],
-        (stages[1] + "C")[: len(stage_group(stages[1])) + 1],
-    )
-    chosen = every[every.index(first) : every.index(last) + 1]
-    whole = [group for group in STAGES if all(group + letter in chosen for letter in "ABC")]
-    return tuple(dict.fromkeys(stage_group(stage) if stage_group(stage) in whole else stage for stage in chosen))

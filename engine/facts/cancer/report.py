@@ -1,0 +1,127 @@
+"""One note, as the readers of a cancer's attributes see it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property, lru_cache
+from typing import Any, TypeVar
+
+from chartsift.engine.facts.fact import Amount, Fact
+from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.facts.mentions import mentioned_facts
+from chartsift.engine.records import Assertion, Note
+from chartsift.engine.terminology.annotator import DictionaryAnnotator, Hit
+from chartsift.engine.terminology.concepts import Concept
+from chartsift.engine.text.assertion import Context
+from chartsift.engine.text.outline import outline
+from chartsift.engine.text.spacing import fold
+from chartsift.engine.text.wordlists import data_file, phrases
+
+GAP = r"[\s.,:;()=_–—-]"
+"""Between the words of a field and its answer. Scanned reports end each line with a full stop."""
+LONGEST_SPECIMEN = 600
+_SPECIMEN = re.compile(
+    r"(?:^|(?<=\n)|(?<=[.:] ))[ \t]*(?:(?i:part|specimen) #?(?:[A-Z]|\d\d?)\b[.:)]?|\(?"
+    r"(?:[A-Z]|\d\d?|[IVX]{2,4})(?:\.?\)|[.:]))\s+(?=\(?[A-Z\"])"
+)
+_OF_THE_FINDING_BESIDE_IT = (Assertion.NEGATED, Assertion.STOPPED, Assertion.ALLERGY)
+
+T = TypeVar("T")
+Weighed = tuple[tuple[Any, ...], Fact]
+"""A Fact, after what makes it outrank others of its attribute in the same note."""
+
+
+def either(listed: str) -> str:
+    """A pattern for any of a list's words."""
+    words = sorted(phrases(listed), key=len, reverse=True)
+    return r"\b(?:" + "|".join(re.escape(w).replace(r"\*", r"\w*").replace(r"\ ", r"\.?\s+") for w in words) + r")\b"
+
+
+@cache
+def words(name: str) -> re.Pattern[str]:
+    return re.compile(either(data_file("words", __package__)[name]))
+
+
+def exactly(number: float, unit: str = "") -> Amount:
+    return Amount(number, number, f"{number:g} {unit}".rstrip())
+
+
+def settled(weighed: Iterable[Weighed]) -> list[Fact]:
+    """Of each attribute, one Fact stands for the note, and supersedes the rest."""
+    facts, best = [], {}
+    for _, fact in sorted(weighed, key=lambda pair: (pair[1].is_affirmed, pair[0])):
+        facts.append(fact)
+        best[fact.concept] = fact
+    for fact in facts:
+        fact.superseded = fact is not best[fact.concept]
+    return facts
+
+
+@lru_cache(maxsize=2)
+def _annotator(knowledge: Knowledge) -> DictionaryAnnotator:
+    return DictionaryAnnotator(knowledge.terminology, knowledge.cancers)
+
+
+def is_billing_tag(text: str, hit: Hit) -> bool:
+    """Epic marks each diagnosis of a hierarchical condition category with "(HCC)" or "(CMS/HCC)"."""
+    is_enclosed = text[hit.start - 1 : hit.start] in ("(", "/", "-", "[") and text[hit.end : hit.end + 1] in (
+        ")",
+        "]",
+        "-",
+    )
+    return is_enclosed and text[hit.start : hit.end] == "HCC"
+
+
+class Report:
+    def __init__(self, note: Note, order: int, knowledge: Knowledge) -> None:
+        self.note, self.order, self.knowledge = note, order, knowledge
+        self.text = fold(note.text)
+        self._read: dict[object, Any] = {}
+
+    def read(self, reader: Callable[["Report"], Iterable[T]]) -> list[T]:
+        """Once, however many other readers build on it."""
+        if reader not in self._read:
+            self._read[reader] = list(reader(self))
+        found: list[T] = self._read[reader]
+        return found
+
+    @cached_property
+    def is_pathology(self) -> bool:
+        if any(part.kind == "visit" for part in outline(self.note.text)):
+            return False
+        signs = {word[:5] for word in words("of_a_report").findall(self.text)}
+        return len(signs) > 1 + 3 * len(set(words("of_a_visit").findall(self.text)))
+
+    @cached_property
+    def cancers(self) -> list[Fact]:
+        """Each cancer and metastasis that a term names."""
+        text = self.note.text
+        hits = (hit for hit in _annotator(self.knowledge).annotate(text) if not is_billing_tag(text, hit))
+        return list(mentioned_facts(self.note, self.order, hits, self.knowledge))
+
+    @cached_property
+    def _specimens(self) -> list[int]:
+        return [label.end() for label in _SPECIMEN.finditer(self.note.text)]
+
+    def specimen_at(self, position: int) -> int | None:
+        """Where the specimen that a position lies in begins: after "B." or "Part 2:"."""
+        place = bisect_right(self._specimens, position)
+        start = self._specimens[place - 1] if place else None
+        return start if start is not None and position - start < LONGEST_SPECIMEN else None
+
+    def before(self, position: int, reach: int) -> str:
+        return self.text[max(0, position - reach) : position]
+
+    def is_near(self, name: str, span: tuple[int, int], reach: int) -> bool:
+        return bool(words(name).search(self.text, max(0, span[0] - reach), span[1] + reach))
+
+    def mention(self, concept: Concept, span: tuple[int, int]) -> Fact:
+        return next(mentioned_facts(self.note, self.order, [Hit(concept, *span)], self.knowledge))
+
+    def fact(self, concept: Concept, span: tuple[int, int], result: str = "", amount: Amount | None = None) -> Fact:
+        """A value is not denied by a "no" near it: "no vascular invasion, pT2"."""
+        fact = self.mention(concept, span)
+        fact.result, fact.amount = result, amount
+        if fact.context.assertion in _OF_THE_FINDING_BESIDE_IT and not fact.context.denied_of:
+            fact.context = Context()
+        return fact
