@@ -31,7 +31,7 @@ class Target:
         self.condition, self._criterion, self._knowledge = condition, criterion, knowledge
         terminology = knowledge.terminology
         self.roots = self._found(condition.concepts)
-        self.roots += [concept for code in condition.snomed if (concept := terminology.with_code(code))]
+        self.roots += [concept for code in condition.snomed if (concept := terminology.with_id(code))]
         kind = self.roots[0].kind if self.roots else Kind.CONDITION
         self.title = (
             condition.measure

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from chartsift.engine.terminology.codes import concept_id_for
 from chartsift.engine.terminology.guards import Guard
 from chartsift.engine.terminology.labs import Lab, parse_lab
 from chartsift.engine.terminology.spelling import fold, readings
@@ -81,19 +82,27 @@ class Terminology:
     def concepts(self) -> Collection[Concept]:
         return self._concepts.values()
 
-    def find(self, name_or_code: str) -> Concept | None:
-        """The concept with this term, however it is spelt, or with this MeSH id, SNOMED CT code or CUI."""
+    def find(self, name_or_code: str, kind: Kind | None = None) -> Concept | None:
+        """The concept with this term, however it is spelt, or with this MeSH id, SNOMED CT code or CUI.
+
+        A `kind` does the work of a context: in a table of results, "Calcium" and "EGFR" are measurements.
+        """
         written = name_or_code.strip()
-        if concept := self.with_code(written.upper()):
+        if concept := self.with_id(written.upper()):
             return concept
         for key in readings(written):
-            if senses := [sense for sense in self.senses.get(key, ()) if sense.is_meant_by(written)]:
+            if senses := [sense for sense in self.senses.get(key, ()) if self._fits(sense, written, kind)]:
                 best = min(senses, key=lambda sense: self._misfit(sense, written)) if senses[1:] else senses[0]
                 return self._concepts[best.concept_id]
         return None
 
-    def with_code(self, code: str) -> Concept | None:
+    def with_id(self, code: str) -> Concept | None:
+        """The concept with this MeSH id, or this code or CUI of the loaded release of SNOMED CT."""
         return self._concepts.get(self._codes.get(code, code))
+
+    def with_code(self, code: str) -> Concept | None:
+        """The same, or the concept that an ICD-10-CM code, or a SNOMED CT code that Mondo lists, is a kind of."""
+        return (self.with_id(code) or self._concepts.get(concept_id_for(code))) if code else None
 
     def suggest(self, text: str) -> list[str]:
         """The names of the concepts that are spelt most like `text`, or whose terms hold all its words."""
@@ -142,6 +151,9 @@ class Terminology:
 
     def _by_name(self, ids: Iterable[str]) -> list[Concept]:
         return sorted((self._concepts[one] for one in ids), key=lambda concept: concept.name.lower())
+
+    def _fits(self, sense: Sense, written: str, kind: Kind | None) -> bool:
+        return self._concepts[sense.concept_id].kind is kind if kind else sense.is_meant_by(written)
 
     def _misfit(self, sense: Sense, written: str) -> tuple[bool, bool, bool, int]:
         """How unlikely a meaning is for a term with no text around it."""

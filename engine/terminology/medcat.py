@@ -65,7 +65,7 @@ def fitting_concepts(cat: Any, terminology: Terminology) -> dict[str, Concept]:
     ids = cat.cdb.cui2info
     # MedCAT puts ids in capitals.
     own = {concept.id.upper(): concept for concept in terminology.concepts}
-    known = {cui: concept for cui in ids if (concept := own.get(cui) or terminology.with_code(cui))}
+    known = {cui: concept for cui in ids if (concept := own.get(cui) or terminology.with_id(cui))}
     if len(known) <= _LEAST_FIT * min(len(ids), len(own)):
         raise ChartsiftError(
             f"The model pack does not fit the {terminology.name} terminology, which has {len(known):,} of its"

@@ -46,6 +46,14 @@ _SITE_FIRST = re.compile(rf"([a-z]+(?: [a-z]+){{0,2}}?) ((?:(?:squamous|small|ba
 _SITE_LAST = re.compile(r"(.+) of (?:the )?(?:left |right )?(.+)")
 _MEDICINE_FOR = re.compile(r"(?:medicine|medication|drug|pill)s? (?:for|to treat|to control) (.+)")
 _OPERATION = re.compile(r"(.+) operation|(?:surgery|operation) (?:on|to) (?:the |a |their )?(.+)")
+# "Creatinine [Mass/volume] in Blood by Automated count", "CREATININE, SER", "WBC Auto (Bld) [#/Vol]"
+_OF_A_LABORATORY = re.compile(r"[\[(,]| (?:in|of) (?:Blood|Serum|Urine)")
+_PROPERTY = re.compile(r"\[[^]]*\]|\((?:disorder|finding|procedure|[A-Z][A-Z\d-]+)\)|total score|- Reported")
+_BLOOD = r"(?:(?:venous|whole|capillary|platelet poor) )?(?:blood|bld|serum|ser|plasma|plas)"
+_IN_BLOOD = re.compile(
+    rf"(.+?)(?: auto)?(?:(?: in| of)? {_BLOOD}(?: (?:or )?{_BLOOD})*(?: by .+)?| by automated count)"
+)
+_IN_URINE = re.compile(r"(.+?) (?:in|of) urine(?: by .+)?")
 _SHORT_PLURAL = re.compile(r"(?<=[A-Z]{2})['’]?s$|(?<=[\w ]{4})s$")
 _PLURALS = [("sis", "ses"), ("us", "i"), ("um", "a"), ("ix", "ices"), ("y", "ies"), ("ss", "sses"), ("ch", "ches")]
 _IRREGULAR = tuple(ending for ending, _ in _PLURALS)
@@ -77,12 +85,23 @@ def variants(key: str) -> list[str]:
 def readings(text: str) -> list[str]:
     """The folded terms that a person who types `text` may mean, likeliest first."""
     forms = [fold(text), fold(" ".join(reversed(text.split(", ")))), fold(_SHORT_PLURAL.sub("", text))]
+    if _OF_A_LABORATORY.search(text):
+        forms += _test_names(fold(_PROPERTY.sub("", text)))
     forms += [_HAS_AMERICAN.sub(lambda part: _AMERICAN[part[0]], f" {form} ").strip() for form in forms]
     forms += [f"{site[2]} {site[1]}" for form in forms if (site := _SITE_LAST.fullmatch(form))]
     forms += [f"{use[1]} medication" for form in forms if (use := _MEDICINE_FOR.fullmatch(form))]
     forms += [f"{site[1] or site[2]} surgery" for form in forms if (site := _OPERATION.fullmatch(form))]
     forms += [re.sub(r"s (?=[a-z])", " ", form, count=1) for form in forms]
     return list(dict.fromkeys(variant for form in dict.fromkeys(forms) for variant in variants(form)))
+
+
+def _test_names(key: str) -> list[str]:
+    """A laboratory's name for a test, without its specimen and method. "Calcium" in blood is no supplement."""
+    if urine := _IN_URINE.fullmatch(key):
+        return [f"urine {urine[1]}"]
+    if blood := _IN_BLOOD.fullmatch(key):
+        return [f"serum {blood[1]}", f"{blood[1]} level", f"{blood[1].removesuffix('s')} count", blood[1]]
+    return [key]
 
 
 def plurals(key: str) -> list[str]:

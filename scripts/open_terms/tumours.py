@@ -28,14 +28,16 @@ MISLEADING = re.compile(
 )
 # Charts name these without the modifier, so a criterion that used the full name would miss most of its patients.
 TAKEN_AS_READ = re.compile(
-    r"(?:invasive breast|breast invasive|poorly differentiated) (?:cancer|carcinoma)|cutaneous melanoma|primary brain tumor"
-    r"|classical Hodgkin lymphoma|conventional type chordoma"
+    r"(?:invasive breast|breast invasive|poorly differentiated) (?:cancer|carcinoma)|cutaneous melanoma"
+    r"|primary brain tumor|classical Hodgkin lymphoma|conventional type chordoma"
 )
+ALIKE = {"cancer": "carcinoma", "neoplasm": "tumor"}
+PLAIN = re.compile(r"\w[\w-]*( \w[\w-]*)+")
 FAMILIES = {"sarcoma": "sarcoma", "carcinoma": "carcinoma", "blastoma": "solid tumor"}
 EPONYMS = (
     "Brenner Sertoli Leydig Hurthle Hodgkin Burkitt Langerhans Paget Ewing Merkel Wilms Erdheim Chester Rosai Dorfman "
     "Mullerian Down Kaposi Sezary Waldenstrom Castleman"
-).split()
+)
 # These tissues' tumours name no site, and their branches are kinds of one another.
 BY_CELL = {"Lymphoid", "Myeloid", "Soft Tissue", "Bone", "CNS/Brain", "Peripheral Nervous System"}
 
@@ -51,7 +53,7 @@ class Tumour:
 def plain(written: str) -> str:
     """ "Astrocytoma, IDH-Mutant" as "IDH-mutant astrocytoma"."""
     name = " ".join(reversed(written.removesuffix(", NOS").replace("Borderlin ", "Borderline ").split(", ")))
-    return re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0] if word[0] in EPONYMS else word[0].lower(), name)
+    return re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0] if word[0] in EPONYMS.split() else word[0].lower(), name)
 
 
 def sites_in(name: str) -> list[Concept]:
@@ -66,16 +68,25 @@ def behaviour(name: str) -> str:
 
 def reorderings(name: str) -> Iterator[str]:
     """The site first, last and before the head: "renal clear cell carcinoma", "clear cell renal carcinoma"."""
-    if len(hits := site_annotator().annotate(name)) != 1 or " cell" == name[hits[0].end : hits[0].end + 5]:
+    if len(hits := site_annotator().annotate(name)) != 1 or name.startswith(" cell", hits[0].end):
         return
     site, start, end = hits[0]
     rest = " ".join(re.sub(r" of (?:the )?$", " ", name[:start]).split() + name[end:].split())
     if site.name in ("soft tissue", "nerve", "muscle", "alveolus", "blood vessel", "bone") or " with" in rest:
         return
-    for kind in dict.fromkeys([rest, rest.replace("cancer", "carcinoma")]):
-        if " " in kind or kind not in ("tumor", "neoplasm"):
-            yield from (f"{name[start:end]} {kind}", f"{kind} of {site.name}", f"{kind} of the {site.name}")
+    kind, written = rest.replace("cancer", "carcinoma"), name[start:end]
+    organ = written if " " in written else site.name
+    yield from (f"{written} {kind}", f"{kind} of {organ}", f"{kind} of the {organ}")
     yield name.replace("cancer", "carcinoma")
+
+
+def meaning(term: str) -> tuple[list[Concept], list[str]]:
+    """The same for two wordings of one name. This copy of Mondo does not tell exact synonyms from loose ones."""
+    hits = site_annotator().annotate(term)
+    for hit in reversed(hits):
+        term = term[: hit.start] + term[hit.end :]
+    words = fold(term.replace("AML", "acute myeloid leukemia").replace("MDS", "myelodysplastic syndrome")).split()
+    return [hit.concept for hit in hits], sorted(ALIKE.get(word, word) for word in words if word not in ("of", "the"))
 
 
 class Tumours:
@@ -98,18 +109,22 @@ class Tumours:
         return self.terminology.with_descendants(concept)
 
     def read(self, node: dict[str, Any], above: Tumour | None = None) -> None:
+        if tumour := self.tumour_at(node):
+            is_whole_family = tumour.known and node["name"].endswith(", NOS")
+            if above and not is_whole_family and self.is_kind_of(tumour, above, node["tissue"]):
+                tumour.parents.add(above.name)
+            if node["tissue"] == "CNS/Brain" and not tumour.known:
+                tumour.parents.add("brain cancer" if behaviour(tumour.name) == "cancer" else "brain tumor")
+        for child in node["children"].values():
+            self.read(child, tumour or above)
+
+    def tumour_at(self, node: dict[str, Any]) -> Tumour | None:
         name = plain(node["name"])
         is_left_out = HEADING.search(name) or MISLEADING.search(name) or TAKEN_AS_READ.fullmatch(name)
-        if not is_left_out and node["level"] > 1 and self.is_tumour(name):
-            if tumour := self.found.get(fold(name.replace("carcinoma", "cancer"))) or self.found.get(fold(name)) or self.add(name, self.synonyms.get(node["code"], [])):
-                is_whole_family = tumour.known and node["name"].endswith(", NOS")
-                if above and not is_whole_family and self.is_kind_of(tumour, above, node["tissue"]):
-                    tumour.parents.add(above.name)
-                if node["tissue"] == "CNS/Brain" and not tumour.known:
-                    tumour.parents.add("brain cancer" if behaviour(name) == "cancer" else "brain tumor")
-                above = tumour
-        for child in node["children"].values():
-            self.read(child, above)
+        if is_left_out or node["level"] < 2 or not self.is_tumour(name):
+            return None
+        found = self.found.get(fold(name.replace("carcinoma", "cancer"))) or self.found.get(fold(name))
+        return found or self.add(name, self.synonyms.get(node["code"], []))
 
     def is_tumour(self, name: str) -> bool:
         """A term that holds a gene or another disease would hide it."""
@@ -121,7 +136,7 @@ class Tumours:
         known = next(filter(None, map(self.terminology.find, terms)), None) or self.known_without_site(name)
         if known and len(self.terminology.with_descendants(known)) > 1 and len(known.name.split()) < len(name.split()):
             return None
-        terms += [term for term in synonyms if self.is_synonym(term, name)]
+        terms += [term for term in synonyms if PLAIN.fullmatch(term) and meaning(term) == meaning(name)]
         tumour = self.found[fold(name)] = Tumour(known.name if known else name, known)
         for term in terms:
             if fold(term) not in self.taken and fold(term) not in self.found.keys() - {fold(name)}:
@@ -136,13 +151,6 @@ class Tumours:
         first, _, rest = name.partition(" ")
         known = self.terminology.find(rest)
         return known if known and sites_in(first) == [site_of(known, self.terminology)] else None
-
-    def is_synonym(self, term: str, name: str) -> bool:
-        """This copy of Mondo does not tell exact synonyms from broad ones, which have fewer words or lack the site."""
-        words, own = (set(fold(text).split()) - {"of", "the"} for text in (term, name))
-        is_as_narrow = len(words) >= len(own) and sites_in(term) == sites_in(name) and len(words & own) >= len(own) - 1
-        is_plain = re.fullmatch(r"[a-z-]+( [a-z-]+)+", term) and not re.search("adult|child|pediatric|primary", term)
-        return bool(is_plain) and is_as_narrow and behaviour(term) == behaviour(name) and self.is_tumour(term)
 
     def parents_by_name(self, name: str) -> set[str]:
         """What the name holds, and so would hide, and the cancer of its site."""

@@ -30,4 +30,4 @@ def missing_codes_notice(criteria: Sequence[Criterion], setup: Setup) -> str:
 
 
 def _missing(leaf: Condition, setup: Setup) -> list[str]:
-    return [code for code in leaf.snomed if not setup.terminology().with_code(code)]
+    return [code for code in leaf.snomed if not setup.terminology().with_id(code)]

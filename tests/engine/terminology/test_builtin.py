@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.terminology.annotator import DictionaryAnnotator
-from chartsift.engine.terminology.builtin import builtin_terminology
-from chartsift.engine.terminology.concepts import Draft, Terminology
+from chartsift.engine.terminology.builtin import DATA, builtin_terminology
+from chartsift.engine.terminology.concepts import Draft, Kind, Terminology
 from chartsift.engine.terminology.curated import curate, read_entries
 
 TERMINOLOGY = builtin_terminology()
@@ -43,6 +43,14 @@ SENTENCES = {
     "HER2": ["Gave her 2 tablets; [HER-2] positive."],
     "Sjogren syndrome": ["İ [Sjögren's syndrome]"],
     "Crohn disease": ["[Crohns disease], [CROHN'S DISEASE]"],
+    "lymphovascular invasion": ["[Angiolymphatic invasion], [lymph-vascular invasion] and [venous invasion]."],
+    "consolidation": ["Right lower lobe [consolidation].", "Cytarabine consolidation after induction."],
+    "splenomegaly": ["[Hepatosplenomegaly]; an [enlarged spleen]."],
+    "kidney cancer": ["[Chromophobe renal cell carcinoma] beside a renal oncocytoma."],
+    "STK11": ["[LKB1] loss"],
+    "ATM": ["Fell at the ATM.", "A germline [ATM] variant."],
+    "FAT1": ["Perirenal fat 1 cm thick; [FAT1] mutation."],
+    "p63": ["BP 120/80, P 63; [p63] positive."],
     "methylprednisolone": ["[Methylprednisolone acetate] 40 mg"],
 }
 
@@ -93,6 +101,13 @@ def test_offsets_count_code_points(gaps):
         ("PPIs", "proton pump inhibitor"),
         ("water pills", "diuretic"),
         ("gallbladder surgery", "cholecystectomy"),
+        ("Creatinine [Mass/volume] in Blood", "creatinine"),
+        ("Creatinine [Mass/volume] in Urine", "urine creatinine"),
+        ("Calcium [Mass/volume] in Serum or Plasma", "serum calcium"),
+        ("Leukocytes [#/volume] in Blood by Automated count", "white blood cell count"),
+        ("CREATININE, SER", "creatinine"),
+        ("NEUTROS ABS", "absolute neutrophil count"),
+        ("Anemia (disorder)", "anemia"),
     ],
 )
 def test_find(typed, name):
@@ -120,6 +135,10 @@ def test_an_everyday_word_is_no_concept(word):
         ("joint replacement", "TKA, hip hemiarthroplasty", "ACL reconstruction"),
         ("dialysis", "CAPD", "kidney transplant"),
         ("weight", "weight", "obesity"),
+        ("cancer", "myxofibrosarcoma, urachal carcinoma", "renal angiomyolipoma, mature teratoma, IPMN"),
+        ("NSCLC", "lung adenosquamous carcinoma", "combined small cell lung carcinoma"),
+        ("SCLC", "combined small cell lung carcinoma", "poorly differentiated non-small cell lung cancer"),
+        ("breast cancer", "metaplastic breast cancer", "breast angiosarcoma"),
     ],
 )
 def test_descendants_are_kinds_of_their_ancestor(name, holds, lacks):
@@ -127,6 +146,36 @@ def test_descendants_are_kinds_of_their_ancestor(name, holds, lacks):
     others = {other: TERMINOLOGY.find(other) for other in f"{holds}, {lacks}".split(", ")}
     assert None not in others.values()
     assert [other for other, concept in others.items() if concept in below] == holds.split(", ")
+
+
+@pytest.mark.parametrize(("typed", "name"), [("Calcium", "serum calcium"), ("EGFR", "estimated GFR"), ("NA", "sodium")])
+def test_a_kind_settles_a_name(typed, name):
+    assert TERMINOLOGY.find(typed, Kind.MEASUREMENT).name == name
+
+
+@pytest.mark.parametrize(
+    ("code", "name"),
+    [
+        ("E11.22", "type 2 diabetes"),
+        ("c50911", "breast cancer"),
+        ("C79.31", "brain metastases"),
+        ("I21.4", "NSTEMI"),
+        ("44054006", "type 2 diabetes"),
+        ("Z80.3", None),  # a family history
+        ("H40.001", None),  # a suspicion of glaucoma
+        ("C509999", None),  # a MeSH id
+        ("2160-0", None),
+        ("", None),
+    ],
+)
+def test_a_code_has_its_concept(code, name):
+    concept = TERMINOLOGY.with_code(code)
+    assert (concept and concept.name) == name
+
+
+def test_every_listed_code_has_a_concept():
+    rows = [line.split("\t") for line in (DATA / "codes.tsv").read_text("utf-8").splitlines() if line[0] != "#"]
+    assert {concept_id for code, concept_id in rows if concept_id and not TERMINOLOGY.with_code(code)} == set()
 
 
 def test_no_concept_lies_below_itself():
