@@ -12,7 +12,8 @@ from chartsift.engine.terminology.sites import anatomy, site_annotator
 
 # Where the title does not lead to the concept. An empty name stops the climb to a code above.
 BY_HAND = {
-    "cancer": "C37 C68 C74 C76 C80 Z85.83", "hematologic malignancy": "C88 C90", "cerebrovascular disease": "Z86.73",
+    "cancer": "C37 C68 C74 C76 C80 Z85.23 Z85.5 Z85.83",
+    "hematologic malignancy": "C88 C90", "cerebrovascular disease": "Z86.73",
     "cutaneous lupus erythematosus": "L93", "vocal cord paralysis": "J38.0",
     "metastatic cancer": "C78 C79 C7B C80.0", "lymph node metastases": "C77",
     "lung metastases": "C78.0", "liver metastases": "C78.7", "peritoneal metastases": "C78.6",
