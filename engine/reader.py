@@ -4,7 +4,7 @@ import datetime
 from collections import defaultdict
 from collections.abc import Callable, Collection, Container, Sequence, Set
 from copy import copy
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 
 from msgspec.structs import replace
 
@@ -13,6 +13,7 @@ from chartsift.engine.facts.cancer.biomarkers import read_biomarkers, triple_neg
 from chartsift.engine.facts.cancer.reading import attribute_facts
 from chartsift.engine.facts.cancer.report import Report, is_billing_tag
 from chartsift.engine.facts.cancer.sites import sited_cancers
+from chartsift.engine.facts.computed import FORMULAS, computed_facts, inputs_of
 from chartsift.engine.facts.death import DEATH, DEATH_BY_TODAY, death_facts
 from chartsift.engine.facts.demographics import AGE_IN, SEX, age_facts, sex_facts
 from chartsift.engine.facts.fact import Fact
@@ -44,6 +45,7 @@ class ChartFacts:
         self.passed_over: list[tuple[int, Hit]] = []
         """With its note's place, each hit that no question watches, or that names a test and gives no value."""
         self._facts: defaultdict[Concept, list[Fact]] = defaultdict(list)
+        self._to_compute = list(_computable(knowledge))
         for order, note in enumerate(self.notes):
             if note.revision == ROW:
                 facts = list(filter(None, [row_fact(rows[note], note, order, knowledge)]))
@@ -60,6 +62,9 @@ class ChartFacts:
         for concept in _READERS:
             if concept in concepts and concept not in self._facts:
                 self._facts[concept] = _READERS[concept](self)
+        for concept in [each for each in self._to_compute if each in concepts]:
+            self._to_compute.remove(concept)
+            self._facts[concept] += computed_facts(concept, self._facts[concept], self.of, self.knowledge)
         found = [fact for concept, facts in self._facts.items() if concept in concepts for fact in facts]
         if any(concept in self.knowledge.cancers or concept.kind is Kind.BIOMARKER for concept in concepts):
             found += [fact for fact in self._implied if fact.concept in concepts]
@@ -100,9 +105,15 @@ class ChartFacts:
         return facts
 
 
+@lru_cache(maxsize=2)
+def _computable(knowledge: Knowledge) -> tuple[Concept, ...]:
+    return tuple(map(knowledge.named, FORMULAS))
+
+
 def with_inputs(concepts: Set[Concept], knowledge: Knowledge) -> set[Concept]:
     """All that must be watched to read these, some of which are counted or computed from others."""
-    return {*concepts, *(knowledge.systemic_therapies if LINES in concepts else ())}
+    inputs = (each for concept in concepts for each in inputs_of(concept, knowledge))
+    return {*concepts, *inputs, *(knowledge.systemic_therapies if LINES in concepts else ())}
 
 
 def _of_whole_chart(read: Callable[[Chart, Sequence[Note]], list[Fact]], chart: ChartFacts) -> list[Fact]:
@@ -128,7 +139,7 @@ _READERS: dict[Concept, Callable[[ChartFacts], list[Fact]]] = {
     DEATH: partial(_of_whole_chart, death_facts),
     DEATH_BY_TODAY: _deaths_by_today,
     **{attribute: partial(_attribute, attribute) for attribute in ATTRIBUTES.values()},
-    LINES: lambda chart: line_facts(chart.notes, chart.of(chart.knowledge.systemic_therapies)),
+    LINES: lambda chart: line_facts(chart.notes, chart.of(chart.knowledge.systemic_therapies), chart.knowledge),
     **{scale: partial(_scores, scale) for scale in SCORES.values()},
 }
 """The concepts that no term names."""

@@ -102,6 +102,9 @@ class Target:
         """Whether a healthy patient could meet it only by being measured, so that silence shows nothing."""
         if self.condition.measure == "age" or self.condition.sex or self.condition.result == "negative":
             return True
+        is_never = self.condition.absent and self.condition.when != "now" and not self.window
+        if is_never and self._knowledge.need_a_statement.intersection(self.roots):
+            return True
         if self.concepts & self._knowledge.seldom_written or (
             self.bounds and any(root.kind is Kind.BIOMARKER for root in self.roots)
         ):

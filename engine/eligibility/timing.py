@@ -13,7 +13,7 @@ from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.text.cues import cue_list
-from chartsift.engine.text.dates import Period
+from chartsift.engine.text.dates import Dated, Period
 
 STILL_RECENT = datetime.timedelta(548)
 
@@ -79,6 +79,8 @@ def _when(
         return (day, day) if day else (dated.earliest, dated.latest)
     if not today:
         return None
+    if concept.kind is Kind.DRUG and not context.fresh and (dose := _last_dose(fact, findings, knowledge)):
+        return dose.earliest, dose.latest
     if is_ended and concept.kind is not Kind.CONDITION:
         return (today, today) if finding.cue in cue_list("stopped", "orders") else None
     if is_once and context.past and context.recent:
@@ -97,6 +99,19 @@ def _when(
         if context.listed:
             return None
     return None if context.past or (is_ended and not is_once) else (today, today)
+
+
+def _last_dose(fact: Fact, findings: Sequence[Finding], knowledge: Knowledge) -> Dated | None:
+    """For a mention with no date, the last dose or the end that its note gives elsewhere."""
+    same_note = (other.fact for other in findings if other.fact.order == fact.order and other.bearing is Bearing.FOR)
+    dated = (other for other in same_note if other.course.last_dose or other.course.end)
+    doses = (other.dated for other in dated if other.dated and knowledge.are_related(other.concept, fact.concept))
+    is_taken = (
+        fact.section.kind == "medications"
+        or fact.course.start
+        or fact.before.lower().endswith((" is on ", "currently on "))
+    )
+    return None if is_taken else max(doses, key=lambda dose: dose.date, default=None)
 
 
 def place_in_present(findings: Sequence[Finding], chart: ChartFacts) -> None:

@@ -1,25 +1,18 @@
 """What a mention's sentence and section say of it, and when."""
 
-import datetime
 import re
 
-from chartsift.engine.facts.courses import drug_context
-from chartsift.engine.facts.dating import FARTHEST_DATE, date_beside
+from chartsift.engine.facts.dating import is_long_ago
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.facts.taking import drug_context, therapy_context
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.text.assertion import Context, read_around
-from chartsift.engine.text.dates import Dated
 from chartsift.engine.text.forms import field_answer, stem_over
 from chartsift.engine.text.outline import is_report
 from chartsift.engine.text.spacing import fold
 
-_SAME_ITEM = re.compile(
-    r"(?:(?![,;](?!\s*(?:in|on|diagnosed|dx|admitted|last|most|which|quit|stopped|but|done|treated)\b)\s*\w"
-    rf"|\bbut now\b|\band (?:an?|was|has|had)\b).){{0,{FARTHEST_DATE}}}",
-    re.DOTALL,
-)
 _PATIENT = re.compile(r"\b(?:patient|pt|himself|herself)\b(?!'s|’s)", re.IGNORECASE)
 # "A 70 yo with diabetes, MI and gout" introduces a patient by their history.
 _AMONG_DIAGNOSES = re.compile(
@@ -59,6 +52,10 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
     if not section.part.proves and not _is_told_of_patient(fact, context):
         return Context(Assertion.SET_ASIDE, section.part.heading)
     context = _for_kind(fact, context, before, is_habit)
+    if fact.concept.kind is not Kind.DRUG and fact.concept in knowledge.cancer_therapies:
+        context = therapy_context(fact, context)
+    if not (context.past or is_habit) and is_long_ago(fact):
+        context = context._replace(past=True, fresh=False)
     if context.assertion is Assertion.FAMILY and fact.concept in knowledge.never_a_relative_s:
         return Context()
     if context.assertion is Assertion.NEGATED:
@@ -106,13 +103,3 @@ def _in_section(fact: Fact, context: Context, before: str, is_habit: bool) -> Co
     if section == "history" and not (is_habit and "problem" in heading):
         return context._replace(past=True)
     return context
-
-
-def date_of(fact: Fact, dates: list[Dated], is_habit: bool) -> Dated | None:
-    today = fact.note.date or datetime.date.max
-    dates = [dated for dated in dates if dated.earliest <= today]
-    following = [dated for dated in dates if dated.start >= fact.term[1]]
-    if following and (is_habit or fact.concept.kind is Kind.DRUG):
-        # "Smoked from 1970, quit in 1990": what matters is when it ended.
-        return following[-1] if is_habit else following[0]
-    return date_beside(fold(fact.note.text), dates, fact.sentence[0], fact.term, _SAME_ITEM)

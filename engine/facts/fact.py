@@ -68,6 +68,8 @@ class Fact(Struct, gc=False):
 
     @property
     def name(self) -> str:
+        if self.inputs:
+            return self.concept.name
         return " ".join(self.note.text[slice(*self.name_span or self.term)].split())
 
     @property

@@ -26,8 +26,14 @@ class Knowledge:
         self.women_only = self._family(data["women_only"])
         self.cancers, self.metastases = self._family("cancer"), self._family("metastatic cancer")
         self.minor_cancers = self._family(data["minor_cancers"])
-        self.radiotherapies = self._family("radiotherapy")
+        self.cancer_therapies = self._family("cancer therapy")
         self.systemic_therapies = self._family("systemic cancer therapy")
+        self.endocrine_therapies = self._family("endocrine therapy")
+        self.backbones = self._family(data["backbones"])
+        self.long_acting = self._family(data["long_acting"])
+        self.curable = self._family(data["curable"])
+        self.need_a_statement = frozenset(map(self.named, phrases(data["need_a_statement"])))
+        self._combination = self.named("drug combination")
         self.drug_allergy = self.named("drug allergy")
         self.blood_pressure = self.named("blood pressure")
         self.systolic, self.diastolic = self.named("systolic blood pressure"), self.named("diastolic blood pressure")
@@ -58,6 +64,13 @@ class Knowledge:
         if concept not in self._below:
             self._below[concept] = frozenset(self.terminology.with_descendants(concept))
         return self._below[concept]
+
+    def drugs_in(self, concept: Concept) -> set[Concept]:
+        """Those of a regimen or a combination. Any other drug is itself."""
+        parents = set(self.terminology.parents(concept))
+        if self._combination not in parents:
+            return {concept}
+        return {drug for parent in parents - {self._combination} for drug in self.drugs_in(parent)}
 
     def are_related(self, one: Concept, other: Concept) -> bool:
         return one in self.below(other) or other in self.below(one)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from chartsift.engine.facts.context import context_of
+from chartsift.engine.facts.dating import date_over
 from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.values.measure import Measure, Name, Quantity, Scale, Value
@@ -17,12 +18,24 @@ from chartsift.engine.terminology.annotator import Hit
 from chartsift.engine.terminology.concepts import Concept
 from chartsift.engine.terminology.labs import Lab
 from chartsift.engine.text.assertion import Context
+from chartsift.engine.text.numbers import NUMBER, number_of
 from chartsift.engine.text.sections import section_at
 from chartsift.engine.text.spacing import fold
+from chartsift.engine.text.units import UNIT
 
 # "Elevated" is taken to mean clearly past the limit, since laboratories draw it in different places.
 CLEARLY = 1.15
 _LEVELS = ("high", "low", "normal")
+_RANGE = (
+    rf"(?<![\d./-])(?:(?P<low>{NUMBER})\s?(?:-|to)\s?|(?:[<≤]=?|uln\W*|upper\slimit(?:\sof\snormal)?\W*|up\sto\s)\s?)"
+    rf"(?P<high>{NUMBER})(?![\d/-])"
+)
+_RANGE_BEFORE = re.compile(_RANGE)
+_RANGE_AFTER = re.compile(
+    rf"(?:[ \t|(\[,:*!)]|{UNIT}|(?:[hl]|high|low|ref\w*|range|interval|normal|nl|nr|lab)\b\.?){{1,24}}?{_RANGE}"
+)
+# How many times higher or lower than the usual one a laboratory's own limit may be.
+_FARTHEST_LIMIT = 2.5
 _WORD = re.compile(r"[a-z]+|\d|[,;.]")
 
 
@@ -35,7 +48,9 @@ def measured_facts(note: Note, order: int, hits: Sequence[Hit], knowledge: Knowl
         statements = list(_statements(note, folded, hits, concept, measure_of(lab)))
         observed = observations(note, folded, statements)
         for each, fact in observed_facts(note, order, concept, observed):
-            fact.amount = amount_of(each.value, lab)
+            fact.amount = amount_of(each.value, lab)._replace(normal=_range_beside(folded, each, lab))
+            if not (fact.dated or each.moment.time):
+                fact.dated = date_over(note, folded, fact.term[0], of_results=True)
             fact.section = section_at(note.text, fact.term[0])
             if fact.section.kind == "family":
                 fact.context = Context(Assertion.FAMILY, fact.section.heading)
@@ -81,6 +96,19 @@ def amount_of(value: Value, lab: Lab) -> Amount:
     if value.bound:
         return Amount(lab.plausible_low, high - 1e-9 * (value.bound == "<"), f"below {shown}")
     return Amount(low, high, shown, value.under)
+
+
+def _range_beside(folded: str, observed: Observation, lab: Lab) -> tuple[float | None, float | None]:
+    """The reference range that is printed before or after a value."""
+    name, value = observed.statement.name, observed.value
+    found = _RANGE_AFTER.match(folded, value.end) or _RANGE_BEFORE.search(folded, name.end, value.start)
+    if not (
+        found and lab.normal_high and (high := lab.plausible_value(written := number_of(found["high"]), value.unit))
+    ):
+        return None, None
+    if not 1 / _FARTHEST_LIMIT < high / lab.normal_high < _FARTHEST_LIMIT:
+        return None, None
+    return number_of(found["low"]) * high / written if found["low"] else None, high
 
 
 def _statements(

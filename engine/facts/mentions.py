@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from chartsift.engine.facts.context import context_of, date_of
+from chartsift.engine.facts.context import context_of
 from chartsift.engine.facts.courses import read_course
+from chartsift.engine.facts.dating import date_event
 from chartsift.engine.facts.drinks import HEAVY, LIGHT, drinks_a_week
 from chartsift.engine.facts.fact import Amount, Fact
+from chartsift.engine.facts.infections import cured_context
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.records import Assertion, Note
 from chartsift.engine.terminology.annotator import Hit
@@ -43,11 +45,12 @@ def mentioned_facts(note: Note, order: int, hits: Iterable[Hit], knowledge: Know
         fact.section = section_at(text, start)
         if fact.sentence not in dates_by_sentence:
             dates_by_sentence[fact.sentence] = dates_in(text, *fact.sentence, note.date)
-        if dates := dates_by_sentence[fact.sentence]:
-            fact.dated = date_of(fact, dates, is_habit)
+        fact.dated = date_event(fact, dates_by_sentence[fact.sentence], is_habit=is_habit)
         fact.context = context_of(fact, knowledge)
-        if concept.kind is Kind.DRUG:
-            read_course(fact)
+        if concept.kind is Kind.DRUG or concept in knowledge.cancer_therapies:
+            read_course(fact, knowledge)
+        elif concept in knowledge.curable and fact.is_affirmed:
+            fact.context = cured_context(fact)
         if concept in knowledge.alcohol and (drinks := _drinks_of(fact)) is not None:
             fact.amount = Amount(drinks, drinks, f"{drinks:g} drinks a week" if LIGHT < drinks < HEAVY else "")
         elif is_habit and not fact.context.cue and _BARE_LABEL.match(fact.after):

@@ -11,6 +11,8 @@ from chartsift.engine.terminology.concepts import Kind
 
 # A drug on a note's own list outranks a stop that the note dates further back than this.
 LONG_AGO = datetime.timedelta(60)
+LONGEST_BETWEEN_DOSES = datetime.timedelta(210)
+LATELY = datetime.timedelta(365)
 
 
 class ReadChart(Protocol):
@@ -48,6 +50,9 @@ def _ends(later: Fact, said: Fact, knowledge: Knowledge) -> bool:
         # A later "denies" does not undo a diagnosis that lasts.
         return is_stop or bool(habit) or concept.kind in (Kind.DRUG, Kind.OTHER) or concept in knowledge.passes_in
     if habit:
+        has_just_quit = is_stop and later.dated and later.note.date and later.note.date - later.dated.date < LATELY
+        if has_just_quit and later.term > said.term and later.context.cue.startswith(("quit", "stopped", "gave")):
+            return True
         is_measured = bool(said.value) and said.sentence != later.sentence
         return not (said.context.fresh or is_measured) and (is_stop or later.context.assertion is Assertion.NEGATED)
     if concept.kind is Kind.DRUG and is_stop:
@@ -62,6 +67,14 @@ def _lapsed(fact: Fact, chart: ReadChart) -> str:
     concept, knowledge = fact.concept, chart.knowledge
     if (end := fact.course.end) and chart.now:
         return f"ended on {end.date}" if end.latest < chart.now else ""
+    if (
+        (dose := fact.course.last_dose)
+        and fact.note.date
+        and not fact.context.fresh
+        and fact.section.kind != "medications"
+    ):
+        if fact.note.date - dose.latest > (LONGEST_BETWEEN_DOSES if concept in knowledge.long_acting else LONG_AGO):
+            return f"last given on {dose.date}"
     period = knowledge.passes_in.get(concept)
     is_taken = concept.kind is Kind.DRUG or concept in knowledge.habit_of
     if fact.context.past and not fact.context.fresh and (period or is_taken):

@@ -59,16 +59,22 @@ class Dated(NamedTuple):
     since: bool = False
     """The start of something that goes on: "since May", "for three weeks"."""
 
+    def moved(self, days: float) -> "Dated":
+        by = datetime.timedelta(round(days))
+        return self._replace(date=self.date + by, earliest=self.earliest + by, latest=self.latest + by)
+
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
 )
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 # First month and day, and length in days.
 _SEASONS = {
     **{"spring": (3, 1, 92), "summer": (6, 1, 92), "fall": (9, 1, 91), "autumn": (9, 1, 91), "winter": (12, 1, 90)},
     **{"christmas": (12, 20, 10), "thanksgiving": (11, 22, 7), "easter": (3, 22, 34), "new year": (1, 1, 1)},
+    **{"q1": (1, 1, 90), "q2": (4, 1, 91), "q3": (7, 1, 92), "q4": (10, 1, 92)},
 }
 _YEAR = r"(?:19|20|21|22)\d\d"
 _NO_QUANTITY = (
@@ -78,38 +84,75 @@ _NO_QUANTITY = (
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 _TH = r"(?:st|nd|rd|th)?"
 _LEAD = r"(?:in|since|last|this|past|until|early|late|mid|of|from|around|on|the)"
+_HALF = r"(?:[\s-]*(?:and[\s-]a[\s-]half|(?:and\s)?1/2|½))"
+# "3/7", "3/52" and "3/12" are British for three days, weeks and months.
+_SHORT_UNITS = {"/7": "d", "/52": "w", "/12": "m"}
+_SPELT_UNIT = rf"(?:{_UNIT}|(?:decade|fortnight|mth|mon)s?\b)"
+_STRETCH = re.compile(
+    rf"({COUNT})\+?({_HALF})?[\s-]*({_SPELT_UNIT}|(?<![a-z])(?<![a-z][\s-])[dwmy](?![a-z/])|/(?:7|52|12)\b)({_HALF})?"
+)
+_ONE_STRETCH = re.sub(r"[(](?![?])", "(?:", _STRETCH.pattern)
+_STRETCHES = rf"{_ONE_STRETCH}(?:,?\s*(?:and\s)?{_ONE_STRETCH}){{0,2}}(?:\.(?=\sago))?"
+RANGE_JOINT = re.compile(r"\s*(?:[-–]+>?|to|through|thru|until|→)\s*")
 _FORMS = {
-    "iso": rf"(?P<iso_year>{_YEAR})[-/](?P<iso_month>\d\d?)[-/](?P<iso_day>\d\d?)(?!\d)",
+    "iso": (
+        rf"(?P<iso_year>{_YEAR})(?:[-/.年 ](?=[a-z]{{3}}[a-z]*[-/. ]\d\d?\b)|[-/.年]|(?=\d{{4}}\b))"
+        rf"(?P<iso_month>1[0-2]|0[1-9]|[1-9](?=[-/.月]\d)|{_MONTH})"
+        rf"(?:(?:[-/.月]|(?<=[a-z]) |(?<=\d{{6}}))(?P<iso_day>\d\d?)(?!\d)|(?<=[-/]\d\d){_NO_QUANTITY})"
+    ),
     "numeric": (
         r"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)"
         rf"(?P<numeric_year>{_YEAR}|\d\d){_NO_QUANTITY}"
     ),
-    "pair": rf"(?P<pair_month>1[0-2]|0?[1-9])/(?P<pair_rest>{_YEAR}|\d\d?){_NO_QUANTITY}",
+    "pair": rf"(?P<pair_month>1[0-2]|0?[1-9])(?:/|[-.](?=(?:19|20)\d\d))(?P<pair_rest>{_YEAR}|\d\d?){_NO_QUANTITY}"
+    r"(?!(?<=/7)\sago|(?<=/[15]2)\sago)",
     "named": (
-        rf"(?:(?P<day_first>{_DAY}){_TH}[\s-]+(?:of\s+)?)?(?P<month>{_MONTH})\.?"
-        rf"(?:\s+(?P<day_last>{_DAY}){_TH}\b(?:(?=,{_YEAR})|{_NO_QUANTITY}))?"
-        rf"(?:(?:,?\s+(?:of\s+)?|[-,])(?P<named_year>{_YEAR}|'\d\d|(?<=-)\d\d|(?:last|this)\s+year)\b)?"
+        rf"(?:(?P<day_first>{_DAY}){_TH}[\s./-]*(?:of\s+)?(?![a-z.]+ \d\d?,? {_YEAR}))?(?P<month>{_MONTH})\.?"
+        rf"(?:(?:\s+(?:the\s)?|[-/](?=\d\d?[-/]\d))(?(day_first)(?!))(?P<day_last>{_DAY}){_TH}\b(?:(?=[,/]{_YEAR})|{_NO_QUANTITY}))?"
+        rf"(?:(?:,?\s+(?:of\s+)?|[-,/])?(?P<named_year>{_YEAR}|['’]\d\d|(?<=[a-z/-])\d\d"
+        rf"|(?(day_first)\d\d{_NO_QUANTITY}|(?!))|(?:last|this)\s+year)\b)?"
     ),
     "season": rf"(?P<season_name>{'|'.join(_SEASONS)})\b(?:\s+(?:of\s+)?(?P<season_year>{_YEAR}))?",
     "counted": (
         rf"(?P<lasting>(?:for|x)\s*(?:the\s+(?:past|last)\s+|about\s+|over\s+|almost\s+|nearly\s+)?)?"
-        rf"(?:(?P<low>{COUNT})\s*(?:-|to|or)\s*)??(?P<count>{COUNT})\+?[\s-]*(?P<unit>{_UNIT})"
+        r"(?:(?P<over>over|more\s+than)\s+|(?P<under>less\s+than|under)\s+)?"
+        rf"(?:(?P<low>{COUNT})\s*(?:-|to|or)\s*)??(?P<stretches>{_STRETCHES})"
         r"(?P<back>\s+(?:ago|back|earlier|previously|prior|before|s/p|status\s+post|post|out|after|sober|clean)\b)?"
     ),
     "years_ago": r"(?P<plural>days|weeks|months|years|yrs|decades)\s+ago",
     "postoperative": r"(?:pod|post-?\s?op(?:erative)?\s+day|hospital\s+day)\s*(?:#|no\.)?\s*(?P<days>\d\d?)\b",
     "last": r"(?P<which>last|this)\s+(?P<last_unit>week|weekend|month|year)\b",
+    "weekday": rf"(?:last|on|since|past)\s(?P<day_name>{'|'.join(_WEEKDAYS)})\b(?!,?\s(?:\d|{_MONTH}|and)|[,/]\s?\w+day)",
     "day": r"today|tonight|this\s+(?:morning|afternoon|evening|am|admission)\b|(?P<yesterday>yesterday|last\s+night)",
-    "year": rf"(?P<bare_year>{_YEAR})(?P<decade>'?s)?(?:\s?-\s?(?P<end_year>{_YEAR}))?\b{_NO_QUANTITY}",
+    "year": rf"(?P<bare_year>{_YEAR})(?P<decade>'?s)?\b{_NO_QUANTITY}",
     "short_year": r"(?<=')(?P<two_digits>\d\d)\b",
 }
 _DATE = re.compile(r"(?<![\w/.])(?:" + "|".join(f"(?P<{name}>{form})" for name, form in _FORMS.items()) + ")")
 _DATE_WORDS = AhoCorasick(
-    [*_MONTHS, *_SEASONS, "ago", "day", "week", "wk", "month", " mo", "year", "yr", "night", "this", "pod", "hour"]
+    [
+        *_MONTHS,
+        *_SEASONS,
+        "ago",
+        "day",
+        "week",
+        "wk",
+        "month",
+        " mo",
+        "year",
+        "yr",
+        "night",
+        "this",
+        "pod",
+        "hour",
+        " back",
+    ]
 )
 _DATE_DIGITS = re.compile(r"\d(?:[-/]\d|\d\d\d|\.\d\d?\.)|'\d")
 _LEAD_BEFORE = re.compile(rf"\b({_LEAD})[\s-]+(?:the\s+)?$")
 _SINCE_BEFORE = re.compile(r"\bsince\s+(?:(?:about|around|early|late|mid|last|the)\s+)*'?$")
+_PART_OF_YEAR = re.compile(r"\b(?:(early|beginning of|start of)|(mid|middle of)|(late|end of))[\s-]+$")
+_RANGE_TO_YEAR = re.compile(rf"\s*(?:[-–]|to|through|until|and)\s*(?:{_DAY} )?{_MONTH}\.?(?: {_DAY},?)? ({_YEAR})")
+_AHEAD_BEFORE = re.compile(r"\b(?:until|through|end|stop|due|next|scheduled|will|starting|expires)\b|\d\s?-\s?$")
 _FRACTIONS = {"1/2", "1/3", "1/4", "2/2", "2/3", "3/4", "4/4", "5/5"}
 _DAYS_IN = {"hour": 1 / 24, "day": 1, "week": 7, "month": 30.44, "year": 365.25}
 # "6/15" this long before the note is more likely June 2015 than 15 June.
@@ -130,9 +173,15 @@ def dates_in(text: str, start: int, end: int, written_on: Date | None) -> list[D
         lead = _LEAD_BEFORE.search(before)
         try:
             nearby = text[max(0, start + match.start() - NEARBY) : start + match.end() + NEARBY]
-            span = _absolute(match, written_on, nearby)
+            span = _absolute(match, written_on, nearby, may_be_ahead=bool(_AHEAD_BEFORE.search(before)))
             relative = not span
-            if not span and written_on:
+            if not span and match["named"] and (shared := _RANGE_TO_YEAR.match(lowered, match.end())):
+                # In "March to June 2019", the year is of both.
+                span, relative = _relative(match, "from", Date(int(shared[1]), 12, 31)), False
+            elif span and match["year"] and not match["decade"] and (part := _PART_OF_YEAR.search(before)):
+                month = 4 * (part.lastindex or 1)
+                span = _span(span[0].year, month - 3)[0], _span(span[0].year, month)[1]
+            elif not span and written_on:
                 span = _relative(match, lead[1] if lead else "", written_on)
         except (ValueError, OverflowError):
             continue
@@ -146,22 +195,22 @@ def dates_in(text: str, start: int, end: int, written_on: Date | None) -> list[D
     return dates
 
 
-def _absolute(match: re.Match[str], today: Date | None, nearby: str) -> Span | None:
+def _absolute(match: re.Match[str], today: Date | None, nearby: str, *, may_be_ahead: bool) -> Span | None:
     if match["iso"]:
-        return _span(int(match["iso_year"]), int(match["iso_month"]), int(match["iso_day"]))
+        return _span(int(match["iso_year"]), _month(match["iso_month"]), int(match["iso_day"] or 0))
     if match["numeric"] and (match["mark"] != "." or len(match["numeric"]) >= len("01.01.20")):
         first, second, year = int(match["first"]), int(match["second"]), _year(match["numeric_year"], today)
-        day_first = match["mark"] == "." or _is_day_first(first, second, year, today, nearby)
+        day_first = match["mark"] == "." or _is_day_first(first, second, year, None if may_be_ahead else today, nearby)
         return _span(year, second, first) if day_first else _span(year, first, second)
     if match["pair"] and len(rest := match["pair_rest"]) > 1 and (not 0 < int(rest) < 32 or _is_year(match, today)):
         return _span(_year(rest, today), int(match["pair_month"]))
     if match["named"] and match["named_year"] and match["named_year"][-1].isdigit():
         day = match["day_first"] or match["day_last"]
-        return _span(_year(match["named_year"], today), _MONTHS.index(match["month"][:3]) + 1, int(day or 0))
+        return _span(_year(match["named_year"], today), _month(match["month"]), int(day or 0))
     if match["season_year"]:
         return _season(match["season_name"], int(match["season_year"]))
     if match["year"] or match["short_year"]:
-        year = _year(match["end_year"] or match["bare_year"] or match["two_digits"], today)
+        year = _year(match["bare_year"] or match["two_digits"], today)
         # A four-digit number far from the note's year is a time of day or a quantity.
         if not today or today.year - 110 < year <= today.year + 1:
             return Date(year, 1, 1), Date(year + (9 if match["decade"] else 0), 12, 31)
@@ -197,21 +246,25 @@ def _relative(match: re.Match[str], lead: str, today: Date) -> Span | None:
             return None
         return _most_recent(today, int(match["pair_month"]), int(match["pair_rest"]))
     if match["named"]:
-        month, day = _MONTHS.index(match["month"][:3]) + 1, match["day_first"] or match["day_last"]
+        month, day = _month(match["month"]), match["day_first"] or match["day_last"]
         if match["named_year"]:
             return _span(today.year - match["named_year"].startswith("last"), month, int(day or 0))
         if not (day or lead) and (match["month"] in ("may", "march") or len(match["month"]) <= 4):
             return None
         return _most_recent(today - datetime.timedelta(today.day if lead == "last" else 0), month, int(day or 0))
     if match["season"]:
-        if not lead or (match["season_name"] == "fall" and lead not in ("last", "this", "past", "in")):
+        if (
+            not lead
+            or match["season_name"][0] == "q"
+            or (match["season_name"] == "fall" and lead not in ("last", "this", "past", "in"))
+        ):
             return None
         seasons = (_season(match["season_name"], today.year - back) for back in range(3))
         return next(span for span in seasons if (span[1] < today if lead == "last" else span[0] <= today))
     if match["counted"]:
         return _counted_back(match, today) if match["back"] or match["lasting"] else None
     if match["years_ago"]:
-        days = _DAYS_IN[_UNITS[match["plural"][0]]] if match["plural"] != "decades" else 3650
+        days = _days_of(match["plural"])
         return _days_back(today, 10 * days, 2 * days)
     if match["last"]:
         back = match["which"] == "last"
@@ -221,19 +274,44 @@ def _relative(match: re.Match[str], lead: str, today: Date) -> Span | None:
             month_of = Period(back, "month").before(today)
             return _span(month_of.year, month_of.month)
         return _days_back(today, today.weekday() + 7 * back, (today.weekday() + 1) * back)
+    if match["weekday"]:
+        days = (today.weekday() - _WEEKDAYS.index(match["day_name"]) - 1) % 7 + 1
+        return _days_back(today, days, days)
     if match["postoperative"] or match["day"]:
         days = int(match["days"] or bool(match["yesterday"]))
         return _days_back(today, days, days)
     return None
 
 
-def _counted_back(match: re.Match[str], today: Date) -> Span:
-    unit, written = _UNITS[match["unit"][0]], " ".join(match["count"].split())
-    fewest, most = VAGUE_COUNTS.get(written) or (count_of(match["low"] or written), count_of(written))
-    if fewest == most == int(most):
-        day = Period(int(most), unit).before(today)
+def _counted_back(match: re.Match[str], today: Date) -> Span | None:
+    (written, half, unit, half_after), *more = _STRETCH.findall(match["stretches"])
+    if match["lasting"] and unit == "m":
+        # "Walks for 100 m"
+        return None
+    fewest, most = VAGUE_COUNTS.get(" ".join(written.split())) or (count_of(match["low"] or written), count_of(written))
+    is_plain = not (more or half or half_after or match["over"] or match["under"])
+    if is_plain and fewest == most == int(most) and re.fullmatch(_UNIT, unit):
+        day = Period(int(most), _UNITS[unit[0]]).before(today)
         return day, day
-    return _days_back(today, max(fewest, most) * _DAYS_IN[unit], min(fewest, most) * _DAYS_IN[unit])
+    rest = days_in(match["stretches"]) - count_of(written) * _days_of(unit)
+    fewest, most = sorted(count * _days_of(unit) + rest for count in (fewest, most))
+    if match["over"]:
+        return _days_back(today, most * 1.5, fewest + 1)
+    return _days_back(today, most - 1, 0) if match["under"] else _days_back(today, most, fewest)
+
+
+def days_in(written: str) -> float:
+    """The length of "two and a half weeks" or "1y 3m", in lower case."""
+    stretches = _STRETCH.findall(written)
+    return sum((count_of(count) + bool(half or after) / 2) * _days_of(unit) for count, half, unit, after in stretches)
+
+
+def _days_of(unit: str) -> float:
+    return {"de": 3652.5, "fo": 14}.get(unit[:2]) or _DAYS_IN[_UNITS[_SHORT_UNITS.get(unit, unit)[0]]]
+
+
+def _month(written: str) -> int:
+    return int(written) if written.isdigit() else _MONTHS.index(written[:3]) + 1
 
 
 def _days_back(today: Date, most: float, fewest: float) -> Span:
@@ -256,7 +334,7 @@ def _most_recent(today: Date, month: int, day: int | None) -> Span:
 
 def _year(written: str, today: Date | None) -> int:
     """Two digits name the latest such year, up to the one after the note's."""
-    digits = written.lstrip("'")
+    digits = written.lstrip("'’")
     if len(digits) == 4:
         return int(digits)
     limit = today.year + 1 if today else 2049

@@ -3,7 +3,7 @@
 _POWER = r"(?:[x×*]\s*)?10\s*(?:\^|\*\*?|e)?\s*\(?(?:12|[369³⁶⁹])\)?"
 _PER = r"(?:/|per\s+)\s*(?:[mdµμuc]?l|mm\^?[3³]|mcl|cu\s?mm|cmm|microlit(?:er|re)|cubic millimeter|m\^?[2²]|mol|min)"
 UNIT = (
-    rf"(?:(?:{_POWER}|k|thou|cells|[mµμunp]?(?:g|gm|mol|eq|iu|u)|mcg|units|ml|micro\s?mol)?\s*{_PER}"
+    rf"(?:(?:{_POWER}|k|thou|cells|copies|[mµμunp]?(?:g|gm|mol|eq|iu|u)|mcg|units|ml|micro\s?mol)?\s*{_PER}"
     r"(?:\s*/\s*1\.73\s*m\^?[2²])?"
     rf"|{_POWER}|m?g?%|percent|mm\s?hg|°\s?[cf]|degrees\s+[cf]\w*|kg|kilograms?|lbs?|pounds|cm|inches|msec|ms|bpm"
     r"|k)(?![a-z])"

@@ -27,7 +27,11 @@ def judge_presence(target: Target, findings: Sequence[Finding], chart: ChartFact
         return Verdict(None, told(doubts[-1]), doubts[-1:])
     if cited:
         return Verdict(False, f"only {', '.join(f.fact.name for f in cited)}, and {needed} are needed", cited, True)
-    if against := bearing_so(findings, Bearing.AGAINST):
+    against = bearing_so(findings, Bearing.AGAINST)
+    if target.condition.absent and target.is_required and all(f.assertion is Assertion.STOPPED for f in against):
+        # "Not smoking now" does not show a never smoker.
+        return silence(target, findings)
+    if against:
         return Verdict(False, told(against[-1]), against[-1:])
     return silence(target, findings)
 

@@ -15,7 +15,7 @@ from chartsift.engine.text.sentences import is_wrapped
 
 MOST_STRANGE_WORDS = 3
 
-_DATE_OR_TIME = r"\d{1,4}[/.-]\d{1,2}[/.-]\d{2,4}|\d{1,2}/(?:19|2[01])\d\d|\d{1,2}:\d\d"
+_DATE_OR_TIME = r"\d{1,4}(?:/\d\d?/|\.\d\d?\.|-\d\d?-)\d{2,4}|\d{1,2}/(?:19|2[01])\d\d|\d{1,2}:\d\d"
 _ARROW = r"-+>|=+>|[→⟶➔⇒]|(?:verging|bordering|going)\son\b|result(?:ed|ing)\sin\b|vs\."
 _LEGEND = r"\((?:0|100)%?\s?[=a-z-][^()\d]{3,40}(?:[45]|0|100)\b[^()]{3,40}\)"
 _RANGE_OF_SCALE = r"(?:which\s)?rang\w+\sfrom\s0%?(?:\s\([^()]+\))?\sto\s(?:[45]|100)\b%?(?:\s\([^()]+\))?"

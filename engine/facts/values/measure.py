@@ -22,10 +22,18 @@ _POINTS = re.compile(rf"(\d+|{'|'.join(sorted(_SPELT, key=len, reverse=True))})(
 _NOT_POINTS = re.compile(rf"one\s(?=hundred)|per\s?cent|\b(?:{_OR}|and(?! a half))\b|to|out\sof.*")
 _SUM = re.compile(r"(\d) ?\+ ?(\d)(?: ?= ?\d+)?")
 _DAY_OF_MONTH = r"(?:1[0-2]|0?[1-9])/(?:[0-2]?\d|3[01])(?![\d.])"
+_TIMES = {"lakh": 1e5, "lac": 1e5, "million": 1e6, "mill": 1e6, "thousand": 1e3}
+_SUPERSCRIPTS = str.maketrans("²³⁴⁵⁶⁷⁸⁹", "23456789")
+# A power of three before a volume is part of a count's unit.
+_SCALED = (
+    rf"\s?(?:(?P<times>{'|'.join(_TIMES)})s?\b|(?P<log>log\s?(?:10)?)(?![a-z])"
+    r"|[x×*]\s?10(?:\^|\*\*?|e|(?=\D))(?P<power>[2457²⁴⁵⁷]|[3-9³⁶⁸⁹](?=\s?(?:iu|copies))))"
+)
+_FEET = r"(?P<feet>[3-7])\s?(?:'|ft\.?|feet|foot)(?:,?\s?(?P<inches>\d\d?(?:\.\d+)?)\s?(?:\"|''|”|in(?:ches)?\b)?)?"
 _QUANTITY = re.compile(
-    rf"(?P<first>-?{NUMBER})(?:\s?%?\s?(?:-|to)\s?(?P<second>{NUMBER})|/(?P<under>\d{{2,3}}(?:\.\d)?)(?![/\d])"
+    rf"(?:{_FEET}|(?P<first>-?{NUMBER})(?:\s?%?\s?(?:-|to)\s?(?P<second>{NUMBER})|/(?P<under>\d{{2,3}}(?:\.\d)?)(?![/\d])"
     r"|(?P<odd>'?s\b))?"
-    rf"(?![.,:/]?\d)(?:[ ]*(?P<unit>{UNIT}))?"
+    rf"(?![.,:/]?\d)(?:{_SCALED})?(?:[ ]*(?P<unit>{UNIT}))?)"
 )
 _UNIT_OF_NAME = re.compile(rf"[ ,]*[(\[]? ?({UNIT})")
 _NUMBER_FOLLOWS = re.compile(rf"(?:[\s):|=\]]|{UNIT}|result|value)+[<>]?\d")
@@ -154,7 +162,12 @@ class Quantity(Measure):
     def value(self, folded: str, start: int, end: int, *, tabled: bool = False) -> Value:
         parts = _QUANTITY.match(folded[start:end])
         assert parts
-        numbers = tuple(number_of(number) for number in (parts["first"], parts["second"]) if number)
+        if parts["feet"]:
+            return Value(start, end, (12 * int(parts["feet"]) + float(parts["inches"] or 0),), "inches", tabled=tabled)
+        times = 10 ** int(parts["power"].translate(_SUPERSCRIPTS)) if parts["power"] else _TIMES.get(parts["times"], 1)
+        numbers = tuple(number_of(number) * times for number in (parts["first"], parts["second"]) if number)
+        if parts["log"]:
+            numbers = tuple(10 ** min(number, 12) for number in numbers)
         if parts["odd"]:
             # "In the 7s", "in the 140s"
             numbers += (numbers[0] + (0.9 if numbers[0] % 10 else 9),)

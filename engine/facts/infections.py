@@ -1,0 +1,45 @@
+"""An infection that lasts unless it is cured, and the words that say that it was."""
+
+import re
+
+from chartsift.engine.facts.fact import Fact
+from chartsift.engine.records import Assertion
+from chartsift.engine.text.assertion import Context
+from chartsift.engine.text.spacing import fold
+
+REACH = 160
+
+_CURED = (
+    r"cured?|cleared|clearance|eradicat\w+|resolved|successfully\streated|(?:past|prior|previous)\s(?:infection|exposure)"
+    r"|completed\s(?:\w+\s){0,4}?(?:treatment|therapy)"
+)
+_NO_VIRUS = (
+    r"svr\s?\d*|sustained\svir\w+\sresponse"
+    r"|(?:rna|pcr|viral\sload|vl)\W+(?:(?:is|was|now|remains|pcr|quant\w*)\W+)*(?:undetect\w+|not\sdetected|neg(?:ative)?)"
+    r"|(?:undetectable|negative)\s(?:hcv\s)?(?:rna|pcr|viral\sload)"
+)
+_ANY_CURE, _CURE_OF_HEPATITIS_C = (re.compile(rf"\b(?:{words})\b") for words in (_CURED, f"{_CURED}|{_NO_VIRUS}"))
+_NOT_YET = re.compile(r"\b(?:not?|never|without|failed|if|until|goal|check|aim|to|for|will)\s(?:\w+\s){0,2}\Z")
+_ANOTHER = re.compile(
+    r"\b(?:hiv|hbv|hcv|hep(?:atitis)?\s[abc]|creatinine|\w+itis|rash|pain|fever|cough|pneumonia)\b|\n\s*[\n#\d]"
+)
+_RETURNED = re.compile(r"\b(?:relaps|reinfect|re-infect|recurr|reactivat)")
+_SAME = {"hepatitis C": ("hcv", "hep c", "hepatitis c", "hepatitis"), "hepatitis B": ("hbv", "hep b", "hepatitis b")}
+
+
+def cured_context(fact: Fact) -> Context:
+    """With no virus in the blood, hepatitis C is gone. Hepatitis B and HIV are only suppressed."""
+    folded, name, end = fold(fact.note.text), fact.concept.name, fact.term[1]
+    reach = end + REACH if name == "hepatitis C" else fact.sentence[1]
+    others = (other.start() for other in _ANOTHER.finditer(folded, end, reach) if other[0] not in _SAME.get(name, ()))
+    reach = next(others, reach)
+    cure = (_CURE_OF_HEPATITIS_C if name == "hepatitis C" else _ANY_CURE).search(
+        folded, max(fact.sentence[0], fact.term[0] - 22), reach
+    )
+    if (
+        not cure
+        or _NOT_YET.search(folded, max(0, cure.start() - 30), cure.start())
+        or _RETURNED.search(folded, cure.end(), reach)
+    ):
+        return fact.context
+    return Context(Assertion.STOPPED, cure[0])

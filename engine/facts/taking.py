@@ -1,0 +1,98 @@
+"""Whether a drug or a therapy is had: some cues and sections mean another thing beside one than beside a disease."""
+
+import re
+
+from chartsift.engine.facts.course_words import listed
+from chartsift.engine.facts.dating import FARTHEST_DATE
+from chartsift.engine.facts.fact import Fact
+from chartsift.engine.records import Assertion
+from chartsift.engine.text.assertion import Context
+from chartsift.engine.text.cues import cue_list
+from chartsift.engine.text.spacing import fold
+
+LONGEST_ALLERGY_LIST = 400
+
+GIVEN = re.compile(r"\b(?:received|given|took|treated|got|underwent|course|cycles?|was on|had)\b", re.IGNORECASE)
+_DOSE = re.compile(r"\d\s*(?:mg|mcg|units?)\b|\b(?:takes|taking|continue|daily|bid|start|on|given)\b", re.IGNORECASE)
+_WAS = re.compile(r"\b(?:was|were|had|took|used|hold|held)\b", re.IGNORECASE)
+_ON = re.compile(r"\b(?:on|takes|taking) (?:(?:chronic|daily|oral|long.term|lifelong|\w+ and) )?$", re.IGNORECASE)
+_WAS_ON = re.compile(
+    r"\b(?:was|were|had|being|while|when|previously|formerly|once|weeks|months|bleed\w*|hemorrhage|hematoma|rash|reaction|myalgias?"
+    r"|cough|angioedema)\b(?: \w+){0,3} (?:on|taking) ",
+    re.IGNORECASE,
+)
+_OVER = re.compile(r"\b(?:past|previously|recently|admission|for \w+ (?:weeks|months))\b", re.IGNORECASE)
+_TO_DRUG = r"({})\s(?:(?!by\b|with\b|for\b|to\b|on\b|and\b|but\b|now\b|then\b|start)[\w-]+(?:\s|/|\s?\+\s?)){0,4}(?:\w+\sand\s)?\Z"
+_FROM_DRUG = r"(?:/\w+|\sor\s\w+)*[\s(:-]+(?:(?:was|is|has)\s)?({})"
+_REPLACES = re.compile(r"\s(?:[\w.]+\s){0,4}?(?:replac(?:ed|es|ing)|to\sreplace)\s(?!by\b|with\b|in\b|on\b|due\b|\d)")
+_ALREADY = re.compile(
+    r"\b(?:still|continues?|chronic\w*|daily|ongoing|longterm|long-term|lifelong)\b|\d\s?(?:mg|units)\b"
+)
+_ALLERGY_HEADING = re.compile(
+    r"^\W*(?:(?:\w+ )?allerg(?:y|ies|ens?)\b(?![^\n]*\b(?:nkda|nka|none|no known|to)\b)[^\n:.]*:?"
+    r"|(?:substance|agent|drug|medication)\W+(?:\w+\W+){0,2}reactions?\b.*) *\n",
+    re.MULTILINE,
+)
+_ENDS_LIST = re.compile(
+    r"\n *\n|^\W*(?:\w+ ){0,2}(?:medications?|meds|plan|history|prescriptions)\b|^[\w /]+:", re.MULTILINE
+)
+
+
+def drug_context(fact: Fact, context: Context, before: str) -> Context:
+    context, heading, section = therapy_context(fact, _by_cue(fact, context)), fact.section.heading, fact.section.kind
+    if context.assertion is Assertion.NEGATED:
+        return context
+    if not _DOSE.search(before + fact.after[:12]) and (section == "allergies" or _is_among_allergies(fact)):
+        return Context(Assertion.ALLERGY, heading if section == "allergies" else "allergies")
+    if section == "past_medications" and not context.cue:
+        return Context(Assertion.STOPPED, heading)
+    if section in ("medications", "given_once"):
+        return context._replace(past=section == "given_once" or (context.past and bool(GIVEN.search(before))))
+    return context
+
+
+def therapy_context(fact: Fact, context: Context) -> Context:
+    """One that was replaced or failed is over, and one that is needed or paid for is yet to come."""
+    before, after = fact.before[-FARTHEST_DATE:].lower(), fact.after.lower()
+    if context.cue == "replaced" and _REPLACES.match(after):
+        return Context(fresh=True)
+    is_had = _ALREADY.search(before[-30:] + after[:20])
+    if is_had and context.cue in ("requires", "needs"):
+        return Context()
+    if context.assertion is not Assertion.AFFIRMED:
+        return context
+    if cue := listed("words", "ended", _TO_DRUG).search(before):
+        return Context(Assertion.STOPPED, cue[1])
+    cue = listed("words", "intended", _TO_DRUG).search(before)
+    cue = cue or listed("words", "not_begun", _FROM_DRUG).match(after)
+    return Context(Assertion.PLANNED, cue[1]) if cue and not is_had else context
+
+
+def _by_cue(fact: Fact, context: Context) -> Context:
+    if context.assertion is Assertion.PLANNED and context.cue in cue_list("planned", "purposes"):
+        return Context()
+    if context.past and _ON.search(fact.before) and not (_WAS_ON.search(fact.before) or _is_over(fact)):
+        # In "history of atrial fibrillation on warfarin", only the disease is history.
+        return context._replace(past=False)
+    if context.cue == "until" and not (_WAS.search(fact.before) or _is_over(fact)):
+        return Context(fresh=context.fresh)
+    return context
+
+
+def _is_over(fact: Fact) -> bool:
+    return bool((fact.dated and not fact.dated.since) or _OVER.search(fact.after[:FARTHEST_DATE]))
+
+
+def _is_among_allergies(fact: Fact) -> bool:
+    """It has only a reaction beside it, or is in a list or table that is headed by allergies."""
+    folded, (start, end) = fold(fact.note.text), fact.term
+    if listed("words", "reactions", r"(?: *[(|\t:-] *| {2,}){}").match(folded, end):
+        return True
+    earliest = max(0, start - LONGEST_ALLERGY_LIST)
+    if folded.find("allerg", earliest, start) < 0 and folded.find("reaction", earliest, start) < 0:
+        return False
+    if not (headings := list(_ALLERGY_HEADING.finditer(folded, earliest, start))):
+        return False
+    rows = folded[headings[-1].end() : start]
+    is_divided = listed("words", "allergens", r"\W*{}: *\S").match(rows + "x")
+    return not _ENDS_LIST.search(listed("words", "allergens", "{}:").sub("", rows) if is_divided else rows)
