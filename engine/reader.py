@@ -45,7 +45,7 @@ class ChartFacts:
         self.passed_over: list[tuple[int, Hit]] = []
         """With its note's place, each hit that no question watches, or that names a test and gives no value."""
         self._facts: defaultdict[Concept, list[Fact]] = defaultdict(list)
-        self._to_compute = list(_computable(knowledge))
+        self._to_compute = _computable(knowledge)
         for order, note in enumerate(self.notes):
             if note.revision == ROW:
                 facts = list(filter(None, [row_fact(rows[note], note, order, knowledge)]))
@@ -62,9 +62,11 @@ class ChartFacts:
         for concept in _READERS:
             if concept in concepts and concept not in self._facts:
                 self._facts[concept] = _READERS[concept](self)
-        for concept in [each for each in self._to_compute if each in concepts]:
-            self._to_compute.remove(concept)
-            self._facts[concept] += computed_facts(concept, self._facts[concept], self.of, self.knowledge)
+        for concept in self._to_compute:
+            if concept in concepts:
+                self._to_compute -= {concept}
+                stated = self._facts[concept]
+                self._facts[concept] = stated + computed_facts(concept, stated, self.of, self.knowledge)
         found = [fact for concept, facts in self._facts.items() if concept in concepts for fact in facts]
         if any(concept in self.knowledge.cancers or concept.kind is Kind.BIOMARKER for concept in concepts):
             found += [fact for fact in self._implied if fact.concept in concepts]
@@ -106,8 +108,8 @@ class ChartFacts:
 
 
 @lru_cache(maxsize=2)
-def _computable(knowledge: Knowledge) -> tuple[Concept, ...]:
-    return tuple(map(knowledge.named, FORMULAS))
+def _computable(knowledge: Knowledge) -> frozenset[Concept]:
+    return frozenset(map(knowledge.named, FORMULAS))
 
 
 def with_inputs(concepts: Set[Concept], knowledge: Knowledge) -> set[Concept]:

@@ -119,7 +119,11 @@ def place_in_present(findings: Sequence[Finding], chart: ChartFacts) -> None:
     for finding in findings:
         if finding.assertion is Assertion.STOPPED and finding.bearing is not Bearing.NONE:
             finding.bearing = Bearing.AGAINST
-    against = {(f.concept, f.fact.order, f.assertion): f for f in findings if f.bearing is Bearing.AGAINST}
+    against = {
+        (f.concept, f.fact.order, f.assertion): f
+        for f in findings
+        if f.bearing is Bearing.AGAINST or f.assertion is Assertion.ALLERGY
+    }
     endings = list(map(_as_weighed, against.values()))
     for finding in findings:
         if finding.bearing in (Bearing.FOR, Bearing.DOUBT) and (why := why_over(_as_weighed(finding), endings, chart)):

@@ -10,7 +10,8 @@ from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.taking import GIVEN
 from chartsift.engine.records import Assertion
 from chartsift.engine.text.assertion import Context
-from chartsift.engine.text.dates import RANGE_JOINT, Dated, dates_in, days_in
+from chartsift.engine.text.date_forms import RANGE_JOINT
+from chartsift.engine.text.dates import Dated, dates_in, days_in
 from chartsift.engine.text.spacing import fold
 
 START, LAST_DOSE, END, OTHER = "start", "last_dose", "end", "other"
@@ -32,6 +33,7 @@ _DOSING = (
 _TOGETHER = re.compile(rf"(?:{_DOSING}|[/+&,]|and\b|with\b|plus\b|or\b|nab\b|[a-z]{{2,4}}(?=/))*")
 _PARTING = re.compile(r"[;,.](?!\s?\d{4}\b|\d)|\n|\b(?:and|but|then|followed by|now)\b")
 _ONGOING = re.compile(r"\s*(?:-|to)\s*(?:present|current|ongoing|now|date|\))")
+_ONLY_JOINS = re.compile(r"(?:\W|\d|(?:in|on|was|given|received|cycles|x|mg|daily|about|around|back)\b)*")
 _COLUMN_GAP = re.compile(r"\s*[|\t]\s*| {2,}")
 _LENGTH = re.compile(
     r"(?:\bx|×|\bfor)\s?(?P<count>\w+)\s(?:(?P<cycles>cycles)|(?:days?|weeks?|months?|years?)\b)|\b\d+.(?:day|week)\scourse"
@@ -145,7 +147,7 @@ def _role_after(fact: Fact, folded: str, own: Stretch, reached: int, date: Dated
     if role == START and listed("words", "sequence").search(folded, own.last_drug, date.start):
         return END if " to " in between else OTHER
     *clauses, last = _PARTING.split(between)
-    if role or reached > own.last_drug or (clauses and len(last.split()) > 2):
+    if role or reached > own.last_drug or (clauses and not _ONLY_JOINS.fullmatch(last)):
         return role
     role = _role_of(folded, own.clause, own.first_drug).replace(OTHER, "")
     return role or (START if date.since else _usual_role(fact))

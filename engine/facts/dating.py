@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.records import Note
-from chartsift.engine.text.dates import RANGE_JOINT, Dated, dates_in, days_in
+from chartsift.engine.text.date_forms import RANGE_JOINT
+from chartsift.engine.text.dates import Dated, dates_in, days_in
 from chartsift.engine.text.numbers import COUNT, count_of
 from chartsift.engine.text.person import stated_age
 from chartsift.engine.text.sentences import sentence_around
@@ -95,12 +96,12 @@ def date_event(fact: Fact, dates: Sequence[Dated], *, is_habit: bool) -> Dated |
         # "Smoked from 1970, quit in 1990": what matters is when it ended.
         return following[-1]
     date = date_beside(folded, dates, fact.sentence[0], fact.term, _SAME_ITEM)
-    if date in following and date and (link := _FROM_ANOTHER_EVENT.search(folded, date.start, date.end)):
-        if _HAS_OBJECT.match(folded, date.end):
-            # "Two days after her surgery in 2015" is counted from the surgery.
-            anchor = next((other for other in dates if other.start > date.end), None)
-            anchor = anchor or _in_story(fact, folded, is_anchored=True)
-            return anchor and anchor.moved((today - date.date).days * (-1 if link["earlier"] else 1))
+    link = date and date in following and _FROM_ANOTHER_EVENT.search(folded, date.start, date.end)
+    if date and link and _HAS_OBJECT.match(folded, date.end):
+        # "Two days after her surgery in 2015" is counted from the surgery.
+        anchor = next((other for other in dates if other.start > date.end), None)
+        anchor = anchor or _in_story(fact, folded, is_anchored=True)
+        return anchor and anchor.moved((today - date.date).days * (-1 if link["earlier"] else 1))
     if date or is_habit:
         return date
     return _by_age(fact, folded) or date_over(fact.note, folded, fact.sentence[0]) or _in_story(fact, folded)

@@ -16,6 +16,7 @@ from chartsift.engine.text.numbers import NUMBER_WORDS, count_of
 from chartsift.engine.text.sections import section_at
 from chartsift.engine.text.sentences import sentence_around
 from chartsift.engine.text.spacing import fold
+from chartsift.engine.text.wordlists import data_file, phrases
 
 LINES = Concept("lines of therapy", "lines of therapy", Kind.OTHER)
 
@@ -97,10 +98,11 @@ def _stated(
 def _new_regimens(therapies: Sequence[Fact], knowledge: Knowledge, is_advanced: bool) -> Iterator[Fact]:
     """The first mention of each. Dropping a drug from a regimen, or adding one to it, starts no line."""
     seen: list[set[Concept]] = []
+    classes = tuple(phrases(data_file("courses", __package__)["lines"]["classes"]))
     for facts in _given_together(therapies):
         first, last = facts[0], facts[-1]
         drugs = {drug for fact in facts for drug in knowledge.drugs_in(fact.concept)} - knowledge.backbones
-        drugs = {drug for drug in drugs if not listed("lines", "classes", "{}$").search(drug.name.lower())}
+        drugs = {drug for drug in drugs if not drug.name.lower().endswith(classes)}
         if not drugs or any(drugs <= other for other in seen):
             continue
         is_extended = any(other < drugs for other in seen)

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.facts.taking import was_once_had
 from chartsift.engine.records import Assertion, Note
 from chartsift.engine.terminology.concepts import Kind
 
@@ -26,7 +27,7 @@ class ReadChart(Protocol):
 
 def still_so(facts: Sequence[Fact], chart: ReadChart) -> list[Fact]:
     """Of facts in the order of the chart, the affirmed ones that hold now."""
-    stops = (Assertion.STOPPED, Assertion.NEGATED)
+    stops = (Assertion.STOPPED, Assertion.NEGATED, Assertion.ALLERGY)
     endings = [fact for fact in facts if fact.context.assertion in stops and fact.context.denied_of != "family"]
     return [fact for fact in facts if fact.is_affirmed and not why_over(fact, endings, chart)]
 
@@ -43,6 +44,8 @@ def _ends(later: Fact, said: Fact, knowledge: Knowledge) -> bool:
     is_covered = concept in knowledge.below(later.concept) or (
         habit and habit == knowledge.habit_of.get(later.concept) != "drug abuse"
     )
+    if later.context.assertion is Assertion.ALLERGY:
+        return later.concept == concept and later.order > said.order
     if not is_covered or later.order < said.order:
         return False
     is_stop = later.context.assertion is Assertion.STOPPED
@@ -67,14 +70,12 @@ def _lapsed(fact: Fact, chart: ReadChart) -> str:
     concept, knowledge = fact.concept, chart.knowledge
     if (end := fact.course.end) and chart.now:
         return f"ended on {end.date}" if end.latest < chart.now else ""
-    if (
-        (dose := fact.course.last_dose)
-        and fact.note.date
-        and not fact.context.fresh
-        and fact.section.kind != "medications"
-    ):
-        if fact.note.date - dose.latest > (LONGEST_BETWEEN_DOSES if concept in knowledge.long_acting else LONG_AGO):
+    if concept.kind is Kind.DRUG and not fact.context.fresh and fact.section.kind != "medications":
+        dose, longest = fact.course.last_dose, LONGEST_BETWEEN_DOSES if concept in knowledge.long_acting else LONG_AGO
+        if dose and fact.note.date and fact.note.date - dose.latest > longest:
             return f"last given on {dose.date}"
+        if not dose and was_once_had(fact):
+            return "told in the past tense"
     period = knowledge.passes_in.get(concept)
     is_taken = concept.kind is Kind.DRUG or concept in knowledge.habit_of
     if fact.context.past and not fact.context.fresh and (period or is_taken):

@@ -22,8 +22,11 @@ _WAS_ON = re.compile(
     re.IGNORECASE,
 )
 _OVER = re.compile(r"\b(?:past|previously|recently|admission|for \w+ (?:weeks|months))\b", re.IGNORECASE)
-_TO_DRUG = r"({})\s(?:(?!by\b|with\b|for\b|to\b|on\b|and\b|but\b|now\b|then\b|start)[\w-]+(?:\s|/|\s?\+\s?)){0,4}(?:\w+\sand\s)?\Z"
+_TO_DRUG = r"({})\s(?:(?!(?:by|with|for|to|on|and|but|now|then)\b|start)[\w-]+(?:\s|/|\s?\+\s?)){0,4}(?:\w+\sand\s)?\Z"
 _FROM_DRUG = r"(?:/\w+|\sor\s\w+)*[\s(:-]+(?:(?:was|is|has)\s)?({})"
+_IN_THE_PAST = re.compile(
+    r"\b(?:(?:prior|previous|remote)\b[^,;]*\btreated\swith|(?:developed|had)\s[^,;]*\b(?:rash|reaction|angioedema)\son)\s\Z"
+)
 _REPLACES = re.compile(r"\s(?:[\w.]+\s){0,4}?(?:replac(?:ed|es|ing)|to\sreplace)\s(?!by\b|with\b|in\b|on\b|due\b|\d)")
 _ALREADY = re.compile(
     r"\b(?:still|continues?|chronic\w*|daily|ongoing|longterm|long-term|lifelong)\b|\d\s?(?:mg|units)\b"
@@ -66,6 +69,12 @@ def therapy_context(fact: Fact, context: Context) -> Context:
     cue = listed("words", "intended", _TO_DRUG).search(before)
     cue = cue or listed("words", "not_begun", _FROM_DRUG).match(after)
     return Context(Assertion.PLANNED, cue[1]) if cue and not is_had else context
+
+
+def was_once_had(fact: Fact) -> bool:
+    """As in "received heparin", "prior clot treated with warfarin" and "a rash on rivaroxaban"."""
+    before = fact.before.lower()
+    return bool(listed("words", "once_had", _TO_DRUG).search(before[-FARTHEST_DATE:]) or _IN_THE_PAST.search(before))
 
 
 def _by_cue(fact: Fact, context: Context) -> Context:

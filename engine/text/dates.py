@@ -7,14 +7,26 @@ from typing import NamedTuple, Self
 
 from ahocorasick_rs import AhoCorasick
 
+from chartsift.engine.text.date_forms import (
+    DATE,
+    DAY,
+    LEAD,
+    MONTH,
+    MONTHS,
+    SEASONS,
+    SHORT_UNITS,
+    STRETCH,
+    TIME_UNIT,
+    WEEKDAYS,
+    YEAR,
+)
 from chartsift.engine.text.numbers import COUNT, VAGUE_COUNTS, count_of
 
 Date = datetime.date
 Span = tuple[Date, Date]
 
 _UNITS = {"h": "hour", "d": "day", "w": "week", "m": "month", "y": "year"}
-_UNIT = r"(?:hours?|hrs?|days?|weeks?|wks?|months?|mos?|years?|yrs?)\b"
-PERIOD = rf"(?:(?P<count>{COUNT})[\s-]*)?(?P<unit>{_UNIT})"
+PERIOD = rf"(?:(?P<count>{COUNT})[\s-]*)?(?P<unit>{TIME_UNIT})"
 
 
 class Period(NamedTuple):
@@ -64,74 +76,10 @@ class Dated(NamedTuple):
         return self._replace(date=self.date + by, earliest=self.earliest + by, latest=self.latest + by)
 
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
-)
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-# First month and day, and length in days.
-_SEASONS = {
-    **{"spring": (3, 1, 92), "summer": (6, 1, 92), "fall": (9, 1, 91), "autumn": (9, 1, 91), "winter": (12, 1, 90)},
-    **{"christmas": (12, 20, 10), "thanksgiving": (11, 22, 7), "easter": (3, 22, 34), "new year": (1, 1, 1)},
-    **{"q1": (1, 1, 90), "q2": (4, 1, 91), "q3": (7, 1, 92), "q4": (10, 1, 92)},
-}
-_YEAR = r"(?:19|20|21|22)\d\d"
-_NO_QUANTITY = (
-    r"(?![\d/%]|[.,:]\d|\s*(?:mg|mcg|g|ml|cc|iu|u|units?|k?cal\w*|hours|hrs|ppd|packs?|tabs?|tablets?|cores|nodes|pain"
-    r"|murmur|systolic|sem|strength|bottles|bid|tid|daily|ng|pg|cgy)\b)"
-)
-_DAY = r"(?:3[01]|[12]\d|0?[1-9])"
-_TH = r"(?:st|nd|rd|th)?"
-_LEAD = r"(?:in|since|last|this|past|until|early|late|mid|of|from|around|on|the)"
-_HALF = r"(?:[\s-]*(?:and[\s-]a[\s-]half|(?:and\s)?1/2|½))"
-# "3/7", "3/52" and "3/12" are British for three days, weeks and months.
-_SHORT_UNITS = {"/7": "d", "/52": "w", "/12": "m"}
-_SPELT_UNIT = rf"(?:{_UNIT}|(?:decade|fortnight|mth|mon)s?\b)"
-_STRETCH = re.compile(
-    rf"({COUNT})\+?({_HALF})?[\s-]*({_SPELT_UNIT}|(?<![a-z])(?<![a-z][\s-])[dwmy](?![a-z/])|/(?:7|52|12)\b)({_HALF})?"
-)
-_ONE_STRETCH = re.sub(r"[(](?![?])", "(?:", _STRETCH.pattern)
-_STRETCHES = rf"{_ONE_STRETCH}(?:,?\s*(?:and\s)?{_ONE_STRETCH}){{0,2}}(?:\.(?=\sago))?"
-RANGE_JOINT = re.compile(r"\s*(?:[-–]+>?|to|through|thru|until|→)\s*")
-_FORMS = {
-    "iso": (
-        rf"(?P<iso_year>{_YEAR})(?:[-/.年 ](?=[a-z]{{3}}[a-z]*[-/. ]\d\d?\b)|[-/.年]|(?=\d{{4}}\b))"
-        rf"(?P<iso_month>1[0-2]|0[1-9]|[1-9](?=[-/.月]\d)|{_MONTH})"
-        rf"(?:(?:[-/.月]|(?<=[a-z]) |(?<=\d{{6}}))(?P<iso_day>\d\d?)(?!\d)|(?<=[-/]\d\d){_NO_QUANTITY})"
-    ),
-    "numeric": (
-        r"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)"
-        rf"(?P<numeric_year>{_YEAR}|\d\d){_NO_QUANTITY}"
-    ),
-    "pair": rf"(?P<pair_month>1[0-2]|0?[1-9])(?:/|[-.](?=(?:19|20)\d\d))(?P<pair_rest>{_YEAR}|\d\d?){_NO_QUANTITY}"
-    r"(?!(?<=/7)\sago|(?<=/[15]2)\sago)",
-    "named": (
-        rf"(?:(?P<day_first>{_DAY}){_TH}[\s./-]*(?:of\s+)?(?![a-z.]+ \d\d?,? {_YEAR}))?(?P<month>{_MONTH})\.?"
-        rf"(?:(?:\s+(?:the\s)?|[-/](?=\d\d?[-/]\d))(?(day_first)(?!))(?P<day_last>{_DAY}){_TH}\b(?:(?=[,/]{_YEAR})|{_NO_QUANTITY}))?"
-        rf"(?:(?:,?\s+(?:of\s+)?|[-,/])?(?P<named_year>{_YEAR}|['’]\d\d|(?<=[a-z/-])\d\d"
-        rf"|(?(day_first)\d\d{_NO_QUANTITY}|(?!))|(?:last|this)\s+year)\b)?"
-    ),
-    "season": rf"(?P<season_name>{'|'.join(_SEASONS)})\b(?:\s+(?:of\s+)?(?P<season_year>{_YEAR}))?",
-    "counted": (
-        rf"(?P<lasting>(?:for|x)\s*(?:the\s+(?:past|last)\s+|about\s+|over\s+|almost\s+|nearly\s+)?)?"
-        r"(?:(?P<over>over|more\s+than)\s+|(?P<under>less\s+than|under)\s+)?"
-        rf"(?:(?P<low>{COUNT})\s*(?:-|to|or)\s*)??(?P<stretches>{_STRETCHES})"
-        r"(?P<back>\s+(?:ago|back|earlier|previously|prior|before|s/p|status\s+post|post|out|after|sober|clean)\b)?"
-    ),
-    "years_ago": r"(?P<plural>days|weeks|months|years|yrs|decades)\s+ago",
-    "postoperative": r"(?:pod|post-?\s?op(?:erative)?\s+day|hospital\s+day)\s*(?:#|no\.)?\s*(?P<days>\d\d?)\b",
-    "last": r"(?P<which>last|this)\s+(?P<last_unit>week|weekend|month|year)\b",
-    "weekday": rf"(?:last|on|since|past)\s(?P<day_name>{'|'.join(_WEEKDAYS)})\b(?!,?\s(?:\d|{_MONTH}|and)|[,/]\s?\w+day)",
-    "day": r"today|tonight|this\s+(?:morning|afternoon|evening|am|admission)\b|(?P<yesterday>yesterday|last\s+night)",
-    "year": rf"(?P<bare_year>{_YEAR})(?P<decade>'?s)?\b{_NO_QUANTITY}",
-    "short_year": r"(?<=')(?P<two_digits>\d\d)\b",
-}
-_DATE = re.compile(r"(?<![\w/.])(?:" + "|".join(f"(?P<{name}>{form})" for name, form in _FORMS.items()) + ")")
 _DATE_WORDS = AhoCorasick(
     [
-        *_MONTHS,
-        *_SEASONS,
+        *MONTHS,
+        *SEASONS,
         "ago",
         "day",
         "week",
@@ -148,10 +96,10 @@ _DATE_WORDS = AhoCorasick(
     ]
 )
 _DATE_DIGITS = re.compile(r"\d(?:[-/]\d|\d\d\d|\.\d\d?\.)|'\d")
-_LEAD_BEFORE = re.compile(rf"\b({_LEAD})[\s-]+(?:the\s+)?$")
+_LEAD_BEFORE = re.compile(rf"\b({LEAD})[\s-]+(?:the\s+)?$")
 _SINCE_BEFORE = re.compile(r"\bsince\s+(?:(?:about|around|early|late|mid|last|the)\s+)*'?$")
 _PART_OF_YEAR = re.compile(r"\b(?:(early|beginning of|start of)|(mid|middle of)|(late|end of))[\s-]+$")
-_RANGE_TO_YEAR = re.compile(rf"\s*(?:[-–]|to|through|until|and)\s*(?:{_DAY} )?{_MONTH}\.?(?: {_DAY},?)? ({_YEAR})")
+_RANGE_TO_YEAR = re.compile(rf"\s*(?:[-–]|to|through|until|and)\s*(?:{DAY} )?{MONTH}\.?(?: {DAY},?)? ({YEAR})")
 _AHEAD_BEFORE = re.compile(r"\b(?:until|through|end|stop|due|next|scheduled|will|starting|expires)\b|\d\s?-\s?$")
 _FRACTIONS = {"1/2", "1/3", "1/4", "2/2", "2/3", "3/4", "4/4", "5/5"}
 _DAYS_IN = {"hour": 1 / 24, "day": 1, "week": 7, "month": 30.44, "year": 365.25}
@@ -168,7 +116,7 @@ def dates_in(text: str, start: int, end: int, written_on: Date | None) -> list[D
     if not (_DATE_WORDS.find_matches_as_indexes(lowered) or _DATE_DIGITS.search(lowered)):
         return []
     dates = []
-    for match in _DATE.finditer(lowered):
+    for match in DATE.finditer(lowered):
         before = lowered[max(0, match.start() - 24) : match.start()]
         lead = _LEAD_BEFORE.search(before)
         try:
@@ -275,7 +223,7 @@ def _relative(match: re.Match[str], lead: str, today: Date) -> Span | None:
             return _span(month_of.year, month_of.month)
         return _days_back(today, today.weekday() + 7 * back, (today.weekday() + 1) * back)
     if match["weekday"]:
-        days = (today.weekday() - _WEEKDAYS.index(match["day_name"]) - 1) % 7 + 1
+        days = (today.weekday() - WEEKDAYS.index(match["day_name"]) - 1) % 7 + 1
         return _days_back(today, days, days)
     if match["postoperative"] or match["day"]:
         days = int(match["days"] or bool(match["yesterday"]))
@@ -284,13 +232,13 @@ def _relative(match: re.Match[str], lead: str, today: Date) -> Span | None:
 
 
 def _counted_back(match: re.Match[str], today: Date) -> Span | None:
-    (written, half, unit, half_after), *more = _STRETCH.findall(match["stretches"])
+    (written, half, unit, half_after), *more = STRETCH.findall(match["stretches"])
     if match["lasting"] and unit == "m":
         # "Walks for 100 m"
         return None
     fewest, most = VAGUE_COUNTS.get(" ".join(written.split())) or (count_of(match["low"] or written), count_of(written))
     is_plain = not (more or half or half_after or match["over"] or match["under"])
-    if is_plain and fewest == most == int(most) and re.fullmatch(_UNIT, unit):
+    if is_plain and fewest == most == int(most) and re.fullmatch(TIME_UNIT, unit):
         day = Period(int(most), _UNITS[unit[0]]).before(today)
         return day, day
     rest = days_in(match["stretches"]) - count_of(written) * _days_of(unit)
@@ -302,16 +250,16 @@ def _counted_back(match: re.Match[str], today: Date) -> Span | None:
 
 def days_in(written: str) -> float:
     """The length of "two and a half weeks" or "1y 3m", in lower case."""
-    stretches = _STRETCH.findall(written)
+    stretches = STRETCH.findall(written)
     return sum((count_of(count) + bool(half or after) / 2) * _days_of(unit) for count, half, unit, after in stretches)
 
 
 def _days_of(unit: str) -> float:
-    return {"de": 3652.5, "fo": 14}.get(unit[:2]) or _DAYS_IN[_UNITS[_SHORT_UNITS.get(unit, unit)[0]]]
+    return {"de": 3652.5, "fo": 14}.get(unit[:2]) or _DAYS_IN[_UNITS[SHORT_UNITS.get(unit, unit)[0]]]
 
 
 def _month(written: str) -> int:
-    return int(written) if written.isdigit() else _MONTHS.index(written[:3]) + 1
+    return int(written) if written.isdigit() else MONTHS.index(written[:3]) + 1
 
 
 def _days_back(today: Date, most: float, fewest: float) -> Span:
@@ -324,7 +272,7 @@ def _span(year: int, month: int | None = None, day: int | None = None) -> Span:
 
 
 def _season(name: str, year: int) -> Span:
-    month, day, length = _SEASONS[name]
+    month, day, length = SEASONS[name]
     return Date(year, month, day), Date(year, month, day) + datetime.timedelta(length - 1)
 
 
