@@ -106,6 +106,7 @@ _DAYS_IN = {"hour": 1 / 24, "day": 1, "week": 7, "month": 30.44, "year": 365.25}
 # "6/15" this long before the note is more likely June 2015 than 15 June.
 LONGEST_DAYS_WITHOUT_YEAR = 150
 NEARBY = 1500
+LONGEST_DATE = 40
 _ONLY_DAY_FIRST = re.compile(r"(?<![\d/-])(?:1[3-9]|2\d|3[01])([/-])(?:0?[1-9]|1[0-2])\1\d\d")
 _ONLY_MONTH_FIRST = re.compile(r"(?<![\d/-])(?:0?[1-9]|1[0-2])([/-])(?:1[3-9]|2\d|3[01])\1\d\d")
 
@@ -113,10 +114,12 @@ _ONLY_MONTH_FIRST = re.compile(r"(?<![\d/-])(?:0?[1-9]|1[0-2])([/-])(?:1[3-9]|2\
 def dates_in(text: str, start: int, end: int, written_on: Date | None) -> list[Dated]:
     """The dates in `text[start:end]`. With no day of writing, only those that stand by themselves."""
     lowered = text[start:end].replace("İ", "I").lower()
-    if not (_DATE_WORDS.find_matches_as_indexes(lowered) or _DATE_DIGITS.search(lowered)):
+    # The full pattern is slow, so it is tried only near something that every date has.
+    signs = [word[1] for word in _DATE_WORDS.find_matches_as_indexes(lowered)]
+    if not (signs := signs + [digits.start() for digits in _DATE_DIGITS.finditer(lowered)]):
         return []
     dates = []
-    for match in DATE.finditer(lowered):
+    for match in DATE.finditer(lowered, max(0, min(signs) - LONGEST_DATE), max(signs) + LONGEST_DATE):
         before = lowered[max(0, match.start() - 24) : match.start()]
         lead = _LEAD_BEFORE.search(before)
         try:
