@@ -11,6 +11,8 @@ NOT_MET = "not met"
 UNKNOWN = "unknown"
 FAILED = "failed"
 NOT_REPORTED = "not reported"
+REPORTED, ANOTHER_VALUE = "reported", "another value"
+"""The classes that numbers, dates and names are scored in: the truth's value, and one that disagrees with it."""
 
 ROW = -1
 """In place of a revision, it marks a text as that of a row."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.question import type_of
 from chartsift.store.disks import is_local, is_writable, read_only_address
 from chartsift.store.migrations import APPLICATION_ID, FORMAT, migrate
 
@@ -26,6 +27,10 @@ def database_fault(error: BaseException) -> str | None:
     if name.startswith(("SQLITE_BUSY", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN")):
         return f"could not be used: {error}"
     return None
+
+
+def _agree(type_name: str, definition: str, truth: str, answer: str) -> bool:
+    return type_of(type_name, definition).agree(truth, answer)
 
 
 class Project:
@@ -124,6 +129,7 @@ class Project:
         if found < FORMAT:
             with self.transaction():
                 migrate(self.connection)
+        self.connection.create_function("agree", 4, _agree, deterministic=True)
         self.execute(f"pragma query_only = {self.is_read_only}")
 
     def _use_private_copy(self) -> None:

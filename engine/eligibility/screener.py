@@ -28,7 +28,9 @@ class Screener:
         criteria: Iterable[Criterion],
         terminology: Terminology | None = None,
         make_annotator: MakeAnnotator = DictionaryAnnotator,
+        also: Collection[Target] = (),
     ) -> None:
+        """`also` is what else the one reading of each chart must find."""
         self.terminology = terminology = terminology or builtin_terminology()
         self._knowledge = knowledge_of(terminology)
         self.criteria = [read_wording(criterion, terminology) for criterion in criteria]
@@ -36,8 +38,8 @@ class Screener:
         self._shared: dict[tuple[object, ...], Target] = {}
         self._targets = {c.id: {leaf: self._target(leaf, c) for leaf in c.leaves()} for c in self.criteria}
         self._matchers = {c.id: Matcher(c.question) for c in self.criteria if c.unread}
-        targets = self._shared.values()
-        self._watched = self.watched_by(self._targets)
+        targets = [*self._shared.values(), *also]
+        self._watched = with_inputs(set[Concept]().union(*(target.watched for target in targets)), self._knowledge)
         related = set[Concept]().union(*(target.related for target in targets))
         own_terms = {term: concept for target in targets for term, concept in target.own_terms.items()}
         self._annotator = Vocabulary(make_annotator, terminology, [*self._watched, *related - self._watched], own_terms)
@@ -46,7 +48,9 @@ class Screener:
 
     def summarize(self, chart: Chart, only: Collection[str] | None = None) -> list[Summary]:
         """A summary for each criterion, or for those whose ids are in `only`."""
-        facts = self.read(chart)
+        return self._summaries(self.read(chart), only)
+
+    def _summaries(self, facts: ChartFacts, only: Collection[str] | None) -> list[Summary]:
         summaries = []
         for criterion in self.criteria:
             if only is None or criterion.id in only:

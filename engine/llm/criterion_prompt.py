@@ -23,8 +23,8 @@ FROM_SUMMARY = (
 FROM_FULL_TEXT = f"{_TASK} Reply in JSON: {{{_REPLY}}}"
 IN_ONE_WORD = f"{_TASK} Reply with one word: yes or no."
 
-VERDICTS = YesNo().reply_words
-_WORD_FOR = {value: word for word, value in VERDICTS.items()}
+VERDICTS = YesNo()
+_WORD_FOR = {value: word for word, value in VERDICTS.reply_words.items()}
 
 
 def criterion_prompt(summary: Summary, settings: ModelSettings) -> Prompt | Answer:

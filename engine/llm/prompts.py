@@ -1,6 +1,6 @@
 """What a model is asked, and how its reply becomes an answer."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Any
 
 from msgspec import Struct
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from chartsift.engine.llm.replies import UnusableReply, read_reply, reply_schema
 from chartsift.engine.llm.tokens import Tokens, estimate_tokens
+from chartsift.engine.questions.types import AnswerType
 from chartsift.engine.records import Answer
 
 LONGEST_REPLY_TOKENS = 300
@@ -20,8 +21,7 @@ class Prompt(Struct, frozen=True):
     """The answer until a reply is read: failed, with the evidence that the prompt numbers."""
     instructions: str
     text: str
-    words: Mapping[str, str]
-    """What the model may say, and the value that each word stands for."""
+    type: AnswerType
     one_word: bool = False
     """Whether a bare word is asked for, in place of a reason, a value and citations."""
 
@@ -38,12 +38,12 @@ class Prompt(Struct, frozen=True):
         request = {"model": model, "messages": messages, "temperature": 0, "max_tokens": LONGEST_REPLY_TOKENS}
         if not self.one_word:
             lines = len(self.unanswered.evidence)
-            request["response_format"] = reply_schema(self.words, lines, bounded=SCHEMA_BOUNDS not in without)
+            request["response_format"] = reply_schema(self.type, lines, bounded=SCHEMA_BOUNDS not in without)
         return {name: value for name, value in request.items() if name not in without}
 
     def answer(self, reply: str) -> Answer:
         try:
-            value, reason, cited = read_reply(reply, self.words)
+            value, reason, cited = read_reply(reply, self.type)
         except UnusableReply as fault:
             return self.failure(str(fault))
         shown = self.unanswered.evidence

@@ -1,10 +1,12 @@
 """What a model answers: the shape that it is asked for, and the reading of what it sends."""
 
 import re
-from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.types import AnswerType
 
 LONGEST_REASON = 400
 MOST_CITED = 8
@@ -19,12 +21,12 @@ class UnusableReply(Exception):
 
 
 class Reply(msgspec.Struct):
-    value: str | int
+    value: str | int | float | list[str]
     reason: str = ""
     cited: list[int] | None = None
 
 
-def reply_schema(words: Mapping[str, str], lines: int, *, bounded: bool) -> dict[str, Any]:
+def reply_schema(answer_type: AnswerType, lines: int, *, bounded: bool) -> dict[str, Any]:
     """The reason comes first, so that the model has reasoned by the time that it gives the value.
 
     Without bounds a small model can repeat one citation until it runs out of tokens.
@@ -33,7 +35,7 @@ def reply_schema(words: Mapping[str, str], lines: int, *, bounded: bool) -> dict
     def typed(type_: str, **bounds: int) -> dict[str, Any]:
         return {"type": type_, **(bounds if bounded else {})}
 
-    fields = {"reason": typed("string", maxLength=LONGEST_REASON), "value": {"type": "string", "enum": list(words)}}
+    fields = {"reason": typed("string", maxLength=LONGEST_REASON), "value": answer_type.reply_schema}
     if lines:
         fields["cited"] = typed("array", maxItems=min(lines, MOST_CITED)) | {
             "items": typed("integer", minimum=1, maximum=lines)
@@ -42,7 +44,7 @@ def reply_schema(words: Mapping[str, str], lines: int, *, bounded: bool) -> dict
     return {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}}
 
 
-def read_reply(text: str, words: Mapping[str, str]) -> tuple[str, str, set[int]]:
+def read_reply(text: str, answer_type: AnswerType) -> tuple[str, str, set[int]]:
     """The value, reason and cited lines of a JSON object or a bare word. Prose is never searched for a verdict."""
     text = _THINKING.sub("", text).strip()
     if not text:
@@ -55,10 +57,14 @@ def read_reply(text: str, words: Mapping[str, str]) -> tuple[str, str, set[int]]
             reply = msgspec.json.decode(text[text.index("{") : text.rfind("}") + 1], type=Reply, strict=False)
         except (msgspec.DecodeError, RecursionError):
             raise UnusableReply("the reply could not be read") from None
+    elif answer_type.is_open:
+        # Any prose would pass for a name.
+        raise UnusableReply("the reply could not be read")
     else:
         reply = Reply(text)
-    word = str(reply.value).lstrip(_DECORATION).rstrip(f"{_DECORATION}.!").lower().replace("_", " ")
-    value = words.get(word, word)
-    if value not in words.values():
-        raise UnusableReply(f"the reply could not be read as one of: {', '.join(words)}")
+    said = "; ".join(reply.value) if isinstance(reply.value, list) else str(reply.value)
+    try:
+        value = answer_type.read_reply(said.lstrip(_DECORATION).rstrip(f"{_DECORATION}.!"))
+    except ChartsiftError as expected:
+        raise UnusableReply(f"the reply could not be read as {expected}") from None
     return value, " ".join(reply.reason.split()), set(reply.cited or ())

@@ -16,6 +16,7 @@ from chartsift.engine.performance.grades import ECOG, KARNOFSKY, KARNOFSKY_OF_GR
 from chartsift.engine.performance.meanings import other_meaning
 from chartsift.engine.performance.mentions import find_mentions
 from chartsift.engine.performance.reasons import doubt
+from chartsift.engine.questions.note_reader import silence
 from chartsift.engine.records import NOT_REPORTED, Answer, Assertion, Basis, Evidence, Note
 from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.text.assertion import Context
@@ -31,7 +32,7 @@ def performance_status(note: Note) -> Answer:
     """The patient's latest score as an ECOG grade, with every mention as evidence."""
     evidence = tuple(find_scores(note))
     if not evidence:
-        return silence(note)
+        return silence(question.ECOG.id, note)
     if score := next((each for each in evidence if each.cited), None):
         value, reason = score.value, f"{score.concept} {score.written}"
     else:
@@ -39,10 +40,6 @@ def performance_status(note: Note) -> Answer:
         value = NOT_REPORTED
         reason = f"Set aside: {'; '.join(reasons)}" if list(reasons) != [NO_SCORE] else "A keyword, but no score"
     return Answer(question.ECOG.id, note.patient_id, note.note_id, value, Basis.RULES, reason, evidence)
-
-
-def silence(note: Note) -> Answer:
-    return Answer(question.ECOG.id, note.patient_id, note.note_id, NOT_REPORTED, Basis.SILENCE)
 
 
 def find_scores(note: Note) -> list[Evidence]:

@@ -36,6 +36,8 @@ class Scored(Struct, frozen=True, gc=False):
     answer: str
     stratum: str = ""
     weight: float = 1.0
+    values: tuple[str, str] | None = None
+    """Where `truth` and `answer` are only classes, the values themselves."""
 
 
 Groups = Sequence[Sequence[Scored]]

@@ -8,13 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from chartsift.engine.records import FAILED, NOT_REPORTED, UNKNOWN
+from chartsift.engine.records import FAILED, NOT_REPORTED, REPORTED, UNKNOWN
 from chartsift.engine.stats.bootstrap import ABSTENTIONS, Bootstrap, Figure, Scored
 from chartsift.engine.stats.confusion import Array, Confusion, accuracy, kappa
 from chartsift.engine.stats.intervals import Estimate, StratumCount, weighted_share
 from chartsift.engine.stats.n2c2 import overall_f1
-
-REPORTED = "reported"
 
 Test = Callable[[str, str], bool]
 """Of a true value and an answer."""

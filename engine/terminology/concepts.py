@@ -31,6 +31,12 @@ class Concept(Struct, frozen=True, cache_hash=True, gc=False):
     kind: Kind
 
 
+class Field(Concept, frozen=True, cache_hash=True, gc=False):
+    """A measurement that the terminology lacks, made up for one question."""
+
+    lab: Lab
+
+
 class Sense(Struct, frozen=True, gc=False):
     """One meaning of a term."""
 
@@ -145,6 +151,8 @@ class Terminology:
         return own + [code for code, owner in self._codes.items() if owner == concept.id]
 
     def lab(self, concept: Concept) -> Lab | None:
+        if isinstance(concept, Field):
+            return concept.lab
         if concept.id in self._labs and concept.id not in self._parsed_labs:
             self._parsed_labs[concept.id] = parse_lab(self._labs[concept.id])
         return self._parsed_labs.get(concept.id)

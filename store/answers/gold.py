@@ -7,6 +7,30 @@ from chartsift.engine.questions.question import Question, Unit
 from chartsift.store.answers.sources import Source, SourceKind
 
 
+def agrees(truth: str, answer: str) -> str:
+    """Of two values, as the question's type has it. Null if either is."""
+    by_type = f"select agree(type, definition, {truth}, {answer}) from questions where id = :question"
+    return (
+        f"(case {truth} = {answer} when true then true when false then ({by_type} order by version desc limit 1) end)"
+    )
+
+
+def differ(one: str, other: str) -> str:
+    """Of two values, neither of which is the truth."""
+    return f"not ({agrees(one, other)} and {agrees(other, one)})"
+
+
+def is_value(value: str, question: Question) -> str:
+    """Whether it can be gold."""
+    if question.type.is_open:
+        return f"{value} not in ('unknown', 'failed')"
+    return f"{value} in ({', '.join(map(_quoted, question.type.classes))})"
+
+
+def _quoted(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
 def _in_double_review(case: str, condition: str = "true") -> str:
     return f"""exists (
         select 1 from sample_members member cross join samples on samples.id = member.sample
@@ -41,7 +65,8 @@ def _is_gold() -> str:
             where other.rank is not null
               and (other.question, other.patient_id, other.note_id) = (label.question, label.patient_id, label.note_id)
               and (other.rank < label.rank and (other.rank = 1 or other.value != 'unknown')
-                   or other.rank = label.rank and (other.value != label.value or other.answer > label.answer))
+                   or other.rank = label.rank
+                      and (other.answer > label.answer or {differ("other.value", "label.value")}))
         ) and not (label.rank = 3 and {is_sealed("label")})
     """
 
@@ -95,7 +120,10 @@ def is_stale(answer: str, question: Question, source: Source | None) -> str:
 def is_disputed(question: Question, adjudicated: Source) -> str:
     """Reviewers differ on `subject`, or one is unsure, and no adjudication has settled it since."""
     return f"""(
-        (select count(distinct value) > 1 or max(value = 'unknown') from {reviewers_of("subject")})
+        exists (
+            select 1 from (select value from {reviewers_of("subject")}) one, {reviewers_of("subject")}
+            and (one.value = 'unknown' or {differ("one.value", "given.value")})
+        )
         and not {is_sealed("subject")} and not exists (
             select 1 from {answers_of(adjudicated)} ruling
             where {same_case("ruling", "subject")} and not {is_stale("ruling", question, adjudicated)}

@@ -31,31 +31,31 @@ class Task(Struct, Generic[Subject], frozen=True, gc=False):
     fingerprint: str
 
 
-def _unanswered(question: Question, run: Source, among: Sequence[str] = ()) -> str:
+def _unanswered(question: Question, run: Source, within: str, among: Sequence[str] = ()) -> str:
     """With patients, only their cases, and the query then takes their ids as JSON in `:among`."""
     return f"""
         {subjects_of(question)} subject left join {answers_of(run)} said on {same_case("said", "subject")}
         where (said.value is null or said.value = 'failed' or said.ruleset != {run.ruleset}
-               or {is_stale("said", question, run)})
+               or {is_stale("said", question, run)}) and {within}
         {"and subject.patient_id in (select value from json_each(:among))" if among else ""}
     """
 
 
-def count_pending(project: Project, run: Source, question: Question) -> int:
-    return project.count(f"select count(*) from {_unanswered(question, run)}", {"question": question.id})
+def count_pending(project: Project, run: Source, question: Question, within: str = "true") -> int:
+    return project.count(f"select count(*) from {_unanswered(question, run, within)}", {"question": question.id})
 
 
-def pending_patients(project: Project, run: Source, question: Question) -> list[str]:
-    sql = f"select distinct subject.patient_id from {_unanswered(question, run)} order by 1"
+def pending_patients(project: Project, run: Source, question: Question, within: str) -> list[str]:
+    sql = f"select distinct subject.patient_id from {_unanswered(question, run, within)} order by 1"
     return [patient_id for (patient_id,) in project.execute(sql, {"question": question.id})]
 
 
 def pending_charts(
-    project: Project, run: Source, criteria: Sequence[Question], among: Sequence[str] = ()
+    project: Project, run: Source, criteria: Sequence[Question], among: Sequence[str] = (), within: str = "true"
 ) -> Iterator[list[Task[Chart]]]:
     batch: list[Task[Chart]] = []
     size = 0
-    for (patient_id, read), questions in _open_criteria(project, run, criteria, among):
+    for (patient_id, read), questions in _open_criteria(project, run, criteria, among, within):
         chart = get_chart(project, patient_id)
         batch.append(Task(replace(chart, index_date=run.settings.as_of or chart.index_date), questions, read))
         size += sum(len(note.text) for note in chart.notes)
@@ -67,7 +67,7 @@ def pending_charts(
 
 
 def _open_criteria(
-    project: Project, run: Source, criteria: Sequence[Question], among: Sequence[str]
+    project: Project, run: Source, criteria: Sequence[Question], among: Sequence[str], within: str
 ) -> Iterator[tuple[tuple[str, str], tuple[str, ...]]]:
     """For each patient, with the chart's fingerprint, the criteria to answer."""
     after, chosen = "", json.dumps(among)
@@ -76,7 +76,7 @@ def _open_criteria(
         open_criteria: defaultdict[tuple[str, str], tuple[str, ...]] = defaultdict(tuple)
         for question in criteria:
             sql = f"""
-                select subject.patient_id, {fingerprint(question, run)} from {_unanswered(question, run, among)}
+                select subject.patient_id, {fingerprint(question, run)} from {_unanswered(question, run, within, among)}
                 and subject.patient_id > :after and subject.patient_id <= :last
             """
             page = {"question": question.id, "after": after, "last": last, "among": chosen}
@@ -92,11 +92,12 @@ def pending_notes(
     question: Question,
     is_worth_reading: Callable[[bytes], bool] = bool,
     among: Sequence[str] = (),
+    within: str = "true",
 ) -> Iterator[list[Task[Note]]]:
     """A note whose UTF-8 fails the test comes without text or date, since decoding takes longer than a quick test."""
     sql = f"""
         select notes.patient_id, notes.note_id, date, cast(text as blob), revision, {fingerprint(question, run)}
-        from notes cross join {_unanswered(question, run, among)} and {same_case("notes", "subject")}
+        from notes cross join {_unanswered(question, run, within, among)} and {same_case("notes", "subject")}
         and (notes.patient_id, notes.note_id) > (:patient, :note)
         order by notes.patient_id, notes.note_id limit {NOTES_IN_BATCH}
     """

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Note
-from chartsift.store.answers.gold import answers_of, is_sealed, is_stale, same_case
+from chartsift.store.answers.gold import answers_of, is_sealed, is_stale, is_value, same_case
 from chartsift.store.answers.sources import GOLD, Source, get_source, list_runs
 from chartsift.store.corpus.notes import NOTE_COLUMNS, date_from, note_from
 from chartsift.store.project import Project
@@ -80,8 +80,7 @@ class Scores:
             yield [note_from(row) for row in self._project.execute(sql, batch)]
 
     def _join(self, name: str, source: Source | None) -> str:
-        classes = ", ".join(f"'{value}'" for value in self._question.type.classes)
         return f"""
             left join {answers_of(source)} {name} on {same_case(name, "subject")}
-            and {name}.value in ({classes}) and not {is_stale(name, self._question, source)}
+            and {is_value(f"{name}.value", self._question)} and not {is_stale(name, self._question, source)}
         """

@@ -33,6 +33,9 @@ class RunSettings(msgspec.Struct, frozen=True, omit_defaults=True):
     as_of: datetime.date | None = None
     model: ModelSettings | None = None
     terminology: str = ""
+    cohort: str | None = None
+    sample: str | None = None
+    """What it kept to when it was last started."""
 
     @property
     def method(self) -> str:

@@ -74,9 +74,9 @@ create table questions (
 insert into questions (id, version, unit, type, wording, definition, made_at)
 select id, version, iif(kind = 'criterion', 'patient', 'note'), iif(kind = 'criterion', 'criterion', 'category'), wording,
        iif(kind = 'criterion', definition, json_object(
-           'id', id, 'question', wording, 'measure', 'performance status',
+           'id', id, 'question', wording,
            'choices', json_array('0', '1', '2', '3', '4', '5'), 'ordered', json('true'),
-           'prefixes', json_array('ecog', 'ps', 'ecogps')
+           'measure', 'performance status', 'prefixes', json_array('ecog', 'ps', 'ecogps')
        )), made_at
 from questions_1 order by rowid;
 

@@ -9,7 +9,7 @@ import msgspec
 from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Case, Evidence
 from chartsift.engine.stats.bootstrap import Scored
-from chartsift.store.answers.gold import answers_of, is_sealed, is_stale, same_case, subjects_of
+from chartsift.store.answers.gold import agrees, answers_of, is_sealed, is_stale, same_case, subjects_of
 from chartsift.store.answers.sources import Source, SourceKind
 from chartsift.store.project import Project
 
@@ -70,13 +70,14 @@ def compare(project: Project, question: Question, source: Source, against: Sourc
         left join {answers_of(source)} said on {same_case("said", "truth")}
         where {within} order by truth.patient_id, truth.note_id
     """
-    scored, seen, unrecorded, classes = [], [], 0, question.type.classes
+    scored, seen, unrecorded, type_ = [], [], 0, question.type
     apart: dict[Apart, list[Case]] = {why: [] for why in Apart}
     for patient_id, note_id, truth, said, sealed, stale, saw in project.execute(sql, {"question": question.id}):
-        if sealed or stale or said is None or truth not in classes:
-            apart[_why_apart(sealed, truth in classes, stale)].append(Case(patient_id, note_id))
+        if sealed or stale or said is None or not type_.is_value(truth):
+            apart[_why_apart(sealed, type_.is_value(truth), stale)].append(Case(patient_id, note_id))
             continue
-        scored.append(Scored(patient_id, note_id, truth, said))
+        classes = type_.class_of(truth), type_.class_of(said, truth)
+        scored.append(Scored(patient_id, note_id, *classes, values=(truth, said) if type_.is_open else None))
         unrecorded += saw is None and not against.is_run
         if saw:
             seen.append(Case(patient_id, note_id))
@@ -120,7 +121,8 @@ def marked_evidence(project: Project, question: Question, against: Source) -> di
     sql = f"""
         select truth.patient_id, nullif(truth.note_id, ''), made.evidence
         from {_labels(against)} agreeing cross join answers made on made.id = agreeing.answer
-        cross join {answers_of(against)} truth on {same_case("truth", "agreeing")} and truth.value = agreeing.value
+        cross join {answers_of(against)} truth on {same_case("truth", "agreeing")}
+          and {agrees("truth.value", "agreeing.value")}
         cross join {subjects_of(question)} subject on {same_case("subject", "truth")}
         where made.evidence != '[]' and made.basis = 'reviewer' and not {is_stale("agreeing", question, against)}
     """

@@ -8,10 +8,13 @@ from msgspec import Struct
 from chartsift.engine.questions.question import Question, Unit
 from chartsift.engine.records import Case
 from chartsift.store.answers.gold import (
+    agrees,
     answers_of,
+    differ,
     is_disputed,
     is_sealed,
     is_stale,
+    is_value,
     same_case,
     subjects_of,
     visible_answers_of,
@@ -102,7 +105,7 @@ def find_cases(project: Project, view: Viewpoint, case_filter: CaseFilter, scope
     if case_filter.gold:
         conditions.append("truth.value = :gold")
     if case_filter.rival:
-        conditions.append("said.value != rival.value and 'failed' not in (said.value, rival.value)")
+        conditions.append(f"{differ('said.value', 'rival.value')} and 'failed' not in (said.value, rival.value)")
         conditions.append(f"not {view.stale('said')} and not {view.stale('rival')}")
     where = " and ".join(f"({condition})" for condition in conditions)
     lead, order = _lead(project, view, case_filter, scope)
@@ -120,8 +123,7 @@ def find_cases(project: Project, view: Viewpoint, case_filter: CaseFilter, scope
 
 
 def _shown(project: Project, view: Viewpoint, show: Show) -> str:
-    classes = ", ".join(f"'{value}'" for value in view.question.type.classes)
-    scored = f"truth.value in ({classes}) and said.value is not null"
+    scored = f"{is_value('truth.value', view.question)} and said.value is not null"
     scored += f" and not {view.stale('truth')} and not {view.stale('said')}"
     remark = f"select 1 from remarks where question = :question and {same_case('remarks', 'subject')}"
     own = f"source = {view.reviewer.id}"
@@ -129,7 +131,7 @@ def _shown(project: Project, view: Viewpoint, show: Show) -> str:
         return is_disputed(view.question, get_source(project, ADJUDICATED))
     return {
         Show.ALL: "true",
-        Show.DISAGREEMENTS: f"{scored} and said.value != truth.value",
+        Show.DISAGREEMENTS: f"{scored} and not {agrees('truth.value', 'said.value')}",
         Show.UNLABELLED: "truth.value is null and mine.value is null",
         Show.STALE: " or ".join(f"{side}.value is not null and {view.stale(side)}" for side in ("truth", "mine")),
         Show.SCORED: scored,

@@ -86,7 +86,7 @@ class Queue:
         predicted, gold, mine, stale, sealed, flagged, skipped, labels, prediction_shown, label_shown = row
         self.exposure.add(case, prediction=bool(prediction_shown), label=bool(label_shown or labels))
         flags = bool(stale), bool(sealed), bool(flagged), bool(skipped)
-        return CaseValues(predicted, gold, mine, *flags, tuple(labels.split(",")) if labels else ())
+        return CaseValues(predicted, gold, mine, *flags, tuple(labels.split("\n")) if labels else ())
 
     def answers(self, case: Case, *, sealed: bool) -> CaseAnswers:
         def answer_of(source: Source | None) -> StoredAnswer | None:
@@ -106,7 +106,11 @@ def _values_sql(view: Viewpoint) -> str:
     a_prediction = " or ".join(f"{side}.value is not null and {side}.rank is null" for side in others)
     anothers_label = " or ".join(f"{side}.rank and {side}.source != {view.reviewer.id}" for side in others)
     by_name = f"select value from {reviewers_of('subject')} order by (select name from sources where id = source)"
-    labels = f"(select group_concat(value) from ({by_name}) where not {view.sealed})" if view.adjudicating else "null"
+    labels = (
+        f"(select group_concat(value, char(10)) from ({by_name}) where not {view.sealed})"
+        if view.adjudicating
+        else "null"
+    )
     return f"""
         select said.value, truth.value, mine.value, {view.stale("truth")} or {view.stale("mine")}, {view.sealed},
                remarks.flagged, remarks.skipped, {labels}, {a_prediction}, {anothers_label}

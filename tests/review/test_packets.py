@@ -146,7 +146,7 @@ def test_a_killed_merge_leaves_nothing_and_the_next_one_is_whole(packet, cli):
 
 
 def test_a_packet_highlights_its_terms_without_a_terminology(packet, monkeypatch):
-    monkeypatch.delattr(neutral_terms, "screening_plan")
+    monkeypatch.delattr(neutral_terms, "plan_for")
     case = turn_to(ben_in(packet), "p1")
     terms = neutral_terms.neutral_terms(packet, get_question(packet, "MI-6MOS"), case.chart)
     assert [case.chart.notes[0].text[slice(*each.term)] for each in terms] == ["NSTEMI", "myocardial infarction"]

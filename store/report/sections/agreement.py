@@ -18,7 +18,7 @@ def agreement_table(agreements: list[Agreement]) -> Table[Cell]:
             Cell(", ".join(pair.reviewers)) if pair else Cell("–"),
             number(pair.confusion.n if pair else None),
             number(pair.confusion.accuracy if pair else None, 3),
-            number(pair.confusion.kappa if pair else None, 3),
+            number(pair.kappa if pair else None, 3),
             Cell("{:.2f} to {:.2f}".format(*pair.kappa_interval) if pair and pair.kappa_interval else "–", "muted"),
             number(each.disputed, tone="caution" if each.disputed else ""),
             number(each.settled),

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from chartsift.engine.plurals import counted
-from chartsift.engine.records import Case
+from chartsift.engine.records import REPORTED, Case
 from chartsift.engine.stats.bootstrap import ABSTENTIONS, Scored
-from chartsift.engine.stats.scorecard import REPORTED, Scorecard, level_shares
+from chartsift.engine.stats.scorecard import Scorecard, level_shares
 from chartsift.store.project import Project
 from chartsift.store.report.sections.criteria import SHARES, share_cells
 from chartsift.store.report.sections.links import Links, Lookup

@@ -74,6 +74,6 @@ def error_list(errors: Errors) -> Table[Cell]:
     table = Table[Cell]("Each error", ["Question", "Patient", "Note", "Truth", "Answer", "Cause"])
     for question, own in errors.items():
         for case, _, cause, _ in own:
-            cells = question.id, case.patient_id, case.note_id or "", case.truth, case.answer, cause
+            cells = question.id, case.patient_id, case.note_id or "", *(case.values or (case.truth, case.answer)), cause
             table.rows.append([Cell(cell) for cell in cells])
     return table

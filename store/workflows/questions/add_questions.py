@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from chartsift.engine.eligibility.criteria_file import n2c2_criteria, parse_criteria
+from chartsift.engine.eligibility.criteria_file import n2c2_criteria, parse_questions
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.performance.question import ECOG
 from chartsift.engine.questions.criteria import Criterion
-from chartsift.engine.questions.question import Question, criterion_question
+from chartsift.engine.questions.question import Question, Variable, criterion_question, variable_question
 from chartsift.engine.trials.trial import Protocol, has_more_pages, parse_eligibility, parse_studies
+from chartsift.engine.variables.wording import derive
 from chartsift.store.answers.questions import add_versions, current_questions
 from chartsift.store.corpus.imported_files import remember_imported
 from chartsift.store.project import Project
@@ -25,7 +26,9 @@ LARGEST_FILE = 50_000_000
 MOST_TRIALS_DESCRIBED = 5
 
 _JSON = re.compile(r"\s*(?:\{|\[\s*[{\]])")
-_TOML = re.compile(r"^\s*(?:\[+\s*criteri(?:on|a)\s*\]|(?:criterion|question)\s*=)", re.MULTILINE | re.IGNORECASE)
+_TOML = re.compile(
+    r"^\s*(?:\[+\s*(?:criteri(?:on|a)|variables?)\s*\]|(?:criterion|question)\s*=)", re.MULTILINE | re.IGNORECASE
+)
 
 
 def add_questions(project: Project, what: str, trial: str | None = None, *, progress: Listener = unheard) -> str:
@@ -65,7 +68,7 @@ def add_text(project: Project, text: str, path: Path | None, trial: str | None) 
             )
         return account
     if _TOML.search(text) or suffix == ".toml":
-        return add_criteria(project, parse_criteria(text, origin, project_terminology(project)), trial)
+        return add_criteria(project, parse_questions(text, origin, project_terminology(project)), trial)
     protocol = parse_eligibility(text, origin)
     return _add_protocols(project, [protocol.named(trial_name(trial or (path.stem if path else "")))])
 
@@ -75,11 +78,20 @@ def add_missing_n2c2(project: Project) -> None:
     add_criteria(project, [criterion for criterion in n2c2_criteria() if criterion.id not in known])
 
 
-def add_criteria(project: Project, criteria: Sequence[Criterion], trial: str | None = None) -> str:
+def add_criteria(project: Project, asked: Sequence[Criterion | Variable], trial: str | None = None) -> str:
+    criteria = [each for each in asked if isinstance(each, Criterion)]
+    if trial and not criteria:
+        raise ChartsiftError("A trial is made of criteria, and these are all variables")
+    questions = [
+        variable_question(derive(each, project_terminology(project)))
+        if isinstance(each, Variable)
+        else criterion_question(each)
+        for each in asked
+    ]
     # A concept that the terminology lacks is refused now, and not in the middle of a run.
     read = screening_plan(project, criteria).screener().criteria
     with project.transaction():
-        account = _store(project, [criterion_question(criterion) for criterion in criteria])
+        account = _store(project, questions)
         if trial:
             group_as_trial(project, trial_name(trial), criteria)
             add_missing_questions(project, list_trials(project))

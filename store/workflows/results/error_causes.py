@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.questions.question import Question
+from chartsift.engine.questions.question import Question, Unit
 from chartsift.engine.records import NOT_MET, UNKNOWN, Answer, Basis, Case, Chart, Evidence
 from chartsift.engine.stats.bootstrap import Scored
 from chartsift.engine.stats.causes import Cause, cause_before_reading, cause_from_marks, cause_from_summary
@@ -69,7 +69,7 @@ class _Tracer:
         return not any(each.unread for each in self._plan.screener().criteria if each.id == answer.question)
 
     def _dropped(self, question: Question, chart: Chart) -> Sequence[Evidence] | None:
-        if not question.is_criterion or self._plan.terminology != self._run.settings.terminology:
+        if question.unit is Unit.NOTE or self._plan.terminology != self._run.settings.terminology:
             return None
         return self._plan.screener().summarize(chart, [question.id])[0].dropped
 
@@ -82,6 +82,6 @@ class _Tracer:
     @cached_property
     def _plan(self) -> "ScreeningPlan":
         # Most errors are traced from what is stored, with no need to load a terminology.
-        from chartsift.store.workflows.runs.pipeline import screening_plan
+        from chartsift.store.workflows.runs.pipeline import plan_for
 
-        return screening_plan(self._project, [result.question.criterion() for result in self._evaluation.criteria])
+        return plan_for(self._project, [result.question for result in self._evaluation.scored])

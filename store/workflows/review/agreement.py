@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import Any
 
 from chartsift.engine.questions.question import Question
+from chartsift.engine.questions.types import AnswerType
 from chartsift.engine.records import Case
 from chartsift.engine.stats.bootstrap import Bootstrap, Scored
 from chartsift.engine.stats.confusion import Confusion, kappa
@@ -25,6 +26,8 @@ class Pair:
 
     reviewers: tuple[str, str]
     confusion: Confusion
+    kappa: float | None
+    """Values that cannot be listed have none."""
     kappa_interval: Interval | None
     stale: int
     """Cases left out, because a label is stale."""
@@ -38,7 +41,7 @@ class Pair:
             "n": figures.n,
             "agreement": figures.accuracy,
             "agreement_ci": figures.accuracy_interval,
-            "kappa": figures.kappa,
+            "kappa": self.kappa,
             "kappa_ci": self.kappa_interval,
             "stale": self.stale,
             "not_independent": self.not_independent,
@@ -66,11 +69,11 @@ def agreements(project: Project, scope: Scope) -> list[Agreement]:
             view = Viewpoint(question, adjudicated, adjudicated, adjudicating=True)
             counts = (len(find_cases(project, view, CaseFilter(show), scope)) for show in (Show.DISPUTED, Show.SETTLED))
             history = label_history(project, question, among=in_scope(project, scope, question))
-            found.append(Agreement(question, _pairs(history), *counts))
+            found.append(Agreement(question, _pairs(history, question.type), *counts))
     return [each for each in found if each.pairs or each.disputed or each.settled]
 
 
-def _pairs(history: list[PastLabel]) -> list[Pair]:
+def _pairs(history: list[PastLabel], type_: AnswerType) -> list[Pair]:
     opinions: defaultdict[str, dict[Case, PastLabel]] = defaultdict(dict)
     for label in history:
         if label.kind is SourceKind.REVIEWER and not label.undone:
@@ -83,9 +86,12 @@ def _pairs(history: list[PastLabel]) -> list[Pair]:
         both = [(label, opinions[other][case]) for case, label in opinions[one].items() if case in opinions[other]]
         current = [(a, b) for a, b in both if not (a.stale or b.stale)]
         if both:
-            confusion = Confusion(Counter((a.value, b.value) for a, b in current))
+            confusion = Confusion(
+                Counter((a.value, a.value if type_.concur(a.value, b.value) else b.value) for a, b in current)
+            )
+            by_chance = (None, None) if type_.is_open else (confusion.kappa, _kappa_interval(current))
             prompted = sum(a.saw_labels or b.saw_labels for a, b in current)
-            pairs.append(Pair((one, other), confusion, _kappa_interval(current), len(both) - len(current), prompted))
+            pairs.append(Pair((one, other), confusion, *by_chance, len(both) - len(current), prompted))
     return pairs
 
 

@@ -6,7 +6,6 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.performance.names import has_keyword
 from chartsift.engine.questions.question import Question, Unit
 from chartsift.engine.stats.sampling import Candidate, draw, lot, split_by_patient
 from chartsift.store.answers.questions import current_questions, get_question
@@ -16,6 +15,7 @@ from chartsift.store.project import Project
 from chartsift.store.review.samples import Design, Sample, add_sample, candidates, check_name_is_free, known_splits
 from chartsift.store.review.scope import Scope, in_scope
 from chartsift.store.workflows.progress import Listener, Progress, unheard
+from chartsift.store.workflows.runs.pipeline import plan_for
 
 CASES_BETWEEN_REPORTS = 1000
 
@@ -43,7 +43,7 @@ def draw_sample(
     design = replace(design, questions=ids, run=run and run.name)
     members = draw(population(project, design, among, progress), design.size, design.seed)
     if not members:
-        keyword = " No note has a performance status keyword." if _wants_keyword(design, questions[0], among) else ""
+        keyword = f" No note has a keyword of {questions[0].id}." if _wants_keyword(design, questions[0], among) else ""
         raise ChartsiftError(f"There are no such cases to draw from.{keyword}")
     if design.test_share:
         known = known_splits(project, {member.patient_id for member in members})
@@ -65,11 +65,11 @@ def population(
         wanted = set(among)
         cases = (case for case in cases if case[:2] in wanted)
     if _wants_keyword(design, question, among):
-        cases = _one_keyword_note_each(project, cases, design.seed)
+        cases = _one_keyword_note_each(project, questions, cases, design.seed)
     for done, case in enumerate(cases):
         if done % CASES_BETWEEN_REPORTS == 0:
             progress(Progress(done, None, "cases"))
-        yield case if design.stratified else Candidate(case.patient_id, case.note_id)
+        yield case._replace(stratum=question.type.class_of(case.stratum) if design.stratified else "")
 
 
 def questions_of(project: Project, design: Design) -> list[Question]:
@@ -81,7 +81,7 @@ def questions_of(project: Project, design: Design) -> list[Question]:
         raise ChartsiftError("The project has no questions to draw a sample for. Add some first")
     if len({question.unit for question in questions}) > 1:
         raise ChartsiftError(
-            "A sample holds patients, for criteria, or notes, for performance status. Draw one of each"
+            "A sample holds patients or notes, and these questions are asked of both. Draw one of each"
         )
     return questions
 
@@ -101,9 +101,13 @@ def _wants_keyword(design: Design, question: Question, among: object) -> bool:
     return question.unit is Unit.NOTE and not (design.any_note or design.basis) and among is None
 
 
-def _one_keyword_note_each(project: Project, notes: Iterable[Candidate], seed: int) -> Iterator[Candidate]:
+def _one_keyword_note_each(
+    project: Project, questions: list[Question], notes: Iterable[Candidate], seed: int
+) -> Iterator[Candidate]:
+    readers = list(map(plan_for(project, []).note_reader, questions))
     for _, chart in groupby(notes, key=lambda note: note.patient_id):
         for note in sorted(chart, key=lambda note: lot(seed, "note", *note[:2])):
-            if has_keyword(get_note(project, note.patient_id, str(note.note_id)).text.encode()):
+            read = get_note(project, note.patient_id, str(note.note_id))
+            if any(reader.has_keyword(read) for reader in readers):
                 yield note
                 break

@@ -73,7 +73,7 @@ class Recorder:
 
     def __init__(self, project: Project, plan: RunPlan, progress: Listener) -> None:
         self.report = RunReport(plan.run.name)
-        self.total = sum(count_pending(project, plan.run, question) for question in plan.questions)
+        self.total = sum(count_pending(project, plan.run, each, plan.within[each.unit]) for each in plan.questions)
         self.plan, self._project, self._progress = plan, project, progress
         self._versions = {question.id: question.version for question in plan.questions}
         self._with_later_notes: set[str] = set()

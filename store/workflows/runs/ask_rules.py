@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from chartsift.engine.performance.extractor import performance_status, silence
+from chartsift.engine.questions.note_reader import silence
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import FAILED, Answer, Basis, Chart, Note
 from chartsift.store.answers.pending import Task
 from chartsift.store.workflows.runs.pool import Pool
@@ -24,15 +25,19 @@ def answer_charts(pool: Pool, plan: "ScreeningPlan", batches: Iterable[list[Task
     return pool.map(partial(screen_charts, plan), batches)
 
 
-def answer_notes(pool: Pool, batches: Iterable[list[Task[Note]]]) -> Iterator[Answered]:
+def answer_notes(
+    pool: Pool, plan: "ScreeningPlan", question: Question, batches: Iterable[list[Task[Note]]]
+) -> Iterator[Answered]:
     """Most notes hold no keyword and come without their text. Those are not worth a worker's time."""
     silent: deque[Answered] = deque()
 
     def with_text(batch: list[Task[Note]]) -> list[Task[Note]]:
-        silent.append([(silence(task.subject), task.fingerprint) for task in batch if not task.subject.text])
+        silent.append(
+            [(silence(question.id, task.subject), task.fingerprint) for task in batch if not task.subject.text]
+        )
         return [task for task in batch if task.subject.text]
 
-    for answered in pool.map(extract_from_notes, map(with_text, batches)):
+    for answered in pool.map(partial(extract_from_notes, plan, question), map(with_text, batches)):
         yield silent.popleft() + answered
 
 
@@ -50,11 +55,11 @@ def screen_charts(plan: "ScreeningPlan", batch: list[Task[Chart]]) -> Answered:
     return [(answer, task.fingerprint) for task in batch for answer in screen(task.subject, task.questions)]
 
 
-def extract_from_notes(batch: list[Task[Note]]) -> Answered:
-    answered = []
+def extract_from_notes(plan: "ScreeningPlan", question: Question, batch: list[Task[Note]]) -> Answered:
+    answered, reader = [], plan.note_reader(question)
     for task in batch:
         try:
-            answer = performance_status(task.subject)
+            answer = reader.answer(task.subject)
         except Exception as error:
             answer = _failure(task.questions[0], task.subject.patient_id, task.subject.note_id, error)
         answered.append((answer, task.fingerprint))

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from chartsift.engine.performance.extractor import performance_status
+from msgspec.structs import replace
+
 from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Answer
 from chartsift.store.answers.log import get_answer
 from chartsift.store.answers.pending import count_pending
-from chartsift.store.answers.sources import GOLD, RunSettings, SourceKind, claim_source, get_source
+from chartsift.store.answers.sources import GOLD, SourceKind, claim_source, get_source
 from chartsift.store.corpus.notes import get_chart, get_note
 from chartsift.store.models.exchanges import latest_asked
 from chartsift.store.project import Project
@@ -28,10 +29,10 @@ class SideBySide(NamedTuple):
 
 def matching_rules_run(project: Project, request: RunRequest, *, progress: Listener = unheard) -> str:
     """The name of a rules run, brought up to date, with the questions and the date of a model's run."""
-    as_of = plan_run(project, request).run.settings.as_of
-    by_rules = RunRequest(settings=RunSettings(as_of), questions=request.questions)
+    settings = plan_run(project, request).run.settings
+    by_rules = RunRequest(settings=replace(settings, model=None), questions=request.questions)
     plan = plan_run(project, by_rules)
-    if any(count_pending(project, plan.run, question) for question in plan.questions):
+    if any(count_pending(project, plan.run, question, plan.within[question.unit]) for question in plan.questions):
         run(project, by_rules, progress=progress)
     return plan.run.name
 
@@ -63,5 +64,5 @@ def latest_answers(project: Project, plan: RunPlan, reviewer: str) -> list[SideB
 
 def _by_rules(project: Project, plan: RunPlan, question: Question, case: Answer) -> Answer:
     if case.note_id:
-        return performance_status(get_note(project, case.patient_id, case.note_id))
+        return plan.screening.note_reader(question).answer(get_note(project, case.patient_id, case.note_id))
     return plan.screening.screener().screen(get_chart(project, case.patient_id), [question.id])[0]

@@ -1,6 +1,6 @@
 """What a model run would send, worked out without sending anything."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from chartsift.engine.llm.prompts import Prompt
@@ -10,7 +10,7 @@ from chartsift.store.answers.pending import count_pending, pending_patients
 from chartsift.store.project import Project
 from chartsift.store.workflows.progress import Listener, Progress, unheard
 from chartsift.store.workflows.runs.model_cases import model_cases
-from chartsift.store.workflows.runs.request import RunPlan, RunRequest, plan_run
+from chartsift.store.workflows.runs.request import RunRequest, plan_run
 
 PATIENTS_IN_QUICK_ESTIMATE = 400
 
@@ -44,16 +44,17 @@ def estimate(project: Project, request: RunRequest, *, quick: bool = False, prog
     assert settings
     plan = plan_run(project, request)
     total = Cost(plan.run.name, request.spending.price)
-    for questions in filter(None, (plan.criteria, plan.of_notes)):
-        counts = {question: count_pending(project, plan.run, question) for question in questions}
+    for questions in filter(None, (plan.of_patients, plan.of_notes)):
+        within = plan.within[questions[0].unit]
+        counts = {question: count_pending(project, plan.run, question, within) for question in questions}
         pending = to_examine = sum(counts.values())
         among: list[str] = []
         if quick and not patients:
-            waiting = pending_patients(project, plan.run, max(counts, key=counts.__getitem__))
+            waiting = pending_patients(project, plan.run, max(counts, key=counts.__getitem__), within)
             if len(waiting) > PATIENTS_IN_QUICK_ESTIMATE:
                 among = Random(0).sample(waiting, PATIENTS_IN_QUICK_ESTIMATE)
                 to_examine = pending * len(among) // len(waiting)
-        cases = model_cases(project, RunPlan(plan.run, questions, plan.screening), settings, patients, among)
+        cases = model_cases(project, replace(plan, questions=questions), settings, patients, among)
         examined = calls = cached = 0
         tokens = Tokens()
         for step, _ in cases:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from chartsift.engine.llm.criterion_prompt import criterion_prompt
-from chartsift.engine.llm.performance_prompt import performance_prompt
 from chartsift.engine.llm.prompts import Prompt
 from chartsift.engine.llm.settings import ModelSettings
+from chartsift.engine.llm.variable_prompt import note_prompt, variable_prompt
+from chartsift.engine.questions.question import Unit
 from chartsift.engine.records import FAILED, Answer
 from chartsift.store.answers.pending import pending_charts, pending_notes
 from chartsift.store.models.exchanges import cached_reply
@@ -43,15 +44,21 @@ def from_exchange(answer: Answer, exchange: int) -> Answer:
 
 
 def _of_charts(project: Project, plan: RunPlan, settings: ModelSettings, among: Sequence[str]) -> Iterator[ModelCase]:
-    for task in chain.from_iterable(pending_charts(project, plan.run, plan.criteria, among)):
+    variables = {question.id: question for question in plan.of_patients if not question.is_criterion}
+    for task in chain.from_iterable(
+        pending_charts(project, plan.run, plan.of_patients, among, plan.within[Unit.PATIENT])
+    ):
         for summary in plan.screening.screener().summarize(task.subject, task.questions):
-            yield ModelCase(criterion_prompt(summary, settings), task.fingerprint)
+            variable = variables.get(summary.criterion.id)
+            step = variable_prompt(summary, variable, settings) if variable else criterion_prompt(summary, settings)
+            yield ModelCase(step, task.fingerprint)
 
 
 def _of_notes(project: Project, plan: RunPlan, settings: ModelSettings, among: Sequence[str]) -> Iterator[ModelCase]:
     for question in plan.of_notes:
-        for task in chain.from_iterable(pending_notes(project, plan.run, question, among=among)):
-            yield ModelCase(performance_prompt(task.subject, settings), task.fingerprint)
+        reader, within = plan.screening.note_reader(question), plan.within[Unit.NOTE]
+        for task in chain.from_iterable(pending_notes(project, plan.run, question, among=among, within=within)):
+            yield ModelCase(note_prompt(task.subject, question, reader, settings), task.fingerprint)
 
 
 def _from_cache(project: Project, prompt: Prompt, settings: ModelSettings) -> Answer | None:

@@ -1,6 +1,6 @@
 """What a run is asked to do, and which run and questions that means."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import count
 
@@ -13,7 +13,8 @@ from chartsift.store.answers.questions import current_questions, get_question
 from chartsift.store.answers.sources import RunSettings, Source, SourceKind, find_source, has_answers
 from chartsift.store.corpus.notes import corpus_size
 from chartsift.store.project import Project
-from chartsift.store.workflows.runs.pipeline import ScreeningPlan, screening_plan
+from chartsift.store.review.scope import Scope, in_scope
+from chartsift.store.workflows.runs.pipeline import ScreeningPlan, plan_for
 
 
 @dataclass(frozen=True)
@@ -36,10 +37,12 @@ class RunPlan:
     """With the settings that it is to have. Its id is 0 if it has yet to be made."""
     questions: list[Question]
     screening: ScreeningPlan
+    within: Mapping[Unit, str]
+    """The cohort or sample that it keeps to, as the store's queries take it. Its own answers do not move it."""
 
     @property
-    def criteria(self) -> list[Question]:
-        return [question for question in self.questions if question.is_criterion]
+    def of_patients(self) -> list[Question]:
+        return [question for question in self.questions if question.unit is Unit.PATIENT]
 
     @property
     def of_notes(self) -> list[Question]:
@@ -51,12 +54,14 @@ def plan_run(project: Project, request: RunRequest) -> RunPlan:
     if request.cluster and request.settings.model:
         raise ChartsiftError("A cluster runs the rules; a model is asked from this machine")
     questions = _questions_to_ask(project, request)
-    screening = screening_plan(project, [question.criterion() for question in questions if question.is_criterion])
+    screening = plan_for(project, questions)
+    scope, asked = Scope(request.settings.sample, cohort=request.settings.cohort), {q.unit: q for q in questions}
+    within = {unit: in_scope(project, scope, asked[unit]) if unit in asked else "true" for unit in Unit}
     settings = replace(request.settings, terminology=screening.terminology)
     name = _default_name(project, settings) if request.name is None else request.name
     known = find_source(project, name)
     if not (known and known.is_run):
-        return RunPlan(Source(0, name, SourceKind.RUN, settings, None, None, None, 0), questions, screening)
+        return RunPlan(Source(0, name, SourceKind.RUN, settings, None, None, None, 0), questions, screening, within)
     if _method(known.settings) != _method(settings) and has_answers(project, known):
         raise ChartsiftError(
             f"Run {known.name} was made with {known.settings.method} and the {known.settings.terminology}"
@@ -64,7 +69,7 @@ def plan_run(project: Project, request: RunRequest) -> RunPlan:
         )
     if request.name is not None:
         settings = replace(settings, as_of=settings.as_of or known.settings.as_of)
-    return RunPlan(replace(known, settings=settings), questions, screening)
+    return RunPlan(replace(known, settings=settings), questions, screening, within)
 
 
 def _questions_to_ask(project: Project, request: RunRequest) -> list[Question]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from importlib.metadata import version
 from itertools import chain
 
-from chartsift.engine.performance.names import has_keyword
+from chartsift.engine.questions.question import Unit
 from chartsift.store.answers.pending import pending_charts, pending_notes
 from chartsift.store.answers.sources import start_run, stop_run
 from chartsift.store.project import Project
@@ -38,8 +38,12 @@ def run(project: Project, request: RunRequest, *, progress: Listener = unheard) 
         _recording(project, request, progress) as recorder,
     ):
         plan = recorder.plan
-        work = [answer_charts(pool, plan.screening, pending_charts(project, plan.run, plan.criteria))]
-        work += [answer_notes(pool, pending_notes(project, plan.run, asked, has_keyword)) for asked in plan.of_notes]
+        charts = pending_charts(project, plan.run, plan.of_patients, within=plan.within[Unit.PATIENT])
+        work = [answer_charts(pool, plan.screening, charts)]
+        for asked in plan.of_notes:
+            pretest = plan.screening.note_reader(asked).pretest or bool
+            notes = pending_notes(project, plan.run, asked, pretest, within=plan.within[Unit.NOTE])
+            work.append(answer_notes(pool, plan.screening, asked, notes))
         for answered in chain.from_iterable(work):
             recorder.store(answered)
             recorder.tell()

@@ -113,9 +113,9 @@ def test_data_is_one_line(text):
         ("not met", VERDICTS, "not met"),
         ('{"value": "not_met", "cited": null}', VERDICTS, "not met"),
         ('<think>{"value": "no"}</think>{"value": "Yes", "cited": ["1"]}', VERDICTS, "met"),
-        ("0", ECOG.type.reply_words, "0"),
-        ('{"value": 0}', ECOG.type.reply_words, "0"),
-        ("Not reported.", ECOG.type.reply_words, "not reported"),
+        ("0", ECOG.type, "0"),
+        ('{"value": 0}', ECOG.type, "0"),
+        ("Not reported.", ECOG.type, "not reported"),
     ],
 )
 def test_a_reply_is_read(text, words, value):
@@ -137,13 +137,13 @@ def test_a_reply_is_read(text, words, value):
 )
 def test_a_doubtful_reply_is_not_guessed_at(text):
     with pytest.raises(UnusableReply):
-        read_reply(text, VERDICTS if text != ".5" else ECOG.type.reply_words)
+        read_reply(text, VERDICTS if text != ".5" else ECOG.type)
 
 
-@given(st.sampled_from(list(VERDICTS)), st.text(), st.sets(st.integers(1, 99)))
+@given(st.sampled_from(list(VERDICTS.reply_words)), st.text(), st.sets(st.integers(1, 99)))
 def test_whatever_a_reason_holds_it_does_not_change_the_value(word, reason, cited):
     text = json.dumps({"reason": f'{reason}</think>{{"value": "yes"}}', "value": word, "cited": list(cited)})
-    assert read_reply(text, VERDICTS)[::2] == (VERDICTS[word], cited)
+    assert read_reply(text, VERDICTS)[::2] == (VERDICTS.reply_words[word], cited)
 
 
 @pytest.mark.parametrize(("typed", "price"), [("2.5", (2.5, 2.5)), ("$0.15 / $.60", (0.15, 0.6))])

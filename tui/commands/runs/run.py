@@ -23,6 +23,8 @@ _POSITIVE = click.IntRange(1)
 @project_argument
 @click.option("--name", help="A name that exists continues that run.  [default: named for its method]")
 @click.option("--question", "questions", metavar="ID", multiple=True, help="Ask only this question. May be repeated.")
+@click.option("--cohort", metavar="NAME", help="Ask only of this cohort's patients.")
+@click.option("--sample", metavar="NAME", help="Ask only of this sample.")
 @click.option("--as-of", metavar="DATE", type=click.DateTime(["%Y-%m-%d"]), help="The day that counts as now.")
 @click.option(
     "--workers",
@@ -45,6 +47,8 @@ def command(
     path: Path,
     name: str | None,
     questions: tuple[str, ...],
+    cohort: str | None,
+    sample: str | None,
     as_of: datetime.datetime | None,
     workers: int | None,
     cluster: str | None,
@@ -68,7 +72,7 @@ def command(
     asked_by = Protocol(protocol or Protocol.STANDARD)
     model = ModelSettings(endpoint, full_text, asked_by, context_tokens) if endpoint else None
     spending = Spending(timeout or TIMEOUT_SECONDS, token_cap, Price.parse(price) if price else None, patients)
-    settings = RunSettings(as_of.date() if as_of else None, model)
+    settings = RunSettings(as_of.date() if as_of else None, model, cohort=cohort, sample=sample)
     request = RunRequest(name, settings, questions, workers, hosts, cluster, spending)
     with Project(path) as project:
         if only_estimate:

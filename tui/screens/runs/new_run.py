@@ -36,6 +36,8 @@ class NewRun(Form):
         yield text_field("name", "Name", self._continuing.name if self._continuing else "", "named for its method")
         yield text_field("as-of", "As of", str(self._settings.as_of or ""), "each patient's latest note")
         yield choice_field("question", "Ask", [ALL, *(question.id for question in current_questions(self.app.project))])
+        yield text_field("cohort", "Cohort", self._settings.cohort or "", "everyone")
+        yield text_field("sample", "Sample", self._settings.sample or "", "none")
         yield choice_field("method", "Answer with", self._methods())
         yield VerticalGroup(text_field("cap", "Token cap", hint="none"), id="for-model")
         yield VerticalGroup(
@@ -55,7 +57,8 @@ class NewRun(Form):
             raise ChartsiftError("Write the date as YYYY-MM-DD") from None
         model = self._methods()[self.text("method")]
         questions = () if self.text("question") == ALL else (self.text("question"),)
-        request = partial(RunRequest, self.text("name") or None, RunSettings(as_of, model), questions)
+        settings = RunSettings(as_of, model, cohort=self.text("cohort") or None, sample=self.text("sample") or None)
+        request = partial(RunRequest, self.text("name") or None, settings, questions)
         if not model:
             hosts = self.text("hosts").replace(",", " ").split()
             by_rules = request(allowed_hosts=hosts, cluster=self.text("cluster") or None)

@@ -1,0 +1,73 @@
+"""Picking the date of an event, or of a course's start or end."""
+
+import datetime
+from collections.abc import Sequence
+
+from chartsift.engine.eligibility.findings import Bearing, Finding
+from chartsift.engine.facts.death import DEATH
+from chartsift.engine.questions.open_types import days_of
+from chartsift.engine.reader import ChartFacts
+from chartsift.engine.records import ROW, Assertion
+from chartsift.engine.terminology.concepts import Kind
+from chartsift.engine.text.dates import Dated
+from chartsift.engine.variables.picks import Pick, not_reported, taken, unclear
+from chartsift.engine.variables.subject import Subject
+
+LONGEST_MONTH, LONGEST_YEAR = 62, 550
+"""In days, the loosest dates that are still given as a month and as a year."""
+
+
+def pick_date(subject: Subject, findings: Sequence[Finding], chart: ChartFacts) -> Pick:
+    if subject.asked.concept == DEATH and (died := chart.chart.death_date) and findings:
+        return Pick(str(died), "from the patient table")
+    told = [each for each in findings if each.bearing in (Bearing.FOR, Bearing.DOUBT)]
+    dated = []
+    for finding in findings:
+        when = _when(subject, finding, chart) if finding.bearing is Bearing.FOR else None
+        finding.value = _written(when) if when and not (chart.now and when.earliest > chart.now) else ""
+        if when and finding.value:
+            finding.date = when.date
+            dated.append(finding)
+    if not dated:
+        is_due = any(subject.role != "end" or each.assertion is Assertion.STOPPED for each in told)
+        return unclear(told[-1], "with no date") if is_due else not_reported(subject.asked.name, findings)
+    dated.sort(key=lambda each: each.date or datetime.date.min)
+    chosen = taken(dated, subject.variable.take, lambda _: 0, chart.now)
+    # Another sentence may give the day of what this one dates by its month or year.
+    while finer := [each for each in dated if each.value.startswith(f"{chosen.value}-")]:
+        chosen = taken(finer, subject.variable.take, lambda _: 0, chart.now)
+    others = {each.value for each in dated if not chosen.value.startswith(each.value)}
+    which = f" (the {subject.variable.take or 'latest'} of {len(others) + 1})" if others else ""
+    chosen.date = min(chosen.date or datetime.date.max, days_of(chosen.value)[1])
+    return Pick(chosen.value, f"{chosen.fact.name}: {chosen.value}{which}", [chosen])
+
+
+def _when(subject: Subject, finding: Finding, chart: ChartFacts) -> Dated | None:
+    fact, today = finding.fact, finding.fact.note.date
+    of_note = Dated(*fact.term, today, today, today) if today else None
+    if fact.concept.kind is Kind.DRUG or any(fact.course):
+        start, last_dose, end = fact.course
+        if subject.role == "start" or (not subject.role and subject.variable.take == "first"):
+            return start or (of_note if fact.note.revision == ROW else last_dose)
+        return (end or last_dose) if subject.role == "end" else last_dose or end
+    if subject.role == "end":
+        return fact.dated if finding.assertion is Assertion.STOPPED else None
+    if fact.concept in chart.knowledge.habit_of and finding.assertion is Assertion.STOPPED:
+        return None
+    if fact.amount or fact.note.revision == ROW:
+        return fact.dated or (None if fact.context.past else of_note)
+    lasts = fact.concept.kind is Kind.CONDITION and fact.concept not in chart.knowledge.episodes
+    if fact.dated:
+        # "Diabetes is stable today" does not date the diabetes.
+        return None if lasts and fact.dated.relative and fact.dated.date == today else fact.dated
+    is_done_now = (
+        fact.section.heading.startswith(("procedure", "operation", "exam")) and fact.concept.kind is Kind.PROCEDURE
+    )
+    is_new = fact.context.fresh and not lasts and fact.concept.kind is Kind.CONDITION
+    return of_note if (is_done_now or is_new) and not fact.context.past else None
+
+
+def _written(when: Dated) -> str:
+    """As precise as the chart."""
+    days = (when.latest - when.earliest).days
+    return when.date.isoformat()[: 10 if not days else 7 if days <= LONGEST_MONTH else 4 if days <= LONGEST_YEAR else 0]
