@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import product
 
 from msgspec import Struct
 
@@ -14,7 +15,7 @@ _CHOICE = re.compile(r"\{([^{}]*)\}")
 _LIST = re.compile(r"\$[a-z_]+")
 
 
-class Entry(Struct):
+class Entry(Struct, gc=False):
     place: str
     kind: Kind
     name: str
@@ -43,7 +44,7 @@ def read_entries(file_name: str, text: str) -> Iterator[Entry]:
                 name, words = content.split(" = ")
                 lists[name] = words
                 continue
-            content = _LIST.sub(lambda name: lists[name[0]], content)
+            content = _LIST.sub(lambda name: lists[name[0]], content) if "$" in content else content
         except (ValueError, KeyError) as error:
             raise ChartsiftError(f"{place}: not a known kind or word list: {error}") from error
         depth = len(line) - len(line.lstrip())
@@ -134,7 +135,7 @@ def _add_terms(draft: Draft, concept_id: str, written: str, named: Mapping[str, 
     for term in _choices(pattern):
         key = fold(term)
         sense = Sense(concept_id, term, guard_for(term, context))
-        owner = named.get(key) or _concept_named(draft, key)
+        owner = named.get(key) or ((known := _meaning(draft, key)) and _if_named(draft, known, key))
         if owner and owner != concept_id and not context:
             # Taking the concept of that name as a child loses no mention of either.
             draft.links.add((owner, concept_id))
@@ -147,9 +148,8 @@ def _add_terms(draft: Draft, concept_id: str, written: str, named: Mapping[str, 
                 draft.senses[key].append(Sense(owner, term, guard_for(term)))
 
 
-def _concept_named(draft: Draft, key: str) -> str | None:
-    owner = _meaning(draft, key)
-    return owner if owner and key in variants(fold(draft.concepts[owner].name)) else None
+def _if_named(draft: Draft, concept_id: str, key: str) -> str | None:
+    return concept_id if key in variants(fold(draft.concepts[concept_id].name)) else None
 
 
 def _link_by_ending(draft: Draft, parents: Mapping[str, str]) -> None:
@@ -174,7 +174,7 @@ def _drop_terms(draft: Draft, entries: Iterable[Entry], curated: Set[str]) -> No
 
 def _choices(pattern: str) -> list[str]:
     """Every term that "{acute/} {MI/heart attack}" stands for."""
-    if not (choice := _CHOICE.search(pattern)):
+    if "{" not in pattern:
         return [" ".join(pattern.split())]
-    before, endings = pattern[: choice.start()], pattern[choice.end() :]
-    return [term for word in choice[1].split("/") for term in _choices(before + word + endings)]
+    parts = [part.split("/") if place % 2 else [part] for place, part in enumerate(_CHOICE.split(pattern))]
+    return [" ".join("".join(words).split()) for words in product(*parts)]

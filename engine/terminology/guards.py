@@ -7,6 +7,7 @@ from msgspec import Struct
 
 _CLAUSE = re.compile(r"(not )?(?:(after|before|near) (.+)|in capitals)")
 _COULD_BE_A_WORD = re.compile(r"\w{1,2}|(?=.*[aeiouy])\w{3}", re.IGNORECASE)
+_LONGEST_WORDLIKE = 3
 _REACH = {"after": 70, "before": 40, "near": 120, "capitals": 20}
 _GAP = r"(?:[^\w\n.;]|\.(?=\d)){0,12}"
 
@@ -63,6 +64,8 @@ class Guard(Struct, frozen=True):
 
 def guard_for(term: str, context: str = "") -> Guard | None:
     """The guard for a term and its context, such as "near cardi*/stent; not before #"."""
+    if len(term) > _LONGEST_WORDLIKE and not context:
+        return None
     exact = term if _COULD_BE_A_WORD.fullmatch(term) and term != term.lower() else ""
     clauses, in_notes_only = [], False
     for written in filter(None, map(str.strip, context.split(";"))):

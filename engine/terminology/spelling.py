@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 
 def _plain(byte: int) -> int:
@@ -38,10 +39,12 @@ _REWRITES = [
         (r"\btype 2\b", ["type ii", "type two"]),
     ]
 ]
+_REWRITTEN_WORD = re.compile(rf"{_PREFIX}|\d|^(?:s|{_EPONYMOUS})$")
 _OF_A_SITE = (
     "cancer|[a-z]*carcinoma|malignancy|neoplasm|tumor|melanoma|sarcoma|lymphoma|fracture|amputation|resection"
     "|replacement|transplant|cirrhosis|abscess|ulcer|stenosis|aneurysm|osteoarthritis|biopsy|obstruction|perforation"
 )
+_HAS_A_SITE = re.compile(_OF_A_SITE)
 _SITE_FIRST = re.compile(rf"([a-z]+(?: [a-z]+){{0,2}}?) ((?:(?:squamous|small|basal) cell )?(?:{_OF_A_SITE}))")
 _SITE_LAST = re.compile(r"(.+) of (?:the )?(?:left |right )?(.+)")
 _MEDICINE_FOR = re.compile(r"(?:medicine|medication|drug|pill)s? (?:for|to treat|to control) (.+)")
@@ -66,20 +69,41 @@ def flatten(text: str) -> bytes:
 
 def fold(term: str) -> str:
     """A term without its case, accents and punctuation."""
-    return " ".join(flatten(unicodedata.normalize("NFC", term)).decode().split())
+    return b" ".join(flatten(unicodedata.normalize("NFC", term)).split()).decode()
 
 
-def variants(key: str) -> list[str]:
+@lru_cache(maxsize=32_768)
+def variants(key: str) -> tuple[str, ...]:
     """The ways to write a folded term, itself first."""
     forms = [key]
-    if site := _SITE_FIRST.fullmatch(key):
+    last = key.rpartition(" ")[2]
+    if _HAS_A_SITE.fullmatch(last) and (site := _SITE_FIRST.fullmatch(key)):
         forms += [f"{site[2]} of {article}{site[1]}" for article in ("", "the ", "the left ", "the right ")]
-    for pattern, replacements in _REWRITES:
+    for pattern, replacements in _REWRITES if any(map(_is_rewritten, key.split())) else ():
         if pattern.search(key):
             forms += [pattern.sub(replacement, key) for replacement in replacements]
-    if _HAS_BRITISH.search(f" {key} "):
+    if any(map(_has_british, key.split())):
         forms += [_HAS_BRITISH.sub(lambda part: _BRITISH[part[0]], f" {form} ").strip() for form in forms]
-    return list(dict.fromkeys([*forms, *(other for form in forms for other in plurals(form) + _singulars(form))]))
+    for form in forms[:]:
+        stem, space, word = form.rpartition(" ")
+        forms += [stem + space + other for other in _other_numbers(word)]
+    return tuple(dict.fromkeys(forms))
+
+
+# Terms are many and their words few, so each word is looked at once.
+@lru_cache(maxsize=32_768)
+def _is_rewritten(word: str) -> bool:
+    return bool(_REWRITTEN_WORD.search(word))
+
+
+@lru_cache(maxsize=32_768)
+def _has_british(word: str) -> bool:
+    return bool(_HAS_BRITISH.search(f" {word} "))
+
+
+@lru_cache(maxsize=32_768)
+def _other_numbers(word: str) -> tuple[str, ...]:
+    return *plurals(word), *_singulars(word)
 
 
 def readings(text: str) -> list[str]:
@@ -114,10 +138,9 @@ def plurals(key: str) -> list[str]:
     return forms
 
 
-def _singulars(key: str) -> list[str]:
-    word = key.rpartition(" ")[2]
+def _singulars(word: str) -> list[str]:
     # A short word without its "s" is another word: AIDS, SARS, mumps.
     if len(word) <= 5 or not word.endswith("s") or word.endswith(("ss", "is", "us")):
         return []
-    irregular = (key.removesuffix(plural) + ending for ending, plural in _PLURALS if word.endswith(plural))
-    return [key[:-1], *irregular]
+    irregular = (word.removesuffix(plural) + ending for ending, plural in _PLURALS if word.endswith(plural))
+    return [word[:-1], *irregular]
