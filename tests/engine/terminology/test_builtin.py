@@ -47,6 +47,8 @@ SENTENCES = {
     "consolidation": ["Right lower lobe [consolidation].", "Cytarabine consolidation after induction."],
     "splenomegaly": ["[Hepatosplenomegaly]; an [enlarged spleen]."],
     "kidney cancer": ["[Chromophobe renal cell carcinoma] beside a renal oncocytoma."],
+    "clear cell RCC": ["[Renal cell carcinoma], clear cell type.", "Renal cell carcinoma, papillary type."],
+    "differentiated thyroid cancer": ["[Papillary thyroid carcinoma]; poorly differentiated thyroid carcinoma."],
     "STK11": ["[LKB1] loss"],
     "ATM": ["Fell at the ATM.", "A germline [ATM] variant."],
     "FAT1": ["Perirenal fat 1 cm thick; [FAT1] mutation."],
