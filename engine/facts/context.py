@@ -19,6 +19,7 @@ _AMONG_DIAGNOSES = re.compile(
     r"(?i)\b(?:yo|y/o|old|\d\d ?[mf]|male|female|man|woman|gentleman|lady) (?:with|w/) "
     r"(?:[\w/ -]{1,30}, ?)+(?:[\w -]{1,20} and )?$"
 )
+LONGEST_BARE_INDICATION = 50
 _NARRATIVE = re.compile(
     r"(?i)\b(?:patient|pt|he|she|who|which)\b.*\b(?:has|had|was|underwent|with|is|developed)\b|\bknown\b"
 )
@@ -77,9 +78,13 @@ def _lead(fact: Fact, stem: str) -> str:
 
 
 def _is_told_of_patient(fact: Fact, context: Context) -> bool:
-    """An indication is a question, but an operation's tells the patient's story."""
-    is_story = (context.past or _NARRATIVE.search(fact.before)) and not is_report(fact.note.text)
-    return bool(is_story) and fact.section.part.kind in ("indication", "preoperative")
+    """An indication is a question. But an operation's tells a story too, and what was once done is no question."""
+    if fact.section.part.kind not in ("indication", "preoperative"):
+        return False
+    if is_report(fact.note.text):
+        return context.past and fact.concept.kind is Kind.PROCEDURE
+    is_bare = len(fact.before + fact.after) < LONGEST_BARE_INDICATION and not _NARRATIVE.search(fact.before)
+    return context.past or not (is_bare or fact.section.part.kind == "preoperative") or fact.concept.kind is Kind.OTHER
 
 
 def _for_kind(fact: Fact, context: Context, before: str, is_habit: bool) -> Context:

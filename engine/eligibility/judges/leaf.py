@@ -31,7 +31,7 @@ def judge_leaf(target: Target, chart: ChartFacts) -> Judged:
         place_in_window(findings, target.window, chart)
     if target.bounds:
         return judge_values(target, findings), findings
-    overrule(target, findings)
+    overrule(findings, chart.knowledge)
     if condition.another:
         set_aside_own_cancer(target, findings, chart)
     was_ever = any(finding.bearing is Bearing.FOR for finding in findings)

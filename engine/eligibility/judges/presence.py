@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict
 from chartsift.engine.eligibility.judges.reasons import bearing_so, silence, told
 from chartsift.engine.eligibility.targets import Target
+from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
 
@@ -36,7 +37,7 @@ def judge_presence(target: Target, findings: Sequence[Finding], chart: ChartFact
     return silence(target, findings)
 
 
-def overrule(target: Target, findings: Sequence[Finding]) -> None:
+def overrule(findings: Sequence[Finding], knowledge: Knowledge) -> None:
     """What a note opens with may be ruled out by its end, or denied by its final diagnosis, impression or addendum."""
     standing = {(f.fact.order, f.concept, f.fact.section.part.rank) for f in bearing_so(findings, Bearing.FOR)}
     for ruling in (finding for finding in findings if finding.assertion is Assertion.NEGATED):
@@ -49,7 +50,7 @@ def overrule(target: Target, findings: Sequence[Finding]) -> None:
             said = finding.fact
             if (
                 said.order != denial.order
-                or ruling.concept not in (finding.concept, *target.roots)
+                or finding.concept not in knowledge.below(ruling.concept)
                 or said.context.past
                 or said.dated
             ):
