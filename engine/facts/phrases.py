@@ -18,6 +18,8 @@ class Form(NamedTuple):
     words: tuple[frozenset[str], ...]
     """For each word, the stems that may stand for it."""
     site: Concept | None
+    is_as_asked: bool = False
+    """Whether these are the question's own words, for which a report need not name the site."""
 
 
 class Phrase(Concept, frozen=True):
@@ -31,7 +33,7 @@ def phrase_for(text: str, terminology: Terminology) -> Phrase:
     """Words that the terminology may lack. In "rib fracture" or "lung opacity", it may still know the finding."""
     concept = terminology.find(text) or Concept(f"words:{fold(text)}", text, Kind.CONDITION)
     words, site = _apart(text)
-    forms = [_form(words, site) if words else _form(fold(text).split(), None)]
+    forms = [_form(words, site)._replace(is_as_asked=True) if words else _form(fold(text).split(), None)]
     if site and words and (finding := terminology.find(" ".join(words))):
         forms += [
             form._replace(site=form.site or site)
@@ -69,7 +71,7 @@ def _forms_of(concept: Concept, terminology: Terminology, *, is_sited: bool) -> 
             continue
         inflects = words == [key] and key.endswith(word_list("inflecting")) and len(key) > 5
         if site or is_sited or inflects or (len(words) > 1 and key == fold(concept.name)):
-            yield _form(words, site)
+            yield _form(words, site)._replace(is_as_asked=words == _apart(concept.name)[0])
 
 
 def _apart(text: str) -> tuple[list[str], Concept | None]:

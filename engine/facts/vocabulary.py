@@ -30,7 +30,7 @@ _WORD = re.compile(r"[a-z0-9]+")
 _CLAUSE_END = re.compile(r";|\b(?:but|however|although|whereas|while|otherwise)\b")
 _NEAR = "overlying|projecting|projects|extending|adjacent|abutting|near|suggest\\w*|consistent|compatible|causing"
 _ITEM_END = re.compile(rf"{_CLAUSE_END.pattern}|[,:]|\b(?:and|or|nor|with|without|no|{_NEAR})\b")
-_ADJECTIVE = re.compile(r"[a-z]*(?:ed|ous|al|ic|ar|ive|ent|ow|at|ig|ick|ide)")
+_ADJECTIVE = re.compile(r"[a-z]*(?:ed|ous|al|ic|ar|ive|ent|ow|at|ig|ick|ide)|large|dense|small")
 
 
 class Vocabulary:
@@ -85,7 +85,11 @@ def _may_match(form: Form, nearby: bytes, text: str) -> bool:
     for stems in form.words[1:]:
         if not _scanner(stems).find_matches_as_indexes(nearby):
             return False
-    return not form.site or bool(_site_scanner(form.site).find_matches_as_indexes(nearby)) or is_report(text)
+    return (
+        not form.site
+        or bool(_site_scanner(form.site).find_matches_as_indexes(nearby))
+        or (form.is_as_asked and is_report(text))
+    )
 
 
 @cache
@@ -118,6 +122,8 @@ def _match(text: str, folded: str, form: Form, anchor: Span) -> Span | None:
     last = max(spans)
     if form.site:
         if (site := _site(text, folded, form.site, anchor, item, clause)) is None:
+            return None
+        if not (site or form.is_as_asked or not _sites_in(text[slice(*sentence)]).isdisjoint(_parts(form.site))):
             return None
         spans += site
     whole = min(spans)[0], max(spans)[1]

@@ -118,9 +118,11 @@ def _meanings(
     meanings: defaultdict[str, list[Meaning]] = defaultdict(list)
     for key, spellings in forms.items():
         senses = [Meaning(sought.get(sense.concept_id), sense.guard) for sense in terminology.senses[key]]
+        # A hint that is not sought hides nothing.
+        senses = [each for each in senses if each.concept or not (each.guard and each.guard.in_notes_only)]
         for form in spellings:
-            # A form that is a term in its own right is no variant of another.
-            if form == key or form not in forms:
+            # A form that is a term in its own right, wherever it stands, is no variant of another.
+            if form == key or form not in forms or all(sense.guard for sense in terminology.senses[form]):
                 meanings[form] += senses
     for senses in meanings.values():
         if len(senses) > 1:
