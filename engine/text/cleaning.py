@@ -12,6 +12,7 @@ from ahocorasick_rs import AhoCorasick
 
 from chartsift.engine.records import Note
 from chartsift.engine.text.spacing import plainly_spaced
+from chartsift.engine.text.symbol_fonts import pasted_glyphs
 from chartsift.engine.text.wordlists import word_set
 
 Edit = tuple[int, int, str]
@@ -78,6 +79,7 @@ def _edited(text: str, edits: list[Edit]) -> tuple[str, tuple[Seam, ...]]:
 
 
 def _odd_characters(text: str) -> Iterator[Edit]:
+    yield from () if text.isascii() else pasted_glyphs(text)
     for mark in _LOST_APOSTROPHE.finditer(text) if "?t" in text or not text.isascii() else ():
         yield *mark.span(), "'"
     for pattern, may_hold in ((_ENTITY, "&" in text), (_ODD, not text.isascii())):

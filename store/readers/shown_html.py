@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
-from chartsift.store.readers.symbol_fonts import glyphs_of
+from chartsift.engine.text.symbol_fonts import glyphs_of
 
 _NOT_FOR_SCREEN = re.compile(r"/\*.*?\*/|<!--|-->|@media(?!\s*(?:screen|all)\s*\{)[^{}]*\{(?:[^{}]*\{[^{}]*\})*", re.S)
 _RULE = re.compile(r"(?:^|(?<=[{}]))([^{}]+)\{([^{}]*)\}")

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from striprtf.striprtf import destinations, specialchars
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.text.symbol_fonts import glyphs_of
 from chartsift.store.readers.limits import DEEPEST_NESTING, TOO_DEEP
-from chartsift.store.readers.symbol_fonts import glyphs_of
 
 _DOCUMENT = re.compile(r"(?<!\\)(?=\{\\rtf)")
 _TOKEN = re.compile(
