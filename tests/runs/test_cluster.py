@@ -107,6 +107,20 @@ def test_a_worker_elsewhere_needs_consent(cluster, study, cli, monkeypatch):
     assert "--allow-host worker.example" in cli("run", study, "--cluster", cluster.address, exits=1).stderr
 
 
+@pytest.mark.parametrize("address", ["tcp://scheduler.example:8786", "scheduler.example:8786"])
+def test_no_note_goes_to_a_scheduler_elsewhere_unencrypted(study, cli, monkeypatch, address):
+    monkeypatch.setattr(distributed, "Client", lambda *_, **__: pytest.fail("connected"))
+    refusal = cli("run", study, "--cluster", address, "--allow-host", "scheduler.example", exits=1).stderr
+    assert "unencrypted" in refusal
+
+
+def test_no_note_goes_to_a_worker_elsewhere_unencrypted(cluster, study, cli, monkeypatch):
+    monkeypatch.setattr(distributed.Client, "nthreads", lambda _: {"tcp://worker.example:4000": 1})
+    monkeypatch.setattr(distributed.Client, "run", lambda *_, **__: pytest.fail("called the workers"))
+    refusal = cli("run", study, "--cluster", cluster.address, "--allow-host", "worker.example", exits=1).stderr
+    assert "unencrypted" in refusal
+
+
 @pytest.mark.parametrize("address", ["8786", "http://127.0.0.1:8786", "tcp://127.0.0.1"])
 def test_an_address_needs_a_host_and_a_port(study, cli, address):
     assert "is not a cluster address" in cli("run", study, "--cluster", address, exits=1).stderr

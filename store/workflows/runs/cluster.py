@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.llm.endpoint import require_consent
+from chartsift.engine.llm.endpoint import is_this_machine, require_consent
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
@@ -30,7 +30,7 @@ class Cluster:
     fewest_batches: float = 0
 
     def __init__(self, address: str, allowed_hosts: Collection[str]) -> None:
-        require_consent(_host_of(address), allowed_hosts)
+        _admit(address, allowed_hosts)
         self._address = address
         self._client = _connect(address)
         try:
@@ -83,8 +83,8 @@ class Cluster:
     def _check(self, workers: Collection[str], allowed_hosts: Collection[str]) -> None:
         if not workers:
             raise ChartsiftError(f"The cluster at {self._address} has no workers")
-        for host in sorted(self._hosts):
-            require_consent(host, allowed_hosts)
+        for worker in sorted(workers):
+            _admit(worker, allowed_hosts)
         ours = version("chartsift")
         for worker, theirs in self._client.run(version, "chartsift", workers=list(workers), on_error="return").items():
             if theirs != ours:
@@ -106,6 +106,16 @@ class _Job:
 
     def do(self) -> Any:
         return self._function(self._batch)
+
+
+def _admit(address: str, allowed_hosts: Collection[str]) -> None:
+    host = _host_of(address)
+    if not (is_this_machine(host) or address.startswith("tls://")):
+        raise ChartsiftError(
+            f"Note text would reach {address} unencrypted. Start the cluster with TLS, as docs/cluster.md shows,"
+            " or keep it on 127.0.0.1"
+        )
+    require_consent(host, allowed_hosts)
 
 
 def _host_of(address: str) -> str:
