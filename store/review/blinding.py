@@ -54,6 +54,16 @@ def reviewers_labels(project: Project, question: Question, case: CaseId) -> dict
     return dict(project.execute(sql, {"question": question.id, "patient": case[0], "note": case[1] or ""}))
 
 
+def mind_revision(project: Project, reviewer: Source, question: Question, case: CaseId, last_answer: int) -> None:
+    """Call before a label is replaced. Since `last_answer`, any total or export may have shown whether two agreed."""
+    labels = reviewers_labels(project, question, case)
+    mine = labels.pop(reviewer.id, None)
+    if mine and labels and mine <= last_answer:
+        exposure = Exposure(project, reviewer, question)
+        exposure.add(case, label=True)
+        exposure.save()
+
+
 def count_visible_gold(project: Project, question: Question) -> int:
     """Less that of a double review under way, where a total that rises tells a reviewer that the other agreed."""
     sql = f"""

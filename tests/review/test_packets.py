@@ -160,3 +160,18 @@ def test_the_list_of_members_tells_no_prediction_until_the_double_review_is_done
         with Project(study) as project:
             give(sit(project, reviewer, "MI-6MOS", "strata"), p1="met", p2="met", p3="met", p4="met")
     assert cli("samples", study, "--members", "strata").stdout.count('"stratum": "not met"') == 3
+
+
+@pytest.mark.parametrize("by", ["merge", "import-labels"])
+def test_a_change_brought_in_after_both_have_labelled_does_not_raise_agreement(project, packet, cli, by):
+    give(sit(project, "ana", "MI-6MOS", "two"), p1="met", p2="met")
+    give(ben_in(packet), p1="not_met", p2="met")
+    cli("merge", "study.db", "ben.db")
+    if by == "merge":
+        give(ben_in(packet), p1="met")
+        cli("merge", "study.db", "ben.db")
+    else:
+        Path("ben.csv").write_text("patient_id,MI-6MOS\np1,met\n")
+        cli("import-labels", "study.db", "ben.csv", "--reviewer", "ben")
+    assert bens_labels(cli) == {"p1": "met", "p2": "met"}
+    assert '"agreement": 0.5' in cli("agreement", "study.db", "--json").stdout

@@ -29,6 +29,7 @@ from chartsift.store.readers.folders import files_under
 from chartsift.store.readers.label_values import is_no_label, label_value
 from chartsift.store.readers.labels import read_labels
 from chartsift.store.readers.rows import Label, Place, Rejection, Skipped
+from chartsift.store.review.blinding import last_answer_id, mind_revision
 from chartsift.store.workflows.data.account import ImportReport, RejectionLog, rejection_log
 from chartsift.store.workflows.progress import Listener, Progress, unheard
 
@@ -130,12 +131,16 @@ def _source(project: Project, reviewer: str | None, *, claim: bool) -> Source:
 
 
 def _write(project: Project, source: Source, labels: dict[Question, list[NewLabel]], progress: Listener) -> None:
-    done, total = 0, sum(map(len, labels.values()))
+    done, total, last_answer = 0, sum(map(len, labels.values())), last_answer_id(project)
     for question, new in labels.items():
         shelf = LabelShelf(project, source, question)
         for start in range(0, len(new), LABELS_IN_BATCH):
             progress(Progress(done + start, total, "labels stored"))
-            shelf.add(new[start : start + LABELS_IN_BATCH])
+            batch = new[start : start + LABELS_IN_BATCH]
+            with project.transaction():
+                for label in batch if source.kind is SourceKind.REVIEWER else ():
+                    mind_revision(project, source, question, (label.patient_id, label.note_id), last_answer)
+                shelf.add(batch)
         done += len(new)
 
 

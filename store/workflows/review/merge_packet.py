@@ -14,7 +14,7 @@ from chartsift.store.answers.log import add_label, fingerprint_of, get_answer, r
 from chartsift.store.answers.questions import current_questions
 from chartsift.store.answers.sources import Source, SourceKind, claim_source, find_source, list_sources
 from chartsift.store.project import Project
-from chartsift.store.review.blinding import Exposure
+from chartsift.store.review.blinding import Exposure, last_answer_id, mind_revision
 from chartsift.store.review.history import PastLabel, label_history
 from chartsift.store.review.packets import cover_of, find_merged, identity_of, put_merged, token_for, wordings
 from chartsift.store.review.remarks import Remarks, get_remarks, list_remarks, put_remarks
@@ -88,6 +88,7 @@ class _Merge:
         self._project, self._reviewer, self._question, self._report = project, reviewer, question, report
         self._their_wordings, self._wordings = theirs, wordings(project, question.id)
         self._exposure = Exposure(project, reviewer, question)
+        self._last_answer = last_answer_id(project)
         self._from_this_packet: set[int | None] = set()
 
     def take_remarks(self, remarks: list[tuple[Case, Remarks]]) -> None:
@@ -107,6 +108,7 @@ class _Merge:
             return
         if label.undone:
             if label_id:
+                mind_revision(self._project, self._reviewer, self._question, label.case, self._last_answer)
                 retract_label(self._project, label_id)
                 self._report.fates[Fate.UNDONE] += 1
             label_id = None
@@ -127,6 +129,7 @@ class _Merge:
         version = label.version if label.version in alike else max(alike, default=UNKNOWN_VERSION)
         if label.stands and (doubt := self._doubt(label, wording, version)):
             self._flag(label.case, doubt)
+        mind_revision(self._project, self._reviewer, self._question, label.case, self._last_answer)
         return add_label(
             self._project,
             self._reviewer,

@@ -12,7 +12,7 @@ from chartsift.store.answers.log import add_label, retract_label
 from chartsift.store.answers.questions import get_question
 from chartsift.store.answers.sources import SourceKind, claim_source, list_sources
 from chartsift.store.project import Project
-from chartsift.store.review.blinding import last_answer_id, reviewers_labels
+from chartsift.store.review.blinding import last_answer_id, mind_revision, reviewers_labels
 from chartsift.store.review.bookmarks import get_bookmarks, put_bookmark
 from chartsift.store.review.cases import CaseFilter, Show, Viewpoint, find_cases
 from chartsift.store.review.history import PastLabel, label_history
@@ -170,13 +170,9 @@ class Worklist:
         self.go(self.index)
 
     def _mind_independence(self, case: Case) -> None:
-        labels = reviewers_labels(self.project, self.view.question, case)
-        mine = labels.pop(self.reviewer.id, None)
-        if mine and self.view.adjudicating:
+        if self.view.adjudicating and self.reviewer.id in reviewers_labels(self.project, self.view.question, case):
             raise ChartsiftError("You reviewed this case, so someone else must settle it")
-        # Away from this screen, any total, figure or export may have shown whether the two agreed.
-        if mine and labels and mine <= self._last_answer_before:
-            self.queue.exposure.add(case, label=True)
+        mind_revision(self.project, self.reviewer, self.view.question, case, self._last_answer_before)
 
     def _change(self, value: str | None, **changes: Any) -> None:
         if not self.case:
