@@ -43,10 +43,10 @@ class Version(NamedTuple):
 
 
 def digest_of(note: Note) -> int:
-    return _digest(f"{note.note_id}\0{note.date}\0{note.text}")
+    return text_digest(f"{note.note_id}\0{note.date}\0{note.text}")
 
 
-def _digest(text: str) -> int:
+def text_digest(text: str) -> int:
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:7])
 
 
@@ -79,6 +79,10 @@ def set_aside(project: Project, key: Key) -> bool:
 def retract(project: Project, key: Key, resource: str) -> bool:
     """It is remembered, so that an older export does not bring the note back. True if a note left its chart."""
     project.execute("insert or ignore into retracted_notes values (?, ?, ?)", (*key, resource))
+    return take_out(project, key, resource)
+
+
+def take_out(project: Project, key: Key, resource: str) -> bool:
     key = key[0], _stored_id(project, key, resource)
     project.execute(f"delete from fhir_notes where {_THIS_NOTE}", key)
     return set_aside(project, key)
@@ -108,11 +112,11 @@ def as_resource(project: Project, note: Note, resource: str) -> Note | None:
     sql = "select count(*) from fhir_notes where patient_id = ? and text_digest = ? and resource != ?"
     note = replace(note, note_id=_stored_id(project, (note.patient_id, note.note_id), resource))
     is_stored = resource_of(project, note.patient_id, note.note_id)
-    return None if not is_stored and project.count(sql, (note.patient_id, _digest(note.text), resource)) else note
+    return None if not is_stored and project.count(sql, (note.patient_id, text_digest(note.text), resource)) else note
 
 
 def put_resource(project: Project, note: Note, resource: str) -> None:
-    row = note.patient_id, note.note_id, resource, _digest(note.text)
+    row = note.patient_id, note.note_id, resource, text_digest(note.text)
     project.execute("insert or replace into fhir_notes values (?, ?, ?, ?)", row)
 
 

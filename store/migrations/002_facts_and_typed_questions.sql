@@ -25,6 +25,20 @@ create table retracted_notes (
     primary key (patient_id, note_id, resource)
 ) without rowid;
 
+-- What each FHIR resource said, stored or not, by which a retraction finds the same text in another resource.
+create table fhir_texts (
+    patient_id text not null,
+    note_id text not null,
+    resource text not null,
+    text_digest integer not null,
+    date text,
+    primary key (patient_id, note_id, resource)
+) without rowid;
+
+create index fhir_texts_alike on fhir_texts (patient_id, text_digest);
+insert or ignore into fhir_texts select patient_id, replace(note_id, resource || '/', ''), resource, text_digest, date
+from fhir_notes join notes using (patient_id, note_id);
+
 -- Labs, drugs, diagnoses and the like. A row never changes, and its digest is of all that it says.
 create table fact_rows (
     id integer primary key autoincrement,

@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from email.message import Message
 from typing import Any
 
@@ -78,11 +79,18 @@ def _note(place: Place, document: Document, full_url: str, links: Links) -> Iter
     for earlier in document.replaces:
         yield Retraction(place, ids[0], read_id(earlier, "relatesTo"), resource=kind, rows=0)
     if document.is_retracted or (kind == "DocumentReference" and links.is_replaced(document, full_url)):
-        yield Retraction(place, *ids, resource=kind)
+        note = None
+        with suppress(ChartsiftError, UnicodeEncodeError):
+            note = Note(*ids, document.day, _reading(document, links).text.encode().decode())
+        yield Retraction(place, *ids, resource=kind, note=note)
     else:
-        is_conclusion = document.conclusion and not document.attachments
-        text, misread = read_body(document.conclusion or "") if is_conclusion else _text(list(links.filled(document)))
+        text, misread = _reading(document, links)
         yield FoundNote(place, Note(*ids, document.day, text), resource=kind, misread=misread)
+
+
+def _reading(document: Document, links: Links) -> Reading:
+    is_conclusion = document.conclusion and not document.attachments
+    return read_body(document.conclusion or "") if is_conclusion else _text(list(links.filled(document)))
 
 
 def _text(attachments: list[Attachment]) -> Reading:

@@ -65,6 +65,8 @@ class Retraction(NamedTuple):
     version: Version | None = None
     resource: str = ""
     rows: int = 1
+    note: Note | None = None
+    """What it said, if its source still tells."""
 
 
 class FoundPatient(NamedTuple):

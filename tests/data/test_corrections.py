@@ -147,3 +147,56 @@ def test_importing_again_mends_what_was_misread_and_nothing_else(cli, misread, b
     assert "1 updated" in cli("import", "study.db", "a.csv", "--dry-run").stderr
     assert "1 updated" in cli("import", "study.db", "a.csv").stderr
     assert stored() == [["p", "n", DAY, text]]
+
+
+WRONG = "Acute stroke."
+IN_ERROR = document("p", "d", DAY, attachment(WRONG), status="entered-in-error")
+TWINS = [document("p", "d", DAY, attachment(WRONG)), report("p", "r", DAY, WRONG)]
+
+
+@pytest.mark.parametrize(
+    "imports",
+    [
+        [[IN_ERROR, TWINS[1]]],
+        [[TWINS[1], IN_ERROR]],
+        [[TWINS[1]], [IN_ERROR], TWINS],
+        [TWINS, [IN_ERROR | {"content": []}, TWINS[1]]],
+        [TWINS[::-1], [IN_ERROR | {"content": []}]],
+        [TWINS, [TWINS[1] | {"status": "entered-in-error"}], TWINS],
+    ],
+)
+def test_a_retraction_takes_the_same_text_in_the_other_resource(cli, imports):
+    cli("import", "study.db", fhir("first.ndjson", report("p", "years-before", "2020-01-02", "Well.")))
+    for resources in imports:
+        cli("import", "study.db", fhir("next.ndjson", *resources))
+    assert [text for *_, text in stored()] == ["Well."]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_text_that_is_filed_again_outlives_its_retraction(cli, order):
+    cli("import", "study.db", fhir("first.ndjson", *TWINS[::-1]))
+    cli("import", "study.db", fhir("next.ndjson", *[IN_ERROR, TWINS[0] | {"id": "again"}][::order]))
+    assert [text for *_, text in stored()] == [WRONG]
+
+
+def test_the_same_words_of_another_year_are_not_retracted(cli):
+    cli("import", "study.db", fhir("both.ndjson", report("p", "r", "2020-01-02", WRONG), IN_ERROR))
+    assert stored() == [["p", "r", "2020-01-02", WRONG]]
+
+
+@pytest.mark.parametrize(
+    ("text", "diabetes", "ecog"),
+    [
+        ("\uf0a8 Diabetes \uf0fe Asthma\nECOG: \uf06f 0 \uf06f 1 \uf078 2", "not met", "2"),
+        ("\uf0fe Diabetes\n\uf0a8 Asthma\nECOG: \uf0fd 0 \uf071 1 \uf071 2", "met", "0"),
+        ("\uf0a3 Diabetes \uf052 Asthma\nECOG: \uf0a3 0 \uf054 1 \uf0a3 2", "not met", "1"),
+        ("\uf0b7 Diabetes\n\uf0b7 ECOG 3", "met", "3"),
+    ],
+)
+def test_boxes_pasted_into_plain_text_are_read(cli, text, diabetes, ecog):
+    cli("import", "study.db", write_csv("notes.csv", FIELDS, ["p", "n", DAY, text]))
+    cli("add-questions", "study.db", write("dm.toml", '[[criterion]]\nid = "DM"\nquestion = "History of diabetes"'))
+    cli("add-questions", "study.db", "ps")
+    cli("run", "study.db", "--workers", 1)
+    answers = {question: row["value"] for (question, _), row in exported(cli, "rules").items()}
+    assert answers == {"DM": diabetes, "ECOG": ecog}

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Note
 from chartsift.store.corpus import intake
+from chartsift.store.corpus.fhir_twins import remember_text, retracted_by_twin
 from chartsift.store.corpus.intake import Outcome
 from chartsift.store.corpus.notes import get_note
 from chartsift.store.corpus.patients import mark_fhir_id
@@ -35,6 +36,10 @@ class Shelf:
         if intake.is_retracted(target, key, found.resource):
             return Outcome.RETRACTED, note
         if found.resource:
+            remember_text(target, note, found.resource)
+            if retracted_by_twin(target, key, found.resource):
+                intake.take_out(target, key, found.resource)
+                return Outcome.RETRACTED, note
             if not (renamed := intake.as_resource(target, note, found.resource)):
                 return Outcome.OTHER_RESOURCE, note
             note = renamed
@@ -57,14 +62,19 @@ class Shelf:
             mark_fhir_id(target, note.patient_id)
         return outcome, note
 
-    def retract(self, retraction: Retraction) -> bool:
-        """True if a note left its chart."""
+    def retract(self, retraction: Retraction) -> int:
+        """How many notes left their chart."""
         key = retraction.patient_id, retraction.note_id
         if retraction.version:
             if (known := intake.version_of(self._target, key)) and known.follows(retraction.version):
-                return False
+                return 0
             intake.put_version(self._target, key, retraction.version)
-        return intake.retract(self._target, key, retraction.resource)
+        if retraction.note:
+            remember_text(self._target, retraction.note, retraction.resource)
+        return intake.retract(self._target, key, retraction.resource) + sum(
+            intake.take_out(self._target, (key[0], note_id), resource)
+            for note_id, resource in retracted_by_twin(self._target, key, retraction.resource)
+        )
 
     def _stored(self, note: Note) -> Note | None:
         for project in (self._project, self._target):
