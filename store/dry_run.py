@@ -7,12 +7,13 @@ from pathlib import Path
 
 from chartsift.store.project import Project
 
-_WHOLE = ("patients", "note_versions", "fhir_notes", "retracted_notes", "questions", "suppressed", "properties")
-_COPIES = (
-    "notes select id, patient_id, note_id, date, revision, digest, '' from original.notes",
-    "standing select * from original.standing where rank = 2",
-    *(f"{name} select * from original.{name}" for name in _WHOLE),
-)
+_WHOLE = ("patients", "questions", "suppressed", "properties")
+_OF_SOURCES = ("note_versions", "fhir_notes", "fhir_texts", "retracted_notes")
+_COPIES = {
+    "notes": "select id, patient_id, note_id, date, revision, digest, '' from notes",
+    "standing": "select * from standing where rank = 2",
+    **{name: f"select * from {name}" for name in (*_WHOLE, *_OF_SOURCES)},
+}
 
 
 @contextmanager
@@ -24,8 +25,9 @@ def stand_in(project: Project | None) -> Iterator[Project]:
     ):
         copy.execute("pragma synchronous = off")
         if project:
-            copy.execute("attach ? as original", [str(project.path)])
-            for rows in _COPIES:
-                copy.execute(f"insert or replace into main.{rows}")
-            copy.execute("detach original")
+            with copy.transaction():
+                for table, sql in _COPIES.items():
+                    rows = project.execute(sql)
+                    places = ", ".join("?" * len(rows.description))
+                    copy.connection.executemany(f"insert or replace into {table} values ({places})", rows)
         yield copy

@@ -13,6 +13,11 @@ _UNINDEXED = "notes where id > (select through from indexed_notes)"
 
 
 def count_unindexed(project: Project) -> int:
+    """Of the notes that wait for `index_batch`. A read-only project is indexed when it is searched."""
+    return 0 if project.is_read_only else _count_behind(project)
+
+
+def _count_behind(project: Project) -> int:
     # Ids have gaps only where notes were superseded or withdrawn, and counting rows would read every note.
     return max(0, project.count("select (select max(id) from notes) - through from indexed_notes"))
 
@@ -38,8 +43,24 @@ def purge_index(project: Project) -> None:
         project.execute("insert into note_index (note_index) values ('optimize')")
 
 
+def _index_privately(project: Project) -> None:
+    """These hide the file's own tables, and last as long as the connection."""
+    definition = project.execute("select sql from sqlite_master where name = 'note_index'").fetchone()[0]
+    definition = definition.replace("note_index", "temp.note_index").replace("'notes'", "'note_texts'")
+    project.connection.executescript(f"""
+        pragma query_only = false;
+        create temp view note_texts as select id, text from notes;
+        {definition};
+        insert into note_index (note_index) values ('rebuild');
+        create temp table indexed_notes as select max(id) as through from notes;
+        pragma query_only = true;
+    """)
+
+
 def _matches(project: Project, words: SearchWords) -> str:
     """A condition whose one parameter is `words.as_fts`. The index holds no signs, so those are sought in the text."""
+    if project.is_read_only and _count_behind(project):
+        _index_privately(project)
     if not words.has_signs:
         return "note_index match ?"
     project.connection.create_function("has_signs", 1, words.signs_are_in)

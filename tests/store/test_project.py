@@ -140,6 +140,21 @@ def test_a_project_in_a_read_only_folder_is_read_and_exported(study, cli, as_rea
     cli("add-cohort", "copy.db", "one", "patient_id = p1")
 
 
+@pytest.mark.parametrize("is_format_1", [False, True])
+def test_a_read_only_project_is_searched_and_imports_are_tried_on_it(study, cli, as_reader, is_format_1):
+    if is_format_1:
+        study.write_bytes(gzip.decompress(FORMAT_1.read_bytes()))
+    shutil.copy(study, "kept")
+    Path("notes.csv").write_text("patient_id,note_id,date,text\np9,1,2024-01-01,Well\n")
+    Path("patients.csv").write_text("patient_id,site\np9,lung\n")
+    Path("labels.csv").write_text("patient_id,MI-6MOS\np1,unknown\n")
+    for command, file in (("import", "notes"), ("import-patients", "patients"), ("import-labels", "labels")):
+        given = f"{file}.csv", "--dry-run"
+        assert as_reader(command, "kept/study.db", *given) == cli(command, study, *given).stderr
+    found = as_reader("search", "kept/study.db", "NSTEMI", "--ranked")
+    assert found == cli("search", study, "NSTEMI").stderr != "0 notes\n"
+
+
 def test_a_changed_word_is_damage(study, cli):
     study.write_bytes(study.read_bytes().replace(b"with NSTEMI", b"with NSTEM\0"))
     assert "is damaged" in cli("backup", study, "copy.db", exits=1).stderr

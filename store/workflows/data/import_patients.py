@@ -1,6 +1,7 @@
 """Importing a patient table. A row adds to what is known of its patient, and changes it only when told to."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -54,7 +55,7 @@ def import_patients(
     merger = _Merger(project, admission, ImportReport("Patients", dry_run=dry_run), list(registry.headings), update)
     with rejection_log(project, rejected, [path]) as log:
         for start in range(0, len(rows), ROWS_IN_BATCH):
-            with project.transaction():
+            with nullcontext() if dry_run else project.transaction():
                 for row in rows[start : start + ROWS_IN_BATCH]:
                     if isinstance(row, Skipped):
                         merger.report.skipped[row.what] += row.rows
