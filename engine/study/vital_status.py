@@ -41,9 +41,13 @@ def is_death_date(column: str) -> bool:
     return bool(_DATE_COLUMN.fullmatch(column.replace("_", "")))
 
 
+def is_status_column(column: str) -> bool:
+    return bool(_STATUS_COLUMN.fullmatch(column.replace("_", "")))
+
+
 def is_status_code(column: str, cell: str) -> bool:
     """Cancer registries write 0 for dead, and survival analyses 1."""
-    return bool(_STATUS_COLUMN.fullmatch(column.replace("_", "")) and _CODE.fullmatch(cell.lower()))
+    return is_status_column(column) and bool(_CODE.fullmatch(cell.lower()))
 
 
 def status_in(column: str, cell: str) -> VitalStatus | None:

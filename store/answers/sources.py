@@ -141,11 +141,13 @@ def rules_behind(project: Project, run: Source) -> list[str]:
     return [f"chartsift {version}, rules {id_:08x}" if id_ else "chartsift 0.1.0" for version, id_ in rows]
 
 
-def newer_rules_notice(project: Project, source: Source | None) -> str:
+def newer_rules_notice(project: Project, *sources: Source | None) -> str:
     sql = "select exists (select 1 from standing where source = ? and ruleset != ?)"
-    if not (source and source.is_run and project.count(sql, (source.id, source.ruleset))):
-        return ""
-    return f"Newer rules exist than made run {source.name}. Continuing it answers again; a new run leaves it as it is."
+    return "\n".join(
+        f"Newer rules exist than made run {source.name}. Continuing it answers again; a new run leaves it as it is."
+        for source in sources
+        if source and source.is_run and project.count(sql, (source.id, source.ruleset))
+    )
 
 
 def stop_run(project: Project, run: Source, seconds: float, *, finished: bool) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from chartsift.engine.records import Sex
-from chartsift.engine.study.vital_status import Death, death_in
+from chartsift.engine.study.vital_status import Death, death_in, is_status_code, is_status_column
 from chartsift.store.corpus.notes import date_from
 from chartsift.store.project import Project
 
@@ -89,6 +89,22 @@ def report_death(project: Project, patient_id: str, cells: dict[str, str]) -> No
     if known and (known.death.status != "dead" or death_in(cells).date):
         put_patient(project, msgspec.structs.replace(known, attributes=known.attributes | cells))
         add_columns(project, cells)
+
+
+def coded_status_notice(project: Project) -> str:
+    """Format 1 kept a vital status of 0 or 1 without asking which is dead."""
+    sql = """
+        select min(patient_id), value from patients, json_each(attributes)
+        where key = ? and vital_status is not 'dead' group by value
+    """
+    for column in filter(is_status_column, [name for (name,) in project.execute("select name from patient_columns")]):
+        for patient_id, cell in project.execute(sql, [column]).fetchall():
+            if is_status_code(column, cell):
+                return (
+                    f"Patient {patient_id} has {column} {cell}, which may mean dead, so no trial lists candidates."
+                    " Import the patient table again, with --dead-code and --update"
+                )
+    return ""
 
 
 def mark_fhir_id(project: Project, patient_id: str) -> None:

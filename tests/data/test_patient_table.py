@@ -76,6 +76,29 @@ def test_an_upgraded_project_knows_deaths_and_fhir_ids():
     assert columns_of("death_date, vital_status, is_fhir_id", "old.db") == (*DEAD_ON, 1)
 
 
+def test_an_upgraded_project_lists_no_candidate_until_a_coded_vital_status_is_settled(cli):
+    write("old.db", gzip.decompress((Path(__file__).parents[1] / "store/data/format-1.db.gz").read_bytes()))
+    with closing(sqlite3.connect("old.db")) as old, old:
+        old.execute("""update patients set attributes = '{"vital_status": "0"}' where patient_id = 'p1'""")
+        old.execute("insert into patient_columns values ('vital_status')")
+    cli("add-questions", "old.db", write("adults.txt", "Inclusion Criteria:\n- No history of gout"))
+    screen = "trial", "screen", "old.db", "--trial", "adults", "--as-of", "2030-01-01"
+    assert "p1 has vital_status 0, which may mean dead" in cli("status", "old.db").stdout
+    assert "--dead-code" in cli(*screen, exits=1).stderr
+    assert "--dead-code" in cli("trial", "export", "old.db", "out.csv", "--trial", "adults", exits=1).stderr
+    table = write_csv("r.csv", ["MRN", "vital_status"], ["p1", "0"])
+    cli("import-patients", "old.db", table, "--dead-code", "0", "--update")
+    assert "1 excluded" in cli(*screen).output
+
+
+def test_status_names_every_run_that_newer_rules_could_change(cli):
+    write("old.db", gzip.decompress((Path(__file__).parents[1] / "store/data/format-1.db.gz").read_bytes()))
+    cli("run", "old.db", "--name", "fresh", "--workers", 1)
+    said = cli("status", "old.db").stdout
+    assert "than made run pilot" in said
+    assert "than made run fresh" not in said
+
+
 @pytest.mark.parametrize("income", ["52 000", "52\xa0000,50", "52'000"])
 def test_a_space_may_mark_thousands(cli, income):
     cli("import-patients", "study.db", write_csv("r.csv", ["MRN", "income"], ["p1", income], ["p2", "900"]))

@@ -117,8 +117,6 @@ def test_mcode_refers_to_a_servers_own_ids_as_such(project, cli):
     document = {"resourceType": "DocumentReference", "id": "d7", "subject": {"reference": "Patient/f9"}}
     write_jsonl("fhir.ndjson", [document | {"status": "current", "content": [{"attachment": attachment}]}])
     cli("import", "study.db", "fhir.ndjson")
-    with project.transaction():
-        project.execute("update patients set is_fhir_id = 1 where patient_id = 'f9'")
     cli("run", "study.db", "--name", "pilot")
     cli("export", "study.db", "ps.ndjson", "--source", "pilot")
     first = read_jsonl("ps.ndjson")[0]

@@ -10,6 +10,7 @@ from chartsift.store.answers.pending import count_pending
 from chartsift.store.answers.questions import current_questions
 from chartsift.store.answers.sources import Source, latest_run, list_runs, newer_rules_notice
 from chartsift.store.corpus.notes import corpus_size
+from chartsift.store.corpus.patients import coded_status_notice
 from chartsift.store.corpus.withdrawal import TRACES_REMAIN, needs_scrubbing
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property
@@ -61,7 +62,7 @@ class RunStatus:
     pending: int
 
 
-def status(project: Project, *, blind: bool = False) -> Status:
+def status(project: Project, *, blind: bool = False, of_every_run: bool = False) -> Status:
     patients, notes = corpus_size(project)
     run, questions = latest_run(project), current_questions(project)
     shown = None if blind else run
@@ -75,7 +76,12 @@ def status(project: Project, *, blind: bool = False) -> Status:
         for question in questions
     ]
     pending = sum(count_pending(project, run, question) for question in questions) if run else 0
-    notices = get_property(project, NOTICE), newer_rules_notice(project, run), TRACES_REMAIN * needs_scrubbing(project)
+    notices = (
+        get_property(project, NOTICE),
+        newer_rules_notice(project, *(list_runs(project) if of_every_run else [run])),
+        coded_status_notice(project),
+        TRACES_REMAIN * needs_scrubbing(project),
+    )
     return Status(patients, notes, run, pending, rows, "\n".join(filter(None, notices)))
 
 

@@ -126,7 +126,7 @@ def _size(protocols: Sequence[Protocol]) -> int:
 
 def _describe(protocol: Protocol) -> str:
     inclusions = sum(item.role == "inclusion" for item in protocol.items)
-    account = f"Trial {protocol.id}: {len(protocol.items)} criteria"
+    account = f"Trial {protocol.id}: {len(protocol.items)} {'criterion' if len(protocol.items) == 1 else 'criteria'}"
     account += f", {inclusions} to include and {len(protocol.items) - inclusions} to exclude"
     if conditional := sum(item.conditional for item in protocol.items):
         account += f". Of these, {conditional} may bind only some patients and are check-only"

@@ -14,6 +14,7 @@ from chartsift.engine.trials.outlook import Mark, Outlook, Scale, Step, Weight, 
 from chartsift.engine.trials.sections import Role
 from chartsift.store.answers.questions import current_questions
 from chartsift.store.answers.sources import Source, get_source, list_runs
+from chartsift.store.corpus.patients import coded_status_notice
 from chartsift.store.project import Project
 from chartsift.store.trials.columns import charted_patients, has_answered, sealed_patients
 from chartsift.store.trials.history import Screening, list_screenings, screened_marks, screening_before
@@ -148,6 +149,8 @@ def predicted_rows(
     project: Project, run: Source | None, columns: Sequence[Column], cohort: str | None = None
 ) -> dict[str, str]:
     """Each patient's marks, before labels and weights."""
+    if notice := coded_status_notice(project):
+        raise ChartsiftError(notice)
     places = {patient_id: place for place, patient_id in enumerate(charted_patients(project, cohort))}
     by_column = [(predicted_marks if c.is_item else marks_by_rules)(project, run, c.question, places) for c in columns]
     return dict(zip(places, map("".join, zip(*by_column, strict=True)), strict=True)) if columns else {}

@@ -14,7 +14,7 @@ from chartsift.tui.views.status import NEXT_STEPS, corpus_line, question_table, 
 def command(path: Path) -> None:
     """Show a project's questions and runs, and the next step."""
     with Project(path) as project:
-        now, runs = status(project), run_statuses(project)
+        now, runs = status(project, of_every_run=True), run_statuses(project)
     click.echo(printable("\n".join(filter(None, [f"{path}: {corpus_line(now)}", now.notice]))) + "\n")
     print_grids(grid for grid in (question_table(now), run_table(runs)) if grid.rows)
     click.echo(f"Next: {NEXT_STEPS[now.next_step]}")
