@@ -29,6 +29,18 @@ def answer(chart):
         "Despite CPR, the patient could not be resuscitated and died.",
         "Her daughter called to say that she died last night.",
         "With family at bedside, including his wife, the patient passed away.",
+        "Called wife to offer condolences on Mr. Hale's passing.",
+        "Body released to the funeral home.",
+        "TOD 2311. ME declined case.",
+        "Patient was declared brain dead.",
+        "pt expired @ 0450",
+        "Bereavement call placed to the patient's widow.",
+        "Patient ceased to breathe at 05:20.",
+        "Postmortem care provided.",
+        "This 80-year-old woman was admitted with sepsis and expired on day 3.",
+        "Notified by hospice of patient death.",
+        "Her sister found her dead in bed.",
+        "Wife called, states he passed on Sunday.",
         "Comfort care only. Died overnight.",
         "2020-08-01 Patient expired at 03:12. || Condolence call made to family.",
     ],
@@ -50,6 +62,16 @@ def test_the_patient_has_died(text):
         "If the patient died at home, the family would call hospice.",
         "He nearly died of sepsis.",
         "Her dog died.",
+        "Swelling is more pronounced at 3 weeks.",
+        "He wishes he was dead.",
+        "Immunization status: expired",
+        "No family history of sudden death.",
+        "Risks of bleeding and death were explained.",
+        "Patient's death is imminent.",
+        "Patient passed this morning's breathing trial.",
+        "In the event of the patient's death, call her son.",
+        "Her mother's body was released to the funeral home.",
+        "Grieving the death of the patient's wife.",
         "She passed a kidney stone.",
         "Deceased donor kidney transplant in 2015.",
         "Date of death: N/A",
@@ -57,6 +79,14 @@ def test_the_patient_has_died(text):
 )
 def test_other_deaths_are_not_the_patients(text):
     assert answer(chart_of(text)) == "not met"
+
+
+@pytest.mark.parametrize(
+    "text", ["We were saddened to learn of her passing.", "Unable to obtain ROSC.", "Sympathy card sent to the family."]
+)
+def test_any_other_word_of_death_is_to_check_until_the_patient_is_seen_again(text):
+    assert answer(chart_of(text)) == "unknown"
+    assert answer(chart_of(f"2020-08-01 {text} || Seen today, feels well.")) == "not met"
 
 
 def test_a_later_visit_puts_a_death_in_doubt():
