@@ -55,11 +55,12 @@ _NAMED = (
 _DEATH = re.compile(rf"\b(?:(?P<recorded>{_RECORDED})|(?P<named>{_NAMED})|{_DIED})")
 # No list of phrasings is complete, so any other word of death is left for a person to check.
 _HINT = re.compile(
-    r"\b(?:death(?! *: *(?:n/?a|none)?\s*$)|dead(?! (?:space|tired|tissue|skin|bowel))|deceased(?![ -]donor| *[:?] *no?\b)|demise|morgue|obituary"
+    r"\b(?:death(?! *: *(?:n/?a|none)?\s*$)|dead(?! (?:space|tired|tissue|skin|bowel))"
+    r"|deceased(?![ -]donor| *[:?] *no?\b)|demise|morgue|obituary"
     rf"|(?:his|her) passing|(?:s?he|patient|pt) (?:ha[sd] )?passed(?={_ENDS})"
     r"|condolences?|sympathy card|bereavement|funeral|cremat\w+|coroner"
     r"|pronounce (?:the )?(?:patient|pt)|(?:pt|patient|was|arrived) doa|(?:no|without|obtain|achieve) rosc"
-    r"|(?:was|been) killed|not be (?:revived|resuscitated)|medical examiner"
+    r"|(?:was|been) killed|not be revived|medical examiner"
     r"|(?:organ|tissue) procurement|did not survive|no longer (?:living|alive|with us)"
     r"|(?:efforts|resuscitation|cpr|code) (?:was |were )?(?:ceased|terminated|stopped|unsuccessful))\b"
 )
@@ -74,11 +75,12 @@ _PRONOUNS = frozenset({"he", "she"})
 _SUPPOSED = frozenset({"if", "should", "whether", "unless", "dreamt", "thought", "wishes", "wish", "feels"})
 _FORESEEN = re.compile(
     r"\b(?:event of|upon|until|prepar|anticipat|expect|risk|fear|afraid|discuss|thoughts?\b|thinking|ideation|wish"
-    r"|denie|sudden cardiac|imminent|plan|including|may\b|can\b|could|will\b|if\b|works)"
+    r"|denie|sudden cardiac|imminent|plan|including|may\b|can\b|could(?! not)|will\b|if\b|works)"
 )
 _DENIED = frozenset(
     {"would", "could", "might", "not", "never", "nearly", "almost", "error", "erroneously", "incorrectly"}
 )
+_HINT_DENIED = _DENIED - {"could", "not"} | {"no"}
 
 
 def death_facts(chart: Chart, notes: Sequence[Note]) -> list[Fact]:
@@ -108,7 +110,11 @@ def _hints(notes: Sequence[Note]) -> list[Fact]:
             start, end = sentence_around(note.text, *said.span())
             fact = Fact(note, order, DEATH, said.span(), (start, end), section_at(note.text, said.start()))
             before = words_of(fact.before)
-            is_unreal = _FORESEEN.search(folded, start, end) or not (_DENIED | {"no"}).isdisjoint(before[-5:])
+            is_unreal = (
+                _FORESEEN.search(folded, start, end)
+                or not _HINT_DENIED.isdisjoint(before[-5:])
+                or before[-1:] == ["not"]
+            )
             is_others = fact.section.kind in ("family", "mixed", "social") or "relative" in (
                 _subject(before if _DEATH.search(folded, start, end) else before[-4:]),
                 _subject(words_of(fact.after)[:6], first=True) if re.match(" (?:of|on|for) ", fact.after) else "",
@@ -163,8 +169,8 @@ def _subject(words: list[str], *, first: bool = False) -> str:
                 subject = "relative"
         elif word in _PATIENT and following[:1] != ["s"] and not (subject and earlier[-1:] == ["of"]):
             subject = "patient"
-        elif word in _ADULTS and not subject and earlier[-1:] in (["old"], ["yo"]):
-            subject = "patient"
+        elif word in _ADULTS and earlier[-1:] in (["old"], ["yo"]):
+            subject = subject or "patient"
         elif word in _PRONOUNS and subject != "relative":
             subject = subject or word
         elif word in ("dog", "cat", "pet", "baby", "infant", "fetus", "child", "battery", "prescription", "insurance"):
