@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-from chartsift.engine.terminology.concepts import Concept, Terminology
+from chartsift.engine.terminology.concepts import Concept, Kind, Sense, Terminology
 from chartsift.engine.terminology.guards import Guard, guard_for
 from chartsift.engine.terminology.spelling import flatten, fold, variants
 
@@ -115,11 +115,15 @@ def _meanings(
         """First what its context can confirm; then the narrowest that is sought, which counts for the broader too."""
         return not (meaning.guard and meaning.guard.clauses), breadth(meaning.concept) if meaning.concept else math.inf
 
+    def is_hint(sense: Sense) -> bool:
+        concept = terminology.with_id(sense.concept_id) if sense.guard and sense.guard.in_notes_only else None
+        return bool(concept and concept.kind is Kind.OTHER)
+
     meanings: defaultdict[str, list[Meaning]] = defaultdict(list)
     for key, spellings in forms.items():
-        senses = [Meaning(sought.get(sense.concept_id), sense.guard) for sense in terminology.senses[key]]
-        # A hint that is not sought hides nothing.
-        senses = [each for each in senses if each.concept or not (each.guard and each.guard.in_notes_only)]
+        # A hint, such as "surgical clips" for an operation, hides nothing unless it is sought.
+        known = (sense for sense in terminology.senses[key] if sense.concept_id in sought or not is_hint(sense))
+        senses = [Meaning(sought.get(sense.concept_id), sense.guard) for sense in known]
         for form in spellings:
             # A form that is a term in its own right, wherever it stands, is no variant of another.
             if form == key or form not in forms or all(sense.guard for sense in terminology.senses[form]):
