@@ -125,8 +125,8 @@ def _meanings(
         known = (sense for sense in terminology.senses[key] if sense.concept_id in sought or not is_hint(sense))
         senses = [Meaning(sought.get(sense.concept_id), sense.guard) for sense in known]
         for form in spellings:
-            # A form that is a term in its own right, wherever it stands, is no variant of another.
-            if form == key or form not in forms or all(sense.guard for sense in terminology.senses[form]):
+            # A form that is a term in its own right is no variant of another.
+            if form == key or form not in forms or all(map(is_hint, terminology.senses[form])):
                 meanings[form] += senses
     for senses in meanings.values():
         if len(senses) > 1:

@@ -16,7 +16,7 @@ from chartsift.engine.variables.subject import ABSENT, CURRENT, FORMER, NEVER, P
 
 def pick_presence(subject: Subject, findings: Sequence[Finding], chart: ChartFacts) -> Pick:
     """One specimen that has it outweighs those that do not."""
-    overrule(subject.target, findings)
+    overrule(findings, chart.knowledge)
     is_habit = subject.asked.concept in chart.knowledge.habit_of and subject.variable.when != "ever"
     if subject.criterion.when or is_habit:
         place_in_present(findings, chart)
@@ -57,7 +57,7 @@ def pick_history(subject: Subject, findings: Sequence[Finding], chart: ChartFact
 
 
 def pick_list(subject: Subject, findings: Sequence[Finding], chart: ChartFacts) -> Pick:
-    overrule(subject.target, findings)
+    overrule(findings, chart.knowledge)
     if subject.criterion.when:
         place_in_present(findings, chart)
     standing = bearing_so(findings, Bearing.FOR)
