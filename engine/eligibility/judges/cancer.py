@@ -9,7 +9,7 @@ from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.eligibility.timing import place_in_window
 from chartsift.engine.facts.cancer.attributes import CATEGORIES, CURRENT_STAGE, GRADE, MARGIN, NODE_STATUS, meets
 from chartsift.engine.facts.cancer.report import words
-from chartsift.engine.facts.cancer.spread import stage_group
+from chartsift.engine.facts.cancer.stages import stage_group
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from chartsift.engine.eligibility.wording.tokens import Limits, Token
-from chartsift.engine.facts.cancer.biomarkers import reading_of
+from chartsift.engine.facts.cancer.results import reading_of
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.text.assertion import read_around

@@ -25,7 +25,7 @@ _GRADES = re.compile(
     rf"ed|\b(?P<tier>low|intermediate|high)[\s-]grade\b|\bgrade{GAP}+(?P<answer>low|intermediate|high)\b"
 )
 _FILLER = (
-    rf"(?:{GAP}|'s|\b(?:s|score|grade|sum|total|combined|patterns?|of|is|was|primary"
+    rf"(?:{GAP}|'s|\b(?:s|system|score|grade|sum|total|combined|patterns?|of|is|was|primary"
     r"|secondary|gleason)\b|\+(?=\s?sec))*"
 )
 _GLEASON = re.compile(

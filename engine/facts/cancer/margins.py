@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from chartsift.engine.facts.cancer.attributes import MARGIN
-from chartsift.engine.facts.cancer.report import GAP, Report, Weighed
+from chartsift.engine.facts.cancer.report import GAP, Report, Weighed, words
 from chartsift.engine.records import Assertion
 from chartsift.engine.text.assertion import Context
 
@@ -15,17 +15,14 @@ _RESIDUE = re.compile(
     r"(?:[tnmlvg] ?[\dxo]\w{0,2}\)?[,\s]+|\bresidual tumou?r\W+)r ?([012o])\b"
     r"|\br([012])[ -](?:resection|status|margins?)"
 )
-_WHICH = r"(?:(?!from|within|near|close|but|with|for|no\b|not\b)[a-z/-]+[.,]?\s+){0,5}"
+_WHICH = r"(?:(?!(?:from|within|near|close|but|with|for|no|not)\b)[a-z/-]+[.,]?\s+){0,5}"
 _LINKS = (
     rf"(?:{GAP}|\b(?:of|resection|excision|status|is|are|was|were|all|appears?|remains?|focally|widely|extensively"
     r"|grossly|microscopically|histologically|also|both|biopsy|final|surgical|examined)\b)*"
 )
-_CLEAR = (
-    r"negative|free|clear|clean|uninvolved|not\.?\s+involved|(?:tumou?r|cancer|carcinoma)[ -]free|benign|no\.?\s+"
-    r"(?:evidence|tumou?r|carcinoma|malignan|residual|invasive)|without (?:tumou?r|evidence)"
-)
+_CLEAR = rf"{words('clear').pattern}|\b(?:free|clear|clean)\b"
 _CLEAR_AFTER = re.compile(rf"{_LINKS}(?:{_CLEAR})|[^.:;]{{0,70}}?\b(?:is|are|were|was)\.?\s+(?:\w+\s+)?(?:{_CLEAR})")
-_CLEAR_BEFORE = re.compile(rf"\b(?:{_CLEAR})\s+{_WHICH}$|\d\s?[cm]m\.?\s+(?:away\s+)?from\s+{_WHICH}$")
+_CLEAR_BEFORE = re.compile(rf"(?:{_CLEAR}|\d\s?[cm]m\.?\s+(?:away\s+)?from)\s+{_WHICH}$")
 _INVOLVED_AFTER = re.compile(
     rf"{_LINKS}(?:positive|involved|infiltrated|\+|(?:tumou?r|carcinoma) (?:is )?present"
     rf"|involvement{GAP}+(?:present|yes))"
@@ -37,6 +34,10 @@ _INVOLVED_BEFORE = re.compile(
 )
 _DENIED = re.compile(r"\b(?:no|not|without|none|neither|nor|negative for)\b(?:(?!\bbut\b)[^.;:]|\.(?= [a-z]))*$")
 _OF_A_FORM = re.compile(r"\b(?:if|distance|(?:nature|extent|length|location|site|number) of|grade of)\b[^:;]{0,45}$")
+_SURGICAL = re.compile(r"surgical|resection|positive|negative")
+_IN_SITU = re.compile(r"in.situ|[dl]cis\b|dysplasia")
+_FINAL = re.compile(r"\bfinal\b(?! diag| path)[^.:]{0,25}$|re-?excision[^.]{0,40}$")
+_YES = re.compile(r"yes|present|(?:ant|post|sup|inf)erior|deep|medial|lateral|left|right|ap[ei]|distal|proximal")
 _ANSWER = re.compile(
     rf"(?:\s+(?:by|for)(?:\s+[a-z-]+){{1,3}}?\s*(?::|component\b)|\s*:){GAP}*(?P<answer>\w*)|{GAP}*not\s"
 )
@@ -45,42 +46,28 @@ _ANSWER = re.compile(
 def margin_facts(report: Report) -> Iterator[Weighed]:
     """One involved margin outranks any number of clear ones, unless the note goes on to give the final margins."""
     for margin in _MARGIN.finditer(report.text):
-        before, end = report.before(margin.start(), 110), margin.end()
-        if _OF_A_FORM.search(before) or not (
-            report.is_pathology
-            or report.cancers
-            or re.search("surgical|resection|positive|negative", before[-25:] + report.text[end : end + 15])
-        ):
-            continue
-        involved = _INVOLVED_AFTER.match(report.text, end)
-        if not involved and (clear := _CLEAR_AFTER.match(report.text, end)):
-            result, end = "negative", clear.end()
-        elif (lead := _INVOLVED_BEFORE.search(before)) or involved:
-            end = involved.end() if involved else end
-            answer = _ANSWER.match(report.text, end)
-            if (
-                answer
-                and answer["answer"] not in ("yes", "present", "no", "none", "absent")
-                and not (
-                    involved
-                    and re.match(r"(?:ant|post|sup|inf)erior|deep|medial|lateral|left|right|ap", answer["answer"] or "")
-                )
-            ):
-                continue
-            is_denied = _DENIED.search(before[: lead.start()] if lead else before[-30:]) or (
-                answer and answer["answer"] in ("no", "none", "absent")
-            )
-            result = "negative" if is_denied else "positive"
-        elif _CLEAR_BEFORE.search(before):
-            result = "negative"
-        else:
-            continue
-        fact = report.fact(MARGIN, (margin.start(), end), result)
-        said = before[-50:] + report.text[end : end + 45].split(". ")[0]
-        if result == "positive" and re.search(r"in.situ|[dl]cis\b|dysplasia", said) and "invasive" not in said:
-            fact.context = Context(Assertion.UNCERTAIN, "in situ")
-        is_final = bool(re.search(r"\bfinal\b(?! diag| path)[^.:]{0,25}$|re-?excision[^.]{0,40}$", before))
-        yield (is_final, result == "positive"), fact
+        before, after = report.before(margin.start(), 110), report.text[margin.end() : margin.end() + 130]
+        is_surgical = report.is_pathology or report.cancers or _SURGICAL.search(before[-25:] + after[:15])
+        if is_surgical and not _OF_A_FORM.search(before) and (result := _result(before, after)):
+            fact = report.fact(MARGIN, margin.span(), result)
+            said = before[-50:].split(". ")[-1] + after[:55].split(". ")[0]
+            if result == "positive" and _IN_SITU.search(said) and "invasive" not in said:
+                fact.context = Context(Assertion.UNCERTAIN, "in situ")
+            yield (bool(_FINAL.search(before)), result == "positive"), fact
     for code in _RESIDUE.finditer(report.text):
         is_left = (code[1] or code[2]) in "12"
         yield (True, is_left), report.fact(MARGIN, code.span(), "positive" if is_left else "negative")
+
+
+def _result(before: str, after: str) -> str:
+    involved = _INVOLVED_AFTER.match(after)
+    if not involved and _CLEAR_AFTER.match(after):
+        return "negative"
+    lead = _INVOLVED_BEFORE.search(before)
+    if not (lead or involved):
+        return "negative" if _CLEAR_BEFORE.search(before) else ""
+    if field := _ANSWER.match(after, involved.end() if involved else 0):
+        # "Margins involved:" is only a question, until it is answered.
+        answer = field["answer"] or ""
+        return "negative" if answer in ("no", "none", "absent") else "positive" if _YES.match(answer) else ""
+    return "negative" if _DENIED.search(before[: lead.start()] if lead else before[-30:]) else "positive"

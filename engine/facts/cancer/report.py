@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, cached_property, lru_cache
 from typing import Any, TypeVar
 
+from chartsift.engine.facts.cancer.attributes import MARGIN, NODE_STATUS, NODES_EXAMINED, POSITIVE_NODES
 from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.mentions import mentioned_facts
@@ -25,10 +26,14 @@ _SPECIMEN = re.compile(
     r"(?:[A-Z]|\d\d?|[IVX]{2,4})(?:\.?\)|[.:]))\s+(?=\(?[A-Z\"])"
 )
 _OF_THE_FINDING_BESIDE_IT = (Assertion.NEGATED, Assertion.STOPPED, Assertion.ALLERGY)
+_NEED_A_MICROSCOPE = (MARGIN, NODE_STATUS, POSITIVE_NODES, NODES_EXAMINED)
 
 T = TypeVar("T")
+Span = tuple[int, int]
 Weighed = tuple[tuple[Any, ...], Fact]
 """A Fact, after what makes it outrank others of its attribute in the same note."""
+DERIVED = (False, False, "")
+"""The weight of a category that is worked out. Any that is written outranks it."""
 
 
 def either(listed: str) -> str:
@@ -87,7 +92,7 @@ class Report:
 
     @cached_property
     def is_pathology(self) -> bool:
-        if any(part.kind == "visit" for part in outline(self.note.text)):
+        if any(part.kind in ("visit", "imaging") for part in outline(self.note.text)):
             return False
         signs = {word[:5] for word in words("of_a_report").findall(self.text)}
         return len(signs) > 1 + 3 * len(set(words("of_a_visit").findall(self.text)))
@@ -112,16 +117,21 @@ class Report:
     def before(self, position: int, reach: int) -> str:
         return self.text[max(0, position - reach) : position]
 
-    def is_near(self, name: str, span: tuple[int, int], reach: int) -> bool:
+    def is_near(self, name: str, span: Span, reach: int) -> bool:
         return bool(words(name).search(self.text, max(0, span[0] - reach), span[1] + reach))
 
-    def mention(self, concept: Concept, span: tuple[int, int]) -> Fact:
+    def mention(self, concept: Concept, span: Span) -> Fact:
         return next(mentioned_facts(self.note, self.order, [Hit(concept, *span)], self.knowledge))
 
-    def fact(self, concept: Concept, span: tuple[int, int], result: str = "", amount: Amount | None = None) -> Fact:
+    def fact(self, concept: Concept, span: Span, result: str = "", amount: Amount | None = None) -> Fact:
         """A value is not denied by a "no" near it: "no vascular invasion, pT2"."""
         fact = self.mention(concept, span)
         fact.result, fact.amount = result, amount
         if fact.context.assertion in _OF_THE_FINDING_BESIDE_IT and not fact.context.denied_of:
             fact.context = Context()
+        if fact.section.part.kind == "gross" and concept not in _NEED_A_MICROSCOPE:
+            fact.context = Context()
+        # Neither "3/12 nodes" nor "pT3 (AJCC 2017)" gives a date.
+        if fact.dated and (span[0] <= fact.dated.start < span[1] or (self.is_pathology and not fact.context.past)):
+            fact.dated = None
         return fact

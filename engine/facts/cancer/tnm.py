@@ -25,6 +25,11 @@ _CODES = "".join(
 )
 _WORD = re.compile(rf"\b(?={PREFIX}[tnm][ -]?[\dxolia+]){_CODES}(?:m|sn|i)?(?![a-z\d]|\.\d)")
 _PLAINLY_PREFIXED = re.compile(r"[yr]{0,2}[pc][TNM]|Y?P[TN]\d")
+_PLAIN = re.compile(r"[yr]{0,2}[pc][TNM].*|Y?[PC]?[TNM](?:\d.*|[xX]|a|is)")
+_AFTER_A_CODE = re.compile(r"(?:t ?(?:[\dx]|is)\w{0,2}|n ?[\dxo]\w{0,2})[\s,/.;]+$")
+_BEFORE_N = re.compile(r"(?<=[\da-d])[\s,.]+p?n ?[\dxo]m?\b")
+_FIELD = re.compile(r"\b([tnm])[ -](?:stage|category):? ([0-4][a-d]?)\b")
+_MISREAD = str.maketrans("olix", "011X")
 _INTRODUCED = re.compile(r"\b(?:stag(?:e|ed|ing)|category|tnm|pathologic(?:al)?|clinical)(?: as| is)?[\s:(]*$")
 _OF_A_TUMOR = re.compile(r" (?:\w+ ){0,2}(?:tumou?r|cancer|\w*carcinoma|melanoma|disease)")
 _IMAGING = re.compile(r"weighted|intens|signal|flair|vertebr|spin|level|segment|enhanc|metasta|fracture")
@@ -58,7 +63,7 @@ def category_facts(report: Report) -> list[Weighed]:
 
 def _accepted(report: Report) -> Iterator[Code]:
     """T2 is also a vertebra and a kind of scan, so a code needs a prefix, a neighbour or a word that introduces it."""
-    codes, last = list(_codes(report)), None
+    codes, last = sorted(_codes(report), key=lambda code: code.start), None
     for place, code in enumerate(codes):
         written = report.note.text[code.start : code.end]
         follows = last if last and _are_chained(last, code) else None
@@ -67,7 +72,7 @@ def _accepted(report: Report) -> Iterator[Code]:
         is_clear = bool(re.fullmatch(r"[a-z]*[TNM](?:\d\w*|a|is)", written))
         is_described = _INTRODUCED.search(before) or (code.letter != "N" and _OF_A_TUMOR.match(after))
         is_named = is_clear and is_described and not _IMAGING.search(before[-20:] + after)
-        if follows or leads or is_named or _PLAINLY_PREFIXED.match(written):
+        if follows or leads or is_named or _FIELD.match(report.text, code.start) or _PLAINLY_PREFIXED.match(written):
             said = _BASIS.search(before)
             prefix = code.prefix or (follows.prefix if follows else said[1] or said[2] if said else "")
             yield (last := code._replace(prefix=prefix))
@@ -78,34 +83,22 @@ def _are_chained(one: Code, other: Code) -> bool:
 
 
 def _codes(report: Report) -> Iterator[Code]:
+    for field in _FIELD.finditer(report.text):
+        yield Code(field[1].upper(), "", field[2], *field.span())
     for word in _WORD.finditer(report.text):
         letters = [letter for letter in _VALUES if word[letter]]
-        for letter in letters:
-            value, written = word[f"{letter}_value"], report.note.text[slice(*word.span(letter))]
-            # "No" and "to" are words, and so is the "NO" of a report in capitals, unless it follows a T.
-            if len(letters) == 1 and not value[0].isdigit() and not _is_code(written, report.before(word.start(), 12)):
-                continue
-            if (
-                len(letters) == 1
-                and (written.islower() or re.match(r"[PC]?[TNM][ -]", written))
-                and not _follows(report.before(word.start(), 12))
-            ):
-                continue
-            if (
-                len(letters) > 1
-                and word[0].isalpha()
-                and not re.search("[a-z][TN]|X", report.note.text[slice(*word.span())])
-            ):
-                continue
-            value = value if value == "is" else value[0].translate(str.maketrans("olix", "011X")) + value[1:]
-            yield Code(letter, word[f"{letter}_prefix"], value.replace("mic", "mi"), *word.span(letter))
+        if _is_code(report, word, len(letters)):
+            for letter in letters:
+                value = word[f"{letter}_value"].replace("mic", "mi")
+                value = value if value == "is" else value[0].translate(_MISREAD) + value[1:]
+                yield Code(letter, word[f"{letter}_prefix"], value, *word.span(letter))
 
 
-def _follows(before: str) -> bool:
-    return bool(re.search(r"(?:t ?(?:[\dx]|is)\w{0,2}|n ?[\dxo]\w{0,2})[\s,/.;]+$", before))
-
-
-def _is_code(written: str, before: str) -> bool:
-    if re.fullmatch(r"[yr]{0,2}[pc][TNM].*|[TNM][xX]|Ta|Tis", written):
-        return True
-    return written.isupper() and _follows(before)
+def _is_code(report: Report, word: re.Match[str], letters: int) -> bool:
+    """ "Tomo" is a word, and "pt 2" a patient. So is the "NO" of a report in capitals, unless it follows a T."""
+    written = report.note.text[slice(*word.span())]
+    if letters > 1:
+        return not word[0].isalpha() or bool(re.search("[a-z][TN]|X", written))
+    if _AFTER_A_CODE.search(report.before(word.start(), 12)):
+        return not written[1:].islower() or not written.isalpha() or written[-1] == "x"
+    return bool(_PLAIN.fullmatch(written) or _BEFORE_N.match(report.text, word.end()))

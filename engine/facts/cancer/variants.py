@@ -33,7 +33,7 @@ def variant_in(text: str, gene: str) -> str:
     """From lower case. "p.Leu858Arg" in EGFR is "L858R L858 exon 21 mutation"."""
     found = []
     exons = _EXON.findall(text)
-    for change in _CHANGE.finditer(text):
+    for change in _CHANGE.finditer(text.replace("p53", "")):
         old, new = (_LETTERS.get(acid, acid).upper() for acid in (change["old"], change["new"] or ""))
         found += [f"{old}{change['codon']}{new}", f"{old}{change['codon']}", "mutation"]
         exons += [exon for codons, exon in _EGFR_EXONS.items() if gene == "EGFR" and int(change["codon"]) in codons]

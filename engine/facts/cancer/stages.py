@@ -1,0 +1,89 @@
+"""A cancer's stage: as written, and as it now stands. Distant spread makes it IV, and M1."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from chartsift.engine.facts.cancer.attributes import CATEGORIES, CURRENT_STAGE, STAGE
+from chartsift.engine.facts.cancer.report import DERIVED, Report, Weighed, words
+from chartsift.engine.facts.cancer.sites import primary_site
+from chartsift.engine.facts.cancer.spread import describes_a_cancer, metastases
+from chartsift.engine.facts.cancer.tnm import category_facts
+from chartsift.engine.facts.fact import Fact
+from chartsift.engine.records import Assertion
+from chartsift.engine.text.assertion import Context
+from chartsift.engine.text.numbers import NUMBER_WORDS
+
+STAGES = ("0", "I", "II", "III", "IV")
+GROUP = r"(?:iv|i{1,3}|[0-4])(?:[abc][123]?|[es])?\b"
+_M = CATEGORIES["M", ""]
+# In the head and neck, the bladder and the womb, IVA has not spread far.
+_ALL_OF_IV_IS_DISTANT = ("lung", "colon", "rectum", "colon or rectum")
+_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
+_NAME = r"\b(?:[yr]?[pc]?stage(?: group(?:ing)?)?|stg\.?|st\.?(?= ?[iv])|figo)(?: \([^)]{1,20}\))?(?: is| was)?[\s:=-]*"
+_STATED = re.compile(
+    rf"{_NAME}(?:(?P<group>{GROUP})(?!/|\.\d)(?: (?P<letter>[bc])\b)?|(?P<word>one|two|three|four)\b)"
+    rf"|\b(?P<ordinal>{'|'.join(_ORDINALS)})[ -]stage(?= (?:\w+ ){{0,2}}(?:cancer|\w*oma)\b)"
+)
+_OF_A_CATEGORY = re.compile(r"\b[pc]?[tnm][ -]$")
+_CLAUSE_END = re.compile(r"[,.;\n]|\band\b|\bwith\b")
+_AT_FIRST = re.compile(r"(?i)initial|original|at diagnosis|diagnosed|previous|history of|h/o|presented")
+
+
+def stage_name(written: str) -> str:
+    """ "3b" and "iiib" are both "IIIB"."""
+    written = written.upper().rstrip("ES")
+    return STAGES[int(written[0])] + written[1:] if written[0].isdigit() else written
+
+
+def stage_group(stage: str) -> str:
+    """ "IIIB" is in group "III"."""
+    return re.sub(r"[ABC]\d?$", "", stage)
+
+
+def stage_facts(report: Report) -> Iterator[Weighed]:
+    stated, any_spread = list(_stated(report)), report.knowledge.named("metastatic cancer")
+    for fact in stated:
+        yield (True, -fact.term[0]), fact
+        yield _current(fact, fact.result)
+        if fact.result == "IV" or (stage_group(fact.result) == "IV" and primary_site(report) in _ALL_OF_IV_IS_DISTANT):
+            yield (False, True, "1"), replace(fact, concept=_M, result="M1")
+    for _, fact in report.read(category_facts):
+        if fact.result.startswith("M1"):
+            yield (False, 0), replace(fact, concept=STAGE, result="IV")
+            yield _current(fact, "IV")
+    for fact, reach in report.read(metastases):
+        if reach not in ("distant", "unsited") or (reach == "unsited" and _is_restaged(report, fact, stated)):
+            continue
+        if fact.context.assertion is not Assertion.NEGATED:
+            yield (True, True, "1"), replace(fact, concept=_M, result="M1")
+            yield _current(fact, "IV")
+        elif fact.concept == any_spread and not (fact.context.denied_of or fact.context.narrowed):
+            yield DERIVED, replace(fact, concept=_M, result="M0", context=Context())
+
+
+def _current(fact: Fact, stage: str) -> Weighed:
+    spread = len(stage) if stage_group(stage) == "IV" else 0
+    return (spread, fact.term), replace(fact, concept=CURRENT_STAGE, result=stage)
+
+
+def _is_restaged(report: Report, spread: Fact, stated: list[Fact]) -> bool:
+    """Spread to no distant organ may be within the region, so a stage that the note goes on to give still stands."""
+    later = (fact for fact in stated if fact.is_affirmed and fact.sentence > spread.sentence)
+    return not describes_a_cancer(report, spread) and any(not _AT_FIRST.search(f.before + f.after) for f in later)
+
+
+def _stated(report: Report) -> Iterator[Fact]:
+    for match in _STATED.finditer(report.text):
+        number = NUMBER_WORDS.get(match["word"]) or _ORDINALS.get(match["ordinal"])
+        stage = STAGES[number] if number else stage_name(match["group"] + (match["letter"] or ""))
+        fact = report.fact(STAGE, match.span(), stage)
+        before, after = fact.before.lower(), fact.after.lower()
+        if any(each.sentence == fact.sentence for each in report.cancers):
+            beside = f"{_CLAUSE_END.split(before[-30:])[-1]} {_CLAUSE_END.split(after[:30])[0]}"
+        else:
+            beside = f"{before[-70:]} {after[:40]}"
+        is_plain = "stage" in match[0] or report.cancers
+        if is_plain and not (words("staged_otherwise").search(beside) or _OF_A_CATEGORY.search(before)):
+            yield fact
