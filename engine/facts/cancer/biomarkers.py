@@ -31,7 +31,9 @@ def _read(fact: Fact) -> int:
     before, after, end = fact.before.lower(), fact.after.lower(), fact.term[1]
     reading = reading_of(fact.concept.name, before, fact.name, fact.note.text[end : end + LONGEST_RESULT])
     assertion, is_stated = fact.context.assertion, reading.weight >= STATED
-    if not (is_stated and _ANSWERED.match(after)) and (cue := words("explains").search(f"{before[-90:]} {after[:70]}")):
+    if not (is_stated and (_ANSWERED.match(after) or "tive for" in before)) and (
+        cue := words("explains").search(f"{before[-90:]} {after[:70]}")
+    ):
         fact.context = Context(Assertion.SET_ASIDE, cue[0])
         return 0
     is_quoted = is_stated and fact.section.part.kind in _QUOTES_RESULTS

@@ -9,7 +9,7 @@ from chartsift.engine.records import Assertion
 from chartsift.engine.text.assertion import Context
 
 _MARGIN = re.compile(
-    r"\bmargins?\b(?:\s?\(s\))?|\b(?:resection|excision) (?:lines?|edges?|planes?|surfaces?)\b|\bink\b"
+    r"\bmargins?\b(?:\s?\(s\))?|\b(?:resection|excision) (?:lines?|edges?|planes?|surfaces?)\b|(?<=\b(?:at|on|to) )ink\b"
 )
 _RESIDUE = re.compile(
     r"(?:[tnmlvg] ?[\dxo]\w{0,2}\)?[,\s]+|\bresidual tumou?r\W+)r ?([012o])\b"
@@ -32,7 +32,7 @@ _INVOLVED_BEFORE = re.compile(
     r"(?:present|seen|identified|tumou?r|carcinoma|focally)\.?\s+(?:is\s+)?(?:at|on)"
     rf"|exten(?:ds?|ding|sion)\.?\s+(?:\w+ly\s+)?(?:in)?to|reach(?:es|ing)?|transected at)\.?\s+{_WHICH}$"
 )
-_DENIED = re.compile(r"\b(?:no|not|without|none|neither|nor|negative for)\b(?:(?!\bbut\b)[^.;:]|\.(?= [a-z]))*$")
+_DENIED = re.compile(r"\b(?:no|not|without|none|neither|nor|negative for)\b(?:(?!\bbut\b)[^.;:\n])*$")
 _OF_A_FORM = re.compile(r"\b(?:if|distance|(?:nature|extent|length|location|site|number) of|grade of)\b[^:;]{0,45}$")
 _SURGICAL = re.compile(r"surgical|resection|positive|negative")
 _IN_SITU = re.compile(r"in.situ|[dl]cis\b|dysplasia")
@@ -47,7 +47,11 @@ def margin_facts(report: Report) -> Iterator[Weighed]:
     """One involved margin outranks any number of clear ones, unless the note goes on to give the final margins."""
     for margin in _MARGIN.finditer(report.text):
         before, after = report.before(margin.start(), 110), report.text[margin.end() : margin.end() + 130]
-        is_surgical = report.is_pathology or report.cancers or _SURGICAL.search(before[-25:] + after[:15])
+        is_surgical = (
+            report.is_pathology
+            or report.is_near("tumor", margin.span(), 150)
+            or _SURGICAL.search(before[-25:] + after[:15])
+        )
         if is_surgical and not _OF_A_FORM.search(before) and (result := _result(before, after)):
             fact = report.fact(MARGIN, margin.span(), result)
             said = before[-50:].split(". ")[-1] + after[:55].split(". ")[0]

@@ -13,7 +13,7 @@ MOST_NODES = 150
 RESTATED_WITHIN = 110
 LONGEST_DIAGNOSIS = 700
 
-KIND = r"(?:(?!of\b|cm\b|mm\b)[a-z-]+\.?\s+){0,3}"
+KIND = r"(?:(?!(?:of|and|[cm]m)\b)[a-z-]+\.?\s+){0,3}"
 NODES = r"(?:lymph\.?\s*)?(?:nodes?|s?lns?)\b(?:\s?\(s\))?"
 CLEAR = words("clear").pattern
 _INVOLVED = r"positive|involved|(?:m[ia]cro)?metasta\w+"

@@ -73,8 +73,9 @@ class Reading(NamedTuple):
 def reading_of(marker: str, before: str, name: str, after: str) -> Reading:
     """`before` is in lower case. A result may be part of the name, as in "EGFR-mutant"."""
     name, skipped = name.lower(), listed.end() if (listed := _OTHER_MARKERS.match(after)) else 0
-    own = _own_words(name)
-    tokens, end = _tokens(own + fold(after[skipped:]))
+    after = fold(after[skipped:])
+    own = _own_words(name, after)
+    tokens, end = _tokens(own + after)
     said = dict(reversed(tokens))
     lead = _LEAD.search(before)
     altered = [lead[0] if lead and " for " not in lead[0] and not lead["negative"] else "", name]
@@ -106,10 +107,10 @@ def _by_number(marker: str, score: str, amount: Amount | None) -> str:
     return "negative" if score == "0" else "positive"
 
 
-def _own_words(name: str) -> str:
+def _own_words(name: str, after: str) -> str:
     """What a name says after the marker itself."""
     rests = (name[gap.start() :] for gap in re.finditer(r"[\s-](?=[a-z])", name))
-    return next((rest for rest in rests if _tokens(rest)[0]), "")
+    return next((rest for rest in rests if _tokens(rest + after)[1] >= len(rest)), "")
 
 
 def _tokens(text: str) -> tuple[list[Token], int]:

@@ -23,6 +23,7 @@ _OF = re.compile(
 )
 _ORIGIN_AFTER = re.compile(r"\s+(?:primary|origin)")
 _ORIGIN_BEFORE = re.compile(r"(?:primary|origin)(?: site)?(?: in| is|:)?(?: the)? $")
+_BY_A_SCAN = re.compile(r"(?i)\b(?:ct|mri|pet|scan|ultrasound|imaging)\b(?!.*(?:biops|patholog|diagnos))")
 _MODIFIERS = re.compile(r"(?:\s+(?:invasive|infiltrating|primary|\w+ly differentiated))*\s+")
 
 
@@ -82,7 +83,7 @@ def site_facts(report: Report) -> Iterator[Weighed]:
             weight = "in situ" not in name, site == main, -len(report.knowledge.below(fact.concept))
             yield weight, replace(fact, concept=HISTOLOGY, result=name)
         is_new = not fact.context.past and (report.is_pathology or re.search(r"(?i)\bnew(?:ly)?\b", fact.before))
-        if fact.date and (fact.dated or is_new):
+        if fact.date and (fact.dated or is_new) and not _BY_A_SCAN.search(fact.before):
             yield (bool(fact.dated), -fact.date.toordinal()), replace(fact, concept=DIAGNOSIS)
 
 

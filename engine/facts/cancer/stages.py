@@ -28,6 +28,7 @@ _STATED = re.compile(
 )
 _OF_A_CATEGORY = re.compile(r"\b[pc]?[tnm][ -]$")
 _CLAUSE_END = re.compile(r"[,.;\n]|\band\b|\bwith\b")
+_ANYWHERE = re.compile(r"(?i)(?:^|\b(?:no|of|for|or|without|any|distant|known|definite)\b)\W*$")
 _AT_FIRST = re.compile(r"(?i)initial|original|at diagnosis|diagnosed|previous|history of|h/o|presented")
 
 
@@ -59,7 +60,11 @@ def stage_facts(report: Report) -> Iterator[Weighed]:
         if fact.context.assertion is not Assertion.NEGATED:
             yield (True, True, "1"), replace(fact, concept=_M, result="M1")
             yield _current(fact, "IV")
-        elif fact.concept == any_spread and not (fact.context.denied_of or fact.context.narrowed):
+        elif (
+            fact.concept == any_spread
+            and _ANYWHERE.search(fact.before)
+            and not (fact.context.denied_of or fact.context.narrowed)
+        ):
             yield DERIVED, replace(fact, concept=_M, result="M0", context=Context())
 
 
@@ -84,6 +89,8 @@ def _stated(report: Report) -> Iterator[Fact]:
             beside = f"{_CLAUSE_END.split(before[-30:])[-1]} {_CLAUSE_END.split(after[:30])[0]}"
         else:
             beside = f"{before[-70:]} {after[:40]}"
-        is_plain = "stage" in match[0] or report.cancers
+        is_plain = report.cancers or (
+            "stage" in match[0] and (report.is_pathology or words("oncology").search(report.text))
+        )
         if is_plain and not (words("staged_otherwise").search(beside) or _OF_A_CATEGORY.search(before)):
             yield fact
