@@ -2,7 +2,7 @@
 
 import re
 
-from chartsift.engine.facts.dating import is_long_ago
+from chartsift.engine.facts.events import is_long_ago
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.taking import drug_context, therapy_context

@@ -9,7 +9,7 @@ from chartsift.engine.facts.dating import date_over
 from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.values.measure import Measure, Name, Quantity, Scale, Value
-from chartsift.engine.facts.values.order import Observation, latest, observations
+from chartsift.engine.facts.values.order import Observation, observations, observed_facts
 from chartsift.engine.facts.values.prose import paired_value
 from chartsift.engine.facts.values.statements import MOST_NAMES_IN_HEADING, Statement, read_values, statement_of
 from chartsift.engine.facts.values.vocabulary import roles, words_of
@@ -61,24 +61,6 @@ def measured_facts(note: Note, order: int, hits: Sequence[Hit], knowledge: Knowl
                 context = context_of(fact, knowledge)
                 fact.amount, fact.context = amount, Context() if context.assertion is Assertion.SET_ASIDE else context
                 yield fact
-
-
-def observed_facts(
-    note: Note, order: int, concept: Concept, observed: Sequence[Observation]
-) -> Iterator[tuple[Observation, Fact]]:
-    """Each with its Fact, which has yet to be given its amount."""
-    last = latest(observed)
-    for each in observed:
-        statement, value, moment = each.statement, each.value, each.moment
-        term = min(statement.name.start, value.start), max(statement.name.end, value.end)
-        sentence = min(statement.sentence[0], term[0]), max(statement.sentence[1], term[1], statement.scale_end)
-        assertion = Assertion.SET_ASIDE if each.set_aside else Assertion.AFFIRMED
-        context = Context(assertion, each.set_aside, past=moment.time == "past" and not moment.stated)
-        fact = Fact(
-            note, order, concept, term, sentence, context=context, dated=moment.stated, superseded=each is not last
-        )
-        fact.name_span = statement.name.start, statement.name.end
-        yield each, fact
 
 
 @cache

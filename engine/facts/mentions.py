@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from chartsift.engine.facts.context import context_of
 from chartsift.engine.facts.courses import read_course
-from chartsift.engine.facts.dating import date_event
 from chartsift.engine.facts.drinks import HEAVY, LIGHT, drinks_a_week
+from chartsift.engine.facts.events import date_event
 from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.infections import cured_context
 from chartsift.engine.facts.knowledge import Knowledge

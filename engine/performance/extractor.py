@@ -6,9 +6,8 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from chartsift.engine.facts.fact import Amount, Fact
-from chartsift.engine.facts.measurements import observed_facts
 from chartsift.engine.facts.values.measure import Value
-from chartsift.engine.facts.values.order import observations
+from chartsift.engine.facts.values.order import observations, observed_facts
 from chartsift.engine.facts.values.reasons import UNMARKED_SCALE
 from chartsift.engine.facts.values.statements import Statement
 from chartsift.engine.performance import question

@@ -34,7 +34,8 @@ def other_meaning(text: str, folded: str, mention: Statement) -> str:
             return STUDY_NAME
         if folded.startswith((" toxicity", " common toxicity"), name.end):
             return OTHER_MEANING
-        cue = first_cue("other_ecog", folded, *mention.sentence) if text.startswith("ECoG", name.start) else None
+        if text.startswith("ECoG", name.start):
+            cue = first_cue("other_ecog", folded, name.start - NEIGHBOURHOOD, name.end + NEIGHBOURHOOD)
     elif scales_of(name) == (WHO,) and mention.values:
         return _other_who(text, folded, mention)
     elif not scales_of(name):

@@ -8,8 +8,6 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
-from ahocorasick_rs import AhoCorasick
-
 from chartsift.engine.records import Note
 from chartsift.engine.text.spacing import plainly_spaced
 from chartsift.engine.text.symbol_fonts import pasted_glyphs
@@ -23,6 +21,7 @@ FEWEST_OCR_WRAPS = 3
 _ENTITY = re.compile(r"&(?:amp;)?(?:[a-zA-Z]{2,8}\d?|#\d{2,6}|#x[0-9a-fA-F]{2,5});")
 _INVISIBLE = "\xad\u200b\u200c\u200d\u2060\ufeff"
 _ODD = re.compile(rf"[ÂÃÎÏâ][^\x00-\x7f]+|[ÂÃ] |[ﬀ-ﬆ！-～{_INVISIBLE}]+")
+_ASCII = bytes(range(128))
 _LOST_APOSTROPHE = re.compile(r"[?´`\ufffd](?<=[a-z]n.)(?=t\b)")
 _PAGE_NUMBER = r"(?i:page:? *\d+(?: *(?:of|/) *\d+)?)|- ?\d{1,2} ?-|\f"
 _RUNNING_HEAD = (
@@ -34,7 +33,7 @@ _FOOTER_LINE = re.compile(
 _PAGE = re.compile(
     r"[Pp](?:age|AGE):? *\d|\n[ \t]*- ?\d{1,2} ?-[ \t\r]*\n|\f|[Cc]ontinued (?:on|from) [a-z]+ page|Printed (?:on|by) "
 )
-_PAGE_MARKS = AhoCorasick(["Page", "PAGE", "page", "Printed ", "\f", "-\n", "-\r"])
+_PAGE_MARKS = ("Page", "PAGE", "page", "Printed ", "\f", "-\n", "-\r")
 _PAGE_IN_LINE = re.compile(r"(?i)page:? *\d+ *(?:of|/) *\d+\.? ?")
 _BROKEN_WORD = re.compile(r"-[ \t\r]*\n\s*(?=([a-z]+))")
 _DOUBLE_BREAK = re.compile(r"\n[ \t\r]*\n(?=[ \t]*([A-Za-z][a-z]+)\b(?!\)|[a-z ]{0,25}:))")
@@ -79,10 +78,12 @@ def _edited(text: str, edits: list[Edit]) -> tuple[str, tuple[Seam, ...]]:
 
 
 def _odd_characters(text: str) -> Iterator[Edit]:
-    yield from () if text.isascii() else pasted_glyphs(text)
-    for mark in _LOST_APOSTROPHE.finditer(text) if "?t" in text or not text.isascii() else ():
+    # Looking among these few is far quicker than through the whole note.
+    unusual = "" if text.isascii() else text.encode(errors="ignore").translate(None, _ASCII).decode()
+    yield from pasted_glyphs(text) if max(unusual, default="") >= "\uf000" else ()
+    for mark in _LOST_APOSTROPHE.finditer(text) if "?t" in text or "´" in unusual or "\ufffd" in unusual else ():
         yield *mark.span(), "'"
-    for pattern, may_hold in ((_ENTITY, "&" in text), (_ODD, not text.isascii())):
+    for pattern, may_hold in ((_ENTITY, "&" in text), (_ODD, bool(_ODD.search(unusual + " ")))):
         for odd in pattern.finditer(text) if may_hold else ():
             if (mended := _mended(odd[0])) != odd[0]:
                 yield *odd.span(), mended
@@ -99,7 +100,7 @@ def _mended(piece: str) -> str:
 def _footers(text: str) -> Iterator[Edit]:
     """A page number, with the running heads and blank lines around it."""
     reached = 0
-    for page in _PAGE.finditer(text) if _PAGE_MARKS.find_matches_as_indexes(text) else ():
+    for page in _PAGE.finditer(text) if any(mark in text for mark in _PAGE_MARKS) else ():
         if page.start() < reached:
             continue
         start = end = text.rfind("\n", 0, page.start() + 1) + 1

@@ -76,25 +76,8 @@ class Dated(NamedTuple):
         return self._replace(date=self.date + by, earliest=self.earliest + by, latest=self.latest + by)
 
 
-_DATE_WORDS = AhoCorasick(
-    [
-        *MONTHS,
-        *SEASONS,
-        "ago",
-        "day",
-        "week",
-        "wk",
-        "month",
-        " mo",
-        "year",
-        "yr",
-        "night",
-        "this",
-        "pod",
-        "hour",
-        " back",
-    ]
-)
+_TIME_WORDS = "ago,day,week,wk,month, mo,year,yr,night,this m,this a,this e,pod,hour, back"
+_DATE_WORDS = AhoCorasick([*MONTHS, *SEASONS, *_TIME_WORDS.split(",")])
 _DATE_DIGITS = re.compile(r"\d(?:[-/]\d|\d\d\d|\.\d\d?\.)|'\d")
 _LEAD_BEFORE = re.compile(rf"\b({LEAD})[\s-]+(?:the\s+)?$")
 _SINCE_BEFORE = re.compile(r"\bsince\s+(?:(?:about|around|early|late|mid|last|the)\s+)*'?$")

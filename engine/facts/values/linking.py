@@ -18,10 +18,13 @@ MOST_STRANGE_WORDS = 3
 _DATE_OR_TIME = r"\d{1,4}(?:/\d\d?/|\.\d\d?\.|-\d\d?-)\d{2,4}|\d{1,2}/(?:19|2[01])\d\d|\d{1,2}:\d\d"
 _ARROW = r"-+>|=+>|[→⟶➔⇒]|(?:verging|bordering|going)\son\b|result(?:ed|ing)\sin\b|vs\."
 _LEGEND = r"\((?:0|100)%?\s?[=a-z-][^()\d]{3,40}(?:[45]|0|100)\b[^()]{3,40}\)"
-_RANGE_OF_SCALE = r"(?:which\s)?rang\w+\sfrom\s0%?(?:\s\([^()]+\))?\sto\s(?:[45]|100)\b%?(?:\s\([^()]+\))?"
+_RANGE_OF_SCALE = (
+    r"(?:(?:which\s)?(?:rang\w+|runs|goes)\s|(?=from\s0\s\())"
+    r"from\s0%?(?:\s\([^()]+\))?\sto\s(?:[45]|100)\b%?(?:\s\([^()]+\))?"
+)
 _REMARK = r"[^()\d]{2,100}(?:(?<=al\.,\s)\d{4})?"
 _CYCLE = r"(?:c|wk|(?:cycle|week|visit)\s)\d\d?(?:d\d\d?)?(?=(?:\s\([a-z ]+\))?[ :=]+\d)"
-_TOKEN = rf"""(?x:(?:(?<=\w)-(?=[a-z])|[ \t*_"'`\\+~\#)\]?]*)(?:
+_TOKEN = rf"""(?x:(?:(?<=\w)-(?=[a-z])|(?:[ ]*</?[a-z]+>)*[ \t*_"'`\\+~\#)\]?]*)(?:
       (?P<date>{_DATE_OR_TIME}) | (?P<value>(?-x:{VALUE})) | (?P<arrow>{_ARROW}) | {COMPARATOR}
     | (?P<when>(?:this|last)\s(?:week|month|year|visit|cycle)\b|{_CYCLE})
     | (?P<short>(?:dr|approx|i\.e|prev)\.|in\s(?:fact|reality)|on\sbalance|{_RANGE_OF_SCALE})
@@ -40,7 +43,7 @@ _BY_AS_MUCH = (" up ", " down ", " lost ", " gained ")
 _SAME_SUBJECT = frozenset(("it", "time", "score", "grade", "she", "he", "patient", "pt"))
 _BRINGS_ANOTHER = frozenset(("time", "change", "arrow", "verb", "to"))
 _MAIN_VERBS = frozenset(("is", "was", "were", "remains", "remained", "change", "colon"))
-_DISTANCE = frozenset(("strange", "comma", "joint", "aside", "stop", "grade"))
+_DISTANCE = frozenset(("strange", "comma", "joint", "aside", "stop", "line", "grade"))
 
 
 def linked_values(text: str, folded: str, name: Name, end: int) -> list[Value]:
@@ -88,7 +91,7 @@ class _Reader:
         elif kind in ("date", "number"):
             if kind == "number" and not (self._in_aside or self._last in ("open", "name") or "/" in token[0]):
                 return None
-            self._last = kind
+            self._last, self._bound = kind, ""
         return token.end()
 
     def _pause(self, kind: str) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 TICKED = r"[\[({<]\s?[x✓✔√*+•●yvo/]{1,2}\s?[\])}>]|\|x\||_+[x✓✔]_+|[☒☑✅⊠⌧■◼●◉⦿🗹🔘]"
 EMPTY = r"[\[({]\s{0,3}(?:_{1,3}|-)?[\])}]|\|_\||< >|_{2,}|[☐□▢◻○◯❑⬜⚪]"
 BOX = re.compile(f"{TICKED}|{EMPTY}")
+LEFT_BLANK = "***"
 SIGNS = "+#@!~=>[{•●■"
 GRADE_PREFIX = r"(?:ecog|who|kps|ps|zubrod|karnofsky|grade|score)"
 
@@ -39,7 +40,7 @@ def marked_grades(text: str, folded: str, labels: Sequence[int], start: int, end
     boxes_lead = bool(BOX.search(folded, start, labels[0]))
     bearers: defaultdict[str | None, set[int]] = defaultdict(set)
     for mark in _MARK.finditer(folded, start, end):
-        if mark.end() <= labels[0] and mark.lastgroup in ("after", "bold"):
+        if mark.end() <= labels[0] and (mark.lastgroup in ("after", "bold") or mark[0] == LEFT_BLANK):
             continue
         index = bisect_right(lines if one_to_a_line else labels, mark.start()) - 1
         if not one_to_a_line and index + 1 < len(labels):

@@ -4,12 +4,14 @@ import re
 
 from chartsift.engine.facts.values.measure import Name, Value
 from chartsift.engine.facts.values.vocabulary import roles, words_of
+from chartsift.engine.text.sentences import WRAPPED_LINE
 
 _NEXT = re.compile(
     r"(?P<gap> ?\n|[ -]?)(?P<word>[a-z][a-z0-9]*)(?P<label>[ a-z]{0,12}:)?|(?P<more>\s?/\s?\d|%|°[cf]|-\d)"
 )
 _READING = re.compile(r" \d")
 _LIST_NUMBER = re.compile(r"[.)][ \t]+[a-z]")
+_NEXT_ITEM = re.compile(r"\n *\d[.)] ")
 _LEFT_OPEN = re.compile(r"\b(?:is|was|of|at|to|remain(?:s|ed))\s+\Z")
 _REFERENCE = re.compile(r"[)\]]\s(?:was|is|of)\s\d")
 _GOES_ON = ("joint", "aside", "to", "time")
@@ -30,7 +32,11 @@ def numbers_a_list(folded: str, name: Name, value: Value) -> bool:
     if value.end - value.start > 1 or not _LIST_NUMBER.match(folded, value.end):
         return False
     is_awaited = _LEFT_OPEN.search(folded, max(0, value.start - 16), value.start)
-    return not (is_awaited or name.measure.is_worded(folded, value.end, value.end + 25))
+    line = folded[folded.rfind("\n", 0, name.start) + 1 : value.start].rstrip()
+    is_wrapped = (
+        len(line) in WRAPPED_LINE and line[-1] != ":" and not _NEXT_ITEM.search(folded, value.end, value.end + 300)
+    )
+    return not (is_awaited or is_wrapped or name.measure.is_worded(folded, value.end, value.end + 25))
 
 
 def is_reference(folded: str, value: Value) -> bool:

@@ -1,15 +1,18 @@
 """Which of a note's values is the latest."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
+from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.values.measure import Value
 from chartsift.engine.facts.values.reasons import why_set_aside
 from chartsift.engine.facts.values.statements import Statement
 from chartsift.engine.facts.values.timing import Moment, moments
 from chartsift.engine.facts.values.vocabulary import Cue
-from chartsift.engine.records import Note
+from chartsift.engine.records import Assertion, Note
+from chartsift.engine.terminology.concepts import Concept
+from chartsift.engine.text.assertion import Context
 
 YEAR = 365.25
 SAME_BREATH = 60
@@ -42,6 +45,24 @@ def observations(
         if not reason and moment.time != "past":
             known_from = min(known_from, value.end)
     return found
+
+
+def observed_facts(
+    note: Note, order: int, concept: Concept, observed: Sequence[Observation]
+) -> Iterator[tuple[Observation, Fact]]:
+    """Each with its Fact, which has yet to be given its amount."""
+    last = latest(observed)
+    for each in observed:
+        statement, value, moment = each.statement, each.value, each.moment
+        term = min(statement.name.start, value.start), max(statement.name.end, value.end)
+        sentence = min(statement.sentence[0], term[0]), max(statement.sentence[1], term[1], statement.scale_end)
+        assertion = Assertion.SET_ASIDE if each.set_aside else Assertion.AFFIRMED
+        context = Context(assertion, each.set_aside, past=moment.time == "past" and not moment.stated)
+        fact = Fact(
+            note, order, concept, term, sentence, context=context, dated=moment.stated, superseded=each is not last
+        )
+        fact.name_span = statement.name.start, statement.name.end
+        yield each, fact
 
 
 def latest(scores: Iterable[Observation]) -> Observation | None:

@@ -82,6 +82,9 @@ def pasted_scale(text: str, folded: str, name: Name, next_name: int) -> PastedSc
     if "\n" in folded[places[0] : places[1]]:
         earliest = max(0, name.start - LONGEST_PREAMBLE // 2)
     start = folded.rfind("\n", earliest, places[0]) + 1 or earliest
+    if BOX.search(folded, name.end, places[0]):
+        # Any box before the name is another field's.
+        start = max(start, name.end)
     end = _end_of_grade(folded, name, last_grade, boxes_lead=bool(BOX.search(folded, start, places[0])))
     if closed := _AFTER_BRACKET.match(folded, last_grade):
         chosen = _value_at(folded, name, closed.end())

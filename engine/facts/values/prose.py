@@ -36,12 +36,14 @@ _WORD = re.compile(r"[a-z]+|\d+")
 _REST_OF_SENTENCE = re.compile(r"(?:[^.\n]|\.\d)*")
 _INTRODUCED_NUMBER = r"(?:\b(?:was|were|is|be|of|to|as|and|both)\s|[,=]\s?)(?=\d[\d.]*(?![\d/:-]))" + f"({VALUE})"
 _RESTATED = re.compile(
-    r" (?:an?|at|to|only|that,?|correction,|read|scored)\s(?P<value>\d0?|zero|one|two|three|four)\b(?![/.-]\d|%|-)"
+    r" (?:an?|at|to|only|that,?|correction,|read|scored|is|be)\s"
+    r"(?P<value>\d0?|zero|one|two|three|four)\b(?![/.-]\d|%|-)"
 )
 _RESTATES = re.compile(
     r"\b(?:(?:is|s?he's|now|actually|is\s\w+ly|make|(?:call|put|rate)\sh(?:im|er)|more\slike|closer\sto)\san?"
     r"|(?:put|rate)\sh(?:im|er)\sat"
-    r"|(?:make|strike|scratch)\sthat,?|correction,|should\sread|(?:subject|patient|pt)\sscored"
+    r"|(?:make|strike|scratch)\sthat,?|correction,|should\sread|correct\s\w+\s(?:is|should\sbe)"
+    r"|(?:subject|patient|pt)\sscored"
     r"|(?P<change>it\s(?:ha[sd]\s)?(?:\w+ly\s|then\s)?(?:improved|deteriorated|worsened|declined|recovered)\sto"
     r"|it\s(?:was|is)\s(?:only|down\sto|up\sto)))\s\Z"
 )

@@ -27,6 +27,9 @@ _OF_THE_OTHER_SEX = {
     "she": re.compile(r"\bhis\s(?:wife|mother|sister|daughter)\s(?:also\s)?(?:has|had|is\sunwell|herself)\b"),
     "he": re.compile(r"\bher\s(?:husband|father|brother|son)\s(?:also\s)?(?:has|had|is\sunwell|himself)\b"),
 }
+_DESCRIBES_RELATIVE = re.compile(r"[^.,;]{0,50}, (?:for )?whom?\b")
+_FAMILY_HISTORY = re.compile(r"(?:fam(?:ily)? ?h(?:x|istory)|fhx?)\b")
+_REST_OF_BRACKET = re.compile(r"^[^()]*\)")
 _SAME_SUBJECT = re.compile(r", (?:is|was|has|had) (?:an? )?\Z")
 _TO_RELATIVE = re.compile(r"\s(?:(?:his|her|the|their)\s)?(?:\w+\s)?")
 _NOT_THE_SUBJECT = re.compile(r"(?:\bwhose|,\san?(?:\s\w+)?)\s\Z")
@@ -96,10 +99,13 @@ def _is_scored(folded: str, statement: Statement, relative: Cue) -> bool:
     between = folded[relative.end : name]
     if ", and " in between or _has_own_clause(folded, relative, statement):
         return False
-    if _RELATIVE_CLAUSE.match(folded, relative.end, name):
+    is_described = between == ", " and _DESCRIBES_RELATIVE.match(folded, statement.values[0].end)
+    is_listed = _FAMILY_HISTORY.match(folded, statement.sentence[0]) and not between.endswith((", ", "  ", "\n"))
+    if is_described or is_listed or _RELATIVE_CLAUSE.match(folded, relative.end, name):
         return True
     if _NOT_THE_SUBJECT.search(folded, max(0, relative.start - 20), relative.start):
         return False
+    between = _REST_OF_BRACKET.sub("", between)
     return ("," not in between or ", who" in between or bool(_SAME_SUBJECT.search(between))) and not any(
         (cue.kind == "company" and _TO_RELATIVE.fullmatch(folded, cue.end, relative.start))
         or (cue.kind == "telling" and 0 < cue.start - relative.end < 12 and cue.end <= name)
