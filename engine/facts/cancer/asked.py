@@ -11,7 +11,6 @@ from chartsift.engine.facts.cancer.ranges import BOUND, JOINT, bounds_in, chosen
 from chartsift.engine.facts.cancer.results import reading_of
 from chartsift.engine.facts.cancer.stages import GROUP, STAGES, stage_group, stage_name
 from chartsift.engine.facts.cancer.tnm import PREFIX
-from chartsift.engine.questions.criteria import Condition
 from chartsift.engine.terminology.annotator import DictionaryAnnotator
 from chartsift.engine.terminology.builtin import builtin_terminology
 from chartsift.engine.terminology.concepts import Concept, Kind, Terminology
@@ -112,11 +111,6 @@ def _differentiation(match: re.Match[str]) -> Fields:
     return _is(of.GRADE, *(level for word, level in DIFFERENTIATED.items() if word in match[0]))
 
 
-def _patterns(match: re.Match[str]) -> Fields:
-    asked = zip((of.PRIMARY_PATTERN, of.SECONDARY_PATTERN), map(float, match.groups()), strict=True)
-    return {"parts": tuple(Condition(attribute=each.name, at_least=n, at_most=n) for each, n in asked)}
-
-
 _FORMS: dict[str, Form] = {
     rf"(?:(?:ajcc|figo|clinical|pathologic(?:al)?) )*{some(r'stages? ', GROUP)}(?: disease)?": _stages,
     (
@@ -125,7 +119,9 @@ _FORMS: dict[str, Form] = {
         rf"(?=[^\w\s]*\s?(?:[a-z]+ ){{0,5}}?(?P<prefix>{PREFIX})(?P<letter>[tnm]){_CATEGORY})"
         rf"(?P<values>{some(rf'{PREFIX}(?P=letter)', _CATEGORY)})(?=[cp]?[nm][\dx]|\b){_NOUN}"
     ): _categories,
-    r"\bgleason(?: (?:score|sum|grade))* (?:of )?([3-5]) ?\+ ?([3-5])(?: ?= ?\d+)?": _patterns,
+    r"\bgleason(?: (?:score|sum|grade))* (?:of )?([3-5]) ?\+ ?([3-5])(?: ?= ?\d+)?": lambda match: _is(
+        of.PATTERNS, "+".join(match.groups())
+    ),
     rf"\b(?:total )?gleason(?:'s)?(?: (?:score|sum|grade))*\s*(?P<bound>{BOUND})": _amount(of.GLEASON),
     rf"\b(?:(?:isup|gleason) )?grade group\s*(?P<bound>{BOUND})": _amount(of.GRADE_GROUP),
     (

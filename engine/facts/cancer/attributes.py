@@ -13,6 +13,7 @@ SITE, HISTOLOGY, SIDE = ATTRIBUTES["primary site"], ATTRIBUTES["histology"], ATT
 DIAGNOSIS, STAGE, CURRENT_STAGE = ATTRIBUTES["cancer diagnosis"], ATTRIBUTES["stage"], ATTRIBUTES["current stage"]
 GRADE, GLEASON, GRADE_GROUP = ATTRIBUTES["grade"], ATTRIBUTES["Gleason score"], ATTRIBUTES["grade group"]
 PRIMARY_PATTERN, SECONDARY_PATTERN = ATTRIBUTES["primary Gleason pattern"], ATTRIBUTES["secondary Gleason pattern"]
+PATTERNS = ATTRIBUTES["Gleason patterns"]
 NODE_STATUS, POSITIVE_NODES = ATTRIBUTES["node status"], ATTRIBUTES["positive nodes"]
 NODES_EXAMINED, MARGIN, SIZE = ATTRIBUTES["nodes examined"], ATTRIBUTES["margin status"], ATTRIBUTES["tumor size"]
 

@@ -7,6 +7,7 @@ from chartsift.engine.facts.cancer.attributes import (
     GLEASON,
     GRADE,
     GRADE_GROUP,
+    PATTERNS,
     PRIMARY_PATTERN,
     SECONDARY_PATTERN,
     SIZE,
@@ -100,6 +101,8 @@ def gleason_facts(report: Report) -> Iterator[Weighed]:
             score,
             first,
         )
+        if first:
+            yield weight, report.fact(PATTERNS, match.span(), f"{first}+{second}")
         values = {GLEASON: score, PRIMARY_PATTERN: first, SECONDARY_PATTERN: second}
         values[GRADE_GROUP] = {7: {3: 2, 4: 3}.get(first, 0), 8: 4, 9: 5, 10: 5}.get(score, 1)
         for concept, value in values.items():

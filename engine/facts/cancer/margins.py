@@ -9,7 +9,8 @@ from chartsift.engine.records import Assertion
 from chartsift.engine.text.assertion import Context
 
 _MARGIN = re.compile(
-    r"\bmargins?\b(?:\s?\(s\))?|\b(?:resection|excision) (?:lines?|edges?|planes?|surfaces?)\b|(?<=\b(?:at|on|to) )ink\b"
+    r"\bmargins?\b(?:\s?\(s\))?|\b(?:resection|excision) (?:lines?|edges?|planes?|surfaces?)\b"
+    r"|(?<=\b(?:at|on|to) )ink\b"
 )
 _RESIDUE = re.compile(
     r"(?:[tnmlvg] ?[\dxo]\w{0,2}\)?[,\s]+|\bresidual tumou?r\W+)r ?([012o])\b"

@@ -21,7 +21,9 @@ _READERS: dict[Concept, tuple[Callable[[Report], Iterable[Weighed]], ...]] = {
     **dict.fromkeys((of.SITE, of.HISTOLOGY, of.DIAGNOSIS), (site_facts,)),
     **dict.fromkeys((of.STAGE, of.CURRENT_STAGE), (stage_facts,)),
     **dict.fromkeys((of.NODE_STATUS, of.POSITIVE_NODES, of.NODES_EXAMINED), (node_facts,)),
-    **dict.fromkeys((of.GLEASON, of.PRIMARY_PATTERN, of.SECONDARY_PATTERN, of.GRADE_GROUP), (gleason_facts,)),
+    **dict.fromkeys(
+        (of.GLEASON, of.PATTERNS, of.PRIMARY_PATTERN, of.SECONDARY_PATTERN, of.GRADE_GROUP), (gleason_facts,)
+    ),
     of.SIDE: (side_facts,),
     of.GRADE: (grade_facts,),
     of.SIZE: (size_facts,),
