@@ -18,7 +18,7 @@ from chartsift.store.answers.sources import RunSettings, start_run
 from chartsift.store.corpus.intake import add_note
 from chartsift.store.project import Project
 from chartsift.store.workflows.questions.add_questions import add_text
-from chartsift.store.workflows.trials.grid import trial_grid
+from chartsift.store.workflows.trials.ranking import trial_grid
 
 CRITERIA = 40
 TEXT = "A made-up note."

@@ -17,7 +17,7 @@ from chartsift.store.project import Project
 from chartsift.store.trials.protocols import list_trials
 from chartsift.store.workflows.questions.add_questions import add_questions
 from chartsift.store.workflows.runs.pipeline import screening_plan
-from chartsift.store.workflows.trials.grid import trial_columns
+from chartsift.store.workflows.trials.columns import trial_columns
 
 
 def main(shared: Path, unread: bool) -> None:
@@ -27,7 +27,7 @@ def main(shared: Path, unread: bool) -> None:
             add_questions(project, str(file))
         read = {}
         for trial in list_trials(project):
-            criteria = [column.question.criterion() for column in trial_columns(project, trial) if column.question]
+            criteria = [column.question.criterion() for column in trial_columns(project, trial) if column.is_item]
             read[trial.id] = screening_plan(project, criteria).screener().criteria
     print(f"{len(read)} trials loaded; {sum(not criteria for criteria in read.values())} list no criteria")
     groups = {file.stem: [file.stem] for file in files if file.stem in read}

@@ -4,7 +4,7 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-_ROOMS = ("text", "terminology", "facts", "questions", "eligibility", "performance", "variables", "llm")
+_ROOMS = ("text", "terminology", "facts", "questions", "eligibility", "performance", "variables", "llm", "trials")
 
 
 @cache

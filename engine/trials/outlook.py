@@ -6,7 +6,9 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from chartsift.engine.records import MET, NOT_MET, Answer, Assertion, Basis
+from chartsift.engine.questions.criteria import Criterion
+from chartsift.engine.records import MET, NOT_MET, Answer, Assertion, Basis, Evidence
+from chartsift.engine.terminology.concepts import Kind, Terminology
 from chartsift.engine.text.dates import Period
 from chartsift.engine.trials.sections import Role
 
@@ -31,6 +33,10 @@ class Mark(StrEnum):
     """Not answered for the chart as it now is."""
     BLIND = "b"
     """Hidden until a double review is done."""
+    ASK = "v"
+    """For the visit: no chart can settle it."""
+    UNASKED = "n"
+    """The chart shows no sign of the trial's disease, so no work was done."""
     AGAINST = "x"
 
 
@@ -72,13 +78,17 @@ def rests_on_silence(prediction: Answer) -> bool:
     return prediction.trace.assumed
 
 
-def rests_on_old_evidence(prediction: Answer, last_note: datetime.date | None) -> bool:
-    """A diagnosis stands, but a score, a result or a denial says how things were on its day."""
-    cited = [evidence for evidence in prediction.evidence if evidence.cited]
-    if not (cited and last_note):
+def is_outlived(
+    cited: Sequence[Evidence], last_entry: datetime.date | None, criterion: Criterion, terminology: Terminology
+) -> bool:
+    """A diagnosis and a genotype stand, but a score, a result or a denial says how things were on its day."""
+    # A criterion that asks for any value, ever or in a window of its own, has said how old one may be.
+    if not (cited and last_entry) or any(x.within or (x.bounds and x.when == "ever") for x in criterion.leaves()):
         return False
-    oldest = SHELF_LIFE.before(last_note)
-    return all(e.date and e.date < oldest and (e.value or e.assertion is Assertion.NEGATED) for e in cited)
+    oldest = SHELF_LIFE.before(last_entry)
+    if not all(e.date and e.date < oldest and (e.value or e.assertion is Assertion.NEGATED) for e in cited):
+        return False
+    return not any((concept := terminology.find(e.concept)) and concept.kind is Kind.BIOMARKER for e in cited)
 
 
 class Scale:
@@ -95,14 +105,14 @@ class Scale:
             return Outlook.NO_SIGN
         if Mark.AGAINST in marks:
             return Outlook.EXCLUDED
-        fits = {marks[column] for column in self._needed} == {Mark.FITS}
+        fits = {marks[column] for column in self._needed} - {Mark.ASK} == {Mark.FITS}
         is_in_doubt = Mark.PENDING in marks or Mark.OUTDATED in marks
         return Outlook.LIKELY if fits and not is_in_doubt else Outlook.POSSIBLE
 
-    def rank(self, marks: str) -> tuple[int, ...]:
+    def rank(self, outlook: Outlook, marks: str) -> tuple[int, ...]:
         """Lower is better."""
         return (
-            _ORDER[self.outlook(marks)],
+            _ORDER[outlook],
             marks.count(Mark.AGAINST),
             -sum(marks[column] == Mark.FITS for column in self._defining),
             marks.count(Mark.DOUBT) + marks.count(Mark.AGED),

@@ -14,6 +14,7 @@ from chartsift.engine.facts.knowledge import knowledge_of
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.records import Sex
 from chartsift.engine.terminology.concepts import Terminology
+from chartsift.engine.trials.disease import is_conditional
 from chartsift.engine.trials.limits import Limits
 from chartsift.engine.trials.sections import Item, has_headings, split_eligibility
 
@@ -37,7 +38,9 @@ class Protocol(Struct, frozen=True):
         """Pasted text lists none, so the trial's own cancer is taken from the first inclusion that asks for one."""
         cancers = knowledge_of(terminology).cancers
         for item in self.items:
-            tokens = tokens_of(item.text, terminology) if item.role == "inclusion" else ()
+            tokens = (
+                tokens_of(item.text, terminology) if item.role == "inclusion" and not is_conditional(item.text) else ()
+            )
             asked = takewhile(lambda token: token.role not in ("not", "never"), tokens)
             if named := [token.value.name for token in asked if token.role == "concept" and token.value in cancers]:
                 return msgspec.structs.replace(self, conditions=tuple(dict.fromkeys(named)))
@@ -55,6 +58,7 @@ class _Identification(Struct, rename="camel"):
 class _Eligibility(Struct, rename="camel"):
     eligibility_criteria: str | None = None
     sex: str | None = None
+    healthy_volunteers: bool | None = None
     minimum_age: str | None = None
     maximum_age: str | None = None
 
@@ -126,7 +130,8 @@ def _protocol(study: _Study) -> Protocol:
         id_,
         _items(module.eligibility_criteria or "", id_),
         (section.identification_module.brief_title or "").strip(),
-        (section.conditions_module or _Conditions()).conditions or (),
+        ((section.conditions_module or _Conditions()).conditions or ())
+        + ("Healthy",) * bool(module.healthy_volunteers),
         Limits(sexes[sex], _age(module.minimum_age, id_), _age(module.maximum_age, id_)),
     )
 

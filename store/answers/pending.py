@@ -41,6 +41,12 @@ def _unanswered(question: Question, run: Source, within: str, among: Sequence[st
     """
 
 
+def is_among(project: Project, patients: Sequence[str]) -> str:
+    """A condition to give as `within`."""
+    (listed,) = project.execute("select quote(?)", [json.dumps(patients)]).fetchone()
+    return f"subject.patient_id in (select value from json_each({listed}))"
+
+
 def count_pending(project: Project, run: Source, question: Question, within: str = "true") -> int:
     return project.count(f"select count(*) from {_unanswered(question, run, within)}", {"question": question.id})
 

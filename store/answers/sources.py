@@ -36,6 +36,8 @@ class RunSettings(msgspec.Struct, frozen=True, omit_defaults=True):
     cohort: str | None = None
     sample: str | None = None
     """What it kept to when it was last started."""
+    for_trials: bool = False
+    """Screening made it, and it holds only some patients' answers."""
 
     @property
     def method(self) -> str:
@@ -83,8 +85,10 @@ def has_answers(project: Project, source: Source) -> bool:
 
 
 def latest_run(project: Project) -> Source | None:
-    """A run that stopped before its first answer does not hide the one before it."""
-    return max(list_runs(project), key=lambda run: has_answers(project, run), default=None)
+    """A run that stopped before its first answer, or that screening made, does not hide the one before it."""
+    return max(
+        list_runs(project), key=lambda run: (has_answers(project, run), not run.settings.for_trials), default=None
+    )
 
 
 def latest_model_run(project: Project) -> Source | None:

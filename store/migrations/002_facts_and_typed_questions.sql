@@ -121,6 +121,23 @@ end;
 -- The disease that the user named for a trial. Null leaves it to be found, and '' says that there is none.
 alter table trials add column disease text;
 
+-- A pass reads the charts once for any number of trials. A screening from the first release has none.
+alter table screenings add column pass integer;
+-- As JSON: the rules, the versions of the questions, and the disease that was taken.
+alter table screenings add column method text not null default '{}';
+-- A patient with no sign of the trial's disease has no row.
+alter table screened add column eligible_from text;
+
+-- While the fingerprint is the same, a chart's marks hold from the pass's day until the day before `changes_on`.
+create table screened_charts (
+    pass integer not null,
+    patient_id text not null,
+    fingerprint text not null,
+    changes_on text not null,
+    in_hospice integer not null,
+    primary key (pass, patient_id)
+) without rowid;
+
 create table appointments (
     patient_id text not null,
     date text not null,

@@ -66,13 +66,22 @@ def predictions_of(project: Project, run: Source, question: Question, patients: 
         yield Answer(question.id, patient_id, None, value, Basis(basis), "", _evidence(evidence), _trace(trace))
 
 
-def last_note_dates(project: Project, patients: Sequence[str], until: datetime.date | None) -> dict[str, datetime.date]:
-    sql = """
-        select listed.value, (select max(date) from notes where patient_id = listed.value and date <= :until)
-        from json_each(:patients) listed
-    """
+def last_entry_dates(
+    project: Project, patients: Sequence[str], until: datetime.date | None
+) -> dict[str, datetime.date]:
+    """Of each patient's latest note or row."""
+    latest = "coalesce((select max(date) from {} where patient_id = listed.value and date <= :until), '')".format
+    sql = f"select listed.value, max({latest('notes')}, {latest('fact_rows')}) from json_each(:patients) listed"
     rows = project.execute(sql, {"patients": json.dumps(patients), "until": (until or datetime.date.max).isoformat()})
     return {patient_id: date for patient_id, written in rows if (date := date_from(written))}
+
+
+def labelled_questions(project: Project) -> set[str]:
+    return {id_ for (id_,) in project.execute("select distinct question from standing where rank is not null")}
+
+
+def questions_in_double_review(project: Project) -> set[str]:
+    return {id_ for (id_,) in project.execute("select value from samples, json_each(questions) where is_double")}
 
 
 def labels_of(project: Project, question: Question) -> list[Label]:
@@ -91,18 +100,25 @@ def labels_of(project: Project, question: Question) -> list[Label]:
     return list(labels.values())
 
 
-def notes_since(project: Project, patient_id: str, chart_digest: int) -> set[str]:
-    """The notes that joined a chart after it had that digest. If it never had, a note was revised, and all count."""
-    rows = project.execute(
+def entries_since(project: Project, patient_id: str, chart_digest: int) -> set[str]:
+    """The notes and rows that joined a chart after it had that digest. If it never had, all count."""
+    notes = project.execute(
         "select note_id, digest from notes where patient_id = ? order by id", [patient_id]
     ).fetchall()
-    history = [total % _DIGEST_MODULUS for total in accumulate(digest for _, digest in rows)]
-    return {note_id for note_id, _ in rows[history.index(chart_digest) + 1 if chart_digest in history else 0 :]}
+    sql = "select 'row ' || id, digest from fact_rows where patient_id = ? order by id"
+    rows = project.execute(sql, [patient_id]).fetchall()
+    row_sums = accumulate((digest for _, digest in rows), initial=0)
+    rows_in = {(chart_digest - total) % _DIGEST_MODULUS: count for count, total in enumerate(row_sums)}
+    for count, total in enumerate(accumulate((digest for _, digest in notes), initial=0)):
+        if (seen := rows_in.get(total % _DIGEST_MODULUS)) is not None:
+            return {id_ for id_, _ in notes[count:] + rows[seen:]}
+    return {id_ for id_, _ in notes + rows}
 
 
-def notes_between(project: Project, patient_id: str, after: datetime.date, until: datetime.date) -> set[str]:
-    sql = "select note_id from notes where patient_id = ? and date > ? and date <= ?"
-    return {note_id for (note_id,) in project.execute(sql, (patient_id, after.isoformat(), until.isoformat()))}
+def entries_between(project: Project, patient_id: str, after: datetime.date, until: datetime.date) -> set[str]:
+    between = "where patient_id = ?1 and date > ?2 and date <= ?3"
+    sql = f"select note_id from notes {between} union select 'row ' || id from fact_rows {between}"
+    return {id_ for (id_,) in project.execute(sql, (patient_id, after.isoformat(), until.isoformat()))}
 
 
 def has_answered(project: Project, run: Source, question: Question) -> bool:

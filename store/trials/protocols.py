@@ -24,6 +24,8 @@ class Trial(msgspec.Struct, frozen=True):
     id: str
     title: str = ""
     limits: Limits = Limits()
+    disease: tuple[str, ...] | None = None
+    """As the user named it. None leaves it to be found."""
 
     @property
     def questions(self) -> list[Question]:
@@ -32,8 +34,13 @@ class Trial(msgspec.Struct, frozen=True):
 
 
 def list_trials(project: Project) -> list[Trial]:
-    rows = project.execute("select id, title, limits from trials order by rowid")
-    return [Trial(id_, title, msgspec.json.decode(limits, type=Limits)) for id_, title, limits in rows]
+    rows = project.execute("select id, title, limits, disease from trials order by rowid")
+    return [
+        Trial(
+            id_, title, msgspec.json.decode(limits, type=Limits), None if named is None else tuple(named.splitlines())
+        )
+        for id_, title, limits, named in rows
+    ]
 
 
 def get_trial(project: Project, id_: str | None) -> Trial:
@@ -79,3 +86,10 @@ def set_weight(project: Project, trial: Trial, question_id: str, weight: Weight)
     with project.transaction():
         sql = "update trial_items set weight = ? where trial = ? and question = ?"
         project.execute(sql, (weight, trial.id, question_id))
+
+
+def set_disease(project: Project, trial: Trial, names: Sequence[str] | None) -> None:
+    with project.transaction():
+        project.execute(
+            "update trials set disease = ? where id = ?", (None if names is None else "\n".join(names), trial.id)
+        )

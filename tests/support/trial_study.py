@@ -28,11 +28,13 @@ NOTES = [
 ]
 
 
-def study_record(text=ELIGIBILITY, id_="NCT00000001", **limits):
+def study_record(
+    text=ELIGIBILITY, id_="NCT00000001", title="A trial [/] in the lung", conditions=("Lung Cancer",), **limits
+):
     return {
         "protocolSection": {
-            "identificationModule": {"nctId": id_, "briefTitle": "A trial [/] in the lung"},
-            "conditionsModule": {"conditions": ["Lung Cancer"]},
+            "identificationModule": {"nctId": id_, "briefTitle": title},
+            "conditionsModule": {"conditions": conditions},
             "eligibilityModule": {"eligibilityCriteria": text, **limits},
         }
     }

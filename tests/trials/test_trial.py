@@ -33,6 +33,8 @@ def test_patients_are_ranked_and_the_silent_listed_apart(cli, screened):
 
 def test_silence_on_an_inclusion_excludes_no_one(cli, screened):
     cli("trial", "mark", screened, "ordinary", "I1")
+    cli("trial", "disease", screened, "--none")
+    screen(cli, "2024-06-01")
     rows = listed(cli)
     assert [(rows[patient]["outlook"], rows[patient]["I1"]) for patient in ("son", "ankle")] == [
         ("possible", "check: not stated")
@@ -111,12 +113,6 @@ def test_a_mistyped_day_does_not_lose_the_weeks_news(cli, screened, days):
     assert {patient: row["news"] for patient, row in listed(cli, "changes").items()} == {"late": "new"}
 
 
-def test_screening_says_when_no_inclusion_defines_the_trial(cli, screened):
-    assert "defining" not in screen(cli, "2024-06-01").stderr
-    cli("trial", "mark", screened, "ordinary", "I1")
-    assert "trial mark PROJECT defining" in screen(cli, "2024-06-01").stderr
-
-
 def test_a_label_holds_until_there_is_newer_evidence_on_its_criterion(cli, screened):
     label(cli, "thin", "I2", "not met")
     add_notes(cli, note("thin", 2, "2024-06-03", "Parking permit signed."))
@@ -152,6 +148,7 @@ def test_a_score_or_denial_that_the_chart_has_outlived_excludes_no_one(cli):
         note("anemic", 2, "2024-05-01", "Lung cancer."),
     )
     add_trial(cli, ELIGIBILITY + "* Has had a hemoglobin below 8 g/dL")
+    cli("trial", "disease", "study.db", "--none")
     screen(cli, "2024-06-01")
     rows = listed(cli)
     assert rows["better"]["I2"] == rows["since"]["I1"] == "check: old evidence"
@@ -160,7 +157,9 @@ def test_a_score_or_denial_that_the_chart_has_outlived_excludes_no_one(cli):
 
 
 def test_a_pasted_trial_knows_its_own_cancer(cli):
-    add_notes(cli, note("own", 1, "2024-05-01", "Lung cancer."), note("other", 1, "2024-05-01", "Breast cancer."))
+    add_notes(
+        cli, note("own", 1, "2024-05-01", "Lung cancer."), note("other", 1, "2024-05-01", "Lung cancer. Breast cancer.")
+    )
     Path("lung.txt").write_text("Inclusion:\n* No melanoma\n* Lung cancer\nExclusion:\n* Another malignancy")
     cli("add-questions", "study.db", "lung.txt")
     screen(cli, "2024-06-01")

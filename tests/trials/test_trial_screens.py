@@ -52,6 +52,7 @@ async def test_the_silent_are_a_list_of_their_own_and_the_funnel_opens_its_cases
 async def test_every_criterion_of_a_long_trial_can_be_reached_on_a_small_screen(cli):
     add_notes(cli, note("[/]p", 1, "2024-05-01", "Has gout [bold]."))
     add_trial(cli, "Inclusion:\n" + "".join(f"* Has read leaflet {n}\n" for n in range(70)) + "Exclusion:\n* Gout")
+    cli("trial", "disease", "study.db", "--none")
     screen(cli, "2024-06-01")
     async with running(Path("study.db")) as user:
         await user.press("t", "[")
@@ -74,6 +75,6 @@ async def test_an_age_from_the_notes_is_shown_with_its_sentence_under_whole_head
     screen(cli, "2024-06-01")
     async with running(Path("study.db")) as user:
         await user.press("t")
-        assert user.line_with("Inclusions").split()[::2] == ["Inclusions", "Excl."]
+        assert user.line_with("Inclusions").split()[::2] == ["Inclusions", "Exclusions"]
         assert "✗ excludes  Age 15" in user.screen
         assert "2024-05-01 A 15-year-old girl." in user.screen

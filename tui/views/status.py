@@ -16,6 +16,7 @@ NEXT_STEPS: dict[str, str] = {
     Step.ASK: "add the questions to ask of them.",
     Step.RUN: "run, to answer the open cases.",
     Step.REVIEW: "review the answers and label some.",
+    Step.TRIALS: "work through the trials' candidates.",
     Step.EVALUATE: "evaluate the run against gold.",
 }
 

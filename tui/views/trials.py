@@ -8,7 +8,10 @@ from rich.text import Text
 from chartsift.engine.plurals import counted
 from chartsift.engine.trials.outlook import Mark, Outlook, Weight, checks_in
 from chartsift.store.report.tables import number
-from chartsift.store.workflows.trials.grid import Column, Row, TrialGrid, View
+from chartsift.store.trials.log import Entry
+from chartsift.store.workflows.trials.clinic import Clinic, Match
+from chartsift.store.workflows.trials.columns import Column
+from chartsift.store.workflows.trials.grid import Row, TrialGrid, View
 from chartsift.tui.display import one_line
 from chartsift.tui.views.grid import Grid
 
@@ -29,6 +32,8 @@ LOOKS: dict[str, Look] = {
     Mark.OUTDATED: Look("!", "caution", "check: the label is old"),
     Mark.PENDING: Look("…", "muted", "check: not screened as it now stands"),
     Mark.BLIND: Look("b", "muted", "hidden while under double review"),
+    Mark.ASK: Look("v", "muted", "ask at the visit"),
+    Mark.UNASKED: Look("-", "faint", "not asked: no sign of the disease"),
     Mark.AGAINST: Look("✗", "bad", "excludes"),
 }
 OUTLOOK_STYLES = {Outlook.LIKELY: "met", Outlook.POSSIBLE: "", Outlook.NO_SIGN: "muted", Outlook.EXCLUDED: "bad"}
@@ -37,7 +42,9 @@ VIEWS = {
     View.CANDIDATES: "Likely and possible",
     View.CHANGES: "New or changed since the screening before",
     View.OLD_LABELS: "With a label older than new evidence",
-    View.NO_SIGN: "Silent on what defines the trial",
+    View.WAITING: "Eligible after a washout",
+    View.SETTLED: "Settled in the pre-screening log",
+    View.NO_SIGN: "With no sign of the trial's disease",
     View.EXCLUDED: "Excluded",
 }
 _SIGNS = str.maketrans({mark: look.sign for mark, look in LOOKS.items()})
@@ -50,10 +57,43 @@ def outlook_text(outlook: Outlook) -> Text:
 def tally(grid: TrialGrid) -> Text:
     parts = [Text.assemble(f"{grid.counts[outlook]:,} ", outlook_text(outlook)) for outlook in Outlook]
     if grid.previous:
-        parts.append(Text.assemble(f"{len(grid.changes):,} ", ("new or changed", "accent")))
+        parts.append(Text.assemble(f"{len(grid.rows_in(View.CHANGES)):,} ", ("new or changed", "accent")))
+    if settled := len(grid.rows_in(View.SETTLED)):
+        parts.append(Text(f"{settled:,} settled"))
     if old := len(grid.with_old_labels):
         parts.append(Text.assemble(f"{old:,} ", ("with old labels", "caution")))
     return Text(", ").join(parts)
+
+
+def disease_line(grid: TrialGrid) -> Text | None:
+    if grid.disease is None:
+        return None
+    whose = "as you named it" if grid.trial.disease is not None else "as found in the trial"
+    taken = f"Disease, {whose}: {' or '.join(grid.disease)}"
+    return one_line(taken if grid.disease else "No disease was taken, so no one is listed apart", "muted")
+
+
+def clinic_line(clinic: Clinic) -> Text:
+    patients = counted(len({match.row.patient_id for match in clinic.matches}), "patient")
+    days = " and ".join(sorted({str(grid.as_of) for grid in clinic.grids if grid.as_of}))
+    line = Text(f"{patients} for {counted(len(clinic.grids), 'trial')}" + (f", as of {days}" if days else ""))
+    if pending := max(grid.pending for grid in clinic.grids):
+        line.append(f". Screen again: stale for {counted(pending, 'patient')}", "caution")
+    return line
+
+
+def clinic_table(matches: Sequence[Match], width: int) -> Grid:
+    table = Grid("Trials by patient", ["Patient", "Next visit", "Trial", "Outlook", "To check", ""])
+    for grid, row, appointments in matches:
+        who = map(one_line, (row.patient_id, appointments[0] if appointments else "", grid.trial.id))
+        about = shortened(". ".join(filter(None, [row.remarks, grid.trial.title])), width)
+        table.rows.append([*who, outlook_text(row.outlook), number(checks_in(row.marks)), about])
+    return table
+
+
+def log_table(entries: Sequence[Entry]) -> Grid:
+    rows = [list(map(one_line, (e.made_at[:16], e.reviewer, e.patient_id, e.trial, e, e.comment))) for e in entries]
+    return Grid("Pre-screening log", ["When", "Who", "Patient", "Trial", "Status", "Comment"], rows)
 
 
 def shortened(text: str, width: int) -> Text:
@@ -79,10 +119,10 @@ def criteria_table(columns: Sequence[Column], understood: Sequence[bool], width:
 def patients_table(grid: TrialGrid, rows: Sequence[Row], title: str) -> Grid:
     split = sum(column.role == "inclusion" for column in grid.columns)
     order = sorted(range(len(grid.columns)), key=lambda index: grid.columns[index].role == "exclusion")
-    table = Grid(title, ["Patient", "Outlook", "News", "To check", "Inclusions", "Exclusions", "Excluded by"])
+    table = Grid(title, ["Patient", "Outlook", "News", "To check", "Inclusions", "Exclusions", "Excluded by", ""])
     for row in rows:
         signs = "".join(row.marks[index] for index in order).translate(_SIGNS)
-        cells = signs[:split], signs[split:], " ".join(grid.names(row, [Mark.AGAINST]))
+        cells = signs[:split], signs[split:], " ".join(grid.names(row, [Mark.AGAINST])), row.remarks
         who = one_line(row.patient_id), outlook_text(row.outlook), Text(grid.news(row))
         table.rows.append([*who, number(checks_in(row.marks)), *map(one_line, cells)])
     used = {mark for row in rows for mark in row.marks}
@@ -117,6 +157,7 @@ def changes_table(grid: TrialGrid) -> Grid:
             one_line(" ".join(grid.columns[index].name for index in change.columns)),
         ]
         for change in grid.changes.values()
+        if not grid.is_settled(change.row)
     ]
     since = f"the screening as of {grid.previous.as_of}" if grid.previous else "the screening before"
     return Grid(f"New or changed since {since}", ["Patient", "Was", "Now", "Differs on"], rows)
@@ -143,8 +184,6 @@ def advice(grid: TrialGrid) -> Text | None:
         return Text.assemble((stale, "caution"), " Press ", ("s", "key"), " to screen.")
     if not grid.as_of:
         return Text.assemble("This is as of each latest note. Press ", ("s", "key"), " to screen as of a day.")
-    if not any(column.weight is Weight.DEFINING for column in grid.columns):
-        return Text.assemble("Move to the inclusion that names the disease, and press ", ("d", "key"), ".")
     for index, column in enumerate(grid.columns):
         marks = (row.marks[index] for row in grid.rows if index not in row.labels)
         if column.weight is Weight.DEFINING and set(marks) == {Mark.UNDECIDED}:

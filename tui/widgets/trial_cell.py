@@ -1,16 +1,16 @@
 """The cell under a trial's cursor: its criterion, what was found, and the sentences that decided it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 from textual.widgets import Static
 
+from chartsift.engine.records import Answer
 from chartsift.engine.trials.outlook import Mark, Weight
-from chartsift.store.answers.log import get_answer
 from chartsift.store.corpus.notes import get_note
 from chartsift.store.project import Project
+from chartsift.store.workflows.trials.cases import answers_of_row
 from chartsift.store.workflows.trials.grid import Row, TrialGrid
-from chartsift.store.workflows.trials.marks import answer_now
 from chartsift.tui.display import one_line
 from chartsift.tui.views.trials import LOOKS
 
@@ -19,6 +19,9 @@ CRITERION_LINES = 2
 
 class TrialCell(Static):
     DEFAULT_CSS = "TrialCell { padding: 0 1; background: $surface; text-wrap: nowrap; text-overflow: ellipsis; }"
+
+    _row: Row | None = None
+    _answers: Sequence[Answer | None] = ()
 
     def show(self, project: Project, grid: TrialGrid, row: Row | None, index: int) -> None:
         if not grid.columns:
@@ -32,25 +35,26 @@ class TrialCell(Static):
             lines = lines[:CRITERION_LINES]
             lines[-1].rstrip()
             lines[-1].append("…")
-        self.update(Text("\n").join([*lines, *(_finding(project, grid, row, index) if row else ())]))
+        if row:
+            if row is not self._row:
+                self._row, self._answers = row, answers_of_row(project, grid, row)
+            lines += _finding(project, grid, row, index, self._answers[index])
+        self.update(Text("\n").join(lines))
 
 
-def _finding(project: Project, grid: TrialGrid, row: Row, index: int) -> Iterator[Text]:
-    look, question, label = LOOKS[row.marks[index]], grid.columns[index].question, row.labels.get(index)
+def _finding(project: Project, grid: TrialGrid, row: Row, index: int, answer: Answer | None) -> Iterator[Text]:
+    look, label = LOOKS[row.marks[index]], row.labels.get(index)
     if row.marks[index] == Mark.BLIND:
         yield Text(look.meaning.capitalize(), look.style)
         return
-    stored = get_answer(project, grid.run, question, row.patient_id, None)
-    answer = stored.answer if stored and not stored.stale else None
-    if not grid.columns[index].is_item:
-        (answer,) = answer_now(project, grid.run, question, [row.patient_id])
     why, found = (answer.reason, answer.evidence) if answer else ("", ())
     if label:
         why = f"Labelled, but {label.outdated}" if label.outdated else "Labelled"
         why += f"; the run says {answer.value}" if answer else ""
     change = grid.changes.get(row.patient_id)
     news = f"  ({grid.news(row)})" if change and (index in change.columns or not change.was) else ""
-    yield Text.assemble((f"{look.sign} {look.meaning}", look.style), (news, "accent"), "  ", one_line(why))
+    remarks = f"  {row.remarks}." if row.remarks else ""
+    yield Text.assemble((f"{look.sign} {look.meaning}", look.style), (news + remarks, "accent"), "  ", one_line(why))
     newest_first = reversed(found)
     for evidence in sorted(newest_first, key=lambda evidence: not evidence.cited)[:6]:
         quote = evidence.quote(get_note(project, row.patient_id, evidence.note_id, evidence.revision))

@@ -12,14 +12,19 @@ from textual.containers import Vertical
 from textual.widgets import Static
 
 from chartsift.engine.trials.outlook import Mark, Weight, checks_in
+from chartsift.store.workflows.trials.columns import Column
 from chartsift.store.workflows.trials.grid import Row, TrialGrid
 from chartsift.tui.display import one_line
 from chartsift.tui.views.trials import LOOKS, outlook_text
 from chartsift.tui.widgets.row_list import RowList
 
 NAME_WIDTHS = 8, 20
-OUTLOOK_WIDTH, CHECKS_WIDTH, NEWS_WIDTH = 9, 4, 2
-WIDEST_CELL = 3
+OUTLOOK_WIDTH, CHECKS_WIDTH, NEWS_WIDTH = 9, 4, 3
+NUMBERED_CELL, NAMED_CELLS = 3, range(7, 17)
+_LEAD = re.compile(
+    r"(?i)^(?:\W|(?:patients?|subjects?|participants?|with|who|must|ha(?:s|ve)|an?|any|the|known|history|diagnos\w+|of"
+    r"|\w+ly|confirmed|documented|and|or)\b)+"
+)
 _HEADING_STYLES = {Weight.ORDINARY: "muted", Weight.DEFINING: "deciding", Weight.CHECK_ONLY: "set_aside"}
 
 
@@ -70,7 +75,8 @@ class TrialMatrix(Vertical):
         count = len(self._grid.columns)
         gaps = sum(self._starts_block(index) for index in range(count))
         room = max(1, self.size.width - 2 - self._left_width - gaps)
-        self._cell_width = min(WIDEST_CELL, max(1, room // count))
+        widest = NAMED_CELLS[-1] if room // count >= NAMED_CELLS[0] else NUMBERED_CELL
+        self._cell_width = min(widest, max(1, room // count))
         fit = min(count, room)
         first = min(max(self._shown.start, self._column - fit + 1), self._column, count - fit)
         self._shown = range(first, first + fit)
@@ -89,7 +95,7 @@ class TrialMatrix(Vertical):
         for index in self._shown:
             text, style = cell(index)
             is_first = index == self._shown.start
-            line.append(" " * (self._cell_width - len(text) + (is_first or self._starts_block(index))))
+            line.append(" " * (self._cell_width - cell_len(text) + (is_first or self._starts_block(index))))
             line.append(text, style)
         return line
 
@@ -106,7 +112,10 @@ class TrialMatrix(Vertical):
             return self._cells(lambda index: (numbers[index][place].strip(), self._heading_style(grid, index)))
 
         left = "Patient".ljust(self._name_width + NEWS_WIDTH) + "Outlook".ljust(OUTLOOK_WIDTH - 1) + "Check"
-        if self._cell_width == WIDEST_CELL:
+        if self._cell_width in NAMED_CELLS:
+            names = self._cells(lambda i: (_name(grid.columns[i], self._cell_width - 1), self._heading_style(grid, i)))
+            return Text("\n").join([blocks, Text(left, "heading") + names])
+        if self._cell_width == NUMBERED_CELL:
             return Text("\n").join([blocks, Text(left, "heading") + digits(slice(2))])
         tens = Text(" " * self._left_width) + digits(slice(1))
         return Text("\n").join([blocks, tens, Text.assemble((left, "heading"), digits(slice(1, 2)))])
@@ -125,7 +134,8 @@ class TrialMatrix(Vertical):
         left = Text(name)
         left.truncate(self._name_width, pad=True)
         news = self._grid.news(row)
-        left.append(("+" if news == "new" else "~" if news else "").ljust(NEWS_WIDTH), "key")
+        left.append(("+" if news == "new" else "~" if news else " "), "key")
+        left.append("H" if row.in_hospice else "»" if row.eligible_from else " ", "caution").append(" ")
         left.append(outlook_text(row.outlook))
         left.append(str(checks_in(row.marks)).rjust(self._left_width - left.cell_len), "muted")
         cells = self._cells(lambda index: LOOKS[row.marks[index]][:2])
@@ -135,6 +145,12 @@ class TrialMatrix(Vertical):
             if (place, index) == (self._row, self._column):
                 cells.stylize("found", offset, offset + 1)
         return left + cells
+
+
+def _name(column: Column, width: int) -> str:
+    words = one_line(_LEAD.sub("", column.question.wording) if column.is_item else column.name)
+    words.truncate(width, overflow="ellipsis")
+    return words.plain
 
 
 def _number(grid: TrialGrid, index: int) -> str:

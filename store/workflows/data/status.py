@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 
+from chartsift.engine.plurals import counted
 from chartsift.engine.questions.question import Question, Unit
 from chartsift.store.answers.log import value_counts
 from chartsift.store.answers.pending import count_pending
@@ -15,6 +16,7 @@ from chartsift.store.corpus.withdrawal import TRACES_REMAIN, needs_scrubbing
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property
 from chartsift.store.review.blinding import count_visible_gold
+from chartsift.store.trials.history import screened_trials
 
 NOTICE = "notice"
 
@@ -25,6 +27,7 @@ class Step(StrEnum):
     RUN = "run"
     REVIEW = "review"
     EVALUATE = "evaluate"
+    TRIALS = "trials"
 
 
 @dataclass(frozen=True)
@@ -46,10 +49,12 @@ class Status:
 
     @property
     def next_step(self) -> Step:
-        if not self.notes:
+        if not self.patients:
             return Step.IMPORT
         if not self.questions:
             return Step.ASK
+        if self.run and self.run.settings.for_trials and not self.pending:
+            return Step.TRIALS
         if not self.run or self.pending:
             return Step.RUN
         return Step.EVALUATE if all(status.gold for status in self.questions) else Step.REVIEW
@@ -75,8 +80,11 @@ def status(project: Project, *, blind: bool = False, of_every_run: bool = False)
         )
         for question in questions
     ]
-    pending = sum(count_pending(project, run, question) for question in questions) if run else 0
+    pending = sum(count_pending(project, run, question) for question in _left_to_runs(project, questions)) if run else 0
+    trials, day, _ = screened_trials(project)
+    screened = f"{counted(trials, 'trial')} screened, last as of {day}" if trials else ""
     notices = (
+        screened,
         get_property(project, NOTICE),
         newer_rules_notice(project, *(list_runs(project) if of_every_run else [run])),
         coded_status_notice(project),
@@ -87,11 +95,18 @@ def status(project: Project, *, blind: bool = False, of_every_run: bool = False)
 
 def run_statuses(project: Project) -> list[RunStatus]:
     questions = current_questions(project)
+    to_answer = _left_to_runs(project, questions)
     return [
         RunStatus(
             run,
             sum((value_counts(project, run, question) for question in questions), Counter()),
-            sum(count_pending(project, run, question) for question in questions),
+            0 if run.settings.for_trials else sum(count_pending(project, run, each) for each in to_answer),
         )
         for run in list_runs(project)
     ]
+
+
+def _left_to_runs(project: Project, questions: list[Question]) -> list[Question]:
+    """A trial's are screening's to answer."""
+    screened = screened_trials(project)[2]
+    return [question for question in questions if question.id not in screened]

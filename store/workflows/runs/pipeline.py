@@ -55,6 +55,8 @@ def _build(plan: ScreeningPlan) -> "Abstractor":
     # Slow to import, and a run of performance status alone does not need it.
     from chartsift.engine.variables.abstractor import Abstractor
 
-    pack = plan.setup.pack
-    make_annotator: MakeAnnotator = partial(MedcatAnnotator, Path(pack.path)) if pack else DictionaryAnnotator
-    return Abstractor(plan.criteria, plan.variables, plan.setup.terminology(), make_annotator)
+    return Abstractor(plan.criteria, plan.variables, plan.setup.terminology(), annotator_of(plan.setup))
+
+
+def annotator_of(setup: Setup) -> MakeAnnotator:
+    return partial(MedcatAnnotator, Path(setup.pack.path)) if setup.pack else DictionaryAnnotator

@@ -1,6 +1,6 @@
 """What a run is asked to do, and which run and questions that means."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.llm.settings import Spending
 from chartsift.engine.questions.question import Question, Unit
+from chartsift.store.answers.pending import is_among
 from chartsift.store.answers.questions import current_questions, get_question
 from chartsift.store.answers.sources import RunSettings, Source, SourceKind, find_source, has_answers
 from chartsift.store.corpus.notes import corpus_size
@@ -29,6 +30,8 @@ class RunRequest:
     cluster: str | None = None
     """The address of a Dask scheduler, whose workers take the place of this machine's."""
     spending: Spending = Spending()  # noqa: RUF009  (frozen)
+    among: Sequence[str] = ()
+    """Patients. Empty means all."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,8 @@ def plan_run(project: Project, request: RunRequest) -> RunPlan:
     screening = plan_for(project, questions)
     scope, asked = Scope(request.settings.sample, cohort=request.settings.cohort), {q.unit: q for q in questions}
     within = {unit: in_scope(project, scope, asked[unit]) if unit in asked else "true" for unit in Unit}
+    if request.among:
+        within = {unit: f"{condition} and {is_among(project, request.among)}" for unit, condition in within.items()}
     settings = replace(request.settings, terminology=screening.terminology)
     name = _default_name(project, settings) if request.name is None else request.name
     known = find_source(project, name)

@@ -1,18 +1,18 @@
 """One column of a trial's grid: what the run says of each patient, and where a label overrides it."""
 
 import datetime
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from chartsift.engine.eligibility.wording.parser import read_wording
-from chartsift.engine.questions.criteria import Condition
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.questions.question import Question
 from chartsift.engine.records import MET, NOT_MET, Answer, Basis
 from chartsift.engine.text.dates import Period
-from chartsift.engine.trials.outlook import Mark, mark_of, rests_on_old_evidence, rests_on_silence
+from chartsift.engine.trials.outlook import Mark, is_outlived, mark_of, rests_on_silence
 from chartsift.store.answers.log import get_answer
 from chartsift.store.answers.sources import Source
 from chartsift.store.answers.terminology import Setup, setup_of
@@ -20,11 +20,11 @@ from chartsift.store.corpus.notes import get_chart
 from chartsift.store.project import Project
 from chartsift.store.trials.columns import (
     Label,
+    entries_between,
+    entries_since,
     fresh_predictions,
     labels_of,
-    last_note_dates,
-    notes_between,
-    notes_since,
+    last_entry_dates,
     predictions_of,
 )
 from chartsift.store.trials.history import Screening
@@ -47,51 +47,44 @@ class Override(NamedTuple):
         return Override(self.given)
 
 
-def answer_now(project: Project, run: Source | None, question: Question, patients: Sequence[str]) -> Iterator[Answer]:
-    """By the rules, as of the run's day. Nothing is stored."""
-    plan = screening_plan(project, [question.criterion()])
-    for patient_id in patients:
-        chart = get_chart(project, patient_id)
-        chart = replace(chart, index_date=(run and run.settings.as_of) or chart.index_date)
-        yield from plan.screener().screen(chart)
+def answers_now(
+    project: Project, as_of: datetime.date | None, questions: Sequence[Question], patient_id: str
+) -> list[Answer]:
+    """By the rules. Nothing is stored."""
+    chart = get_chart(project, patient_id)
+    screener = screening_plan(project, [question.criterion() for question in questions]).screener()
+    return screener.screen(replace(chart, index_date=as_of or chart.index_date))
 
 
-def marks_by_rules(project: Project, run: Source | None, question: Question, places: Mapping[str, int]) -> list[Mark]:
+def mark_now(project: Project, as_of: datetime.date | None, question: Question, patient_id: str) -> Mark:
     """For age, sex and death, which wait for no run and rest on no model."""
-    marks = predicted_marks(project, None if run and run.settings.model else run, question, places)
-    unanswered = [patient_id for patient_id, place in places.items() if marks[place] is Mark.PENDING]
-    role = question.criterion().role
-    for answer in answer_now(project, run, question, unanswered):
-        marks[places[answer.patient_id]] = mark_of(role, answer.value, silent=rests_on_silence(answer))
-    return marks
+    (answer,) = answers_now(project, as_of, [question], patient_id)
+    return mark_of(question.criterion().role, answer.value, silent=rests_on_silence(answer))
 
 
-def predicted_marks(project: Project, run: Source | None, question: Question, places: Mapping[str, int]) -> list[Mark]:
-    """A mark for each patient in `places`. A stale prediction counts as none."""
-    role, marks = question.criterion().role, [Mark.PENDING] * len(places)
+def predicted_marks(project: Project, run: Source | None, question: Question, among: Container[str]) -> dict[str, Mark]:
+    """A stale prediction counts as none."""
+    marks: dict[str, Mark] = {}
     for alike in fresh_predictions(project, run, question) if run else ():
-        mark = mark_of(role, alike.value, silent=alike.basis is Basis.SILENCE)
-        patients = [patient_id for patient_id in alike.patients if patient_id in places]
-        for patient_id in patients:
-            marks[places[patient_id]] = mark
-        if run and mark is Mark.AGAINST:
-            for patient_id, milder in _too_weak_to_exclude(project, run, question, patients):
-                marks[places[patient_id]] = milder
+        mark = mark_of(question.criterion().role, alike.value, silent=alike.basis is Basis.SILENCE)
+        patients = [patient_id for patient_id in alike.patients if patient_id in among]
+        marks |= dict.fromkeys(patients, Mark.ASK if alike.basis is Basis.ASK else mark)
+        if run and patients and mark is Mark.AGAINST:
+            marks.update(_too_weak_to_exclude(project, run, question, patients))
     return marks
 
 
 def _too_weak_to_exclude(
     project: Project, run: Source, question: Question, patients: Sequence[str]
 ) -> Iterator[tuple[str, Mark]]:
-    last_notes, leaves = last_note_dates(project, patients, run.settings.as_of), list[Condition]()
+    last_entries = last_entry_dates(project, patients, run.settings.as_of)
+    setup = setup_of(project)
     for prediction in predictions_of(project, run, question, patients):
+        cited, last = [each for each in prediction.evidence if each.cited], last_entries.get(prediction.patient_id)
         if rests_on_silence(prediction):
             yield prediction.patient_id, Mark.SILENT
-        elif rests_on_old_evidence(prediction, last_notes.get(prediction.patient_id)):
-            leaves = leaves or _leaves(setup_of(project), question)
-            # A criterion that asks for any value, ever or in a window of its own, has said how old one may be.
-            if not any(leaf.within or (leaf.bounds and leaf.when == "ever") for leaf in leaves):
-                yield prediction.patient_id, Mark.AGED
+        elif is_outlived(cited, last, _as_read(setup, question), setup.terminology()):
+            yield prediction.patient_id, Mark.AGED
 
 
 def overrides(
@@ -123,13 +116,13 @@ def _overtaken(
     if not stored or stored.stale:
         return "" if label.chart_digest is None else "the chart has changed", False
     prediction = stored.answer
-    unseen = set() if label.chart_digest is None else notes_since(project, label.patient_id, label.chart_digest)
+    unseen = set() if label.chart_digest is None else entries_since(project, label.patient_id, label.chart_digest)
     if then and now:
-        unseen |= notes_between(project, label.patient_id, then, now)
+        unseen |= entries_between(project, label.patient_id, then, now)
     if any(evidence.note_id in unseen for evidence in prediction.evidence):
         return "there is newer evidence", prediction.value == label.value and not rests_on_silence(prediction)
     if then and now and then < now and prediction.value != label.value:
-        windows = [Period.parse(leaf.within) for leaf in _leaves(setup_of(project), question) if leaf.within]
+        windows = [Period.parse(leaf.within) for leaf in _as_read(setup_of(project), question).leaves() if leaf.within]
         dates = [evidence.date for evidence in prediction.evidence if evidence.date]
         # With no dated sentence, nothing shows when the thing that the reviewer saw took place.
         if any(not dates or any(w.before(then) <= date < w.before(now) for date in dates) for w in windows):
@@ -138,8 +131,8 @@ def _overtaken(
 
 
 @lru_cache(maxsize=1)
-def _leaves(setup: Setup, question: Question) -> list[Condition]:
-    return list(read_wording(question.criterion(), setup.terminology()).leaves())
+def _as_read(setup: Setup, question: Question) -> Criterion:
+    return read_wording(question.criterion(), setup.terminology())
 
 
 def death_overrides(project: Project, question: Question) -> Iterator[tuple[str, Override]]:

@@ -11,7 +11,9 @@ from chartsift.engine.trials.outlook import TO_CHECK, Mark, Outlook
 from chartsift.store.project import Project
 from chartsift.store.review.cases import CaseFilter
 from chartsift.store.workflows.review.request import ReviewRequest
-from chartsift.store.workflows.trials.grid import TrialGrid, trial_grid
+from chartsift.store.workflows.trials.grid import TrialGrid
+from chartsift.store.workflows.trials.ranking import trial_grid
+from chartsift.store.workflows.trials.screen import store_answers
 from chartsift.tui.display import plain
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.review.labelling import ReviewScreen
@@ -64,6 +66,7 @@ class FunnelScreen(Page):
             earlier = [before.column for before in grid.funnel[:step]]
             rows, title = [row for row in rows if all(row.marks[i] != Mark.AGAINST for i in earlier)], "removed"
         if rows and heading != "Left":
+            store_answers(self.app.project, grid.run, [grid.columns[index]], [row.patient_id for row in rows])
             cases = CaseFilter(only=tuple(Case(row.patient_id, None) for row in rows), title=title)
             run = grid.run.name if grid.run else None
             self.app.push_screen(ReviewScreen(ReviewRequest(question.id, run, case_filter=cases)))

@@ -8,23 +8,22 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.records import Case
 from chartsift.engine.trials.outlook import TO_CHECK, Mark, Weight
 from chartsift.store.corpus.cohorts import list_cohorts
-from chartsift.store.review.cases import CaseFilter
-from chartsift.store.trials.protocols import add_missing_questions, list_trials
-from chartsift.store.workflows.review.request import ReviewRequest
-from chartsift.store.workflows.trials.grid import Row, TrialGrid, View, trial_grid
+from chartsift.store.trials.protocols import list_trials
+from chartsift.store.workflows.trials.grid import Row, TrialGrid, View
+from chartsift.store.workflows.trials.ranking import trial_grid
 from chartsift.store.workflows.trials.screen import record_exposure, weigh
-from chartsift.tui.display import plain
+from chartsift.tui.display import one_line, plain
 from chartsift.tui.keys import binding
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.questions.add_questions import AddQuestions
-from chartsift.tui.screens.review.labelling import ReviewScreen
-from chartsift.tui.screens.trials.forms import ExportCandidates, ScreenTrial
+from chartsift.tui.screens.trials.forms import ExportCandidates, LogEntry, ScreenTrial
 from chartsift.tui.screens.trials.funnel import FunnelScreen
-from chartsift.tui.views.trials import LOOKS, VIEWS, advice, tally
+from chartsift.tui.screens.trials.patients import ClinicScreen
+from chartsift.tui.screens.trials.review import open_items
+from chartsift.tui.views.trials import LOOKS, VIEWS, advice, disease_line, tally
 from chartsift.tui.widgets.row_list import RowList
 from chartsift.tui.widgets.trial_cell import TrialCell
 from chartsift.tui.widgets.trial_matrix import TrialMatrix
@@ -38,19 +37,20 @@ _key = partial(binding, "trials")
 class TrialsScreen(Page):
     AUTO_FOCUS = ""
     HELP = (
-        "Mark the inclusions that define the trial, screen as of a day, then work down the list. Only what a chart"
-        " or a label says can exclude a patient. Enter opens the evidence, and a label given there overrides the run."
+        "Screen as of a day, then work down the list. Only what a chart or a label says can exclude a patient. Enter"
+        " walks through the patient's open criteria, and a label given there overrides the run."
     )
     LEGEND = Text("\n").join(
         [
             *(Text.assemble((f"{look.sign} ", look.style), look.meaning) for look in LOOKS.values()),
             Text.assemble(("✓", "underline"), " from a label   ", ("+", "key"), " new   ", ("~", "key"), " changed"),
+            Text.assemble(("H", "caution"), " hospice   ", ("»", "caution"), " eligible after a washout"),
             Text.assemble(("4", "deciding"), " defining   ", ("4", "set_aside"), " check-only   A age, sex   D died"),
         ]
     )
     DEFAULT_CSS = """
     TrialsScreen {
-        #tally { height: auto; padding: 0 1; }
+        #tally { height: auto; padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }
         TrialMatrix { height: 1fr; }
         TrialCell { height: 5; }
         &.-wide #tally { padding: 1; }
@@ -60,7 +60,9 @@ class TrialsScreen(Page):
     BINDINGS = [
         _key("enter", "evidence", "open", "Open the evidence, and label it", show=True),
         _key("s", "screen", "screen", "Screen the patients as of a day", show=True),
-        _key("d", "weigh('defining')", "define", "Mark this inclusion as defining the trial, or unmark it", show=True),
+        _key("p", "patients", "by patient", "List patients with all their trials", show=True),
+        _key("n", "log", "log", "Add to the pre-screening log", show=True),
+        _key("d", "weigh('defining')", "define", "Mark this inclusion as defining the trial, or unmark it"),
         _key("v", "view", "view", "Choose which patients to list", show=True),
         _key("f", "funnel", "funnel", "See how many each criterion removes", show=True),
         _key("x", "export", "export", "Write the candidates to a file", show=True),
@@ -119,7 +121,7 @@ class TrialsScreen(Page):
         self.load(read, self._show, self._show_error)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action in ("back", "add", "trial") or bool(self._grid and self._grid.columns)
+        return action in ("back", "add", "trial", "patients") or bool(self._grid and self._grid.columns)
 
     def action_move(self, down: int, right: int) -> None:
         if self._grid:
@@ -142,14 +144,16 @@ class TrialsScreen(Page):
         self.action_move(0, column - self._column)
 
     def action_evidence(self) -> None:
-        if not (self._grid and (row := self._here)):
-            return
-        add_missing_questions(self.app.project, [self._grid.trial])
-        question = self._grid.columns[self._column].question
-        cases = CaseFilter(only=(Case(row.patient_id, None),), title=row.patient_id)
-        self._following = row.patient_id
-        request = ReviewRequest(question.id, self._grid.run.name if self._grid.run else None, case_filter=cases)
-        self.app.push_screen(ReviewScreen(request))
+        if self._grid and (row := self._here):
+            self._following = row.patient_id
+            open_items(self.app, self._grid, row, self._column)
+
+    def action_log(self) -> None:
+        if self._grid and (row := self._here):
+            self.app.push_screen(LogEntry(self._grid.trial, row.patient_id))
+
+    def action_patients(self) -> None:
+        self.app.push_screen(ClinicScreen())
 
     def action_weigh(self, weight: str) -> None:
         if self._grid and (column := self._grid.columns[self._column]).is_item:
@@ -221,7 +225,19 @@ class TrialsScreen(Page):
         self._row, self._following = next(places, self._row) if self._following else self._row, None
         showing = self._view is not View.RANKED and self._view.replace("-", " ")
         self.set_title(grid.trial.id, **{"as of": grid.as_of}, showing=showing, cohort=self._cohort)
-        self.tally.update(Text("\n").join(filter(None, [tally(grid) if grid.run else None, advice(grid)])))
+        self.tally.update(
+            Text("\n").join(
+                filter(
+                    None,
+                    [
+                        one_line(grid.trial.title, "bold"),
+                        tally(grid) if grid.run else None,
+                        disease_line(grid),
+                        advice(grid),
+                    ],
+                )
+            )
+        )
         self.matrix.show(grid, self._rows)
         self.action_move(0, 0)
         self.refresh_bindings()

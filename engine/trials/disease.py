@@ -1,0 +1,133 @@
+"""Which disease a trial is for. A record's conditions say what is studied, and its inclusions who may take part."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+
+from chartsift.engine.eligibility.wording.tokens import concepts_in
+from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.questions.criteria import Criterion
+from chartsift.engine.terminology.concepts import Concept, Kind
+from chartsift.engine.text.wordlists import data_file, phrases
+
+# The disease comes early. Later inclusions are about fitness and earlier treatment.
+INCLUSIONS_READ, CHARACTERS_READ = 6, 1000
+MOST_PROCEDURES, MOST_KINDS = 3, 25
+_HEALTHY = re.compile(r"(?i)\b(?<!otherwise )healthy\b")
+# In a title, PD is pharmacodynamics more often than Parkinson's disease.
+_INITIALS = re.compile(r"(?<![\w-])[A-Z]{2}\b")
+_LIST = re.compile(r"(?i)following|cohort|\n")
+_DETAIL = re.compile(r"(?i) (?:with|who|and) |[.;] |\n")
+_CHOICE = re.compile(rf"{_LIST.pattern}|\bor\b|/")
+_COORDINATED = re.compile(r"(?i)\b([a-z]{4,})(?=,| or\b|/| and/or\b)")
+_NAMES_A_DISEASE = re.compile(r"(?i)\b(?:syndrome|disease|disorder|deficiency|\w+(?:itis|osis|pathy|emia))s?\b")
+_NOT_ASKED = re.compile(
+    r"(?i)\b(?!triple)\w+[ -](?:(?:sero)?negative|uninfected|free|na[iï]ve)\b|criteria (?:in|for) solid tumou?rs?"
+)
+
+
+def signs_list(name: str) -> list[str]:
+    return phrases(data_file("signs", __package__)[name])
+
+
+def find_disease(title: str, criteria: Sequence[Criterion], knowledge: Knowledge) -> tuple[str, ...]:
+    """The names of its diseases, any of which will do. None, if it takes people with no disease that is known."""
+    conditions = criteria[0].context if criteria else ()
+    inclusions = [each.question[:CHARACTERS_READ] for each in criteria if each.role == "inclusion"]
+    required = [_required(text) for text in inclusions if not is_conditional(text)]
+    required = required[:INCLUSIONS_READ]
+    if any(map(_HEALTHY.search, required)) or _any_of("healthy").search(" ".join([*conditions, title])):
+        return ()
+    listed = {text: _diseases_in(text, knowledge) for text in conditions}
+    titled = _diseases_in(_INITIALS.sub("", _required(title)), knowledge)
+    named = [*(concept for found in listed.values() for concept in found), *titled]
+    if not named and (conditions or _NAMES_A_DISEASE.search(title)):
+        return ()
+    unknown = [text for text, found in listed.items() if not found]
+
+    def is_asked(concepts: Sequence[Concept], text: str) -> bool:
+        return any(knowledge.are_related(one, other) for one in _diseases_in(text, knowledge) for other in concepts)
+
+    if text := next((text for text in required if is_asked(named, text)), ""):
+        # "NSCLC or melanoma" widens the record's list. "Diabetes with neuropathy or retinopathy" does not.
+        is_cancer = not knowledge.cancers.isdisjoint(named)
+        is_list = _LIST.search(text) and (is_cancer or not is_asked(named, _LIST.split(text)[0]))
+        parts = [text] if is_list else [part for part in _DETAIL.split(text) if is_asked(named, part)]
+        others = [c for part in parts if _CHOICE.search(part) for c in _alternatives(part, knowledge)]
+        others = [concept for concept in others if concept in knowledge.cancers or not is_cancer]
+        # A record also lists what the trial means to prevent or relieve.
+        kept = [
+            concept
+            for concept in named
+            if (others and (concept in knowledge.cancers or not is_cancer))
+            or any(is_asked([concept], each) for each in (required if is_cancer else inclusions))
+        ]
+        return (*_names([*kept, *others], knowledge), *unknown)
+    if named and not (_any_of("preventing").search(title) or _is_excluded(named, criteria, knowledge)):
+        found = next(filter(None, (_alternatives(text, knowledge) for text in required)), [])
+        treated = [c for text in required for c in concepts_in(text, knowledge.terminology) if c.kind is Kind.PROCEDURE]
+        return (*_names([*named, *found, *treated[:MOST_PROCEDURES]], knowledge), *unknown)
+    for text in required:
+        if any(_NAMES_A_DISEASE.search(part) and not _diseases_in(part, knowledge) for part in text.split(" or ")):
+            break
+        if found := _alternatives(text, knowledge):
+            return tuple(_names(found, knowledge))
+    return ()
+
+
+def is_conditional(inclusion: str) -> bool:
+    return bool(_any_of("conditional").search(inclusion.split(".")[0]))
+
+
+@cache
+def _any_of(name: str) -> re.Pattern[str]:
+    ending = r"\b" if name in ("disowning", "conditional") else ""
+    return re.compile(rf"(?i)\b(?:{'|'.join(map(re.escape, signs_list(name)))}){ending}")
+
+
+def _required(text: str) -> str:
+    return _NOT_ASKED.sub("", _any_of("disowning").split(text)[0])
+
+
+@lru_cache(maxsize=256)
+def _diseases_in(text: str, knowledge: Knowledge) -> list[Concept]:
+    terminology = knowledge.terminology
+    # A registry writes "Carcinoma, Non-Small-Cell Lung".
+    whole = terminology.find(text) or terminology.find(" ".join(reversed(text.split(", "))))
+    found = [whole] if whole else concepts_in(text, terminology)
+    return [
+        concept
+        for concept in found
+        if (concept.kind is Kind.CONDITION or concept in knowledge.habit_of) and concept.name not in signs_list("vague")
+    ]
+
+
+def _is_excluded(named: Sequence[Concept], criteria: Sequence[Criterion], knowledge: Knowledge) -> bool:
+    """Whether the trial is about what has yet to happen."""
+    exclusions = (each.question for each in criteria if each.role == "exclusion" and len(each.question) < 60)
+    return bool(named) and set(named) <= {concept for text in exclusions for concept in _diseases_in(text, knowledge)}
+
+
+def _alternatives(text: str, knowledge: Knowledge) -> list[Concept]:
+    """With the first of "gastric or esophageal adenocarcinoma"."""
+    found = _diseases_in(text, knowledge)
+    if knowledge.cancers.isdisjoint(found):
+        return found
+    sited = (knowledge.terminology.find(f"{word} cancer") for word in _COORDINATED.findall(text))
+    return [*found, *(concept for concept in sited if concept and concept in knowledge.cancers)]
+
+
+def _names(concepts: Iterable[Concept], knowledge: Knowledge) -> list[str]:
+    """Without "lung disease" or "metastatic" beside "lung cancer", or a disease's kinds beside it."""
+    found = list(dict.fromkeys(concepts))
+    unsited = {knowledge.named("neoplasm"), *knowledge.unsited_cancers, *knowledge.metastases}
+    has_site = not (knowledge.cancers - unsited).isdisjoint(found)
+
+    def is_too_broad(concept: Concept) -> bool:
+        kinds = knowledge.below(concept) - {concept}
+        if concept in knowledge.cancers - unsited or concept == knowledge.named("solid tumor"):
+            return False
+        return (concept in unsited and has_site) or (len(kinds) > MOST_KINDS and not kinds.isdisjoint(found))
+
+    kept = [concept for concept in found if not is_too_broad(concept)]
+    return [c.name for c in kept if not any(c in knowledge.below(other) for other in kept if other != c)]

@@ -1,0 +1,137 @@
+"""One chart against many trials. It gives marks alone: sentences are found when someone opens a case."""
+
+import datetime
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+
+from chartsift.engine.eligibility.judges.leaf import judge_leaf
+from chartsift.engine.eligibility.judges.reasons import Judged
+from chartsift.engine.eligibility.screener import Screener
+from chartsift.engine.eligibility.summarizer import VALUES
+from chartsift.engine.eligibility.targets import Target
+from chartsift.engine.facts.knowledge import knowledge_of
+from chartsift.engine.questions.criteria import Criterion
+from chartsift.engine.reader import ChartFacts
+from chartsift.engine.records import Basis, Chart
+from chartsift.engine.terminology.annotator import MakeAnnotator
+from chartsift.engine.terminology.concepts import Concept, Terminology
+from chartsift.engine.trials.outlook import Mark, is_outlived, mark_of
+from chartsift.engine.trials.signs import SignReader
+
+DAYS_LOOKED_AHEAD = 92
+LONGEST_WASHOUT_DAYS = 2048
+
+
+class Asked(Struct, frozen=True, cache_hash=True):
+    """What one trial asks."""
+
+    criteria: tuple[Criterion, ...]
+    disease: tuple[str, ...]
+    check_only: tuple[str, ...]
+
+
+class Screened(Struct, frozen=True, gc=False):
+    marks: dict[int, tuple[str, datetime.date | None]]
+    """By the place of each trial whose disease the chart shows: the marks, and when washouts alone cease to exclude."""
+    changes_on: datetime.date
+    """The first day on which the same chart may be marked otherwise."""
+    in_hospice: bool
+
+
+class Prescreener:
+    def __init__(self, trials: Sequence[Asked], terminology: Terminology, make_annotator: MakeAnnotator) -> None:
+        self._trials, self._terminology = trials, terminology
+        diseases = {name for trial in trials for name in trial.disease}
+        self._signs = SignReader(diseases, knowledge_of(terminology), make_annotator)
+        criteria = {criterion.id: criterion for trial in trials for criterion in trial.criteria}
+        self._screener = Screener(criteria.values(), terminology, make_annotator)
+        self._as_read = {criterion.id: criterion for criterion in self._screener.criteria}
+        self._for_visit = {
+            answer.question for answer in self._screener.screen(Chart("", ())) if answer.basis is Basis.ASK
+        }
+        self._watched = lru_cache(maxsize=256)(self._watched_by)
+
+    def screen(self, chart: Chart, as_of: datetime.date) -> Screened:
+        """The chart's index date is `as_of`."""
+        shown, in_hospice = self._signs.read(chart)
+        places = tuple(
+            i for i, trial in enumerate(self._trials) if not (trial.disease and shown.isdisjoint(trial.disease))
+        )
+        dates = [*(note.date for note in chart.notes), *(row.date for row in chart.rows)]
+        last_entry = max((date for date in dates if date and date <= as_of), default=None)
+        changes_on = min((date for date in dates if date and date > as_of), default=datetime.date.max)
+        if not places:
+            return Screened({}, changes_on, in_hospice)
+        facts, judged, marks = self._screener.read(chart, self._watched(places)), dict[Target, Judged](), {}
+        for place in places:
+            trial = self._trials[place]
+            criteria = [self._as_read[criterion.id] for criterion in trial.criteria]
+            row = "".join(self._mark(criterion, facts, judged, last_entry) for criterion in criteria)
+            against = [
+                c
+                for c, mark in zip(criteria, row, strict=True)
+                if mark == Mark.AGAINST and c.id not in trial.check_only
+            ]
+            marks[place] = row, self._eligible_from(against, facts, as_of)
+        return Screened(marks, min(changes_on, _first_change(judged, facts, as_of)), in_hospice)
+
+    def _watched_by(self, places: tuple[int, ...]) -> set[Concept]:
+        return self._screener.watched_by(criterion.id for place in places for criterion in self._trials[place].criteria)
+
+    def _mark(
+        self, criterion: Criterion, facts: ChartFacts, judged: dict[Target, Judged], last_entry: datetime.date | None
+    ) -> Mark:
+        verdict, findings = self._screener.verdict(criterion, facts, judged)
+        if verdict.holds is None and criterion.id in self._for_visit:
+            return Mark.ASK
+        mark = mark_of(criterion.role, VALUES[verdict.holds], silent=verdict.assumed and not findings)
+        if mark is not Mark.AGAINST:
+            return mark
+        if verdict.assumed:
+            return Mark.SILENT
+        cited = [finding.evidence() for finding in verdict.cited]
+        return Mark.AGED if is_outlived(cited, last_entry, criterion, self._terminology) else mark
+
+    def _eligible_from(
+        self, against: Sequence[Criterion], facts: ChartFacts, as_of: datetime.date
+    ) -> datetime.date | None:
+        def is_clear(day: datetime.date) -> bool:
+            later = facts.on(day)
+            return all(self._is_washed_out(criterion, later) for criterion in against)
+
+        if against and all(any(leaf.within for leaf in criterion.leaves()) for criterion in against):
+            return _first_day(is_clear, as_of, LONGEST_WASHOUT_DAYS)
+        return None
+
+    def _is_washed_out(self, criterion: Criterion, facts: ChartFacts) -> bool:
+        """A poor result that merely grows old is no washout, and nor is a drug that is still taken."""
+        verdict, _ = self._screener.verdict(criterion, facts, {})
+        return verdict.holds is (criterion.role == "inclusion")
+
+
+def _first_change(judged: dict[Target, Judged], facts: ChartFacts, as_of: datetime.date) -> datetime.date:
+    """Time only ever takes a finding out of a window, or a patient past an age, so a search by halves will do."""
+
+    def differing(targets: Iterable[Target], day: datetime.date) -> list[Target]:
+        later = facts.on(day)
+        return [target for target in targets if _gist(judge_leaf(target, later)) != _gist(judged[target])]
+
+    horizon = as_of + datetime.timedelta(DAYS_LOOKED_AHEAD)
+    telling = (target for target, (verdict, findings) in judged.items() if findings or target.condition.measure)
+    changing = differing(telling, horizon)
+    return (changing and _first_day(lambda day: bool(differing(changing, day)), as_of, DAYS_LOOKED_AHEAD)) or horizon
+
+
+def _gist(judged: Judged) -> tuple[bool | None, bool]:
+    return judged[0].holds, judged[0].assumed
+
+
+def _first_day(holds: Callable[[datetime.date], bool], after: datetime.date, days: int) -> datetime.date | None:
+    if not holds(after + datetime.timedelta(days)):
+        return None
+    return after + datetime.timedelta(
+        bisect_left(range(days), True, 1, key=lambda n: holds(after + datetime.timedelta(n)))
+    )

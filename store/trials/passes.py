@@ -1,0 +1,59 @@
+"""The charts that each pass read. One that has not changed, and whose marks still hold, is not read again."""
+
+import datetime
+from collections.abc import Iterable
+
+from chartsift.store.project import Project
+
+_FINGERPRINT = "digest" + "".join(
+    f" || ' ' || coalesce({column}, '')" for column in ("birth_date", "sex", "death_date", "vital_status")
+)
+
+
+def chart_fingerprints(project: Project) -> dict[str, str]:
+    sql = f"select patient_id, {_FINGERPRINT} from patients where note_count + row_count order by 1"
+    return dict(project.execute(sql))
+
+
+def unchanged_charts(project: Project, pass_: int | None, on: datetime.date = datetime.date.min) -> dict[str, bool]:
+    """The patients whose marks from a pass hold on a day, each with whether they are in hospice."""
+    sql = f"""
+        select patient_id, in_hospice from screened_charts join patients using (patient_id)
+        where pass = ? and changes_on > ? and fingerprint = {_FINGERPRINT}
+    """
+    return {patient_id: bool(flag) for patient_id, flag in project.execute(sql, (pass_, on.isoformat()))}
+
+
+def patients_in_pass(project: Project, pass_: int | None) -> set[str]:
+    return {id_ for (id_,) in project.execute("select patient_id from screened_charts where pass = ?", [pass_])}
+
+
+def add_pass(
+    project: Project, earlier: int | None, carried: Iterable[str], read: Iterable[tuple[str, str, datetime.date, bool]]
+) -> int:
+    """Of the charts that are carried over from an earlier pass, and those that were read."""
+    pass_ = 1 + project.count("select max(pass) from screenings")
+    sql = """
+        insert into screened_charts select ?, patient_id, fingerprint, changes_on, in_hospice
+        from screened_charts where pass = ? and patient_id = ?
+    """
+    project.connection.executemany(sql, ((pass_, earlier, patient_id) for patient_id in carried))
+    sql = "insert into screened_charts select ?, patient_id, ?, ?, ? from patients where patient_id = ?"
+    rows = ((pass_, fingerprint, day.isoformat(), flag, patient_id) for patient_id, fingerprint, day, flag in read)
+    project.connection.executemany(sql, rows)
+    return pass_
+
+
+def carry_marks(project: Project, earlier: int, screening: int, read_again: str) -> None:
+    """`read_again` lists, as JSON, the patients whose marks are not carried over."""
+    sql = """
+        insert into screened select ?, patient_id, marks, eligible_from from screened
+        where screening = ? and patient_id not in (select value from json_each(?))
+    """
+    project.execute(sql, (screening, earlier, read_again))
+
+
+def forget_old_passes(project: Project) -> None:
+    project.execute(
+        "delete from screened_charts where pass not in (select pass from screenings where pass is not null)"
+    )

@@ -1,0 +1,73 @@
+import pytest
+from studies import note
+from trial_study import add_notes, add_trial, listed, outlooks, screen
+
+from chartsift.engine.terminology.builtin import builtin_terminology
+from chartsift.engine.text.wordlists import data_file, phrases
+
+
+def trial(cli, title, conditions, *inclusions, **more):
+    text = "Inclusion Criteria:\n" + "".join(f"* {each}\n" for each in inclusions) + "Exclusion Criteria:\n* Pregnancy"
+    add_trial(cli, text, title=title, conditions=conditions, **more)
+
+
+@pytest.mark.parametrize(
+    ("title", "conditions", "inclusions", "disease"),
+    [
+        ("Drug A", ["Carcinoma, Non-Small-Cell Lung"], ["Adult"], "non-small cell lung cancer"),
+        ("PK and PD of drug A in asthma", [], ["Adult"], "asthma"),
+        ("Drug A", [], ["Adult", "No history of stroke", "Rheumatoid arthritis"], "rheumatoid arthritis"),
+        ("Stroke prevention", ["Stroke", "Atrial Fibrillation"], ["Atrial fibrillation"], "atrial fibrillation"),
+        ("Drug A", ["Breast Cancer", "Nausea"], ["Metastatic breast cancer"], "breast cancer"),
+        ("Drug A", ["Melanoma"], ["Melanoma or bladder cancer"], "melanoma or bladder cancer"),
+        ("Drug A", ["Type 2 Diabetes"], ["Type 2 diabetes with obesity or gout"], "type 2 diabetes"),
+        ("A new vaccine", ["Influenza"], ["Aged 65 or more"], "none"),
+        ("Drug A", ["Asthma", "Healthy"], ["Asthma"], "none"),
+        ("Drug A", ["Zorblax syndrome"], ["Zorblax syndrome", "Hypertension"], "none"),
+        ("Drug A", [], ["Zorblax syndrome or gout"], "none"),
+        ("Drug A", [], ["Adult", "Brain metastases are allowed if stable"], "none"),
+    ],
+)
+def test_the_disease_is_found(cli, title, conditions, inclusions, disease):
+    add_notes(cli, note("p", 1, "2024-05-01", "Seen."))
+    trial(cli, title, conditions, *inclusions)
+    assert cli("trial", "disease", "study.db").stdout.strip() == disease
+
+
+@pytest.mark.parametrize(
+    ("disease", "signs", "no_signs"),
+    [
+        (
+            "NSCLC",
+            ["Adenocarcinoma of the lung.", "Lung cancer.", "A 4 cm mass in the right lung.", "Possible NSCLC."],
+            ["Her father had lung cancer.", "No lung mass.", "Small cell lung cancer.", "Breast cancer."],
+        ),
+        (
+            "Type 2 Diabetes",
+            ["T2DM.", "HbA1c 8.1%.", "Takes metformin.", "Two months of polyuria and polydipsia."],
+            ["HbA1c 5.2%.", "Type 1 diabetes. Her diabetes is well controlled.", "Polyuria."],
+        ),
+        ("Appendicitis", ["Fever, with tenderness in the right lower quadrant."], ["Fever and cough."]),
+    ],
+)
+def test_only_those_with_no_sign_are_listed_apart(cli, disease, signs, no_signs):
+    add_notes(cli, *(note(text, 1, "2024-05-01", text) for text in signs + no_signs))
+    trial(cli, "Drug A", [disease], disease)
+    screen(cli, "2024-06-01")
+    assert set(listed(cli, "no-sign")) == set(no_signs)
+
+
+def test_the_user_overrules_the_disease(cli):
+    add_notes(cli, note("gout", 1, "2024-05-01", "Gout."), note("asthma", 1, "2024-05-01", "Asthma."))
+    trial(cli, "Drug A", ["Asthma"], "Able to walk")
+    assert "as found in the trial: asthma" in screen(cli, "2024-06-01").stderr
+    assert "zorblax" in cli("trial", "disease", "study.db", "zorblax", exits=1).stderr
+    cli("trial", "disease", "study.db", "gout")
+    assert outlooks(cli, "no-sign") == {}
+    assert "as you named it: gout" in screen(cli, "2024-06-01").stderr
+    assert outlooks(cli, "no-sign") == {"asthma": "no sign"}
+
+
+def test_every_disease_with_signs_is_known():
+    data = data_file("signs", "chartsift.engine.trials")
+    assert [name for name in (*data["signs"], *phrases(data["rivals"])) if not builtin_terminology().find(name)] == []
