@@ -68,7 +68,7 @@ class ChartFacts:
                 stated = self._facts[concept]
                 self._facts[concept] = stated + computed_facts(concept, stated, self.of, self.knowledge)
         found = [fact for concept, facts in self._facts.items() if concept in concepts for fact in facts]
-        if any(concept in self.knowledge.cancers or concept.kind is Kind.BIOMARKER for concept in concepts):
+        if not self.knowledge.implied.isdisjoint(concepts):
             found += [fact for fact in self._implied if fact.concept in concepts]
         return sorted(found, key=lambda fact: (fact.order, fact.term))
 

@@ -100,7 +100,7 @@ def judge_stage(target: Target, facts: Sequence[Fact], chart: ChartFacts) -> Jud
 
 
 def set_aside_treated(findings: Sequence[Finding], chart: ChartFacts) -> None:
-    """A cancer that was cut out or is in remission is not active. A metastasis that was treated may or may not be."""
+    """A cancer that was cut out or is in remission is not active. One that was treated may or may not be."""
     for finding in bearing_so(findings, Bearing.FOR):
         fact = finding.fact
         if finding.concept not in chart.knowledge.cancers:
@@ -108,11 +108,22 @@ def set_aside_treated(findings: Sequence[Finding], chart: ChartFacts) -> None:
         said = f"{fact.before.rsplit(',', 1)[-1][-25:]} {fact.after[:70].split(';')[0]}".lower()
         if words("going_on").search(said):
             continue
-        if finding.concept in chart.knowledge.metastases:
-            if cue := words("treated").search(said) or words("cured").search(said):
-                finding.bearing, finding.remark = Bearing.DOUBT, f"{cue[0]}, and not said to be active"
-        elif cue := words("cured").search(said):
-            finding.assertion, finding.cue, finding.bearing = Assertion.STOPPED, cue[0], Bearing.AGAINST
+        cured = words("cured").search(said)
+        if cured and finding.concept not in chart.knowledge.metastases:
+            finding.assertion, finding.cue, finding.bearing = Assertion.STOPPED, cured[0], Bearing.AGAINST
+        elif cue := cured or words("treated").search(said):
+            finding.bearing, finding.remark = Bearing.DOUBT, f"{cue[0]}, and not said to be active"
+
+
+def doubt_partial_negatives(target: Target, findings: Sequence[Finding], chart: ChartFacts) -> None:
+    """Hormone receptors are negative only if each of them is."""
+    negative = {finding.concept for finding in bearing_so(findings, Bearing.FOR)}
+    positive = {finding.concept for finding in bearing_so(findings, Bearing.AGAINST)}
+    for root in target.roots:
+        kinds = chart.knowledge.below(root) - {root}
+        for finding in bearing_so(findings, Bearing.FOR):
+            if finding.concept in kinds and not kinds <= negative:
+                finding.bearing = Bearing.NONE if kinds & positive else Bearing.DOUBT
 
 
 def set_aside_own_cancer(target: Target, findings: Sequence[Finding], chart: ChartFacts) -> None:

@@ -2,6 +2,7 @@
 
 from chartsift.engine.eligibility.findings import Bearing, Verdict, findings_for
 from chartsift.engine.eligibility.judges.cancer import (
+    doubt_partial_negatives,
     judge_attribute,
     judge_stage,
     set_aside_own_cancer,
@@ -32,6 +33,8 @@ def judge_leaf(target: Target, chart: ChartFacts) -> Judged:
     if target.bounds:
         return judge_values(target, findings), findings
     overrule(findings, chart.knowledge)
+    if condition.result == "negative":
+        doubt_partial_negatives(target, findings, chart)
     if condition.another:
         set_aside_own_cancer(target, findings, chart)
     was_ever = any(finding.bearing is Bearing.FOR for finding in findings)

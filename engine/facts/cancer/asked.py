@@ -70,6 +70,10 @@ def _status(attribute: Concept) -> Form:
     )
 
 
+def _side(match: re.Match[str]) -> Fields:
+    return _is(of.SIDE, match[1])
+
+
 def _is_all(match: re.Match[str]) -> bool:
     return match[0] == match.string.strip(" .")
 
@@ -146,9 +150,9 @@ _FORMS: dict[str, Form] = {
         r"|r[012](?:(?:/| or )r[12])? resection)"
     ): _status(of.MARGIN),
     r"\bdistant (?:metastas[ie]s|metastatic disease|spread|disease)": lambda _: _is(of.CATEGORIES["M", ""], "M1"),
-    rf"\b(left|right|bilateral)(?:[ -]sided)?(?: (?:primary )?tumou?r| primary|(?= {_A_CANCER}))": lambda match: _is(
-        of.SIDE, match[1]
-    ),
+    rf"\b(left|right|bilateral)(?:[ -]sided)?(?: (?:primary )?tumou?rs?| primary|(?= {_A_CANCER}))": _side,
+    r"^(left|right|bilateral)(?:[ -]sided)?(?: disease)?$": _side,
+    r"\b(?:primary )?tumou?r (?:is )?(?:on|of|in) the (left|right)(?: side\b|$)": _side,
 }
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from chartsift.engine.facts.cancer.report import Report, words
 from chartsift.engine.facts.cancer.results import BY_STAIN, NAMED, RECEPTORS, STATED, reading_of
+from chartsift.engine.facts.cancer.sites import primary_site
 from chartsift.engine.facts.cancer.variants import KINDS
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.records import Assertion
@@ -36,6 +37,8 @@ def _read(fact: Fact) -> int:
     ):
         fact.context = Context(Assertion.SET_ASIDE, cue[0])
         return 0
+    if not is_stated and words("orders").search(before[-40:]):
+        return 0
     is_quoted = is_stated and fact.section.part.kind in _QUOTES_RESULTS
     is_denied = re.search(r"\bno\b[^,;:]{0,40}$", before) and not after.startswith(":")
     if is_quoted or (assertion is Assertion.NEGATED and not fact.context.denied_of):
@@ -63,8 +66,13 @@ def _outranks(other: Fact, fact: Fact, *, is_heavier: bool) -> bool:
 
 
 def triple_negative_facts(report: Report) -> list[Fact]:
+    """A triple-negative cancer has three negative receptors, and a breast cancer with those is triple negative."""
     named = report.knowledge.named
-    said = [
-        fact for fact in report.cancers if fact.concept == named("triple-negative breast cancer") and fact.is_affirmed
-    ]
-    return [replace(fact, concept=named(marker), result="negative") for fact in said for marker in RECEPTORS]
+    cancer, receptors = named("triple-negative breast cancer"), set(map(named, RECEPTORS))
+    if said := [fact for fact in report.cancers if fact.concept == cancer and fact.is_affirmed]:
+        return [replace(fact, concept=each, result="negative") for fact in said for each in receptors]
+    tested = report.named(frozenset(receptors)) if primary_site(report) == "breast" else []
+    read_biomarkers(tested)
+    standing = [fact for fact in tested if fact.result and fact.is_affirmed and not fact.superseded]
+    is_triple = {(fact.concept, fact.result) for fact in standing} == {(each, "negative") for each in receptors}
+    return [replace(standing[-1], concept=cancer, result="", amount=None)] if is_triple else []

@@ -18,13 +18,14 @@ from chartsift.engine.records import Assertion
 _NOT_A_FIELD = rf"(?!(?:, \w+)?{GAP}*(?:\d+\b(?!/)|o\b|0|none|no\b))"
 _SAID_POSITIVE = re.compile(
     rf"\bnodes?(?: status)?(?:[\s:-]+|\s(?:is|are|was|were)\s)(?:positive|involved)\b{_NOT_A_FIELD}"
-    rf"|\b(?:positive|involved) {KIND}{NODES}{_NOT_A_FIELD}|\bnodal (?:involvement|disease)(?!\s*:)"
+    rf"|\b(?:positive|involved) {KIND}{NODES}{_NOT_A_FIELD}|\b(?:nodal disease|nod(?:e|al) involvement)(?!\s*:)"
 )
 _SAID_NEGATIVE = re.compile(
     rf"\b{NODES}(?: status)?{GAP}*(?:[\w#-]+{GAP}+){{0,6}}?{CLEAR}(?!(?: \w+)? (?:extra|perinod|vascular|lympho))"
     rf"|{CLEAR}\.? {KIND}(?:in {KIND})?{NODES}"
 )
 _DENIED = re.compile(r"\b(?:no|not|without|negative for|0|zero)\b[^.,;:]{0,25}$")
+_DENIED_AFTER = re.compile(r" (?:is|was) (?:not|absent)")
 _SAMPLED = re.compile(r"node[ -]negative|sentinel|sln|biops|dissect")
 # The count beside these words, or the answer after them, speaks for them.
 _COUNT_BEFORE = re.compile(r"(?:\bnumber\b[^.:]*|\b0 ?(?:/|of) ?\d+[^.;:]*|results for )$")
@@ -77,7 +78,10 @@ def _statements(report: Report) -> Iterator[Weighed]:
         for fact, reach in report.read(metastases)
         if reach == "nodes" and fact.context.assertion in (Assertion.AFFIRMED, Assertion.NEGATED)
     ]
-    told += [(m.span(), not _DENIED.search(report.before(m.start(), 40))) for m in _SAID_POSITIVE.finditer(text)]
+    told += [
+        (m.span(), not (_DENIED.search(report.before(m.start(), 40)) or _DENIED_AFTER.match(text, m.end())))
+        for m in _SAID_POSITIVE.finditer(text)
+    ]
     told += [
         (said.span(), False)
         for said in _SAID_NEGATIVE.finditer(text)

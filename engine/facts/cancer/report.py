@@ -62,9 +62,9 @@ def settled(weighed: Iterable[Weighed]) -> list[Fact]:
     return facts
 
 
-@lru_cache(maxsize=2)
-def _annotator(knowledge: Knowledge) -> DictionaryAnnotator:
-    return DictionaryAnnotator(knowledge.terminology, knowledge.cancers)
+@lru_cache(maxsize=4)
+def _annotator(knowledge: Knowledge, concepts: frozenset[Concept]) -> DictionaryAnnotator:
+    return DictionaryAnnotator(knowledge.terminology, concepts)
 
 
 def is_billing_tag(text: str, hit: Hit) -> bool:
@@ -100,8 +100,11 @@ class Report:
     @cached_property
     def cancers(self) -> list[Fact]:
         """Each cancer and metastasis that a term names."""
+        return self.named(self.knowledge.cancers)
+
+    def named(self, concepts: frozenset[Concept]) -> list[Fact]:
         text = self.note.text
-        hits = (hit for hit in _annotator(self.knowledge).annotate(text) if not is_billing_tag(text, hit))
+        hits = (hit for hit in _annotator(self.knowledge, concepts).annotate(text) if not is_billing_tag(text, hit))
         return list(mentioned_facts(self.note, self.order, hits, self.knowledge))
 
     @cached_property
@@ -127,7 +130,8 @@ class Report:
         """A value is not denied by a "no" near it: "no vascular invasion, pT2"."""
         fact = self.mention(concept, span)
         fact.result, fact.amount = result, amount
-        if fact.context.assertion in _OF_THE_FINDING_BESIDE_IT and not fact.context.denied_of:
+        is_denied = fact.context.denied_of or fact.before.lower().endswith("not ")
+        if fact.context.assertion in _OF_THE_FINDING_BESIDE_IT and not is_denied:
             fact.context = Context()
         if fact.section.part.kind == "gross" and concept not in _NEED_A_MICROSCOPE:
             fact.context = Context()

@@ -42,7 +42,7 @@ _ROLES = {
     "plus": r"\++(?:ve\b)?(?!/-)",
     "minus": r"-ve\b|-(?=\s*(?:[,;/)]|\.?\s*$|\.\s)|\s+(?:breast|invasive|disease|cancer|idc|and|(?:er|pr|her)\b))",
     "test": words("marker_tests").pattern,
-    "link": rf"{words('marker_links').pattern}|tps|cps|\(tps\)|\d/8|[\s:=(),;./'\[\]-]",
+    "link": rf"codons? \d+(?:/\d+)?|{words('marker_links').pattern}|tps|cps|\(tps\)|\d/8|[\s:=(),;./'\[\]-]",
 }
 _TOKEN = re.compile("|".join(f"(?P<{role}>{pattern})" for role, pattern in _ROLES.items()))
 _RESULTS = ("no_result", "equivocal", "negative", "positive", "low", "percent", "score", "plus", "minus", "ratio")
@@ -56,6 +56,7 @@ _LEAD = re.compile(
     r"|harbou?r\w*|carrier of|mutant|mutated"
     rf"|(?:{ALTERATION})\s+(?:\w+\s+){{0,2}}?(?:in|of))\s(?:(?!positive|negative|\bbut\b)[^.;:]){{0,50}}$"
 )
+_DENIED_NEXT = re.compile(rf"(?: mutation)?(?:[\s:-]|is|was)+(?:{_ROLES['negative']})")
 _SAYS_ITS_RESULT = re.compile(r"msi-?h|dmmr|pmmr|mss|stable|ficient|eml4|philadelphia")
 RECEPTORS = ("HER2", "estrogen receptor", "progesterone receptor")
 BY_STAIN = (*RECEPTORS, "hormone receptor", "PD-L1")
@@ -74,7 +75,7 @@ def reading_of(marker: str, before: str, name: str, after: str) -> Reading:
     """`before` is in lower case. A result may be part of the name, as in "EGFR-mutant"."""
     name, skipped = name.lower(), listed.end() if (listed := _OTHER_MARKERS.match(after)) else 0
     after = fold(after[skipped:])
-    own = _own_words(name, after)
+    own = "" if marker == "microsatellite stable" else _own_words(name, after)
     tokens, end = _tokens(own + after)
     said = dict(reversed(tokens))
     lead = _LEAD.search(before)
@@ -135,6 +136,8 @@ def _goes_on(tokens: list[Token], role: str, rest: str, *, is_stop: bool) -> boo
     if role in ("ish", "ratio") or last == "ish":
         return True
     if re.match(r" (?:for|control|margin|lymph|node)", rest):
+        return False
+    if role == "alteration" and _DENIED_NEXT.match(rest) and any(each == "alteration" for each, _ in tokens):
         return False
     if not any(each in _RESULTS for each, _ in tokens):
         return role in _RESULTS if is_stop else role not in ("denial", "test")

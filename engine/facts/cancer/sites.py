@@ -103,7 +103,8 @@ def _site_beside(report: Report, fact: Fact) -> str:
         if is_origin or (link and not (link["in"] and is_secondary)) or _MODIFIERS.fullmatch(text, organ.end, start):
             return organ.site
     site = "" if is_secondary else site_in(report, heading_of(report, fact))
-    return "" if site and SITES[site].is_secondary and "carcinoma" in fact.concept.name else site
+    foreign = "carcinoma" if site and SITES[site].is_secondary else "adeno|ductal|lobular" if site == "skin" else None
+    return "" if foreign and re.search(foreign, fact.concept.name.lower()) else site
 
 
 @lru_cache(maxsize=2)

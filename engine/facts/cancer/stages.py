@@ -13,7 +13,7 @@ from chartsift.engine.facts.cancer.tnm import category_facts
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.records import Assertion
 from chartsift.engine.text.assertion import Context
-from chartsift.engine.text.numbers import NUMBER_WORDS
+from chartsift.engine.text.numbers import NUMBER_WORDS, ROMAN
 
 STAGES = ("0", "I", "II", "III", "IV")
 GROUP = r"(?:iv|i{1,3}|[0-4])(?:[abc][123]?|[es])?\b"
@@ -23,7 +23,7 @@ _ALL_OF_IV_IS_DISTANT = ("lung", "colon", "rectum", "colon or rectum")
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
 _NAME = r"\b(?:[yr]?[pc]?stage(?: group(?:ing)?)?|stg\.?|st\.?(?= ?[iv])|figo)(?: \([^)]{1,20}\))?(?: is| was)?[\s:=-]*"
 _STATED = re.compile(
-    rf"{_NAME}(?:(?P<group>{GROUP})(?!/|\.\d)(?: (?P<letter>[bc])\b)?|(?P<word>one|two|three|four)\b)"
+    rf"{_NAME}(?:(?P<group>{GROUP})(?!/|\.\d)(?: (?P<letter>[bc])\b)?|(?P<word>one|two|three|four|[ⅠⅡⅢⅣ])\b)"
     rf"|\b(?P<ordinal>{'|'.join(_ORDINALS)})[ -]stage(?= (?:\w+ ){{0,2}}(?:cancer|\w*oma)\b)"
 )
 _OF_A_CATEGORY = re.compile(r"\b[pc]?[tnm][ -]$")
@@ -81,7 +81,7 @@ def _is_restaged(report: Report, spread: Fact, stated: list[Fact]) -> bool:
 
 def _stated(report: Report) -> Iterator[Fact]:
     for match in _STATED.finditer(report.text):
-        number = NUMBER_WORDS.get(match["word"]) or _ORDINALS.get(match["ordinal"])
+        number = (NUMBER_WORDS | ROMAN).get(match["word"]) or _ORDINALS.get(match["ordinal"])
         stage = STAGES[number] if number else stage_name(match["group"] + (match["letter"] or ""))
         fact = report.fact(STAGE, match.span(), stage)
         before, after = fact.before.lower(), fact.after.lower()
