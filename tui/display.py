@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+_STYLED = ("met", "not met", "not reported", "unknown", "failed")
 _CONTROL_PICTURES = 0x2400
 _INVISIBLE = (*range(0x7F, 0xA0), 0x2028, 0x2029, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _STAND_INS: dict[int, int | str] = {
@@ -30,7 +31,7 @@ def one_line(text: object, style: str = "") -> Text:
 def value_text(value: str | None, *, short: bool = False) -> Text:
     if value is None:
         return Text("")
-    style = "grade" if value.isdigit() else value.replace(" ", "_")
+    style = value.replace(" ", "_") if value in _STYLED else "grade"
     return plain("not rep." if short and value == "not reported" else value, style)
 
 

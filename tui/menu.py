@@ -33,6 +33,9 @@ DESTINATIONS = (
     Destination("ask", "a", "Add questions", "Criteria, or performance status", "questions.add_questions.AddQuestions"),
     Destination("criteria", "c", "Edit criteria", "See how one is read, and fix it", "questions.editor.CriteriaScreen"),
     Destination(
+        "variables", "v", "Variables", "Numbers, categories, dates, lists", "questions.variables.VariablesScreen"
+    ),
+    Destination(
         "concepts", "o", "Terminology", "Look up concepts; load SNOMED CT", "questions.concepts.ConceptsScreen"
     ),
     Destination("model", "d", "Ask a model", "Set up, test and try an endpoint", "runs.model.ModelScreen"),
@@ -48,6 +51,7 @@ DESTINATIONS = (
     Destination("performance", "f", "ECOG study", "Timeline, quality, disparities", "study.overview.PerformanceScreen"),
     Destination("evaluate", "e", "Evaluate", "Score a run against gold", "results.evaluation.EvaluationScreen"),
     Destination("export", "x", "Export", "Write answers or labels to a file", "results.export.Export"),
+    Destination("dataset", "y", "Dataset", "A row of values for each patient", "results.dataset.Dataset"),
     Destination("backup", "b", "Back up", "Copy the project to one file", "data.backup.Backup"),
     Destination("withdraw", "w", "Withdraw patient", "Remove all of one patient's data", "data.withdraw.Withdraw"),
 )

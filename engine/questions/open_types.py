@@ -59,6 +59,10 @@ class OpenType(AnswerType):
         return f"{self.form}, {NOT_REPORTED} or {UNKNOWN}"
 
     @property
+    def coding(self) -> str:
+        return self.form
+
+    @property
     def reply_schema(self) -> dict[str, Any]:
         return {"type": "string"}
 
@@ -73,7 +77,7 @@ class OpenType(AnswerType):
             raise ChartsiftError(self.described) from None
 
     def is_value(self, value: str) -> bool:
-        return value not in (UNKNOWN, FAILED)
+        return value == NOT_REPORTED or (value != UNKNOWN and self.read(value) == value)
 
     def agree(self, truth: str, answer: str) -> bool:
         return truth == answer or (self.is_finding(truth) and self.is_finding(answer) and self.is_near(truth, answer))
@@ -85,7 +89,7 @@ class OpenType(AnswerType):
         raise NotImplementedError
 
     def class_of(self, value: str, truth: str | None = None) -> str:
-        if not self.is_finding(value):
+        if value in ("", FAILED, *self.label_values):
             return value
         return ANOTHER_VALUE if truth and self.is_finding(truth) and not self.agree(truth, value) else REPORTED
 
@@ -93,9 +97,7 @@ class OpenType(AnswerType):
         # NumPy is slow to import.
         from chartsift.engine.stats.values import value_figures
 
-        return {"kappa": None, "kappa_ci": None} | value_figures(
-            card, self.error if self.error_unit is not None else None
-        )
+        return value_figures(card, self.error if self.error_unit is not None else None)
 
 
 @dataclass(frozen=True)

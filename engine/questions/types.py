@@ -105,12 +105,17 @@ class AnswerType:
         """The value in an export that holds codes."""
         return value.replace(" ", "_")
 
+    @property
+    def coding(self) -> str:
+        """What `cell` gives, for a codebook."""
+        return " | ".join(value for value in self.classes if value != NOT_REPORTED)
+
     def cell(self, value: str) -> str | float:
         """A value in a dataset."""
         return value
 
     def metrics(self, card: "Scorecard") -> dict[str, Any]:
-        """The figures that suit the type, beside accuracy and kappa."""
+        """The figures that suit the type, beside accuracy."""
         raise NotImplementedError
 
 
@@ -135,11 +140,15 @@ class YesNo(AnswerType):
     def code(self, value: str) -> str:
         return {MET: "1", NOT_MET: "0"}.get(value) or super().code(value)
 
+    @property
+    def coding(self) -> str:
+        return f"1 = {MET} | 0 = {NOT_MET}"
+
     def cell(self, value: str) -> str | float:
         return int(value == MET)
 
     def metrics(self, card: "Scorecard") -> dict[str, Any]:
-        return card.shares(MET) | {"overall_f1": card.overall_f1}
+        return {"kappa": card.kappa} | card.shares(MET) | {"overall_f1": card.overall_f1}
 
 
 @dataclass(frozen=True)
@@ -176,7 +185,7 @@ class Category(AnswerType):
         return super().code(value) if is_plain else f"choice_{self.choices.index(value) + 1}"
 
     def metrics(self, card: "Scorecard") -> dict[str, Any]:
-        figures: dict[str, Any] = {"levels": {level: card.shares(level) for level in self.classes}}
+        figures: dict[str, Any] = {"kappa": card.kappa, "levels": {level: card.shares(level) for level in self.classes}}
         if self.levels:
             figures |= {"linear_kappa": card.weighted_kappa(1), "quadratic_kappa": card.weighted_kappa(2)}
             figures |= {"both_graded": len(card.cases_where(card.both_graded))}

@@ -77,6 +77,13 @@ class Subject:
         self._choices = self._read_choices() if variable.type in ("category", "list") and not is_found else None
         self.target.concepts.add(self._concept)
 
+    @property
+    def reading(self) -> str:
+        """What is looked for, in words."""
+        if concept := self.asked.concept:
+            return f"Read as {concept.name}" + ", and each kind of it" * (len(self.target.concepts) > 2) + "."
+        return f"The terminology lacks it, so it is looked for as: {', '.join(self.asked.names)}. `terms` adds names."
+
     def facts(self, chart: ChartFacts) -> list[Fact]:
         facts = chart.of(self.target.watched)
         if own := list(self._as_field(chart, facts)):

@@ -8,7 +8,7 @@ from chartsift.engine.eligibility.judges.reasons import told
 from chartsift.engine.facts.cancer.attributes import ATTRIBUTES
 from chartsift.engine.facts.fact import Amount
 from chartsift.engine.performance.extractor import SCORES
-from chartsift.engine.questions.open_types import Name, plain_decimal
+from chartsift.engine.questions.open_types import Name, Number, plain_decimal
 from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Kind
@@ -65,7 +65,7 @@ def _value(subject: Subject, finding: Finding) -> str | None:
     variable, amount = subject.variable, finding.fact.amount
     number = _number(subject, amount) if amount and not amount.is_vague else None
     if variable.type == "number":
-        return None if number is None else plain_decimal(number)
+        return None if number is None else Number(limits=variable.range).read(plain_decimal(number))
     if not variable.choices:
         return Name().read(finding.value)
     if number is None or (finding.fact.result and subject.asked.concept not in SCORES.values()):

@@ -107,6 +107,12 @@ def get_source(project: Project, name: str) -> Source:
     raise ChartsiftError(f"There is no run or reviewer named {name!r}. The project has: {known}")
 
 
+def get_run(project: Project, name: str) -> Source:
+    if not (source := get_source(project, name)).is_run:
+        raise ChartsiftError(f"{source.name} is not a run. Gold is always used where there is any")
+    return source
+
+
 def claim_source(project: Project, name: str, kind: SourceKind) -> Source:
     """The source of that name, made if it is new."""
     if not name.strip():

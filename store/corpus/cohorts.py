@@ -1,4 +1,4 @@
-"""Cohorts: named filters on the patient table. Members are worked out when asked for, so they are never out of date."""
+"""Cohorts: named filters on the patient table and on answers."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ import msgspec
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.study.filters import Filter
-from chartsift.store.corpus.patients import Patient, iter_patients
+from chartsift.store.corpus.patients import Patient
 from chartsift.store.project import Project
 
 
@@ -18,7 +18,12 @@ class Cohort(msgspec.Struct, frozen=True):
     def definition(self) -> str:
         return " and ".join(map(str, self.filters))
 
+    @property
+    def questions(self) -> list[str]:
+        return [each.column for each in self.filters if each.is_question]
+
     def among(self, patients: Iterable[Patient]) -> list[Patient]:
+        """They come from `patients_with_answers`."""
         return [one for one in patients if all(each.test(one.cell(each.column)) for each in self.filters)]
 
 
@@ -51,10 +56,3 @@ def put_cohort(project: Project, cohort: Cohort) -> None:
 def delete_cohort(project: Project, cohort: Cohort) -> None:
     with project.transaction():
         project.execute("delete from cohorts where name = ?", [cohort.name])
-
-
-def in_cohort(project: Project, name: str) -> str:
-    """An SQL condition on `subject.patient_id`, with no parameters. It reads the whole patient table: build it once."""
-    members = [patient.patient_id for patient in get_cohort(project, name).among(iter_patients(project))]
-    listed = project.execute("select quote(?)", [msgspec.json.encode(members).decode()]).fetchone()[0]
-    return f"subject.patient_id in (select value from json_each({listed}))"

@@ -60,6 +60,7 @@ def _add_charts(project: Project) -> None:
         import_notes(project, sorted(data.glob("*-notes.jsonl")))
         add_questions(project, "n2c2")
         add_questions(project, "ps")
+        add_questions(project, str(data / "variables.toml"))
         add_questions(project, str(data / "trial.txt"), TRIAL)
         set_weight(project, get_trial(project, TRIAL), TRIAL_DISEASE, Weight.DEFINING)
         for labels in sorted(data.glob("*-labels.csv")):

@@ -1,6 +1,6 @@
 """Label Studio's JSON. A choice named by a question's id is a label, and spans with that id are its evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -57,19 +57,20 @@ def is_task(first: dict[str, Any]) -> bool:
     return isinstance(first.get("data"), dict) or isinstance(first.get("annotations"), list)
 
 
-def read_tasks(file: TextFile) -> Iterator[Label | Rejection | Skipped]:
+def read_tasks(file: TextFile, typed: Container[str]) -> Iterator[Label | Rejection | Skipped]:
+    """`typed` are the questions whose answers are typed, and not chosen."""
     ids = Columns(["patient_id"])
     for row in read_objects(file):
         if isinstance(row, Rejection):
             yield row
             continue
         try:
-            yield from _labels(row[0], msgspec.convert(row[1], _Task), ids)
+            yield from _labels(row[0], msgspec.convert(row[1], _Task), ids, typed)
         except (ChartsiftError, msgspec.ValidationError) as error:
             yield Rejection(row[0], str(error))
 
 
-def _labels(place: Place, task: _Task, ids: Columns) -> Iterator[Label | Rejection | Skipped]:
+def _labels(place: Place, task: _Task, ids: Columns, typed: Container[str]) -> Iterator[Label | Rejection | Skipped]:
     data = {key: value for key, value in task.data.items() if isinstance(value, str) and value}
     found = {field: read_id(list(data.values())[at], field) for field, at in ids.find(list(data)).items()}
     if "patient_id" not in found:
@@ -82,6 +83,7 @@ def _labels(place: Place, task: _Task, ids: Columns) -> Iterator[Label | Rejecti
     for annotation in task.annotations:
         # A choice that has text of its own qualifies a span, not the task.
         choices = [result for result in annotation.result if result.value.choices and result.value.text is None]
+        choices += [r for r in annotation.result if r.from_name in typed and isinstance(r.value.text, list)]
         if annotation.was_cancelled or not choices:
             yield Skipped("Annotations that were cancelled or made no choice")
             continue
@@ -90,7 +92,11 @@ def _labels(place: Place, task: _Task, ids: Columns) -> Iterator[Label | Rejecti
             question = choice.from_name
             spans = (result.value for result in annotation.result if question in result.value.labels)
             marks = tuple(_mark(span, data.get("text", ""), starts) for span in spans)
-            said = ", ".join(choice.value.choices), comments.get(question + COMMENT_SUFFIX, ""), marks
+            said = (
+                ", ".join(choice.value.choices) or "; ".join(choice.value.text or ()),
+                comments.get(question + COMMENT_SUFFIX, ""),
+                marks,
+            )
             yield Label(place, found["patient_id"], note_id, question, *said, annotation.annotator, True)
 
 

@@ -15,7 +15,7 @@ from chartsift.store.readers.json_values import JSON_ENDINGS, first_object
 from chartsift.store.readers.label_studio import is_task, read_tasks
 from chartsift.store.readers.label_values import is_no_label, looks_like_label
 from chartsift.store.readers.n2c2 import read_n2c2
-from chartsift.store.readers.redcap_names import redcap_names
+from chartsift.store.readers.redcap_names import STATUS, redcap_names, with_status
 from chartsift.store.readers.rows import FoundNote, Label, Mark, Rejection, Skipped
 from chartsift.store.readers.tables import Table, ending_of
 from chartsift.store.readers.text import TextFile
@@ -26,7 +26,9 @@ _LONG: Spellings = {
     "comment": ("comments",),
     "annotator": ("reviewer",),
 }
-_NO_QUESTION = re.compile(r"patient_id|note_id|comment|annotator|split|source|stale|weight|redcap_.*|.*_complete")
+_NO_QUESTION = re.compile(
+    r"patient_id|note_id|comment|annotator|split|source|stale|weight|redcap_.*|.*_value_is|.*_complete"
+)
 _SPAN = re.compile(r"(.+):(\d+)-(\d+)")
 _ROWS_SAMPLED = 200
 
@@ -45,7 +47,7 @@ def read_labels(
     if ending_of(path) == ".xml":
         return (found for found in read_n2c2(path) if not isinstance(found, FoundNote))
     if ending_of(path) in JSON_ENDINGS and is_task(first_object(TextFile(path))):
-        return read_tasks(TextFile(path))
+        return read_tasks(TextFile(path), {question.id for question in questions if question.type.is_open})
     in_redcap = redcap_names([question.id for question in questions])
     wide = {f"?{question.id}": [in_redcap[question.id]] for question in questions}
     table = Table(path, Columns(["patient_id"], {**_LONG, **wide}))
@@ -53,7 +55,14 @@ def read_labels(
     if {"question", "value"} <= table.fields.keys():
         return _rows(table, lambda cells: [(unguarded(cells.get("question", "")), cells.get("value", ""))])
     keys = _question_columns(table, questions, remark)
-    return _rows(table, lambda cells: [(name, cells[key]) for key, name in keys.items() if cells.get(key)])
+
+    def said(cells: dict[str, str]) -> list[tuple[str, str]]:
+        statuses = {key: cells.get(in_redcap.get(name, "") + STATUS, "") for key, name in keys.items()}
+        return [
+            (name, value) for key, name in keys.items() if (value := with_status(cells.get(key, ""), statuses[key]))
+        ]
+
+    return _rows(table, said)
 
 
 def _question_columns(table: Table, questions: Sequence[Question], remark: Callable[[str], object]) -> dict[str, str]:

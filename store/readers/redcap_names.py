@@ -5,6 +5,16 @@ from collections.abc import Sequence
 from itertools import count
 
 _LONGEST_REDCAP_NAME = 90
+STATUS = "_value_is"
+"""The ending of the field beside a number, a date or a list."""
+PRECISIONS = {"year": 4, "month": 7}
+"""The statuses of a date that is given as its first day, and how many of its characters are known."""
+
+
+def with_status(value: str, status: str) -> str:
+    if status in PRECISIONS:
+        return value[: PRECISIONS[status]]
+    return value if status in ("", "reported") else status
 
 
 def redcap_names(question_ids: Sequence[str]) -> dict[str, str]:

@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import structs
 
 from chartsift.engine.study.filters import Filter
+from chartsift.store.answers.members import patients_with_answers
 from chartsift.store.answers.questions import current_questions
 from chartsift.store.answers.sources import list_sources
 from chartsift.store.corpus.cohorts import Cohort, list_cohorts
@@ -54,7 +55,7 @@ def _names_someone(condition: Filter, patients: list[Patient]) -> bool:
 
 def conditions_of_few(project: Project, cohort: Cohort) -> dict[str, str]:
     """A cohort's conditions, if it keeps or leaves out only a few. An evaluation's counts of cases give its size."""
-    patients = list(iter_patients(project))
+    patients = patients_with_answers(project, cohort.questions)
     for frame in (patients, [one for one in patients if one.note_count]):
         if is_small(size := len(cohort.among(frame)), len(frame) - size):
             return dict.fromkeys(map(str, cohort.filters), f"a condition {WITHHELD}")

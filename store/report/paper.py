@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
@@ -73,7 +74,7 @@ def _compose(
     sections = [_methods(project, evaluation, subject, small_counts)] if evaluation else []
     sections += [Section(title, _parts(tables)) for title, tables in findings.sections.items()]
     if study := _study(project, subject, findings, small_counts, progress):
-        sections.append(Section("Performance status study", study))
+        sections.append(Section("Study" if saved_plan(project).outcome else "Performance status study", study))
     if not sections:
         raise ChartsiftError(f"There is nothing to report. {' '.join(findings.cautions)}")
     words = identifying_words(project) if disclosure is Disclosure.NOTHING else {}
@@ -95,6 +96,7 @@ def _study(project: Project, subject: Subject, found: Findings, small_counts: bo
     from chartsift.store.report.sections.study import measured, study_parts
 
     is_asked = any(question.topic == PERFORMANCE_STATUS for question in current_questions(project))
+    is_asked |= bool(saved_plan(project).outcome)
     if found.sections and not is_asked:
         return []
     run = subject.source if found.evaluation and found.evaluation.source.is_run else None
@@ -102,7 +104,7 @@ def _study(project: Project, subject: Subject, found: Findings, small_counts: bo
         quality = measured(project, subject.scope.cohort, run, progress)
     except ChartsiftError as error:
         return [f"The study is left out. {error}."] if found.sections else []
-    if not (is_asked or quality.measure.documented):
+    if not (is_asked or quality.documented.patients):
         return []
     return study_parts(project, quality, progress, small_counts=small_counts)
 
@@ -123,10 +125,13 @@ def _flow(evaluation: Evaluation, made: Provenance, small_counts: bool) -> Flow:
     asked = f"Cases{f' in {evaluation.scope}' if evaluation.scope else ''} (a patient or note, for one question)"
     steps = [Step("Patients with notes", made.patients)]
     if made.cohort and made.cohort.filters:
+        titles = ["Patients with notes", *map(str, made.cohort.filters[:-1])]
+        counts = pairwise([made.patients, *made.in_cohort])
         steps = [
-            steps[0]._replace(left_out=[("outside the cohort", made.patients - made.in_cohort)]),
-            Step(f"In the cohort {made.cohort.name} ({made.cohort.definition})", made.in_cohort),
+            Step(title, had, [("outside the cohort", had - kept)])
+            for title, (had, kept) in zip(titles, counts, strict=True)
         ]
+        steps.append(Step(f"In the cohort {made.cohort.name} ({made.cohort.definition})", made.in_cohort[-1]))
         steps = steps if small_counts else hidden_steps(steps)
     steps += [
         Step(asked, cases, [("unlabelled", unlabelled)] if unlabelled else []),

@@ -24,8 +24,12 @@ class Exposure:
     def saw_prediction(self, case: CaseId) -> bool:
         return self._has("predictions_seen", case)
 
+    @property
+    def is_unsaved(self) -> bool:
+        return not self._project.is_read_only and any(self._new.values())
+
     def save(self) -> None:
-        if self._project.is_read_only or not any(self._new.values()):
+        if not self.is_unsaved:
             return
         with self._project.transaction():
             for table, cases in self._new.items():

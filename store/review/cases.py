@@ -20,6 +20,7 @@ from chartsift.store.answers.gold import (
     visible_answers_of,
 )
 from chartsift.store.answers.sources import ADJUDICATED, Source, SourceKind, get_source
+from chartsift.store.corpus.cohorts import get_cohort
 from chartsift.store.project import Project
 from chartsift.store.review.samples import get_sample
 from chartsift.store.review.scope import Scope, in_scope
@@ -98,7 +99,7 @@ class Viewpoint(Struct, frozen=True):
 def find_cases(project: Project, view: Viewpoint, case_filter: CaseFilter, scope: Scope) -> list[str]:
     """In an order that never varies. Each case is one JSON string, which keeps a million of them small."""
     conditions = [_shown(project, view, case_filter.show), in_scope(project, scope, view.question)]
-    if case_filter.tells_answers:
+    if case_filter.tells_answers or (scope.cohort and view.question.id in get_cohort(project, scope.cohort).questions):
         conditions.append(f"not {view.sealed}")
     if case_filter.predicted:
         conditions.append("said.value = :predicted")

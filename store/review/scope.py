@@ -5,7 +5,7 @@ from msgspec import Struct
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.questions.question import Question, Unit
 from chartsift.engine.stats.sampling import DEVELOPMENT
-from chartsift.store.corpus.cohorts import in_cohort
+from chartsift.store.answers.members import in_cohort
 from chartsift.store.project import Project
 from chartsift.store.review.samples import get_sample
 

@@ -11,8 +11,8 @@ import msgspec
 from chartsift.engine.questions.question import Question
 from chartsift.engine.records import UNKNOWN, Answer, Basis, Evidence, Trace
 from chartsift.store.answers.gold import answers_of, is_sealed, is_stale, same_case, subjects_of
+from chartsift.store.answers.members import in_cohort
 from chartsift.store.answers.sources import GOLD, Source, find_source, get_source
-from chartsift.store.corpus.cohorts import in_cohort
 from chartsift.store.corpus.notes import date_from
 from chartsift.store.project import Project
 

@@ -57,7 +57,10 @@ def _results(selection: Selection, stored: StoredAnswer, starts: dict[str, tuple
     if answer.value == FAILED:
         selection.left_out[f"as {FAILED} is not among the choices"] += 1
         return
-    yield result(answer.question, "choices", choices=[answer.value])
+    if next(each for each in selection.questions if each.id == answer.question).type.is_open:
+        yield result(answer.question, "textarea", text=[answer.value])
+    else:
+        yield result(answer.question, "choices", choices=[answer.value])
     if stored.comment:
         yield result(answer.question + COMMENT_SUFFIX, "textarea", text=[stored.comment])
     for span in answer.evidence:
@@ -75,8 +78,18 @@ def _interface(questions: Sequence[Question]) -> Element:
         SubElement(spans, "Label", value=question.id)
         # A dollar sign would name a field of the task.
         SubElement(view, "Header", value=f"{question.id}: {question.wording}".replace("$", "＄"), size="5")
-        choices = SubElement(view, "Choices", name=question.id, toName=_TEXT, choice="single", showInline="true")
-        for value in question.type.label_values:
-            SubElement(choices, "Choice", value=value)
+        if question.type.is_open:
+            SubElement(
+                view,
+                "TextArea",
+                name=question.id,
+                toName=_TEXT,
+                placeholder=question.type.described,
+                maxSubmissions="1",
+            )
+        else:
+            choices = SubElement(view, "Choices", name=question.id, toName=_TEXT, choice="single", showInline="true")
+            for value in question.type.label_values:
+                SubElement(choices, "Choice", value=value)
         SubElement(view, "TextArea", name=question.id + COMMENT_SUFFIX, toName=_TEXT, placeholder="Comment")
     return view

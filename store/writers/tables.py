@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.open_types import plain_decimal
 from chartsift.engine.questions.question import Unit
 from chartsift.store.readers.limits import EXCEL_CELL_LIMIT
 from chartsift.store.writers.cells import guarded
@@ -17,7 +18,7 @@ _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4
 _TEXT_FORMAT = "@"
 _COLUMN_WIDTH = 16
 
-Rows = Iterable[Sequence[str]]
+Rows = Iterable[Sequence[str | float]]
 
 
 def write_long_csv(selection: Selection, out: Path) -> None:
@@ -64,18 +65,20 @@ def _wide_rows(selection: Selection) -> Iterator[list[str]]:
 def write_csv(rows: Rows, out: Path, *, for_excel: bool = True) -> None:
     """Excel reads UTF-8 only after a byte-order mark, and a database loader takes that for part of a name."""
     with out.open("w", encoding="utf-8-sig" if for_excel else "utf-8", newline="") as file:
-        csv.writer(file).writerows(map(guarded, row) for row in rows)
+        csv.writer(file).writerows(
+            [guarded(cell) if isinstance(cell, str) else plain_decimal(cell) for cell in row] for row in rows
+        )
 
 
-def write_xlsx(rows: Rows, out: Path) -> None:
-    """Every cell is typed as text, so that nothing is run, rounded or taken for a date."""
+def write_xlsx(rows: Rows, out: Path, title: str = "answers") -> None:
+    """Text is typed as text, so that nothing is run, rounded or taken for a date."""
     from openpyxl import Workbook
     from openpyxl.cell import Cell, WriteOnlyCell
 
     from chartsift.store.writers.workbook import streaming
 
     book = Workbook(write_only=True)
-    sheet = book.create_sheet("answers")
+    sheet = book.create_sheet(title)
     sheet.freeze_panes = "A2"
     sheet.sheet_format.defaultColWidth = _COLUMN_WIDTH
 
@@ -91,4 +94,4 @@ def write_xlsx(rows: Rows, out: Path) -> None:
         for number, row in enumerate(rows, 1):
             if number > EXCEL_ROW_LIMIT:
                 raise ChartsiftError(f"A sheet holds at most {EXCEL_ROW_LIMIT:,} rows. Export as .csv")
-            sheet.append([cell(text) if text else None for text in row])
+            sheet.append([(cell(each) if each else None) if isinstance(each, str) else each for each in row])

@@ -6,7 +6,8 @@ import pytest
 from studies import note, write_jsonl
 
 from chartsift.engine.study.cells import as_number
-from chartsift.store.corpus.cohorts import get_cohort, in_cohort
+from chartsift.store.answers.members import in_cohort
+from chartsift.store.corpus.cohorts import get_cohort
 from chartsift.store.corpus.patients import Patient, find_patient, iter_patients, patient_columns
 from chartsift.store.project import Project
 

@@ -20,11 +20,11 @@ from chartsift.tui.widgets.grid_view import GridView
 
 
 class HomeScreen(Page):
-    HELP = "Press a letter to go somewhere. Tab moves to the questions, and Enter there reviews one."
+    HELP = "Press a letter to go somewhere. Tab moves to the questions: Enter reviews one, and Delete removes it."
     DEFAULT_CSS = """
     HomeScreen {
         #body { layout: horizontal; }
-        ChoiceList, ChoiceList:focus { width: 24; height: 100%; padding: 1; background: $surface; text-overflow: clip; }
+        ChoiceList, ChoiceList:focus { width: 24; height: 100%; padding: 1 1 0 1; background: $surface; text-overflow: clip; }
         #project { padding: 1 1 0 2; }
         #project > Static { margin-bottom: 1; }
         #notice { color: $text-warning; }
@@ -33,7 +33,10 @@ class HomeScreen(Page):
         &.-wide ChoiceList { width: 58; }
     }
     """
-    BINDINGS = [Binding("q", "app.quit", "quit", id="quit", tooltip="Leave chartsift")]
+    BINDINGS = [
+        Binding("q", "app.quit", "quit", id="quit", tooltip="Leave chartsift"),
+        Binding("delete", "remove_question", "remove", show=False, id="home.remove", tooltip="Remove a question"),
+    ]
 
     menu = getters.query_one(ChoiceList)
     questions = getters.query_one(GridView)
@@ -65,7 +68,13 @@ class HomeScreen(Page):
         self.load(partial(status, blind=self.app.blind), self._show)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "back"
+        return action != "back" and not (action == "remove_question" and self.app.blind)
+
+    def action_remove_question(self) -> None:
+        from chartsift.tui.screens.questions.remove_question import RemoveQuestion
+
+        if self._status and self._status.questions:
+            self.app.push_screen(RemoveQuestion(self._status.questions[self.questions.cursor_row].question.id))
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
         if self._status:

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Static
 
-from chartsift.engine.questions.question import Unit
+from chartsift.engine.questions.question import Question, Unit
 from chartsift.engine.records import Case
 from chartsift.store.answers.sources import SourceKind
 from chartsift.store.review.cases import Viewpoint
@@ -54,9 +54,8 @@ class CaseList(Vertical):
 
     def on_resize(self) -> None:
         if queue := self._queue:
-            names = "Note" if queue.view.question.unit is Unit.NOTE else "Patient", *side_names(queue.view)
-            heading = _columns(_widths(queue.view, self.size.width - 2), *(one_line(n, "heading") for n in names))
-            self.heading.update(heading, layout=False)
+            name = "Note" if queue.view.question.unit is Unit.NOTE else "Patient"
+            self.heading.update(heading_row(name, queue.view, self.size.width - 2), layout=False)
 
     def _row(self, index: int, width: int) -> Text:
         if not self._queue or not (case := self._queue.case(index)):
@@ -68,11 +67,20 @@ class CaseList(Vertical):
         name = printable(" ".join((case.note_id or case.patient_id).split()))
         # Long ids tend to differ at their end.
         name = f"…{name[2 - widths[0] :]}" if cell_len(name) >= widths[0] else name
-        left = Text.assemble((" / ", "muted")).join(
-            value_text(value, short=True) for value in values.labels or [values.predicted]
-        )
-        left = Text("blind", "muted") if values.sealed else left
-        return _columns(widths, Text(name), left, value_text(values.gold or values.mine, short=True)) + _mark(values)
+        return case_row(Text(name), values, view.question, view, width)
+
+
+def heading_row(name: str, view: Viewpoint, width: int) -> Text:
+    return _columns(_widths(view, width), *(one_line(each, "heading") for each in (name, *side_names(view))))
+
+
+def case_row(name: Text, values: CaseValues, question: Question, view: Viewpoint, width: int) -> Text:
+    left = Text.assemble((" / ", "muted")).join(
+        value_text(value, short=True) for value in values.labels or [values.predicted]
+    )
+    left = Text("blind", "muted") if values.sealed else left
+    label = value_text(values.gold or values.mine, short=True)
+    return _columns(_widths(view, width), name, left, label) + _mark(values, question)
 
 
 def _widths(view: Viewpoint, width: int) -> tuple[int, int, int]:
@@ -81,18 +89,20 @@ def _widths(view: Viewpoint, width: int) -> tuple[int, int, int]:
 
 
 def _columns(widths: tuple[int, int, int], *cells: Text) -> Text:
+    for cell, room in zip(cells[:2], widths, strict=False):
+        cell.truncate(max(0, room - 1), overflow="ellipsis")
     for cell, room in zip(cells, widths, strict=True):
         cell.truncate(room, overflow="ellipsis", pad=True)
     return Text().join(cell for cell, room in zip(cells, widths, strict=True) if room)
 
 
-def _mark(values: CaseValues) -> Text:
+def _mark(values: CaseValues, question: Question) -> Text:
     if values.stale:
         agreement = Text("!", "caution")
     elif values.mine and not (values.gold or values.sealed):
         agreement = Text("?", "caution")
     elif values.predicted and values.gold:
-        agreement = Text("✓", "good") if values.predicted == values.gold else Text("✗", "bad")
+        agreement = Text("✓", "good") if question.type.agree(values.gold, values.predicted) else Text("✗", "bad")
     else:
         agreement = Text(" ")
     if values.flagged:

@@ -13,6 +13,7 @@ from textual.message import Message
 from textual.widgets import Static
 
 from chartsift.engine.plurals import counted
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Assertion, Evidence
 from chartsift.store.answers.log import StoredAnswer
 from chartsift.store.review.cases import Viewpoint
@@ -55,7 +56,7 @@ class Verdict(Vertical):
         self._parts: dict[str, RenderableType | None] = {}
 
     def compose(self) -> ComposeResult:
-        for part in ("question", "values", "reason", "remarks"):
+        for part in ("question", "guide", "values", "reason", "remarks"):
             yield Static(id=part)
         yield _EvidenceRows(self._row, id="evidence")
 
@@ -66,6 +67,7 @@ class Verdict(Vertical):
         self._case, self._highlights = case, highlights
         self.rows.set_class(not highlights, "-empty")
         self._fill("question", plain(view.question.wording))
+        self._fill("guide", _guide(view.question))
         self._fill("values", case and (_side_by_side(case) if case.labels else _values(view, case)))
         self._fill("reason", _reason(view, case) if case else Text(if_empty, "muted"))
         self._fill("remarks", case and _remarks(case))
@@ -132,6 +134,15 @@ class Verdict(Vertical):
         return [_tag(highlight), *(Text("  ") + line for line in lines[:most])]
 
 
+def _guide(question: Question) -> Text:
+    """The key of each choice that is not its own key, then the instructions."""
+    keys = question.type.keys.items()
+    choices = [
+        Text.assemble((f"{key}\xa0", "key"), one_line(value)) for key, value in keys if key.isdigit() and key != value
+    ]
+    return Text("\n").join(filter(None, [Text("  ").join(choices), plain(question.instructions, "italic")]))
+
+
 def _tag(highlight: Highlight) -> Text:
     evidence, look = highlight
     is_explained = evidence.assertion is Assertion.SET_ASIDE and evidence.cue
@@ -157,6 +168,10 @@ def _values(view: Viewpoint, case: OpenCase) -> Text:
     columns += [(view.rival.name, answers.rival)] if view.rival else []
     columns += [(right, answers.gold)] if right != "You" else []
     columns += [] if view.adjudicating else [("You", answers.mine)]
+    if any(stored and len(stored.answer.value) >= COLUMN for _, stored in columns):
+        return Text("\n").join(
+            Text.assemble(one_line(name, "heading"), "  ", _value(stored)) for name, stored in columns
+        )
     names, values = Text(no_wrap=True), Text(no_wrap=True)
     for name, stored in columns:
         for line, cell in ((names, one_line(name, "heading")), (values, _value(stored, short=len(columns) > 3))):

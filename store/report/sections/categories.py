@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from chartsift.engine.plurals import counted
+from chartsift.engine.questions.question import Unit
 from chartsift.engine.records import REPORTED, Case
 from chartsift.engine.stats.bootstrap import ABSTENTIONS, Scored
 from chartsift.engine.stats.scorecard import Scorecard, level_shares
@@ -31,11 +32,13 @@ class _PatientLinks(Links):
 def category_tables(evaluation: Evaluation, result: Result, narrow: bool) -> list[Table[Cell]]:
     links, card = Links.of(evaluation, result), result.card
     matrix = _matrix(f"{links.question}: confusion matrix", links, card, narrow)
+    notes = f"{counted(card.confusion.n, 'note')} of " if result.question.unit is Unit.NOTE else ""
     matrix.caption = (
         f"Accuracy {in_words(card.accuracy)}, kappa {in_words(card.kappa)},"
-        f" on {counted(card.confusion.n, 'note')} of {counted(card.patients, 'patient')}."
+        f" on {notes}{counted(card.patients, 'patient')}."
     )
-    return [matrix, _levels(links, card, narrow), _agreement(links, card, narrow), _reported(links, result, narrow)]
+    tables = [matrix, _levels(links, card, narrow), _agreement(links, card, result.question.unit, narrow)]
+    return [*tables, _reported(links, result, narrow)] if notes else tables
 
 
 def _matrix(title: str, links: Links, card: Scorecard, narrow: bool) -> Table[Cell]:
@@ -69,9 +72,11 @@ def _levels(links: Links, card: Scorecard, narrow: bool) -> Table[Cell]:
     return table
 
 
-def _agreement(links: Links, card: Scorecard, narrow: bool) -> Table[Cell]:
-    table = Table[Cell](f"{links.question}: kappa", ["Figure", "Notes", "Value", ""])
-    table.caption = "With 95% intervals. Weighted kappa is of the notes where both sides give a grade."
+def _agreement(links: Links, card: Scorecard, unit: Unit, narrow: bool) -> Table[Cell]:
+    table = Table[Cell](f"{links.question}: kappa", ["Figure", f"{unit}s".capitalize(), "Value", ""])
+    table.caption = "With 95% intervals." + f" Weighted kappa is of the {unit}s where both sides give a grade." * bool(
+        card.levels
+    )
     figures = {"Accuracy": card.accuracy}
     if card.patients < card.confusion.n:
         figures["Accuracy, by patient"] = card.accuracy_over_patients

@@ -15,7 +15,6 @@ from chartsift.store.workflows.study.documentation import Group
 SIGNIFICANT = 0.05
 LONGEST_LABEL = 40
 
-_SIDES = {None: "", True: ", with a score", False: ", with no score"}
 _ONE_SIDED = "in a covariate's level where all have the same outcome"
 _Test = Callable[[object], bool]
 
@@ -24,7 +23,8 @@ def _group(study: Disparities, column: str, label: str, holds: _Test, had: bool 
     quality = study.quality
     pairs = zip(quality.denominator, study.variables[column].values, strict=True)
     patients = [one for one, value in pairs if holds(value) and had in (None, one.patient_id not in quality.gaps)]
-    return Group(f"{column} {label}{_SIDES[had]}", patients)
+    side = {None: "", True: f", with {quality.terms.having}", False: f", {quality.terms.lacking}"}[had]
+    return Group(f"{column} {label}{side}", patients)
 
 
 def _is(level: str | None) -> _Test:
@@ -51,8 +51,8 @@ def _p(p: float | None) -> Cell:
 
 def characteristics_table(study: Disparities) -> Table[Cell]:
     quality = study.quality
-    sizes = len(quality.denominator), quality.measure.documented, len(quality.gaps)
-    table = Table[Cell]("Characteristics", ["", "All", "With score", "Without", "p", "Test"])
+    sizes = len(quality.denominator), len(quality.documented.patients), len(quality.gaps)
+    table = Table[Cell]("Characteristics", ["", "All", quality.terms.heading, "Without", "p", "Test"])
     table.caption = (
         f"Patients of {quality.plan.cohort} with and without {quality.outcome}: n (% of the column), or mean (SD)."
         " Missing values take no part in a test."
@@ -162,7 +162,9 @@ def odds_caption(study: Disparities, problems: list[str], *, both: bool) -> str:
 
 def odds_table(study: Disparities) -> Table[Cell]:
     kinds = ["Unadjusted", "Adjusted"][: 2 if study.covariates else 1]
-    table = Table[Cell]("Odds of a documented score", ["", "n", *(name for kind in kinds for name in (kind, "p"))])
+    table = Table[Cell](
+        f"Odds of {study.quality.terms.event}", ["", "n", *(name for kind in kinds for name in (kind, "p"))]
+    )
     problems: list[str] = []
     for line in odds_lines(study):
         if line.odds:

@@ -1,10 +1,12 @@
 """The tables of an evaluation, in the order that they are shown, and what a reader must know of them."""
 
 from chartsift.engine.plurals import counted
+from chartsift.engine.questions.open_types import OpenType
 from chartsift.engine.records import FAILED, UNKNOWN
 from chartsift.store.report.sections.categories import category_tables
 from chartsift.store.report.sections.criteria import criteria_tables
 from chartsift.store.report.sections.links import Links, is_wrong
+from chartsift.store.report.sections.values import value_tables
 from chartsift.store.report.tables import UNDEFINED, Cell, Mark, Plot, Table, add_sums, number, ranged, share_bar
 from chartsift.store.results.comparisons import Apart, unlabelled_cases
 from chartsift.store.workflows.results.evaluate import Evaluation, Result
@@ -21,7 +23,7 @@ _APART = {
 def evaluation_tables(evaluation: Evaluation, *, narrow: bool = False) -> list[Table[Cell]]:
     """The papers' own tables come first."""
     criteria = criteria_tables(evaluation, narrow)
-    variables = [table for each in evaluation.variables for table in category_tables(evaluation, each, narrow)]
+    variables = [table for each in evaluation.variables for table in _of_variable(evaluation, each, narrow)]
     overview = _headline(evaluation, narrow)
     return [
         *criteria[:1],
@@ -32,6 +34,12 @@ def evaluation_tables(evaluation: Evaluation, *, narrow: bool = False) -> list[T
         _scored(evaluation),
         _left_out(evaluation),
     ]
+
+
+def _of_variable(evaluation: Evaluation, result: Result, narrow: bool) -> list[Table[Cell]]:
+    if isinstance(type_ := result.question.type, OpenType):
+        return value_tables(evaluation, result, type_, narrow)
+    return category_tables(evaluation, result, narrow)
 
 
 def cautions(evaluation: Evaluation) -> list[str]:
@@ -66,7 +74,8 @@ def _headline(evaluation: Evaluation, narrow: bool) -> Table[Cell]:
     for result in evaluation.scored:
         links, card = Links.of(evaluation, result), result.card
         f1 = ranged(card.overall_f1, places) if result.question.is_criterion else Cell()
-        figures = ranged(card.accuracy, places), share_bar(card.accuracy.value, width), ranged(card.kappa, places), f1
+        kappa = Cell() if result.question.type.is_open else ranged(card.kappa, places)
+        figures = ranged(card.accuracy, places), share_bar(card.accuracy.value, width), kappa, f1
         errors = (links.where(text, "errors", card, is_wrong) for text in figures)
         table.add(links.name(card), links.count_where("scored cases", card, lambda *_: True), *errors)
     for name, estimate in evaluation.pooled.items():

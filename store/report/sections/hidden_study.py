@@ -15,7 +15,7 @@ from chartsift.store.report.sections.quality import measure_table
 from chartsift.store.report.small_counts import HIDDEN, is_small, rows_to_hide
 from chartsift.store.report.tables import Cell, Table
 from chartsift.store.workflows.study.disparities import Disparities, FactorOdds
-from chartsift.store.workflows.study.quality import Quality
+from chartsift.store.workflows.study.outcome import Outcome
 
 POOLED = "pooled values"
 _KNOWN = "known"
@@ -31,7 +31,7 @@ class _Hidden(NamedTuple):
     """The rows whose counts with and without a score are hidden."""
 
 
-def _hidden_in(variable: Variable, quality: Quality) -> _Hidden:
+def _hidden_in(variable: Variable, quality: Outcome) -> _Hidden:
     is_levels = isinstance(variable, Levels)
     values = [None if value is None else str(value) if is_levels else _KNOWN for value in variable.values]
     sizes = list(Counter(values).items())
@@ -44,15 +44,15 @@ def _hidden_in(variable: Variable, quality: Quality) -> _Hidden:
     return _Hidden(levels, pooled, {names[row] for row in rows_to_hide(splits)})
 
 
-def has_small_side(quality: Quality) -> bool:
-    return is_small(quality.measure.documented, len(quality.gaps))
+def has_small_side(quality: Outcome) -> bool:
+    return is_small(len(quality.documented.patients), len(quality.gaps))
 
 
-def hidden_measure(quality: Quality) -> Table[Cell]:
+def hidden_measure(quality: Outcome) -> Table[Cell]:
     table = measure_table(quality)
     sides, reasons = table.rows[:2], table.rows[2:]
     if has_small_side(quality):
-        caption = "Hidden, as only a few patients have a score, or only a few have none."
+        caption = f"Hidden, as only a few patients have {quality.terms.having}, or only a few have none."
         return replace(table, rows=[[row[0], HIDDEN, HIDDEN] for row in sides], caption=caption)
     counts, total = [int(row[1].figure.value or 0) for row in reasons if row[1].figure], len(quality.gaps)
     if is_small(*counts, *(total - count for count in counts), sum(counts) - total):

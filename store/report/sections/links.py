@@ -58,7 +58,7 @@ class Links:
     def _request(
         self, title: str, find: Callable[[Project], Iterable[Case | Scored]], project: Project
     ) -> ReviewRequest:
-        cases = tuple(sorted(Case(case.patient_id, case.note_id) for case in find(project)))
+        cases = tuple(sorted({Case(case.patient_id, case.note_id) for case in find(project)}))
         return ReviewRequest(self.question, self.source, self.against, CaseFilter(only=cases, title=title))
 
 

@@ -51,7 +51,8 @@ def _corpus(evaluation: Evaluation, made: Provenance) -> Iterator[str]:
     if count := len(evaluation.criteria):
         asked.append(f"{count:,} eligibility {'criterion' if count == 1 else 'criteria'}, answered for each patient")
     for question in (result.question for result in evaluation.variables):
-        asked.append(f"{question.id} {question.topic}, answered for each {question.unit}")
+        what = question.variable().measure or f"(a {question.type_name})"
+        asked.append(f"{question.id} {what}, answered for each {question.unit}")
     yield f"The questions were {', and '.join(asked)}."
 
 
@@ -62,10 +63,10 @@ def _answers(evaluation: Evaluation, source: Source, made: Provenance) -> Iterat
     settings, model = source.settings, source.settings.model
     rules = "; ".join(made.rules[source.name])
     yield f"The run “{source.name}” dates from {str(source.started_at)[:10]} ({rules})."
-    if evaluation.criteria:
+    if evaluation.criteria or any(result.question.unit is Unit.PATIENT for result in evaluation.variables):
         if not (model and model.full_text):
             yield (
-                f"For each criterion, the sentences that name its concepts in the {settings.terminology} terminology"
+                f"For each question, the sentences that name its concepts in the {settings.terminology} terminology"
                 " were gathered into a dated summary."
             )
         now = settings.as_of or "each patient's index date or, without one, their latest note"
@@ -104,7 +105,7 @@ def _sample(drawn: Drawn) -> str:
     frame += f" that {design.run} answered by {design.basis}" if design.basis else ""
     frame += f" in the cohort {design.cohort}" if design.cohort else ""
     if sample.unit is Unit.NOTE and not (design.any_note or design.basis):
-        frame += " (one note with a performance status keyword for each patient)"
+        frame += " (one note with a keyword for each patient)"
     strata = f", stratified by the answers of {design.run}" if design.stratified and not design.basis else ""
     split = f", and split by patient with {design.test_share:.0%} for testing" if design.test_share else ""
     return (

@@ -7,6 +7,7 @@ from chartsift.engine.plurals import counted
 from chartsift.engine.study.quality import Gap, Measure
 from chartsift.store.report.tables import Cell, Table, Tone, number
 from chartsift.store.workflows.study.documentation import Group
+from chartsift.store.workflows.study.outcome import Outcome
 from chartsift.store.workflows.study.quality import Quality
 
 
@@ -19,17 +20,20 @@ def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.1%}"
 
 
-def headline(quality: Quality) -> str:
-    measure = quality.measure
+def headline(quality: Outcome) -> str:
+    is_quality = isinstance(quality, Quality)
+    measure = Measure(
+        len(quality.documented.patients), len(quality.denominator), quality.plan.target if is_quality else 1
+    )
     if not measure.interval:
-        return f"No patient of {quality.plan.cohort} has a diagnosis date, so there is nothing to measure."
+        needed = "a diagnosis date" if is_quality else "a known outcome"
+        return f"No patient of {quality.plan.cohort} has {needed}, so there is nothing to measure."
     low, high = measure.interval
     verdict = f"{'meets' if measure.meets_target else 'is below'} the target of {measure.target * 100:g}%"
     return (
         f"{measure.documented:,} of {counted(measure.denominator, 'patient')}, {_share(measure)}"
         f" (95% interval {percent(low)} to {percent(high)}), had {quality.outcome}."
-        f" That {verdict}{'' if measure.is_conclusive else ', though the interval includes it'}."
-    )
+    ) + f" That {verdict}{'' if measure.is_conclusive else ', though the interval includes it'}." * is_quality
 
 
 def _share(measure: Measure) -> str:
@@ -45,7 +49,7 @@ def provenance(quality: Quality) -> str:
     return f"Notes in the windows: {', '.join(parts)}." if parts else ""
 
 
-def flow_table(quality: Quality) -> Table[Cell]:
+def flow_table(quality: Outcome) -> Table[Cell]:
     table = Table[Cell]("Flow to the denominator", ["Step", "Patients"])
     table.caption = f"Who is measured in {quality.plan.cohort}. A patient is left out at the first step that they fail."
     for kept, left_out in quality.flow:
@@ -59,7 +63,18 @@ def flow_table(quality: Quality) -> Table[Cell]:
     return table
 
 
-def measure_table(quality: Quality) -> Table[Cell]:
+def measure_table(outcome: Outcome) -> Table[Cell]:
+    if isinstance(outcome, Quality):
+        return _quality_table(outcome)
+    table, total = Table[Cell]("Outcome", [outcome.outcome, "Patients", "Share"]), len(outcome.denominator)
+    table.caption = headline(outcome)
+    for group in (outcome.documented, outcome.undocumented):
+        share = Cell(percent(len(group.patients) / total if total else None), right=True)
+        table.add(*of_group([Cell(group.title), number(len(group.patients)), share], partial(Group, *group)))
+    return table
+
+
+def _quality_table(quality: Quality) -> Table[Cell]:
     table = Table[Cell]("Quality measure", [f"Days 0 to {quality.plan.days}", "Patients", "Share"])
     table.caption = f"{headline(quality)} {provenance(quality)}".strip()
     explained = [group for gap in Gap if (group := quality.with_gap(gap)).patients]

@@ -1,4 +1,4 @@
-"""The performance status study, as a report gives it: counts alone, with no list of patients."""
+"""The study, as a report gives it: counts alone, with no list of patients."""
 
 from dataclasses import replace
 
@@ -22,8 +22,9 @@ from chartsift.store.report.small_counts import LARGEST_HIDDEN, hidden_steps, is
 from chartsift.store.report.tables import Mark, Plot
 from chartsift.store.workflows.progress import Listener
 from chartsift.store.workflows.study.disparities import Disparities, find_disparities
+from chartsift.store.workflows.study.outcome import Outcome
 from chartsift.store.workflows.study.plan import saved_plan
-from chartsift.store.workflows.study.quality import Quality, measure_quality
+from chartsift.store.workflows.study.quality import measure
 
 _HIDING = (
     f"Counts of patients from 1 to {LARGEST_HIDDEN} are hidden, with every figure that would give one away."
@@ -32,14 +33,14 @@ _HIDING = (
 )
 
 
-def measured(project: Project, cohort: str | None, run: str | None, progress: Listener) -> Quality:
+def measured(project: Project, cohort: str | None, run: str | None, progress: Listener) -> Outcome:
     """With the project's saved plan."""
     plan = saved_plan(project)
     plan = structs.replace(plan, cohort=cohort or plan.cohort, run=run or plan.run)
-    return measure_quality(project, plan, progress=progress)
+    return measure(project, plan, progress=progress)
 
 
-def study_parts(project: Project, quality: Quality, progress: Listener, *, small_counts: bool) -> list[Part]:
+def study_parts(project: Project, quality: Outcome, progress: Listener, *, small_counts: bool) -> list[Part]:
     """What cannot be worked out is left out, with the reason in its place."""
     flow = _flow(quality, small_counts)
     parts: list[Part] = [flow, measure_table(quality)] if small_counts else [_HIDING, flow, hidden_measure(quality)]
@@ -55,14 +56,14 @@ def study_parts(project: Project, quality: Quality, progress: Listener, *, small
     return [*parts, odds_table(study), _forest(study)] if study.odds else parts
 
 
-def _flow(quality: Quality, small_counts: bool) -> Flow:
+def _flow(quality: Outcome, small_counts: bool) -> Flow:
     leaving = [[(f"left out: {group.title}", len(group.patients)) for group in step.left_out] for step in quality.flow]
     kept = [step.kept for step in quality.flow]
     steps = [Step(group.title, len(group.patients), out) for group, out in zip(kept, [*leaving[1:], []], strict=True)]
     steps = steps if small_counts else hidden_steps(steps)
     shown = small_counts or not has_small_side(quality)
-    steps[-1] = steps[-1]._replace(left_out=[("with no score", len(quality.gaps) if shown else None)])
-    last = Step("With a score", quality.measure.documented if shown else None)
+    steps[-1] = steps[-1]._replace(left_out=[(quality.terms.lacking, len(quality.gaps) if shown else None)])
+    last = Step(quality.documented.title, len(quality.documented.patients) if shown else None)
     return Flow(f"The flow of {quality.plan.cohort}", [*steps, last])
 
 
@@ -82,4 +83,4 @@ def _forest(study: Disparities) -> Plot:
         for odds in factor.adjusted.odds
     ]
     kind = "Adjusted odds" if study.covariates else "Odds"
-    return Plot(f"{kind} of a documented score, against each reference level", marks, reference=1, log=True)
+    return Plot(f"{kind} of {study.quality.terms.event}, against each reference level", marks, reference=1, log=True)

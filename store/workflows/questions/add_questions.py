@@ -106,7 +106,7 @@ def _add_protocols(project: Project, protocols: Sequence[Protocol]) -> str:
     if not any(protocol.items for protocol in protocols):
         raise ChartsiftError(f"{protocols[0].id} has no eligibility criteria")
     with project.transaction():
-        taken = {question.id for question in current_questions(project)}
+        taken = {question.id for question in current_questions(project, with_removed=True)}
         criteria = [criterion for protocol in protocols for criterion in enter_protocol(project, protocol, taken)]
         account = _store(
             project, [criterion_question(criterion) for criterion in criteria], _size(protocols) - len(criteria)

@@ -11,7 +11,7 @@ from chartsift.engine.records import NOT_MET, UNKNOWN, Basis, Case
 from chartsift.engine.stats.intervals import Estimate
 from chartsift.engine.stats.missed import Checked, missed_share, upper_bound
 from chartsift.store.answers.log import get_answer
-from chartsift.store.answers.questions import get_question
+from chartsift.store.answers.questions import current_questions, get_question
 from chartsift.store.answers.sources import GOLD, find_source, get_source, latest_run
 from chartsift.store.project import Project
 from chartsift.store.results.comparisons import Apart, compare, silent_value
@@ -78,7 +78,9 @@ def draw_audit(
 
 
 def list_audits(project: Project) -> list[Audit]:
-    return [_audit(project, sample) for sample in list_samples(project) if sample.design.basis is Basis.SILENCE]
+    asked = {question.id for question in current_questions(project)}
+    drawn = (sample for sample in list_samples(project) if sample.design.basis is Basis.SILENCE)
+    return [_audit(project, sample) for sample in drawn if sample.questions[0] in asked]
 
 
 def _audit(project: Project, sample: Sample) -> Audit:

@@ -78,7 +78,7 @@ def _card(card: Scorecard, **more: object) -> Json:
 
 def _figures(result: Result) -> Json:
     card, weighted = result.card, result.weighted
-    figures = _card(card, patients=card.patients, kappa=card.kappa, **result.question.type.metrics(card))
+    figures = _card(card, patients=card.patients, **result.question.type.metrics(card))
     return figures | {"weighted_by": weighted.sample, "unscored_strata": weighted.unscored_strata}
 
 

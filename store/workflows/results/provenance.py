@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from chartsift.engine.records import Basis
+from chartsift.store.answers.members import patients_with_answers
 from chartsift.store.answers.sources import Source, SourceKind, rules_behind
 from chartsift.store.corpus.cohorts import Cohort, get_cohort
 from chartsift.store.corpus.notes import corpus_size
-from chartsift.store.corpus.patients import iter_patients
 from chartsift.store.models.usage import Usage, usage_of
 from chartsift.store.project import Project
 from chartsift.store.results.origins import adjudicators, basis_counts, gold_makers, reviewers_within
@@ -27,7 +27,8 @@ class Provenance:
     patients: int
     notes: int
     cohort: Cohort | None
-    in_cohort: int
+    in_cohort: list[int]
+    """How many patients with notes are left after each of its filters."""
     """How many of the patients with notes."""
     samples: list[Drawn]
     """Those that gave any scored case."""
@@ -57,7 +58,7 @@ def provenance(project: Project, evaluation: Evaluation, baseline: Source | None
     return Provenance(
         *corpus_size(project),
         cohort,
-        sum(bool(one.note_count) for one in cohort.among(iter_patients(project))) if cohort else 0,
+        _left_by_each_filter(project, cohort) if cohort else [],
         _samples(project, evaluation),
         usage_of(project, evaluation.source),
         bases,
@@ -67,6 +68,11 @@ def provenance(project: Project, evaluation: Evaluation, baseline: Source | None
         agreements(project, scope) if len(reviewers) > 1 else [],
         {run.name: rules_behind(project, run) for run in (evaluation.source, baseline) if run},
     )
+
+
+def _left_by_each_filter(project: Project, cohort: Cohort) -> list[int]:
+    patients = [one for one in patients_with_answers(project, cohort.questions) if one.note_count]
+    return [len(Cohort("", cohort.filters[: last + 1]).among(patients)) for last in range(len(cohort.filters))]
 
 
 def _samples(project: Project, evaluation: Evaluation) -> list[Drawn]:

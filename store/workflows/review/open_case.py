@@ -3,6 +3,7 @@
 import datetime
 from typing import NamedTuple
 
+from chartsift.engine.questions.types import AnswerType
 from chartsift.engine.records import Case, Chart, Evidence, Note
 from chartsift.store.answers.log import fingerprint_of
 from chartsift.store.answers.sources import SourceKind
@@ -33,6 +34,11 @@ class OpenCase(NamedTuple):
     @property
     def evidence(self) -> tuple[Evidence, ...]:
         return self.answers.prediction.answer.evidence if self.answers.prediction else ()
+
+    def values_found(self, type_: AnswerType) -> dict[str, Evidence]:
+        """Each value that the run saw, with its latest sentence. The latest come first."""
+        found = (each for each in self.evidence if type_.is_finding(each.value))
+        return dict(reversed({each.value: each for each in found}.items()))
 
     @property
     def marks(self) -> tuple[Evidence, ...]:

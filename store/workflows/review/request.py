@@ -6,6 +6,7 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.questions.question import Question
 from chartsift.store.answers.questions import current_questions, get_question
 from chartsift.store.answers.sources import ADJUDICATED, GOLD, Source, get_source, latest_run
+from chartsift.store.corpus.cohorts import EVERYONE, get_cohort
 from chartsift.store.project import Project
 from chartsift.store.review.bookmarks import get_bookmarks
 from chartsift.store.review.cases import CaseFilter, Show, Viewpoint, find_cases
@@ -23,6 +24,8 @@ class ReviewRequest:
     case_filter: CaseFilter = field(default_factory=CaseFilter)
     scope: Scope = field(default_factory=Scope)
     blind: bool = False
+    form: bool = False
+    """Whether each case's questions are gone through before the next case."""
 
     @property
     def adjudicating(self) -> bool:
@@ -65,7 +68,8 @@ def plan_review(project: Project, reviewer: Source, request: ReviewRequest, *, b
     # A figure about a double-review sample opens its finished cases in full; the store holds the rest back.
     double = sample is not None and sample.is_double and not request.case_filter.tells_answers
     if blind or request.blind or double:
-        if request.case_filter.tells_answers:
+        cohort = get_cohort(project, request.scope.cohort) if request.scope.cohort else EVERYONE
+        if request.case_filter.tells_answers or question.id in cohort.questions:
             raise ChartsiftError("That list of cases would give answers away, so it does not open in blind review")
         request, view = replace(request, blind=True), Viewpoint(question, reviewer, reviewer, blind=True)
     elif request.adjudicating:

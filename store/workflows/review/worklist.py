@@ -7,6 +7,7 @@ from msgspec import structs
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.plurals import counted
+from chartsift.engine.questions.question import Question
 from chartsift.engine.records import Answer, Basis, Case, Evidence
 from chartsift.store.answers.log import add_label, retract_label
 from chartsift.store.answers.questions import get_question
@@ -18,6 +19,7 @@ from chartsift.store.review.cases import CaseFilter, Show, Viewpoint, find_cases
 from chartsift.store.review.history import PastLabel, label_history
 from chartsift.store.review.queue import Queue
 from chartsift.store.review.remarks import Remarks, put_remarks
+from chartsift.store.workflows.review.form import form_questions
 from chartsift.store.workflows.review.open_case import OpenCase, open_case
 from chartsift.store.workflows.review.request import Plan, ReviewRequest, plan_review
 
@@ -51,6 +53,11 @@ class Worklist:
     @property
     def can_undo(self) -> bool:
         return bool(self._changes)
+
+    @property
+    def is_at_end(self) -> bool:
+        has_more = self.plan.request.form and self.view.question != form_questions(self.plan)[-1]
+        return self.index + 1 >= len(self.queue) and not has_more
 
     @property
     def greeting(self) -> str:
@@ -115,12 +122,22 @@ class Worklist:
             self._bookmarked = place
 
     def label(self, value: str) -> None:
-        self._change(value, skipped=False)
-        self.go(self.index + 1)
+        """The value may be as it was typed."""
+        self._change(self.view.question.type.parse(value), skipped=False)
+        self._move_on()
 
     def skip(self) -> None:
         self._change(None, skipped=True)
-        self.go(self.index + 1)
+        self._move_on()
+
+    def toggle_form(self) -> None:
+        self.plan = self.plan_with("form", not self.plan.request.form)
+
+    def turn_to(self, question: Question) -> None:
+        """In a form the cases stay as they are, whichever question they were found for."""
+        self.plan = self.plan_with("question", question.id)
+        self.queue = self.queue.seen_from(self.view)
+        self.go(self.index)
 
     def toggle_flag(self) -> None:
         self._change(None, flagged=not (self.case and self.case.remarks.flagged))
@@ -153,6 +170,17 @@ class Worklist:
         )
         self.queue.exposure.add(self.case.case, label=any(label.source != self.reviewer.name for label in labels))
         return labels
+
+    def _move_on(self) -> None:
+        questions = form_questions(self.plan) if self.plan.request.form else [self.view.question]
+        following = questions[questions.index(self.view.question) + 1 :]
+        if following:
+            self.turn_to(following[0])
+        elif len(questions) > 1 and not self.is_at_end:
+            self.index += 1
+            self.turn_to(questions[0])
+        else:
+            self.go(self.index + 1)
 
     def _return_to(self, plan: Plan, queue: Queue, case: Case | None) -> None:
         self.plan = self._plan(plan.request)

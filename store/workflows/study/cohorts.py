@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.records import MET
 from chartsift.engine.study.cells import level_key
 from chartsift.engine.study.filters import Filter, parse_filters
 from chartsift.engine.study.variables import Numbers, variable_of
+from chartsift.store.answers.members import patients_with_answers
+from chartsift.store.answers.questions import current_questions
 from chartsift.store.corpus.cohorts import (
     EVERYONE,
     Cohort,
@@ -17,7 +20,7 @@ from chartsift.store.corpus.cohorts import (
     list_cohorts,
     put_cohort,
 )
-from chartsift.store.corpus.patients import DATES, Patient, iter_patients, patient_columns
+from chartsift.store.corpus.patients import DATES, Patient, patient_columns
 from chartsift.store.project import Project
 from chartsift.store.workflows.progress import Listener, Progress, unheard
 from chartsift.store.workflows.study.plan import save_plan, saved_plan
@@ -33,8 +36,8 @@ class PatientTable:
 
 
 def patient_table(project: Project) -> PatientTable:
-    patients = list(iter_patients(project))
     cohorts = EVERYONE, *list_cohorts(project)
+    patients = patients_with_answers(project, (id_ for cohort in cohorts for id_ in cohort.questions))
     return PatientTable(patient_columns(project), {cohort: cohort.among(patients) for cohort in cohorts})
 
 
@@ -52,10 +55,33 @@ def describe_column(patients: list[Patient], column: str) -> str:
     return ", ".join(named) + (f" and {len(counts) - LEVELS_NAMED:,} more" if len(counts) > LEVELS_NAMED else "")
 
 
-def _checked_cohort(name: str, definition: str, columns: list[str], patients: list[Patient]) -> Cohort:
+def read_filters(project: Project, definition: str) -> tuple[Filter, ...]:
+    types = {question.id: question.type for question in current_questions(project)}
+    return parse_filters(definition, ["patient_id", *patient_columns(project)], types)
+
+
+def read_outcome(project: Project, typed: str) -> Filter | None:
+    """A filter, or a criterion's id alone."""
+    if not typed.strip():
+        return None
+    is_criterion = any(
+        each.is_criterion and each.id.casefold() == typed.strip().casefold() for each in current_questions(project)
+    )
+    filters = read_filters(project, f"{typed} = {MET}" if is_criterion else typed)
+    if len(filters) > 1:
+        raise ChartsiftError("An outcome is one condition, such as EF < 40")
+    outcome = Cohort("outcome", filters)
+    return _checked_cohort(outcome, patients_with_answers(project, outcome.questions)).filters[0]
+
+
+def _checked_cohort(typed: Cohort, patients: list[Patient]) -> Cohort:
     """A value that no patient has is refused: a slip in one would leave patients out without a word."""
     filters = []
-    for each in parse_filters(definition, ["patient_id", *columns]):
+    for each in typed.filters:
+        if each.is_question:
+            # Its type has checked its values, and the next run may give them.
+            filters.append(each)
+            continue
         cells = {patient.cell(each.column) for patient in patients}
         # A value such as "Lung, NOS" may have been typed without its quotes.
         if (whole := ", ".join(each.values)) and level_key(whole) in set(map(level_key, cells)):
@@ -67,16 +93,17 @@ def _checked_cohort(name: str, definition: str, columns: list[str], patients: li
                 raise ChartsiftError(f"No patient has {alone}. They have: {describe_column(patients, each.column)}")
         if each.is_ordering and all(each.test(cell) is None for cell in cells):
             raise ChartsiftError(f"{each} cannot be tested on: {describe_column(patients, each.column)}")
-    return Cohort(name.strip(), tuple(filters))
+    return Cohort(typed.name, tuple(filters))
 
 
 def add_cohort(
     project: Project, name: str, definition: str, *, force: bool = False, progress: Listener = unheard
 ) -> str:
     """Returns an account for the user."""
-    patients = list(iter_patients(project))
+    typed = Cohort(name.strip(), read_filters(project, definition))
+    patients = patients_with_answers(project, typed.questions)
     progress(Progress(len(patients), None, "patients"))
-    cohort, known = _checked_cohort(name, definition, patient_columns(project), patients), find_cohort(project, name)
+    cohort, known = _checked_cohort(typed, patients), find_cohort(project, name)
     if not cohort.name or known == EVERYONE:
         raise ChartsiftError(f"A cohort needs a name, other than {EVERYONE.name}")
     if known and known.filters != cohort.filters and not force:

@@ -1,4 +1,4 @@
-"""Who has a score documented and who has not: the table of characteristics, and the odds by each factor."""
+"""Who has the outcome and who has not: the table of characteristics, and the odds by each factor."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,22 +8,25 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.study.cells import level_key
+from chartsift.engine.questions.open_types import Number
+from chartsift.engine.questions.types import AnswerType
+from chartsift.engine.study.cells import as_number, level_key
 from chartsift.engine.study.characteristics import Characteristic, characteristic
 from chartsift.engine.study.filters import known_column
-from chartsift.engine.study.variables import MOST_LEVELS, Levels, Variable, levels_of, variable_of
+from chartsift.engine.study.variables import MOST_LEVELS, Levels, Numbers, Variable, levels_of, variable_of
 from chartsift.store.corpus.patients import DATES, patient_columns
 from chartsift.store.project import Project
 from chartsift.store.workflows.progress import Listener, Progress, unheard
+from chartsift.store.workflows.study.outcome import Outcome, questions_among
 from chartsift.store.workflows.study.plan import Factor, StudyPlan
-from chartsift.store.workflows.study.quality import Quality, measure_quality
+from chartsift.store.workflows.study.quality import measure
 
 if TYPE_CHECKING:
     from chartsift.engine.study.odds import Model
 
 ANY_OTHER = "any other"
 # The published study's reference levels. Where a factor has none of them, its largest level is the reference.
-_USUAL_REFERENCES = {"white", "non-hispanic white", "english", "female"}
+_USUAL_REFERENCES = {"white", "non-hispanic white", "english", "female", "not met", "never", "absent"}
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class FactorOdds:
 
 @dataclass(frozen=True)
 class Disparities:
-    quality: Quality
+    quality: Outcome
     variables: dict[str, Variable]
     """Each has a value for every patient of the denominator, in its order."""
     characteristics: list[Characteristic]
@@ -52,29 +55,34 @@ class Disparities:
 
 
 def study(project: Project, plan: StudyPlan, *, progress: Listener = unheard) -> Disparities:
-    return find_disparities(project, plan, measure_quality(project, plan, progress=progress), progress=progress)
+    return find_disparities(project, plan, measure(project, plan, progress=progress), progress=progress)
 
 
 def find_disparities(
-    project: Project, plan: StudyPlan, quality: Quality, *, progress: Listener = unheard
+    project: Project, plan: StudyPlan, quality: Outcome, *, progress: Listener = unheard
 ) -> Disparities:
     if not find_spec("statsmodels"):
         raise ChartsiftError("Disparities need SciPy and statsmodels. In the clone, run: pip install '.[stats]'")
     if not quality.denominator:
-        raise ChartsiftError(f"No patient of {quality.plan.cohort} has a diagnosis date, so there is no one to compare")
+        needed = f"a known {quality.plan.outcome.column}" if quality.plan.outcome else "a diagnosis date"
+        raise ChartsiftError(f"No patient of {quality.plan.cohort} has {needed}, so there is no one to compare")
     outcome = [patient.patient_id not in quality.gaps for patient in quality.denominator]
     variables = _variables(quality, patient_columns(project), plan.factors or ())
+    variables |= {id_: _answers(quality, id_, type_) for id_, type_ in questions_among(project, plan.columns).items()}
+    own = quality.plan.outcome and quality.plan.outcome.column
     too_varied = [name for name, each in variables.items() if isinstance(each, Levels) and each.is_too_varied]
     usable = [
         name
         for name, each in variables.items()
-        if name not in (*DATES, "split", *too_varied) and len(set(each.values) - {None}) > 1
+        if name not in (*DATES, "split", own, *too_varied) and len(set(each.values) - {None}) > 1
     ]
     described, factors = plan.characteristics or usable, plan.factors_among(usable)
     for name in (*described, *(factor.column for factor in factors)):
-        if known_column(name, variables) in too_varied:
+        if (name if name in variables else known_column(name, variables)) in too_varied:
             raise ChartsiftError(f"{name} has more than {MOST_LEVELS} levels. Import it again with them grouped")
-    covariates = tuple(known_column(name, variables) for name in plan.covariates_among(usable))
+    covariates = tuple(
+        name if name in variables else known_column(name, variables) for name in plan.covariates_among(usable)
+    )
     odds: list[FactorOdds] = []
     for done, factor in enumerate(factors):
         progress(Progress(done, len(factors), "factors"))
@@ -85,13 +93,18 @@ def find_disparities(
     return Disparities(quality, variables, table, unlisted, covariates, odds)
 
 
-def _variables(quality: Quality, columns: Sequence[str], factors: Sequence[Factor]) -> dict[str, Variable]:
+def _variables(quality: Outcome, columns: Sequence[str], factors: Sequence[Factor]) -> dict[str, Variable]:
     """A column of numbers that is given a reference level is a column of codes."""
     coded = {factor.column for factor in factors if factor.reference}
     return {
         name: (levels_of if name in coded else variable_of)(name, [one.cell(name) for one in quality.denominator])
         for name in columns
     }
+
+
+def _answers(quality: Outcome, id_: str, type_: AnswerType) -> Variable:
+    cells = [one.cell(id_) for one in quality.denominator]
+    return Numbers(id_, list(map(as_number, cells))) if isinstance(type_, Number) else levels_of(id_, cells)
 
 
 def _odds(

@@ -13,7 +13,7 @@ from chartsift.engine.records import Case
 from chartsift.store.answers.log import get_answer
 from chartsift.store.answers.performance import NoteScore, Scores, latest_run_on
 from chartsift.store.answers.questions import current_questions
-from chartsift.store.answers.sources import Source, SourceKind, claim_source, get_source
+from chartsift.store.answers.sources import Source, SourceKind, claim_source, get_run
 from chartsift.store.corpus.notes import get_note
 from chartsift.store.corpus.patients import Patient
 from chartsift.store.project import Project
@@ -35,9 +35,7 @@ class Scoring:
     def __init__(self, project: Project, run: str | None = None) -> None:
         self._project = project
         self.question = next((each for each in current_questions(project) if each.topic == PERFORMANCE_STATUS), ECOG)
-        self.run: Source | None = get_source(project, run) if run else latest_run_on(project, self.question)
-        if self.run and not self.run.is_run:
-            raise ChartsiftError(f"{self.run.name} is not a run. Gold is always used where there is any")
+        self.run: Source | None = get_run(project, run) if run else latest_run_on(project, self.question)
         self.scores = Scores(project, self.question, self.run)
 
     @property

@@ -5,10 +5,10 @@ from itertools import islice
 from typing import Any
 
 from chartsift.engine.performance.phrases import Branch, Phrase, mentions_in, phrase_tree
+from chartsift.store.answers.members import members_of
 from chartsift.store.answers.performance import NOTES_IN_BATCH
 from chartsift.store.corpus.cohorts import get_cohort
 from chartsift.store.corpus.notes import get_note
-from chartsift.store.corpus.patients import iter_patients
 from chartsift.store.project import Project
 from chartsift.store.workflows.progress import Listener, Progress, unheard
 from chartsift.store.workflows.runs.pool import open_pool
@@ -34,7 +34,7 @@ class Phrases:
 
 def find_phrases(project: Project, plan: StudyPlan, *, progress: Listener = unheard) -> Phrases:
     cohort, scores = get_cohort(project, plan.cohort), Scoring(project, plan.run).scores
-    members = {patient.patient_id: patient.note_count for patient in cohort.among(iter_patients(project))}
+    members = {patient.patient_id: patient.note_count for patient in members_of(project, cohort)}
     rows = scores.rows_with_keywords(members)
     mentions: list[Phrase] = []
     with open_pool() as pool:

@@ -1,4 +1,4 @@
-"""What the performance-status study is to be. A project keeps one plan, which the app edits and commands start from."""
+"""What the study is to be. A project keeps one plan, which the app edits and commands start from."""
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.study.filters import known_column
+from chartsift.engine.study.filters import Filter, known_column
 from chartsift.engine.study.quality import QOPI_DAYS, QOPI_TARGET
 from chartsift.store.corpus.cohorts import EVERYONE
 from chartsift.store.project import Project
@@ -39,6 +39,13 @@ class StudyPlan(msgspec.Struct, frozen=True):
     characteristics: tuple[str, ...] | None = None
     factors: tuple[Factor, ...] | None = None
     covariates: tuple[str, ...] | None = None
+    outcome: Filter | None = None
+    """In place of a documented performance status."""
+
+    @property
+    def columns(self) -> list[str]:
+        """Those that it names, among which may be questions."""
+        return [*(self.characteristics or ()), *(self.covariates or ()), *(each.column for each in self.factors or ())]
 
     def factors_among(self, columns: Iterable[str]) -> tuple[Factor, ...]:
         if self.factors is not None:

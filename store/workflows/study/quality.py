@@ -2,45 +2,30 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.performance.question import GRADES
-from chartsift.engine.study.filters import Filter
 from chartsift.engine.study.quality import Gap, Measure, Window
 from chartsift.store.answers.performance import NoteScore, last_note_date
 from chartsift.store.corpus.cohorts import get_cohort
-from chartsift.store.corpus.patients import Patient, iter_patients
 from chartsift.store.project import Project
 from chartsift.store.workflows.progress import Listener, Progress, unheard
 from chartsift.store.workflows.study.documentation import Group, Scoring
+from chartsift.store.workflows.study.outcome import Outcome, Terms, flow_of, measure_outcome, narrow
 from chartsift.store.workflows.study.plan import StudyPlan
 
 PATIENTS_BETWEEN_REPORTS = 500
 
 
-class Step(NamedTuple):
-    """Those who remain after a step of the flow, and those whom it left out, by reason."""
-
-    kept: Group
-    left_out: list[Group]
-
-
 @dataclass
-class Quality:
-    plan: StudyPlan
-    """With the cohort and the run that were used."""
-    flow: list[Step]
-    gaps: dict[str, list[Gap]] = field(default_factory=dict)
-    """For each patient with no score, what may explain it."""
+class Quality(Outcome):
+    """The outcome that a score is documented soon after diagnosis."""
+
+    terms = Terms("a score", "with no score", "With score", "a documented score")
     notes: Counter[str] = field(default_factory=Counter)
     """The notes in the windows, by what answered them: gold, run or rules."""
-
-    @property
-    def denominator(self) -> list[Patient]:
-        return self.flow[-1].kept.patients
 
     @property
     def outcome(self) -> str:
@@ -50,31 +35,12 @@ class Quality:
     def measure(self) -> Measure:
         return Measure(len(self.denominator) - len(self.gaps), len(self.denominator), self.plan.target)
 
-    @property
-    def documented(self) -> Group:
-        return Group("With a score", [one for one in self.denominator if one.patient_id not in self.gaps])
-
-    @property
-    def undocumented(self) -> Group:
-        return Group("With no score", [one for one in self.denominator if one.patient_id in self.gaps])
-
     def with_gap(self, gap: Gap) -> Group:
         return Group(gap.value, [one for one in self.denominator if gap in self.gaps.get(one.patient_id, ())])
 
     def as_json(self) -> dict[str, Any]:
         measure = self.measure
-        return {
-            "cohort": self.plan.cohort,
-            "run": self.plan.run,
-            "outcome": self.outcome,
-            "flow": [
-                {
-                    "step": kept.title,
-                    "patients": len(kept.patients),
-                    "left_out": {group.title: [one.patient_id for one in group.patients] for group in left_out},
-                }
-                for kept, left_out in self.flow
-            ],
+        return super().as_json() | {
             "measure": {
                 "days": self.plan.days,
                 "documented": measure.documented,
@@ -89,9 +55,19 @@ class Quality:
         }
 
 
+def measure(project: Project, plan: StudyPlan, *, progress: Listener = unheard) -> Outcome:
+    """The plan's outcome, which is the quality measure unless it names another."""
+    return (
+        measure_outcome(project, plan, plan.outcome)
+        if plan.outcome
+        else measure_quality(project, plan, progress=progress)
+    )
+
+
 def measure_quality(project: Project, plan: StudyPlan, *, progress: Listener = unheard) -> Quality:
     cohort, scoring = get_cohort(project, plan.cohort), Scoring(project, plan.run)
-    flow = _flow(list(iter_patients(project)), cohort.filters)
+    flow = flow_of(project, plan, cohort, cohort.filters)
+    narrow(flow, "With a diagnosis date", lambda patient: None if patient.diagnosis_date else "no diagnosis date")
     if not any(patient.diagnosis_date for patient in flow[0].kept.patients):
         raise ChartsiftError("No patient has a diagnosis date. Import a patient table that has them: import-patients")
     used = StudyPlan(cohort.name, plan.days, plan.target, scoring.run_name)
@@ -106,30 +82,6 @@ def measure_quality(project: Project, plan: StudyPlan, *, progress: Listener = u
         if (gaps := gaps_of(scoring, notes, window, last_note)) is not None:
             quality.gaps[patient.patient_id] = gaps
     return quality
-
-
-def _flow(patients: list[Patient], filters: tuple[Filter, ...]) -> list[Step]:
-    flow = [Step(Group("Patients in the project", patients), [])]
-
-    def narrow(title: str, why_not: Callable[[Patient], str | None]) -> None:
-        by_reason: dict[str | None, list[Patient]] = {}
-        for patient in flow[-1].kept.patients:
-            by_reason.setdefault(why_not(patient), []).append(patient)
-        kept = Group(title, by_reason.pop(None, []))
-        flow.append(Step(kept, sorted(Group(str(why), group) for why, group in by_reason.items())))
-
-    for each in filters:
-        narrow(str(each), lambda patient, each=each: _why_not(each, patient))  # type: ignore[misc]
-    narrow("With a diagnosis date", lambda patient: None if patient.diagnosis_date else "no diagnosis date")
-    return flow
-
-
-def _why_not(condition: Filter, patient: Patient) -> str | None:
-    cell = patient.cell(condition.column)
-    passed = condition.test(cell)
-    if passed is None:
-        return f"{condition.column} {'cannot be compared' if cell else 'is missing'}"
-    return None if passed else f"another {condition.column}"
 
 
 def gaps_of(

@@ -9,9 +9,10 @@ import msgspec
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.performance.timeline import Point, in_order, timeline
 from chartsift.engine.study.quality import Gap, Window
+from chartsift.store.answers.members import members_of
 from chartsift.store.answers.performance import last_note_date
 from chartsift.store.corpus.cohorts import get_cohort
-from chartsift.store.corpus.patients import Patient, find_patient, iter_patients
+from chartsift.store.corpus.patients import Patient, find_patient
 from chartsift.store.project import Project
 from chartsift.store.workflows.study.documentation import Group, Scoring
 from chartsift.store.workflows.study.plan import StudyPlan
@@ -53,7 +54,7 @@ def patient_timeline(project: Project, plan: StudyPlan, patient_id: str, reviewe
 def scored_patients(project: Project, plan: StudyPlan) -> Group:
     cohort = get_cohort(project, plan.cohort)
     scored = Scoring(project, plan.run).scores.patients_with_scores()
-    return Group(cohort.name, [one for one in cohort.among(iter_patients(project)) if one.patient_id in scored])
+    return Group(cohort.name, [one for one in members_of(project, cohort) if one.patient_id in scored])
 
 
 def notes_in_windows(project: Project, plan: StudyPlan, patients: Iterable[Patient]) -> list[tuple[str, str]]:

@@ -20,12 +20,13 @@ from chartsift.tui.console import has_terminal, project_argument
 @new_reviewer_option
 @click.option("--question", metavar="ID", help="The question to start on.  [default: the first]")
 @click.option("--blind", is_flag=True, help="Hide predictions and everyone else's labels.")
+@click.option("--form", is_flag=True, help="Go through each patient's questions before the next patient.")
 @scope_options
 def command(
-    path: Path, reviewer: str | None, new_reviewer: bool, question: str | None, blind: bool, scope: Scope
+    path: Path, reviewer: str | None, new_reviewer: bool, question: str | None, blind: bool, form: bool, scope: Scope
 ) -> None:
     """Open the app at the first case, or where you stopped in a sample."""
-    open_review(path, reviewer, new_reviewer, ReviewRequest(question, scope=scope, blind=blind))
+    open_review(path, reviewer, new_reviewer, ReviewRequest(question, scope=scope, blind=blind, form=form))
 
 
 def open_review(path: Path, reviewer: str | None, new_reviewer: bool, request: ReviewRequest) -> None:

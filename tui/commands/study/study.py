@@ -4,12 +4,14 @@ from pathlib import Path
 import click
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.store.corpus.patients import patient_columns
+from chartsift.store.answers.members import names_to_filter
 from chartsift.store.project import Project
 from chartsift.store.report.sections.quality import flow_table, measure_table, no_score_table
+from chartsift.store.workflows.study.cohorts import read_outcome
 from chartsift.store.workflows.study.disparities import Disparities, find_disparities
+from chartsift.store.workflows.study.outcome import Outcome
 from chartsift.store.workflows.study.plan import read_columns, read_days, read_factors, read_target
-from chartsift.store.workflows.study.quality import Quality, measure_quality
+from chartsift.store.workflows.study.quality import Quality, measure
 from chartsift.tui.commands.options.study import cohort_option, plan_with, run_option
 from chartsift.tui.console import json_option, print_grids, progress_bar, project_argument
 
@@ -17,6 +19,9 @@ from chartsift.tui.console import json_option, print_grids, progress_bar, projec
 @click.command()
 @project_argument
 @cohort_option
+@click.option(
+    "--outcome", metavar="FILTER", help='A criterion, or a filter such as "EF < 40".  [default: ECOG is documented]'
+)
 @click.option("--window", metavar="DAYS", help="The last day after diagnosis that counts.  [default: 60]")
 @click.option("--target", metavar="PERCENT", help="The share to reach.  [default: 75]")
 @click.option(
@@ -35,6 +40,7 @@ from chartsift.tui.console import json_option, print_grids, progress_bar, projec
 def command(
     path: Path,
     cohort: str | None,
+    outcome: str | None,
     window: str | None,
     target: str | None,
     factor: tuple[str, ...],
@@ -44,16 +50,17 @@ def command(
     measure_only: bool,
     as_json: bool,
 ) -> None:
-    """The performance-status study: flow, quality measure, characteristics, odds ratios and forest plot.
+    """The study of an outcome: flow, its share, characteristics, odds ratios and forest plot.
 
-    Settings saved in the app take the place of the defaults.
+    A question's id can stand wherever a column can. Settings saved in the app take the place of the defaults.
     """
     with Project(path) as project:
-        columns = patient_columns(project)
+        columns = names_to_filter(project)
         plan = plan_with(
             project,
             cohort=cohort,
             run=run,
+            outcome=read_outcome(project, outcome or ""),
             days=None if window is None else read_days(window),
             target=None if target is None else read_target(target),
             factors=read_factors(",".join(factor), columns),
@@ -61,7 +68,7 @@ def command(
             characteristics=read_columns(",".join(describe), columns),
         )
         with progress_bar("Measuring") as progress:
-            quality = measure_quality(project, plan, progress=progress)
+            quality = measure(project, plan, progress=progress)
         try:
             disparities = None if measure_only else find_disparities(project, plan, quality)
         except ChartsiftError:
@@ -71,11 +78,12 @@ def command(
     _print(quality, disparities, as_json)
 
 
-def _print(quality: Quality, disparities: Disparities | None, as_json: bool) -> None:
+def _print(quality: Outcome, disparities: Disparities | None, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps((disparities or quality).as_json(), indent=2))
         return
-    print_grids([flow_table(quality), measure_table(quality), *([no_score_table(quality)] if quality.gaps else [])])
+    unexplained = [no_score_table(quality)] if isinstance(quality, Quality) and quality.gaps else []
+    print_grids([flow_table(quality), measure_table(quality), *unexplained])
     if disparities:
         from chartsift.tui.views.forest import disparity_tables
 

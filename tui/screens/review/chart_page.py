@@ -1,13 +1,16 @@
 """The part of the review screen that takes the keys and reads a chart."""
 
+from collections.abc import Callable
 from functools import partial
 
 from textual import events, getters, on
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets import Input
+from textual.widgets.input import Selection
 
 from chartsift.store.corpus.search_words import find_as_typed
+from chartsift.tui.display import printable
 from chartsift.tui.screens.common.message import Message
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.review.keys import SAVING_ACTIONS
@@ -15,6 +18,8 @@ from chartsift.tui.widgets.chart_reader import ChartReader
 from chartsift.tui.widgets.key_gate import KeyGate
 from chartsift.tui.widgets.row_list import RowList
 from chartsift.tui.widgets.verdict import Verdict
+
+_SEARCH_HINT = "Search this chart"
 
 
 class ReadingPage(Page):
@@ -27,6 +32,7 @@ class ReadingPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.gate = KeyGate()
+        self._save_typed: Callable[[str], bool] | None = None
         # Textual sets this class only after a first layout, which would be drawn and thrown away.
         self.add_class(max(each for each in self.app.HORIZONTAL_BREAKPOINTS if each[0] <= self.app.size.width)[1])
 
@@ -34,7 +40,7 @@ class ReadingPage(Page):
         with Container(id="reading"):
             yield Verdict()
             yield ChartReader()
-            yield Input(placeholder="Search this chart", compact=True, disabled=True, select_on_focus=False)
+            yield Input(placeholder=_SEARCH_HINT, compact=True, disabled=True, select_on_focus=False)
 
     async def on_key(self, event: events.Key) -> None:
         """Keys act here, one at a time and in order, so that each meets the screen that the last one left."""
@@ -47,7 +53,12 @@ class ReadingPage(Page):
                 self.search_box.replace(str(event.character), *self.search_box.selection)
             elif event.key == "enter":
                 event.stop()
-                self._search_chart()
+                if not self._save_typed:
+                    self._search_chart()
+                elif deliberate and self._save_typed(self.search_box.value.strip()):
+                    self.stop_typing()
+        elif (event.character or "").isdigit() and self.begins_value(str(event.character)):
+            event.stop()
         elif active and active.node is self:
             event.stop()
             if deliberate or not active.binding.action.startswith(SAVING_ACTIONS):
@@ -55,6 +66,10 @@ class ReadingPage(Page):
             else:
                 self.app.clear_notifications()
                 self.app.tell("That key was held down or came before the case was shown, so it did nothing", "warning")
+
+    def begins_value(self, digit: str) -> bool:
+        """Whether a digit is the start of a typed value, and no label in itself."""
+        return False
 
     def action_step(self, by: int) -> None:
         self.reader.step(by)
@@ -79,6 +94,18 @@ class ReadingPage(Page):
     def action_in_full(self) -> None:
         self.app.push_screen(Message("In full", *self.verdict.in_full()))
 
+    def start_typing(self, hint: str, value: str, save: Callable[[str], bool], *, replaces: bool) -> None:
+        """In the search box, which keeps what was typed until `save` says that it is saved."""
+        self._save_typed, box = save, self.search_box
+        box.disabled, box.placeholder, box.value = False, printable(hint), printable(value)
+        box.selection = Selection(0 if replaces else len(value), len(value))
+        self.set_focus(box)
+
+    def stop_typing(self) -> None:
+        if self._save_typed:
+            self._save_typed, box = None, self.search_box
+            box.disabled, box.placeholder, box.value = True, _SEARCH_HINT, ""
+
     def action_search(self) -> None:
         self.search_box.disabled = False
         self.search_box.select_all()
@@ -87,6 +114,7 @@ class ReadingPage(Page):
     def action_back(self) -> None:
         if not self.search_box.disabled:
             self.search_box.disabled = True
+            self.stop_typing()
         elif self.reader.is_searching:
             self.reader.end_search()
         else:

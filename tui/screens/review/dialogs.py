@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from chartsift.engine.plurals import counted
-from chartsift.engine.records import FAILED
+from chartsift.engine.records import FAILED, UNKNOWN
 from chartsift.store.answers.sources import list_runs
 from chartsift.store.review.cases import CaseFilter, Show
 from chartsift.store.review.history import PastLabel
@@ -52,6 +52,16 @@ def _entry(label: PastLabel) -> Text:
     return Text("\n").join([*lines, plain(f"“{label.comment}”", "italic")] if label.comment else lines)
 
 
+def value_choices(worklist: Worklist) -> list[Choice]:
+    case = worklist.case
+    found = case.values_found(worklist.view.question.type).items() if case else ()
+    return [
+        Choice(value, value, f"{each.date or 'undated'}  {each.mark}  {case.quote(each)}", str(place) * (place < 10))
+        for place, (value, each) in enumerate(found, 1)
+        if case
+    ]
+
+
 def filter_choices(worklist: Worklist) -> list[Choice]:
     view, question = worklist.view, worklist.view.question
     if view.adjudicating:
@@ -65,7 +75,7 @@ def filter_choices(worklist: Worklist) -> list[Choice]:
                 detail = "model and rules disagree" if mixed else run.settings.method
                 choices.append(_choice(CaseFilter(rival=run.name), detail))
         choices += [_choice(CaseFilter(predicted=value)) for value in (*question.type.label_values, FAILED)]
-    choices += [_choice(CaseFilter(gold=value)) for value in question.type.classes]
+    choices += [_choice(CaseFilter(gold=value)) for value in question.type.label_values if value != UNKNOWN]
     return [choice for choice in choices if not (view.blind and choice.value.tells_answers)]
 
 

@@ -14,6 +14,7 @@ from chartsift.engine.records import Case
 from chartsift.store.answers.sources import list_runs
 from chartsift.store.corpus.search_words import SearchWords
 from chartsift.store.review.cases import CaseFilter
+from chartsift.store.workflows.review.form import form_questions, form_values
 from chartsift.store.workflows.review.request import Plan, ReviewRequest
 from chartsift.store.workflows.review.worklist import Worklist
 from chartsift.tui.display import bar
@@ -23,6 +24,7 @@ from chartsift.tui.screens.review.chart_page import ReadingPage
 from chartsift.tui.screens.review.keys import KEYS, LEGEND
 from chartsift.tui.widgets.case_list import CaseList
 from chartsift.tui.widgets.evidence_looks import highlights
+from chartsift.tui.widgets.form_list import FormList
 from chartsift.tui.widgets.row_list import RowList
 
 SECONDS_BETWEEN_RELOADS = 1
@@ -36,6 +38,7 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
     BINDINGS = KEYS
 
     cases = getters.query_one(CaseList)
+    form = getters.query_one(FormList)
 
     def __init__(self, request: ReviewRequest | None = None, at: Case | None = None) -> None:
         super().__init__()
@@ -48,6 +51,7 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
 
     def compose_body(self) -> ComposeResult:
         yield CaseList()
+        yield FormList()
         yield from super().compose_body()
 
     def on_mount(self) -> None:
@@ -73,6 +77,12 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
         view = self.worklist.view
         if action == "label_by":
             return parameters[0] in view.question.type.keys
+        if action == "type_value":
+            return view.question.type.is_open or len(view.question.type.keys) < len(view.question.type.classes)
+        if action == "other_values":
+            return view.question.type.is_open and view.source is not None
+        if action == "toggle_form":
+            return not view.adjudicating
         if action in ("accept", "exchange"):
             return view.source is not None
         if action == "add_term":
@@ -82,14 +92,38 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
     def action_label_by(self, key: str) -> None:
         self.action_label(self.worklist.view.question.type.keys[key])
 
-    def action_label(self, value: str) -> None:
-        last = self.worklist.case and self.worklist.index + 1 == len(self.worklist.queue)
-        if self._save(partial(self.worklist.label, value)) and last:
+    def action_label(self, value: str) -> bool:
+        last = self.worklist.case and self.worklist.is_at_end
+        if (saved := self._save(partial(self.worklist.label, value))) and last:
             self.app.tell(f"Saved. That was the last case. {self.worklist.what_is_left()}")
+        return saved
+
+    def begins_value(self, digit: str) -> bool:
+        if self.worklist.view.question.type.is_open:
+            self.action_type_value(digit)
+        return self.worklist.view.question.type.is_open
+
+    def action_type_value(self, typed: str = "") -> None:
+        if case := self.worklist.case:
+            type_, known = self.worklist.view.question.type, (case.answers.mine, case.answers.prediction)
+            given = next((each.answer.value for each in known if each and type_.is_finding(each.answer.value)), "")
+            self.start_typing(f"Type {type_.described}", typed or given, self.action_label, replaces=not typed)
+
+    def action_other_values(self) -> None:
+        from chartsift.tui.screens.review.dialogs import value_choices
+
+        if choices := value_choices(self.worklist):
+            self.app.push_screen(Choose("Values in the chart", choices, self.action_label))
+        else:
+            self.app.tell("No value was found in this chart", "warning")
+
+    def action_toggle_form(self) -> None:
+        self.worklist.toggle_form()
+        self._draw()
 
     def action_accept(self) -> None:
         prediction = self.worklist.case and self.worklist.case.answers.prediction
-        if prediction and prediction.answer.value in self.worklist.view.question.type.classes:
+        if prediction and self.worklist.view.question.type.is_value(prediction.answer.value):
             self.action_label(prediction.answer.value)
         else:
             self.app.tell("There is no prediction to accept", "warning")
@@ -157,11 +191,12 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
         self.action_move(index % (len(self.worklist.queue) or 1) - self.worklist.index)
 
     def action_turn_question(self, by: int) -> None:
-        current = self.worklist.view.question
-        ids = [question.id for question in self.worklist.plan.questions if question.unit is current.unit]
-        if current.id in ids:
-            at = self.worklist.case and self.worklist.case.case
-            self._enter(self.worklist.plan_for_question(ids[(ids.index(current.id) + by) % len(ids)]), at)
+        questions = form_questions(self.worklist.plan)
+        question = questions[(questions.index(self.worklist.view.question) + by) % len(questions)]
+        if self.worklist.plan.request.form:
+            self._save(partial(self.worklist.turn_to, question))
+        else:
+            self._enter(self.worklist.plan_for_question(question.id), self.worklist.case and self.worklist.case.case)
 
     def action_filter(self) -> None:
         from chartsift.tui.screens.review.dialogs import filter_choices
@@ -181,6 +216,10 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
     @on(RowList.Clicked, "#cases")
     def _case_clicked(self, event: RowList.Clicked) -> None:
         self.action_jump(event.index)
+
+    @on(RowList.Clicked, "#form")
+    def _question_clicked(self, event: RowList.Clicked) -> None:
+        self.action_turn_question(event.index - form_questions(self.worklist.plan).index(self.worklist.view.question))
 
     def _choose(self, title: str, choices: list[Choice], current: object, plan_for: Callable[[Any], Plan]) -> None:
         self.app.push_screen(Choose(title, choices, lambda value: self._enter(plan_for(value)), current))
@@ -232,7 +271,12 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
         self.corner.update(Text.assemble(f"{place:,} of {len(worklist.queue):,} ", progress))
         terms = self._terms.of(view.question, case) if case and (case.sealed or view.adjudicating) else ()
         shown = highlights(case.evidence, terms, case.marks) if case else []
-        self.cases.show(worklist.queue, worklist.index)
+        self.set_class(request.form, "-form")
+        if request.form:
+            values = form_values(worklist.project, worklist.plan, case.case) if case else {}
+            self.form.show((case.case.note_id or case.case.patient_id) if case else "", view, values)
+        else:
+            self.cases.show(worklist.queue, worklist.index)
         self.verdict.show(view, case, shown, "Finding the cases…" if self._finding else worklist.why_empty())
         self.reader.open(case.notes if case else (), shown, case and case.now)
         if view != self._keyed:
@@ -241,6 +285,7 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
         drawn = case and (view.question.id, case.case)
         if drawn != self._drawn:
             self._drawn = drawn
+            self.stop_typing()
             self._go_to_start()
             self.reader.view.call_after_refresh(self.gate.close())
         self.verdict.point_at(self.reader.highlight_index)

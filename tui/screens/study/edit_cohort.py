@@ -18,7 +18,8 @@ class EditCohort(Form):
     HELP = (
         "Join conditions with and. Commas list values, and * ends the start of one:\n"
         "  stage = IV*    site != skin, lip    histology contains adeno\n"
-        "  age >= 18      diagnosis_date < 2020-01-01    race is missing"
+        "  age >= 18      diagnosis_date < 2020-01-01    race is missing\n"
+        "A question's id tests its value in the dataset: HF = met and EF < 40"
     )
 
     def __init__(self, columns: list[str], cohort: Cohort | None, on_saved: Callable[[str], object]) -> None:

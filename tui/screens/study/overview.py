@@ -12,7 +12,8 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.study.quality import Measure
 from chartsift.store.report.sections.quality import headline, provenance
 from chartsift.store.workflows.study.answer_notes import answer_notes
-from chartsift.store.workflows.study.quality import Quality, measure_quality
+from chartsift.store.workflows.study.outcome import Outcome
+from chartsift.store.workflows.study.quality import Quality, measure
 from chartsift.tui.display import plain
 from chartsift.tui.screens.common.choose import Choice, ChoiceList
 from chartsift.tui.screens.study.page import StudyPage
@@ -51,10 +52,8 @@ class PerformanceScreen(StudyPage):
         yield Static("Counting…", id="headline")
 
     def reload(self) -> None:
-        self.set_title("ECOG study", cohort=self.plan.cohort)
-        self.load(
-            partial(measure_quality, plan=self.plan), self._show, lambda error: self.headline.update(plain(error))
-        )
+        self.set_title("Study" if self.plan.outcome else "ECOG study", cohort=self.plan.cohort)
+        self.load(partial(measure, plan=self.plan), self._show, lambda error: self.headline.update(plain(error)))
 
     def _open(self, screen: Callable[[], StudyPage]) -> None:
         self.app.push_screen(screen())
@@ -65,8 +64,10 @@ class PerformanceScreen(StudyPage):
         except ChartsiftError as error:
             self.app.tell(error, "warning")
 
-    def _show(self, quality: Quality) -> None:
-        parts = plain(headline(quality)), _gauge(quality.measure, GAUGE_WIDTH), plain(provenance(quality), "muted")
+    def _show(self, quality: Outcome) -> None:
+        parts = [plain(headline(quality))]
+        if isinstance(quality, Quality):
+            parts += _gauge(quality.measure, GAUGE_WIDTH), plain(provenance(quality), "muted")
         self.headline.update(Text("\n\n").join(filter(None, parts)))
 
 

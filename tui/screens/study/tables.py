@@ -13,7 +13,7 @@ from chartsift.store.project import Project
 from chartsift.store.report.sections.quality import flow_table, measure_table
 from chartsift.store.workflows.study.disparities import study
 from chartsift.store.workflows.study.plan import StudyPlan
-from chartsift.store.workflows.study.quality import measure_quality
+from chartsift.store.workflows.study.quality import measure
 from chartsift.tui.display import plain
 from chartsift.tui.screens.study.page import StudyPage
 from chartsift.tui.screens.study.timeline import TimelineScreen
@@ -84,14 +84,14 @@ class QualityScreen(_Tables):
     )
 
     def grids(self, project: Project, plan: StudyPlan) -> list[Grid]:
-        quality = measure_quality(project, plan)
+        quality = measure(project, plan)
         return [measure_table(quality), flow_table(quality)]
 
 
 class DisparitiesScreen(_Tables):
     TITLE = "Disparities"
     HELP = (
-        "Enter on a count lists its patients. An odds ratio below 1 means that a score is documented less often than"
+        "Enter on a count lists its patients. An odds ratio below 1 means that the outcome is less common than"
         " in the reference group. The settings choose the factors, their reference levels and the covariates."
     )
 
