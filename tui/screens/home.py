@@ -20,7 +20,7 @@ from chartsift.tui.widgets.grid_view import GridView
 
 
 class HomeScreen(Page):
-    HELP = "Press a letter to go somewhere. Tab moves to the questions: Enter reviews one, and Delete removes it."
+    HELP = "Press a letter to go somewhere. Tab moves to the questions: Enter reviews one, Delete removes it."
     DEFAULT_CSS = """
     HomeScreen {
         #body { layout: horizontal; }
