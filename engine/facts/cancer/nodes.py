@@ -21,7 +21,7 @@ _SAID_POSITIVE = re.compile(
     rf"|\b(?:positive|involved) {KIND}{NODES}{_NOT_A_FIELD}|\b(?:nodal disease|nod(?:e|al) involvement)(?!\s*:)"
 )
 _SAID_NEGATIVE = re.compile(
-    rf"\b{NODES}(?: status)?{GAP}*(?:[\w#-]+{GAP}+){{0,6}}?{CLEAR}(?!(?: \w+)? (?:extra|perinod|vascular|lympho))"
+    rf"\b{NODES}(?: status)?{GAP}*(?:[a-z\d#]+{GAP}+){{0,6}}?{CLEAR}(?!(?: \w+)? (?:extra|perinod|vascular|lympho))"
     rf"|{CLEAR}\.? {KIND}(?:in {KIND})?{NODES}"
 )
 _DENIED = re.compile(r"\b(?:no|not|without|negative for|0|zero)\b[^.,;:]{0,25}$")

@@ -34,8 +34,12 @@ def chosen(values: list[str], written: str, order: str) -> list[str]:
     """The values that a match of `some` takes in. "2c-4" is 2c, 2d, 3 and 4."""
     direction = _direction(written)
     is_range = len(values) == 2 and re.search(r"-|\bto\b|through", written)
-    if not (direction or is_range) or any(value[0] not in order for value in values):
+    if not (direction or is_range):
         return values
+    if values[-1][0] not in order:
+        return []
+    if values[0][0] not in order:
+        return [values[0], *chosen([order[0], values[-1]], written, order)]
     every = [group + letter for group in order for letter in "abcd"]
     first, last = (
         every.index((values[0] + "a").replace("mi", "")[:2]),

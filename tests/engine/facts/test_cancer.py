@@ -41,6 +41,7 @@ def test_a_diagnosis_has_the_date_written_for_it():
     [
         ("Has stage IB to IIIA NSCLC", "stage IB to IIIA", {"stage": ("IB", "IC", "II", "IIIA")}),
         ("Tumor ≥ pT2", "≥ pT2", {"attribute": "pathologic T category", "values": ("T2", "T3", "T4")}),
+        ("Tis-T2 tumor", "Tis-T2 tumor", {"attribute": "T category", "values": ("Tis", "T1", "T2")}),
         ("N1-3 disease", "N1-3 disease", {"attribute": "N category", "values": ("N1", "N2", "N3")}),
         ("1-3 positive nodes", "1-3 positive nodes", {"attribute": "positive nodes", "at_least": 1, "at_most": 3}),
         ("Gleason ≤ 6", "Gleason ≤ 6", {"attribute": "Gleason score", "at_most": 6}),
