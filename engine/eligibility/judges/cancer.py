@@ -40,7 +40,7 @@ def judge_attribute(target: Target, facts: Sequence[Fact], chart: ChartFacts) ->
         standing = [finding for finding in standing if latest and finding.fact.order == latest.fact.order]
     for bearing, holds in ((Bearing.FOR, True), (Bearing.DOUBT, None), (Bearing.AGAINST, False)):
         if cited := bearing_so(standing, bearing)[-1:]:
-            return Verdict(holds, told(cited[0]), cited), findings
+            return Verdict(holds, f"{target.title}: {told(cited[0])}", cited), findings
     verdict = silence(target, findings)
     has_cancer = any(fact.is_affirmed for report in chart.reports for fact in report.cancers)
     return verdict._replace(holds=None if has_cancer and not is_news else False), findings

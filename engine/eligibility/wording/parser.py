@@ -23,7 +23,7 @@ def read_wording(criterion: Criterion, terminology: Terminology) -> Criterion:
     """The criterion with what it leaves out filled in from its question. What it states is never changed."""
     if criterion.unread:
         return criterion
-    if criterion.parts or criterion.measure == "age" or criterion.sex or criterion.died:
+    if criterion.parts or criterion.measure == "age" or criterion.sex or criterion.died or criterion.attribute:
         return replace(criterion, parts=tuple(_handed_down(criterion, part) for part in criterion.parts))
     read, unread = _read(criterion, knowledge_of(terminology))
     if not (criterion.is_leaf) and (phrase := _noun_phrase(criterion.question, terminology)):

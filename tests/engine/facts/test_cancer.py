@@ -60,6 +60,12 @@ def test_other_things_have_grades_and_sides(text):
     assert asked_in(text) == []
 
 
+def test_an_attribute_that_is_set_needs_no_wording():
+    criterion = Criterion(id="Q", question="Early, by our own rule", attribute="T stage", values=("Tis", "T1"))
+    (answer,) = Screener([criterion]).screen(chart_of("Carcinoma, pT1b N0."))
+    assert (answer.value, answer.reason) == ("met", "T stage: pT1b on 2020-08-31")
+
+
 def test_an_unknown_attribute_is_refused():
     with pytest.raises(ChartsiftError, match="Q: `attribute` is one of primary site"):
         Screener([Criterion(id="Q", question="Tumor colour", attribute="colour", values=("red",))])
