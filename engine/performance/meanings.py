@@ -50,7 +50,7 @@ def _other_who(text: str, folded: str, mention: Statement) -> str:
     name, value = mention.name, mention.values[0]
     if re.search(r"perf|ps|status", folded[name.start : name.end]):
         return ""
-    if cue := _near(mention, "other_who") or _beside(folded, mention, "other_scale"):
+    if cue := _near(mention, "other_who"):
         return because(OTHER_MEANING, cue)
     if name.sure:
         return ""

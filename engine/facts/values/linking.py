@@ -127,8 +127,6 @@ class _Reader:
             self._in_aside, self._last = False, "verb"
         elif role == "joint":
             self._new_clause, self._in_aside, self._last = True, False, role
-            if self.values:
-                self._seen.discard("strange")
         elif role == "aside" or (self._in_aside and word in ("of", "at") and self._last != "time"):
             self._in_aside, self._last = not self._new_sentence or word in ("on", "at"), "aside"
         elif role == "to":

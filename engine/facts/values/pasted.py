@@ -35,7 +35,6 @@ _OPENINGS = [
     )
 ]
 _NOT_A_LABEL = re.compile(r"(?:\d-|[a-wyz](?<!ecog)(?<!ps))\Z")
-_HALF_THE_DAY = re.compile(r"(?:than\s|[<>≤≥]\s?)\Z")
 _NO_WORDS = re.compile(rf"(?>(?:[\W_xo]|{GRADE_PREFIX}|yes|no|[a-f][.)]|(?<!/)(?:100|[1-9]0)(?!/))*)")
 _PIECE = re.compile(r"(?P<gap>[ \t]*\n[ \t]+|[ \t]*)(?P<words>(?:[^ \t\n.)]|[.)](?!\.?\s)|[ ](?![ \n]))+[.)]*)")
 _MARK_ALONE = re.compile(r"\W*(?:(?:xx?|y|yes|selected|checked|ticked|circled|current|applies|this|patient|pt)\W*)*")
@@ -113,7 +112,7 @@ def _labels(folded: str, name: Name, latest_start: int) -> list[re.Match[str]]:
     while (label := _LABEL.search(folded, position, end + LONGEST_MARK)) and label.start() < end:
         position, number, start = label.end(), int(label[0]), label.start()
         before = max(0, start - 5), start
-        if _NOT_A_LABEL.search(folded, *before) or (number == 50 and _HALF_THE_DAY.search(folded, *before)):
+        if _NOT_A_LABEL.search(folded, *before):
             continue
         if labels and (step := number - int(labels[-1][0])) in steps and name.measure.steps_from(number):
             steps = (step,)
@@ -140,9 +139,7 @@ def _without_strays(folded: str, name: Name, labels: list[re.Match[str]]) -> lis
 
 
 def _is_stray(folded: str, name: Name, previous: re.Match[str], label: re.Match[str]) -> bool:
-    gap, wording = folded[previous.end() : label.start()], folded[label.end() : label.end() + 25]
-    if label[0] == "5":
-        return not re.search(r"dea[dt]|deceased|died", gap[-20:] + wording) and not _NO_WORDS.fullmatch(gap)
+    gap = folded[previous.end() : label.start()]
     # Unless each number ends its line, none stands late in a sentence or line of other words.
     is_late = re.search(r"(?:\n|\. )[^\n]*[a-z]{3}[^\n]{12}\Z", gap) and not folded.startswith(
         ("\n", " \n"), previous.end()
@@ -156,9 +153,7 @@ def _end_of_grade(folded: str, name: Name, start: int, *, boxes_lead: bool) -> i
     while piece := _PIECE.match(folded, end, start + LONGEST_GRADE):
         is_mark = "\n" not in piece["gap"] and _MARK_ALONE.fullmatch(piece["words"])
         is_first = end == start and len(piece["gap"]) < 2
-        is_wording = name.measure.is_worded(folded, *piece.span("words")) and not re.search(
-            r"[a-z][:?]", piece["words"]
-        )
+        is_wording = name.measure.is_worded(folded, *piece.span("words"))
         if not (is_mark or is_first or is_wording):
             break
         end = piece.end()
@@ -171,9 +166,7 @@ def _reads_as_scale(folded: str, name: Name, labels: list[re.Match[str]]) -> boo
     gaps = [(one.end(), other.start()) for one, other in pairwise(labels)]
     first, gap = labels[0], folded[slice(*gaps[0])]
     if len(labels) == 2:
-        if BOX.search(gap) and BOX.search(folded, max(0, first.start() - LONGEST_MARK), first.end() + 5):
-            return True
-        is_listed = "\n" in gap and not re.search(r"\d/\d|\d{4}", gap)
+        is_listed = "\n" in gap
         is_worded = is_listed and all(name.measure.is_worded(folded, label.end(), label.end() + 22) for label in labels)
         return is_worded and not cues_in(folded, max(0, first.start() - 40), labels[1].end() + 40, ("time",))
     if all(_NO_WORDS.fullmatch(folded, *between) for between in gaps):

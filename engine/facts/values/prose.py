@@ -22,7 +22,7 @@ _AFTER_WORDING = re.compile(
     r"(?:\(|\s[-=]\s|,\s|  )(?:grade\s|score\s)?(\d{1,3}%?)(?:\)|\s*$|\.(?!\d)|\s*\n)"
 )
 _IN_TURN = re.compile(
-    r"(?P<times>\s(?:at|on|before|after)\s[^.]*?)\s(?:was|were)\s"
+    r"\s(?:at|on|before|after)\s[^.]*?\s(?:was|were)\s"
     r"(?P<values>(?:[\d.]+%?,?\s)+and\s[\d.]+%?),?\srespectively"
 )
 _PARTNER_BEFORE = re.compile(r"[a-z]{2}\s*(?:/|\s(?:and|&)\s)\s*\Z")
@@ -114,8 +114,6 @@ def _after_wording(folded: str, name: Name, end: int) -> list[Value]:
 def _in_turn(folded: str, name: Name, end: int) -> list[Value]:
     """As in "KPS at 1, 3 and 6 months was 60, 70 and 80, respectively"."""
     if not (name.sure and (listed := _IN_TURN.match(folded, name.end, end))):
-        return []
-    if any(roles().get(word) == "measure" for word in _WORD.findall(listed["times"])):
         return []
     numbers = _NUMBER.finditer(folded, *listed.span("values"))
     values = [value for number in numbers if (value := value_at(folded, name, *number.span()))]

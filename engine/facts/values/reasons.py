@@ -17,12 +17,11 @@ DENIED = "denied"
 LONGEST_SCOPE = 110
 LONGEST_CONDITION = 70
 
-_NOT_THE_PATIENT = {"relative": OTHER_PERSON, "criteria": CRITERIA, "asking": CRITERIA, "group": GROUP}
+_NOT_THE_PATIENT = {"relative": OTHER_PERSON, "criteria": CRITERIA, "group": GROUP}
 _MOODS = {"condition", "goal", "order", "when", "negation", "demanding", "statistic", "demanded", "retracted"}
 _CLAUSE_END = re.compile(
     r"[;,)|\t]|\s-\s|\S {2,}\S|\b(?:but|current\w*|today|now|given|because|due|and\s(?:s?he|is|has|was))\b"
 )
-_RELATIVE_CLAUSE = re.compile(r",?\s(?:\(|\(?(?:who|whose|himself|herself)\b)(?!.*\w, *$)")
 _OF_THE_OTHER_SEX = {
     "she": re.compile(r"\bhis\s(?:wife|mother|sister|daughter)\s(?:also\s)?(?:has|had|is\sunwell|herself)\b"),
     "he": re.compile(r"\bher\s(?:husband|father|brother|son)\s(?:also\s)?(?:has|had|is\sunwell|himself)\b"),
@@ -62,15 +61,8 @@ def _speaker(folded: str, statement: Statement, value: Value) -> Cue | None:
             return _relative_meant(folded, cue) or cue
         if cue.kind == "relative" and _is_scored(folded, statement, cue):
             return cue
-        if cue.kind == "asking" and is_demand(value):
-            return cue
         if cue.kind in ("criteria", "group") and (
-            value.bound
-            or len(value.numbers) > 1
-            or (
-                reaches(folded, cue, _anchor(cue, statement, value), LONGEST_SCOPE)
-                and not _has_own_clause(folded, cue, statement)
-            )
+            value.bound or len(value.numbers) > 1 or reaches(folded, cue, _anchor(cue, statement, value), LONGEST_SCOPE)
         ):
             return cue
     return None
@@ -101,7 +93,7 @@ def _is_scored(folded: str, statement: Statement, relative: Cue) -> bool:
         return False
     is_described = between == ", " and _DESCRIBES_RELATIVE.match(folded, statement.values[0].end)
     is_listed = _FAMILY_HISTORY.match(folded, statement.sentence[0]) and not between.endswith((", ", "  ", "\n"))
-    if is_described or is_listed or _RELATIVE_CLAUSE.match(folded, relative.end, name):
+    if is_described or is_listed:
         return True
     if _NOT_THE_SUBJECT.search(folded, max(0, relative.start - 20), relative.start):
         return False

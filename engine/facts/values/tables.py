@@ -166,19 +166,15 @@ def _heading_dates(note: Note, folded: str, before: int, columns: int) -> list[D
             break
     last = dates[-columns:]
     on_one_line = len(last) == columns and "\n" not in folded[last[0].start : last[-1].end]
-    is_heading = on_one_line and not re.search(r"\. ", folded[last[0].start : last[-1].end])
-    return run or (last if is_heading else [])
+    return run or (last if on_one_line else [])
 
 
 def _days_without_years(note: Note, folded: str, start: int, end: int) -> dict[int, Dated]:
-    """Side by side, "11/20 12/18 1/15" are days. Were the second numbers years, they would lie close together."""
+    """Side by side, "11/20 12/18 1/15" are days."""
     if not (note.date and (run := _RUN_OF_DAYS.search(folded, start, end))):
         return {}
     pairs = {pair.span(): [*map(int, pair[0].split("/"))] for pair in _PAIR.finditer(folded, *run.span())}
-    firsts, seconds = zip(*pairs.values(), strict=True)
-    is_day_first = max(firsts) > 12
-    if not is_day_first and max(seconds) - min(seconds) < 4:
-        return {}
+    is_day_first = any(first > 12 for first, _ in pairs.values())
     days = {}
     for span, pair in pairs.items():
         month, day = reversed(pair) if is_day_first else pair

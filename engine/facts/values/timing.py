@@ -21,7 +21,6 @@ _HEADING = re.compile(
     r"(?:^|  )[ *#]*[a-z](?:[a-z ,/&()]{2,45}(?::|history[ *]*$)|[a-z .'(]{8,45}\d+/\d+/\d+\)?:(?= *$))|\n ?\n",
     re.MULTILINE,
 )
-_DATED_ROW = re.compile(r"(?<=  )\d+[/-]\d+[/-]\d+ +\Z")
 _LOOKING_BACK = re.compile(r"\((?:was|prev\w*|prior)\b[^()]*\Z")
 _TIMES = frozenset(("now", "later", "onset", "past"))
 _PARTING = re.compile(r"[,;]|\((?![^()]*\))|\b(?:and|but|to|from|then|now|which|compared|versus|vs|having)\b|->|→|\. ")
@@ -67,13 +66,12 @@ def moments(note: Note, folded: str, values: Sequence[tuple[Statement, Value]]) 
             found.append(Moment("" if value.date else _time_of_heading(statement), value.date, False, first))
             continue
         start = max(start, first)
-        if start == statement.name.start and (dated := _DATED_ROW.search(folded, max(0, start - 20), start)):
-            start = dated.start()
         end = last
         if index + 1 < len(values) and (ahead := values[index + 1])[1].start < end:
             anchor = ahead[1].start if ahead[0] is statement else min(ahead[0].name.start, ahead[1].start)
             partings = list(_PARTING.finditer(folded, value.end, anchor))
-            end = _parting(partings).start() if partings else _gap(folded, start, statement, value, anchor)
+            gap = max(value.end, folded.rfind("  ", value.end, anchor), folded.rfind("\n", value.end, anchor))
+            end = _parting(partings).start() if partings else gap
         moment = _moment(note, folded, statement, value, start, end)
         if values[0][0] is not values[-1][0]:
             moment = _among_others(folded, statement, moment, start, end)
@@ -110,13 +108,6 @@ def _time_of_heading(statement: Statement) -> str:
     name = statement.name
     beside = (cue for cue in statement.cues if -3 < cue.start - name.end < 3 or 0 < name.start - cue.end < 3)
     return next((cue.kind for cue in beside if cue.kind in _TIMES), "")
-
-
-def _gap(folded: str, start: int, statement: Statement, value: Value, anchor: int) -> int:
-    """Where line breaks were lost, a date goes with the score after it only if this score has one before it."""
-    if _DATE_IN_DIGITS.search(folded, start, statement.name.start):
-        return value.end
-    return max(value.end, folded.rfind("  ", value.end, anchor), folded.rfind("\n", value.end, anchor))
 
 
 def _parting(partings: list[re.Match[str]]) -> re.Match[str]:
@@ -156,8 +147,6 @@ def _is_story(cues: list[Cue], start: int, value: Value, end: int) -> bool:
     """Going by the nearest verb before the value, else the first after."""
     verbs = [cue for cue in cues if start <= cue.start < end and cue.kind in ("story", "present_tense")]
     before = [verb for verb in verbs if verb.end <= value.start]
-    if len(before) > 1 and before[-2].entry == "has" and before[-1].start - before[-2].end < 14:
-        return False
     return bool(verbs) and (before[-1] if before else verbs[0]).kind == "story"
 
 
