@@ -22,7 +22,7 @@ USUAL_CYCLE = 21
 _SEQUEL = re.compile(
     r"[\s*•-]*(?:(?:her|his|the|s?he|it|this|was|has|had|received|took)\s)*"
     r"(?:(?:last|final|most\srecent)\s(?:dose|cycle|infusion|injection|treatment|fraction|given|taken|received|admin)"
-    r"|(?:start|end|stop)(?:ed|ped)?(?:\sdate)?\s?:|(?:sig|route|frequency|dose|status)\s?:|date\s(?:started|stopped|of\slast)"
+    r"|(?:start|end|stop)(?:ed|ped)?(?:\sdate)?\s?:|(?:administration|sig|route|frequency|dose|status)\s?:|date\s(?:started|stopped|of\slast)"
     r"|c\d+(?:d\d+)?\b|cycle\s#?\d|(?:completed|finished|ended|discontinued|stopped)\s(?:on\b|in\b|\d|\w+\scycles))"
     r"(?:[^.\n]|\.\d)*\.?"
 )
@@ -33,7 +33,7 @@ _DOSING = (
 _TOGETHER = re.compile(rf"(?:{_DOSING}|[/+&,]|and\b|with\b|plus\b|or\b|nab\b|[a-z]{{2,4}}(?=/))*")
 _PARTING = re.compile(r"[;,.](?!\s?\d{4}\b|\d)|\n|\b(?:and|but|then|followed by|now)\b")
 _ONGOING = re.compile(r"\s*(?:-|to)\s*(?:present|current|ongoing|now|date|\))")
-_ONLY_JOINS = re.compile(r"(?:\W|\d|(?:in|on|was|given|received|cycles|x|mg|daily|about|around|back)\b)*")
+_ONLY_JOINS = re.compile(r"(?:\W|\d|(?:and|in|on|was|given|received|cycles|x|mg|daily|about|around|back)\b)*")
 _COLUMN_GAP = re.compile(r"\s*[|\t]\s*| {2,}")
 _LENGTH = re.compile(
     r"(?:\bx|×|\bfor)\s?(?P<count>\w+)\s(?:(?P<cycles>cycles)|(?:days?|weeks?|months?|years?)\b)|\b\d+.(?:day|week)\scourse"
@@ -116,12 +116,15 @@ def _is_another_stopped(fact: Fact, folded: str, own: Stretch) -> bool:
 
 def _dates_by_role(fact: Fact, folded: str, own: Stretch, dates: list[Dated]) -> Iterator[tuple[str, Dated]]:
     dates = [date for date in dates if own.start <= date.start < own.end]
-    reached, today = own.last_drug, fact.note.date
+    reached, today, role = own.last_drug, fact.note.date, ""
     for index, date in enumerate(dates):
         if index and _is_range(folded, dates[index - 1], date):
             role = END
         elif _ONGOING.match(folded, date.end) or (dates[index + 1 :] and _is_range(folded, date, dates[index + 1])):
             role = START
+        elif role == LAST_DOSE and reached > own.last_drug and _ONLY_JOINS.fullmatch(folded, reached, date.start):
+            # A list of doses.
+            reached = date.end
         elif date.start < own.first_drug:
             is_own = date.start >= own.clause or len(folded[own.start : date.start].split()) <= 1
             role = _role_of(folded, date.end, own.first_drug) or _role_of(folded, own.clause, date.start)

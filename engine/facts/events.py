@@ -24,16 +24,21 @@ _SAME_ITEM = re.compile(
 _FROM_ANOTHER_EVENT = re.compile(r"(?:after|post|s/p|(?P<earlier>before|prior))\Z")
 _HAS_OBJECT = re.compile(r"(?:\sto)?[\s-](?!admission|present|arrival|this\b|and\b|with\b|in\b)[a-z]")
 _AGE = (
-    r"(?:(?:at|by)\s(?:the\s)?age\s(?:of\s)?|aged?\s|(?:when|while)\s(?:s?he|the\spatient|pt)\swas\s(?:only\s)?"
+    r"(?:(?:at|by)\s(?:the\s)?age\s(?:of\s)?|aged?\s|s?he\swas\s(?=\d+\swhen)"
+    r"|(?:when|while)\s(?:s?he|the\spatient|pt)\swas\s(?:only\s)?"
     rf"|(?:at|@)\s?(?=\d\d(?:\s?(?:y/?o\b|y\b|yrs?\b|years?\b)|[,;)]|\.(?!\d)|\s*$|\s(?:and|s?he|with|treated)\b)))"
     rf"(?!an?\b)(?P<age>{COUNT})(?![\d/%:]|\s?(?:week|wk|month|day))"
     r"|in\s(?:his|her|their)\s(?:(?:early|mid|late)[\s-])?(?P<decade>[1-9]0'?s|(?:twen|thir|for|fif|six|seven)ties)"
 )
 _AGE_AFTER = re.compile(rf"(?:[^,;.]{{0,30}}?|,\s(?:diagnosed|dx)\s)(?<!\w)(?:{_AGE})", re.MULTILINE)
-_AGE_BEFORE = re.compile(rf"\W*(?=at|when|in|aged)(?:{_AGE})")
+_AGE_BEFORE = re.compile(rf"\W*(?=at|when|in|aged|s?he\swas\s\d+\swhen)(?:{_AGE})")
 _LONG_AGO = re.compile(
-    r"[^,;]{0,30}?\b(?:as\san?\s(?:young\s\w+|child|teen\w*|adolescent|infant|baby|boy|girl|student)"
+    r"[^,;]{0,30}?\b(?:as\san?\s(?:young\s\w+|(?:\w+\s)?(?:child|teen\w*|adolescent|infant|baby|boy|girl|student|soldier))"
+    r"|when\s(?:his|her)\s\w+\s(?:was|were)\s(?:born|young|little|small)"
     r"|(?:in|during)\s(?:his\s|her\s)?(?:childhood|adolescence|infancy|youth|teens|college|the\s(?:army|navy|military|service))"
+    r"|during\s(?:her|a)\s(?:(?!current|this)\w+\s)pregnancy|(?:around|at)\sthe\stime\sof\s(?:his|her)|after\sthe\sbirth\sof"
+    r"|(?:while|when)\s(?:s?he\s(?:was\s)?)?(?:living|lived|stationed|serving|deployed|still\sworking)"
+    r"|the\syear\sbefore\slast|(?<=back\s)in\sthe\s(?:early\s|late\s|mid.)?(?:'?[6-9]0'?s|(?:seven|eigh|nine)ties)|long\sbefore"
     r"|when\s(?:s?he\swas\s)?(?:much\s)?young)"
 )
 _OPENS_EPISODE = re.compile(
@@ -43,7 +48,10 @@ _GOES_ON = re.compile(
     r"\b(?:diagnosed|found|ruled\sin|show(?:ed|n)|revealed|confirmed|demonstrated|underwent|complicated|treated|received"
     r"|suffered|sustained|developed|was|had)\b"
 )
-_BREAKS_STORY = re.compile(r"\b(?:now|today|current\w*|recent\w*|since|this|has|is|history|yesterday|new|again)\b|:")
+_BREAKS_STORY = re.compile(
+    r"\b(?:now|today|current\w*|recent\w*|since|this(?!\swas)|has|is|history|yesterday|new|again)\b|:"
+)
+_FOLLOWS_ON = re.compile(r"(?:this|that|it|the\s\w+|h(?:is|er)\s(?:\w+\s)?(?:course|recovery))\swas\scomplicated")
 _LATER = re.compile(rf"\W*(?:about\s)?(?:({COUNT}\s\w+)\slater|the\s(?:next|following)\s(\w+))")
 
 
@@ -109,7 +117,7 @@ def _in_story(fact: Fact, folded: str, *, is_anchored: bool = False) -> Dated | 
         is_episode = _OPENS_EPISODE.search(folded, start, end)
         if dates := [date for date in dates_in(note.text, start, end, note.date) if not date.since]:
             opens = ONLY_LEADS.fullmatch(folded, start, dates[0].start)
-            if later or is_anchored:
+            if later or is_anchored or _FOLLOWS_ON.match(folded, fact.sentence[0]):
                 return dates[-1].moved(days_in(later[1] or f"1 {later[2]}") if later else 0)
             is_told = (is_episode or opens) and not _BREAKS_STORY.search(folded, start, end) and len(dates) == 1
             return (

@@ -19,6 +19,10 @@ _NO_VIRUS = (
     r"|(?:undetectable|negative)\s(?:hcv\s)?(?:rna|pcr|viral\sload)"
 )
 _ANY_CURE, _CURE_OF_HEPATITIS_C = (re.compile(rf"\b(?:{words})\b") for words in (_CURED, f"{_CURED}|{_NO_VIRUS}"))
+_NEVER_HAD = re.compile(
+    r"(?:\W|(?:panel|serolog\w+|screen\w*|testing|status|labs|profile|is|was|are|were|all|consistent|with|prior|shows?)\b)+"
+    r"(immun(?:e|ity|i[sz]\w+)|vaccinat\w+|neg(?:ative)?|non-?reactive)\b"
+)
 _NOT_YET = re.compile(r"\b(?:not?|never|without|failed|if|until|goal|check|aim|to|for|will)\s(?:\w+\s){0,2}\Z")
 _ANOTHER = re.compile(
     r"\b(?:hiv|hbv|hcv|hep(?:atitis)?\s[abc]|creatinine|\w+itis|rash|pain|fever|cough|pneumonia)\b|\n\s*[\n#\d]"
@@ -33,6 +37,8 @@ def cured_context(fact: Fact) -> Context:
     reach = end + REACH if name == "hepatitis C" else fact.sentence[1]
     others = (other.start() for other in _ANOTHER.finditer(folded, end, reach) if other[0] not in _SAME.get(name, ()))
     reach = next(others, reach)
+    if (absent := _NEVER_HAD.match(folded, end, min(reach, fact.sentence[1]))) and not fact.context.past:
+        return Context(Assertion.NEGATED, absent[1])
     cure = (_CURE_OF_HEPATITIS_C if name == "hepatitis C" else _ANY_CURE).search(
         folded, max(fact.sentence[0], fact.term[0] - 22), reach
     )

@@ -84,13 +84,16 @@ def _range_beside(folded: str, observed: Observation, lab: Lab) -> tuple[float |
     """The reference range that is printed before or after a value."""
     name, value = observed.statement.name, observed.value
     found = _RANGE_AFTER.match(folded, value.end) or _RANGE_BEFORE.search(folded, name.end, value.start)
-    if not (
-        found and lab.normal_high and (high := lab.plausible_value(written := number_of(found["high"]), value.unit))
-    ):
+    return range_in(found[0] if found else "", value.unit, lab)
+
+
+def range_in(written: str, unit: str, lab: Lab) -> tuple[float | None, float | None]:
+    """The limits of normal in the own unit, if they are near enough to the usual ones to be such."""
+    found = _RANGE_BEFORE.search(written)
+    high = lab.plausible_value(number_of(found["high"]), unit) if found else None
+    if not (found and high and lab.normal_high and 1 / _FARTHEST_LIMIT < high / lab.normal_high < _FARTHEST_LIMIT):
         return None, None
-    if not 1 / _FARTHEST_LIMIT < high / lab.normal_high < _FARTHEST_LIMIT:
-        return None, None
-    return number_of(found["low"]) * high / written if found["low"] else None, high
+    return number_of(found["low"]) * high / number_of(found["high"]) if found["low"] else None, high
 
 
 def _statements(

@@ -25,11 +25,18 @@ _OVER = re.compile(r"\b(?:past|previously|recently|admission|for \w+ (?:weeks|mo
 _TO_DRUG = r"({})\s(?:(?!(?:by|with|for|to|on|and|but|now|then)\b|start)[\w-]+(?:\s|/|\s?\+\s?)){0,4}(?:\w+\sand\s)?\Z"
 _FROM_DRUG = r"(?:/\w+|\sor\s\w+)*[\s(:-]+(?:(?:was|is|has)\s)?({})"
 _IN_THE_PAST = re.compile(
-    r"\b(?:(?:prior|previous|remote)\b[^,;]*\btreated\swith|(?:developed|had)\s[^,;]*\b(?:rash|reaction|angioedema)\son)\s\Z"
+    r"\b(?:(?:prior|previous|remote)\b[^,;]*\btreated\swith"
+    r"|(?:developed|had)\s[^,;]*\b(?:rash|reaction|angioedema)\son)\s\Z"
+)
+_WILL_MEET = re.compile(r"\b(will|to)\s(?:meet|see|speak|talk)\b[^,;]*\b(?:about|regarding|re|for)\s(?:\w+\s)?\Z")
+_GIVES_WAY = re.compile(r"\s?(-+>|→)\s?[a-z]")
+_EARLIER_THERAPY = re.compile(
+    r"\b(?:prior|previous|past)\s(?:\w+\s)?(?:therap|treatment|regimen|line|chemo)\w*(?::|\sinclude)"
 )
 _REPLACES = re.compile(r"\s(?:[\w.]+\s){0,4}?(?:replac(?:ed|es|ing)|to\sreplace)\s(?!by\b|with\b|in\b|on\b|due\b|\d)")
 _ALREADY = re.compile(
-    r"\b(?:still|continues?|chronic\w*|daily|ongoing|longterm|long-term|lifelong)\b|\d\s?(?:mg|units)\b"
+    r"\b(?:still|continue[sd]?|chronic\w*|daily|ongoing|long-?term|lifelong|(?:went\son|gone\son|had|proceeded)\sto)\b"
+    r"|\d\s?(?:mg|units)\b"
 )
 _ALLERGY_HEADING = re.compile(
     r"^\W*(?:(?:\w+ )?allerg(?:y|ies|ens?)\b(?![^\n]*\b(?:nkda|nka|none|no known|to)\b)[^\n:.]*:?"
@@ -60,13 +67,16 @@ def therapy_context(fact: Fact, context: Context) -> Context:
     if context.cue == "replaced" and _REPLACES.match(after):
         return Context(fresh=True)
     is_had = _ALREADY.search(before[-30:] + after[:20])
-    if is_had and context.cue in ("requires", "needs"):
+    if is_had and context.cue in ("requires", "needs", "to receive", "to undergo"):
         return Context()
     if context.assertion is not Assertion.AFFIRMED:
         return context
-    if cue := listed("words", "ended", _TO_DRUG).search(before):
+    cue = listed("words", "ended", _TO_DRUG).search(before) or listed("words", "over", _FROM_DRUG).match(after)
+    if cue := cue or _GIVES_WAY.match(after):
         return Context(Assertion.STOPPED, cue[1])
-    cue = listed("words", "intended", _TO_DRUG).search(before)
+    if _EARLIER_THERAPY.search(f"{fact.section.heading}: {fact.before.lower()}") and not context.fresh:
+        return context._replace(past=True)
+    cue = listed("words", "intended", _TO_DRUG).search(before) or _WILL_MEET.search(before)
     cue = cue or listed("words", "not_begun", _FROM_DRUG).match(after)
     return Context(Assertion.PLANNED, cue[1]) if cue and not is_had else context
 

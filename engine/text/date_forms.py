@@ -33,7 +33,7 @@ STRETCH = re.compile(
     rf"({COUNT})\+?({_HALF})?[\s-]*({_SPELT_UNIT}|(?<![a-z])(?<![a-z][\s-])[dwmy](?![a-z/])|/(?:7|52|12)\b)({_HALF})?"
 )
 _ONE_STRETCH = re.sub(r"[(](?![?])", "(?:", STRETCH.pattern)
-_STRETCHES = rf"{_ONE_STRETCH}(?:,?\s*(?:and\s)?{_ONE_STRETCH}){{0,2}}(?:\.(?=\sago))?"
+_STRETCHES = rf"{_ONE_STRETCH}(?:,?\s*(?:and\s)?{_ONE_STRETCH}){{0,2}}(?:(?:\.|\sor\s(?:so|two|more))(?=\sago))?"
 RANGE_JOINT = re.compile(r"\s*(?:[-–]+>?|to|through|thru|until|→)\s*")
 _FORMS = {
     "iso": (

@@ -36,7 +36,7 @@ _QUANTITY = re.compile(
     rf"(?![.,:/]?\d)(?:{_SCALED})?(?:[ ]*(?P<unit>{UNIT}))?)"
 )
 _UNIT_OF_NAME = re.compile(rf"[ ,]*[(\[]? ?({UNIT})")
-_NUMBER_FOLLOWS = re.compile(rf"(?:[\s):|=\]]|{UNIT}|result|value)+[<>]?\d")
+_NUMBER_FOLLOWS = re.compile(rf"(?:[\s):|=\]]|{UNIT}|[,;]?\s(?:result|value|was|is))+[<>]?\d")
 # How far a laboratory's own limit of normal may lie from the usual one, as a share of it.
 _OWN_LIMITS = 0.35
 

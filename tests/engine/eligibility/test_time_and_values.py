@@ -10,6 +10,7 @@ from chartsift.engine.facts.lines import LINES
 from chartsift.engine.facts.present import still_so
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.reader import ChartFacts, with_inputs
+from chartsift.engine.records import Chart, Row
 from chartsift.engine.terminology.annotator import DictionaryAnnotator
 from chartsift.engine.terminology.builtin import builtin_terminology
 
@@ -48,6 +49,22 @@ def test_a_course_has_a_start_a_last_dose_and_an_end():
     docetaxel = {KNOWLEDGE.named("docetaxel")}
     (fact,) = read("Docetaxel began 1/6/20, last dose 4/6/20, stopped 5/1/20.", docetaxel).of(docetaxel)
     assert [each.date for each in fact.course] == [datetime.date(2020, *day) for day in ((1, 6), (4, 6), (5, 1))]
+
+
+@pytest.mark.parametrize(
+    ("question", "row", "value"),
+    [
+        ("On docetaxel", ("docetaxel", datetime.date(2020, 8, 1)), "not met"),
+        ("On docetaxel", ("docetaxel", datetime.date(2020, 12, 1)), "met"),
+        ("Chemotherapy within 6 weeks", ("docetaxel", datetime.date(2020, 8, 1)), "met"),
+        ("ALT ≤ 2.5 x ULN", ("ALT", None, "130", "7-56"), "met"),
+    ],
+)
+def test_a_row_has_its_end_and_its_own_range(question, row, value):
+    name, end, result, normal = (*row, "", "")[:4]
+    rows = (Row("p", 1, datetime.date(2020, 1, 6), end, "", name, value=result, normal_range=normal),)
+    (answer,) = screener(question).screen(Chart("p", (), datetime.date(2020, 8, 31), rows=rows))
+    assert answer.value == value, answer.reason
 
 
 def test_what_is_still_taken():
