@@ -59,7 +59,9 @@ def settled(weighed: Iterable[Weighed]) -> list[Fact]:
         best[fact.concept] = fact
     for fact in facts:
         fact.superseded = fact is not best[fact.concept]
-    return facts
+    # Copies of a sentence are folded into the last of them, which must not be one that is superseded.
+    standing = {(fact.concept, fact.value, fact.likeness) for fact in best.values()}
+    return [fact for fact in facts if not (fact.superseded and (fact.concept, fact.value, fact.likeness) in standing)]
 
 
 @lru_cache(maxsize=4)

@@ -31,6 +31,13 @@ def test_criteria_about_a_cancer(question, value, text):
     assert answer.value == value, answer.reason
 
 
+def test_a_value_that_one_sentence_gives_twice_is_one_fact():
+    terminology = builtin_terminology()
+    note = chart_of("Carcinoma, histologic grade G2: moderately differentiated.")
+    chart = ChartFacts(note, DictionaryAnnotator(terminology, ()), (), knowledge_of(terminology))
+    assert [(fact.value, fact.superseded) for fact in chart.of({attribute_named("Grade")})] == [("2", False)]
+
+
 def test_a_diagnosis_has_the_date_written_for_it():
     (fact,) = standing("Date of cancer diagnosis", "Colon cancer, diagnosed 3/14/2018. Her cancer is stable.")
     assert fact.date == datetime.date(2018, 3, 14)
