@@ -8,6 +8,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
+from ahocorasick_rs import AhoCorasick, MatchKind
+
 from chartsift.engine.records import Note
 from chartsift.engine.text.spacing import plainly_spaced
 from chartsift.engine.text.symbol_fonts import pasted_glyphs
@@ -33,7 +35,16 @@ _FOOTER_LINE = re.compile(
 _PAGE = re.compile(
     r"[Pp](?:age|AGE):? *\d|\n[ \t]*- ?\d{1,2} ?-[ \t\r]*\n|\f|[Cc]ontinued (?:on|from) [a-z]+ page|Printed (?:on|by) "
 )
-_PAGE_MARKS = ("Page", "PAGE", "page", "Printed ", "\f", "-\n", "-\r")
+_PAGE_MARKS = AhoCorasick(
+    [
+        "Page",
+        "PAGE",
+        "page",
+        "Printed ",
+        *(f"{digit}{end}" for digit in range(10) for end in ("-\n", "-\r", " -\n", " -\r")),
+    ],
+    MatchKind.LeftmostFirst,
+)
 _PAGE_IN_LINE = re.compile(r"(?i)page:? *\d+ *(?:of|/) *\d+\.? ?")
 _BROKEN_WORD = re.compile(r"-[ \t\r]*\n\s*(?=([a-z]+))")
 _DOUBLE_BREAK = re.compile(r"\n[ \t\r]*\n(?=[ \t]*([A-Za-z][a-z]+)\b(?!\)|[a-z ]{0,25}:))")
@@ -100,7 +111,7 @@ def _mended(piece: str) -> str:
 def _footers(text: str) -> Iterator[Edit]:
     """A page number, with the running heads and blank lines around it."""
     reached = 0
-    for page in _PAGE.finditer(text) if any(mark in text for mark in _PAGE_MARKS) else ():
+    for page in _PAGE.finditer(text) if "\f" in text or _PAGE_MARKS.find_matches_as_strings(text) else ():
         if page.start() < reached:
             continue
         start = end = text.rfind("\n", 0, page.start() + 1) + 1

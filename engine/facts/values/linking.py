@@ -30,7 +30,7 @@ _TOKEN = rf"""(?x:(?:(?<=\w)-(?=[a-z])|(?:[ ]*</?[a-z]+>)*[ \t*_"'`\\+~\#)\]?]*)
     | (?P<short>(?:dr|approx|i\.e|prev)\.|in\s(?:fact|reality)|on\sbalance|{_RANGE_OF_SCALE})
     | (?P<word>[^\W\d_][^\W_]*) | (?P<number>\d[\d.,/]*(?<![.,])[a-z%]*)
     | (?P<remark>\((?!(?:grade\s|score\s)?(?:i+v?|zero|one|two|three|four)\b){_REMARK}\)|{_LEGEND})
-    | (?P<colon>[:=|]|\.{{2,}}|-+) | (?P<comma>[,;]) | (?P<open>[(\[]) | (?P<stop>[.!]) | (?P<line>\n) | (?P<other>.)
+    | (?P<colon>[:=|]|\.(?:[ ]?\.)+|-+) | (?P<comma>[,;]) | (?P<open>[(\[]) | (?P<stop>[.!]) | (?P<line>\n) | (?P<other>.)
     ))"""
 _DATE_NEXT = re.compile(rf"[ \t|(]+(?:{_DATE_OR_TIME})")
 _OR_BEYOND = re.compile(
