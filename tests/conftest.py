@@ -1,4 +1,5 @@
 import pytest
+from abstracting import abstracted
 from click.testing import CliRunner
 from hypothesis import settings
 from model_server import serving
@@ -52,6 +53,12 @@ def study(tmp_path, files, cli):
     cli("import-labels", "study.db", "labels.csv")
     cli("run", "study.db", "--name", "pilot")
     return tmp_path / "study.db"
+
+
+@pytest.fixture
+def valued(cli):
+    """The path of a project with a variable of each type, and a run."""
+    return abstracted(cli)
 
 
 @pytest.fixture

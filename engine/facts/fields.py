@@ -125,7 +125,8 @@ class Choices:
                 fact.term = min(fact.term[0], found[1]), max(fact.term[1], found[2])
                 fact.sentence = sentence_around(text, *fact.term)
                 # The "no" of "Code status: no CPR" is part of the answer.
-                if found[1] >= fact.name_span[1] and fact.context.assertion in (Assertion.NEGATED, Assertion.STOPPED):
+                is_answer = found[1] >= fact.name_span[1] or found[0] == self._if_denied
+                if is_answer and fact.context.assertion in (Assertion.NEGATED, Assertion.STOPPED):
                     fact.context = Context()
             elif fact.context.assertion is Assertion.NEGATED and self._if_denied:
                 fact.result, fact.context = self._if_denied, Context()

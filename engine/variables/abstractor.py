@@ -13,10 +13,10 @@ from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.questions.note_reader import NoteReader
 from chartsift.engine.questions.question import Variable
 from chartsift.engine.reader import ChartFacts
-from chartsift.engine.records import NOT_REPORTED, Answer, Chart, Evidence, Note
+from chartsift.engine.records import NOT_REPORTED, UNKNOWN, Answer, Chart, Evidence, Note
 from chartsift.engine.terminology.annotator import DictionaryAnnotator, MakeAnnotator
 from chartsift.engine.terminology.builtin import builtin_terminology
-from chartsift.engine.terminology.concepts import Terminology
+from chartsift.engine.terminology.concepts import Kind, Terminology
 from chartsift.engine.variables.dates import pick_date
 from chartsift.engine.variables.picks import Pick
 from chartsift.engine.variables.presence import pick_history, pick_list, pick_presence
@@ -63,7 +63,12 @@ def _summary(subject: Subject, chart: ChartFacts) -> Summary:
     findings = subject.findings(chart)
     value, reason, cited = _pick(subject, findings, chart)
     if value == NOT_REPORTED:
-        findings += related_findings([subject.target], chart)
+        findings += (related := related_findings([subject.target], chart))
+        # "Preoperative creatinine" is not answered by a creatinine, nor is the chart silent on it.
+        if not subject.asked.concept and (
+            measured := [each for each in related if each.concept.kind is Kind.MEASUREMENT]
+        ):
+            value, reason, cited = UNKNOWN, f"has {measured[0].concept.name}; check: {subject.asked.name}", measured[:1]
     verdict = Verdict(None, reason, cited, assumed=value == NOT_REPORTED)
     written = [each for each in findings if each.fact.note.note_id]
     return replace(summarize(subject.criterion, chart, written, verdict, NOT_REPORTED), value=value)

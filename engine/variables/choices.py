@@ -15,7 +15,7 @@ _SPELLINGS = [phrases(line) for line in _DATA["same"].splitlines()]
 _USUAL = {spelling: group[0] for group in _SPELLINGS for spelling in group}
 _ALTERNATIVES = re.compile(r"\s*(?:\bor\b|/|,)\s*")
 _BAND = re.compile(
-    rf"(?:[a-z ]+\()?(?:(?:{COMPARATOR})\s?)?(?P<low>{NUMBER})\s?%?"
+    rf"(?:[a-z ]+\()?(?:(?:{COMPARATOR})\s?)?(?P<low>{NUMBER})(?:\s?%)?"
     rf"(?:\s?(?:-|–|to)\s?(?P<high>{NUMBER})"
     r"|(?P<open>\+| or (?:more|higher|over))|(?P<shut> or (?:less|lower|fewer)))?[^\d]*"
 )
@@ -38,8 +38,13 @@ def spellings_of(choice: str) -> list[str]:
 def stands_alone(choice: str) -> bool:
     """Whether it tells which question it answers, as "widowed" does and "moderate" does not."""
     key = key_of(choice)
-    is_plain = key in phrases(_DATA["plain"]) or any(key == group[0] for group in _SPELLINGS[:20])
-    return len(key) > 2 and not (is_plain or _BAND.fullmatch(key))
+    is_plain = key in phrases(_DATA["plain"]) or key in _DATA["otherwise"]
+    return bool(re.search(r"[a-z]{3}", key)) and not is_plain and key.split()[-1] not in ("more", "less")
+
+
+def are_of_numbers(choices: Sequence[str]) -> bool:
+    """Whether a measurement's value can give one."""
+    return any(re.search(r"\d", key) or key in ("low", "normal", "high") for key in map(key_of, choices))
 
 
 def are_ordered(choices: Sequence[str]) -> bool:

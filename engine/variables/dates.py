@@ -4,12 +4,13 @@ import datetime
 from collections.abc import Sequence
 
 from chartsift.engine.eligibility.findings import Bearing, Finding
+from chartsift.engine.facts.cancer.attributes import DIAGNOSIS
 from chartsift.engine.facts.death import DEATH
 from chartsift.engine.questions.open_types import days_of
 from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import ROW, Assertion
 from chartsift.engine.terminology.concepts import Kind
-from chartsift.engine.text.dates import Dated
+from chartsift.engine.text.dates import Dated, dates_in
 from chartsift.engine.variables.picks import Pick, not_reported, taken, unclear
 from chartsift.engine.variables.subject import Subject
 
@@ -54,7 +55,10 @@ def _when(subject: Subject, finding: Finding, chart: ChartFacts) -> Dated | None
         return fact.dated if finding.assertion is Assertion.STOPPED else None
     if fact.concept in chart.knowledge.habit_of and finding.assertion is Assertion.STOPPED:
         return None
-    if fact.amount or fact.note.revision == ROW:
+    if fact.concept == DEATH:
+        dates = dates_in(fact.note.text, *fact.sentence, today)
+        return dates[0] if len(dates) == 1 else None
+    if fact.amount or fact.note.revision == ROW or fact.concept == DIAGNOSIS:
         return fact.dated or (None if fact.context.past else of_note)
     lasts = fact.concept.kind is Kind.CONDITION and fact.concept not in chart.knowledge.episodes
     if fact.dated:

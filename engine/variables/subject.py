@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from chartsift.engine.eligibility.findings import Finding, findings_for
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.eligibility.timing import fold_copies, place_in_window
+from chartsift.engine.eligibility.wording.parser import read_wording
 from chartsift.engine.eligibility.wording.tokens import concepts_in
 from chartsift.engine.facts.cancer.attributes import ATTRIBUTES
 from chartsift.engine.facts.fact import Fact
@@ -19,7 +20,7 @@ from chartsift.engine.reader import ChartFacts
 from chartsift.engine.terminology.concepts import Concept, Field, Kind
 from chartsift.engine.terminology.labs import Lab, parse_lab
 from chartsift.engine.text.spacing import fold
-from chartsift.engine.variables.choices import choice_for, key_of, spellings_of, stands_alone
+from chartsift.engine.variables.choices import are_of_numbers, choice_for, key_of, spellings_of, stands_alone
 from chartsift.engine.variables.wording import MEDICATIONS, UNNAMED, derive, lab_of, read_question
 
 ANY_SIZE = (0, 10**9)
@@ -35,7 +36,8 @@ class Subject:
         self.variable = variable = derive(variable, self.terminology)
         self.asked = asked = read_question(variable, self.terminology)
         concept, self.role = asked.concept, asked.said.get("role", "")
-        self.lab = lab_of(concept, self.terminology)
+        is_worded = variable.choices and not are_of_numbers(variable.choices)
+        self.lab = None if is_worded else lab_of(concept, self.terminology)
         is_own = concept != MEDICATIONS and concept in (*UNNAMED.values(), *ATTRIBUTES.values())
         self.has_values = bool(concept and (is_own or self.lab or concept.kind is Kind.BIOMARKER))
         """Whether its Facts carry an amount or a result."""
@@ -44,8 +46,6 @@ class Subject:
         self.is_history = bool(concept and keys & _OF_HISTORY and keys <= _OF_HISTORY | _OF_PRESENCE)
         is_counted = self.role == "count" and concept and concept.kind is Kind.DRUG
         self.is_list = bool(concept and not self.has_values and (variable.type == "list" or is_counted))
-        if concept and concept.kind is Kind.BIOMARKER and variable.type == "number":
-            self.has_values = False
         is_found = self.has_values or self.is_presence or self.is_history or self.is_list or variable.type == "date"
 
         is_named = concept and is_found and not is_own and concept != MEDICATIONS
@@ -59,6 +59,10 @@ class Subject:
             within=variable.within,
         )
         """What it has in common with a criterion, which is all but the choice of a value."""
+        if self.is_presence and not concept:
+            read = read_wording(replace(self.criterion, question=asked.name, phrases=()), self.terminology)
+            if read.is_leaf and read.values and not read.unread:
+                self.criterion = replace(read, question=variable.question)
         self.target = Target(self.criterion, self.criterion, knowledge)
         self.target.title = asked.name
         drugs = (
@@ -70,8 +74,10 @@ class Subject:
             self.target.related |= set(concepts_in(asked.name, self.terminology))
 
         names = [*asked.names, *(self.terminology.terms(concept) if concept and not is_found else ())]
-        is_scale = self.lab and self.lab.is_scale and not is_own
-        self._names = Words(variable.terms if concept and is_found and not is_scale else names)
+        # The terminology is wary of a scale's bare name, as in "Pain: 6/10". A question that asks for it need not be.
+        is_scale = not is_own and variable.type == "number" and self.has_values and (not self.lab or self.lab.is_scale)
+        has_terms = (concept and is_found and not is_scale) or self.criterion.values
+        self._names = Words(variable.terms if has_terms else names[:1] if self.has_values and not self.lab else names)
         self._concept = concept if concept and is_found else Concept(f"field:{variable.id}", asked.name, Kind.OTHER)
         self._fields = [Field(f"field:{variable.id}", asked.name, Kind.MEASUREMENT, lab) for lab in self._labs()]
         self._choices = self._read_choices() if variable.type in ("category", "list") and not is_found else None
@@ -102,7 +108,11 @@ class Subject:
     def _as_field(self, chart: ChartFacts, known: list[Fact]) -> Iterator[Fact]:
         for order, note in enumerate(chart.notes if self._names else ()):
             named = [(start, end) for _, start, end in self._names.find(note.text, fold(note.text))]
-            taken = [fact.term for fact in known if fact.order == order] if named else []
+            taken = (
+                [fact.term for fact in known if fact.order == order and (fact.amount or not self._fields)]
+                if named
+                else []
+            )
             spans = [(start, end) for start, end in named if not any(a < end and start < b for a, b in taken)]
             if self._choices:
                 mentions = mention_facts(note, order, spans, self._concept, self._knowledge)
@@ -135,9 +145,10 @@ class Subject:
         alone: list[str] = []
         for choice in self.variable.choices:
             kind = self.terminology.find(choice) if stands_alone(choice) else None
-            own = [*spellings_of(choice), *(self.terminology.terms(kind) if kind else ())]
+            terms = self.terminology.terms(kind) if kind else []
+            own = [*spellings_of(choice), *terms]
             spellings |= {spelling: choice for spelling in own if spelling not in self.variable.choices} | {
                 choice: choice
             }
-            alone += filter(stands_alone, own) if stands_alone(choice) else ()
+            alone += [*filter(stands_alone, own), *terms] if stands_alone(choice) else ()
         return Choices(spellings, alone, self.choice(ABSENT) if any(map(str.isalpha, self.variable.choices)) else None)

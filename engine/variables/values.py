@@ -13,7 +13,7 @@ from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.terminology.labs import plain_unit
-from chartsift.engine.variables.choices import band_for
+from chartsift.engine.variables.choices import are_of_numbers, band_for
 from chartsift.engine.variables.picks import Pick, not_reported, taken, unclear
 from chartsift.engine.variables.subject import Subject
 
@@ -23,7 +23,7 @@ def pick_value(subject: Subject, findings: Sequence[Finding], chart: ChartFacts)
     is_settled = subject.asked.concept in ATTRIBUTES.values()
     for finding in sorted(findings, key=lambda each: each.fact.recency):
         fact, value = finding.fact, _value(subject, finding)
-        is_result = finding.concept.kind is Kind.BIOMARKER and finding.bearing is Bearing.AGAINST
+        is_result = finding.concept.kind is Kind.BIOMARKER and finding.bearing is not Bearing.NONE
         counts = is_result or (finding.bearing is Bearing.FOR and finding.assertion is not Assertion.STOPPED)
         if value:
             finding.value = value
@@ -31,6 +31,8 @@ def pick_value(subject: Subject, findings: Sequence[Finding], chart: ChartFacts)
             continue
         if value:
             valued.append(finding)
+        elif is_result and variable.type == "number":
+            finding.value = ""
         elif variable.type != "number" and finding.value:
             unlisted.append(finding)
         elif not finding.value:
@@ -63,13 +65,18 @@ def _stand_level(one: Finding, other: Finding) -> bool:
 def _value(subject: Subject, finding: Finding) -> str | None:
     """As an answer would give it."""
     variable, amount = subject.variable, finding.fact.amount
-    number = _number(subject, amount) if amount and not amount.is_vague else None
+    is_marker = finding.concept.kind is Kind.BIOMARKER
+    is_other_score = (
+        is_marker and finding.fact.variant and ("CPS" in finding.fact.variant) != ("CPS" in variable.question.upper())
+    )
+    number = _number(subject, amount) if amount and not (amount.is_vague or is_other_score) else None
     if variable.type == "number":
         return None if number is None else Number(limits=variable.range).read(plain_decimal(number))
     if not variable.choices:
         return Name().read(finding.value)
-    if number is None or (finding.fact.result and subject.asked.concept not in SCORES.values()):
-        words = finding.value if finding.concept.kind is Kind.BIOMARKER else finding.fact.result or finding.value
+    is_banded = subject.asked.concept in SCORES.values() or (is_marker and are_of_numbers(variable.choices))
+    if number is None or (finding.fact.result and not is_banded):
+        words = finding.fact.result or finding.value
         return subject.choice(words) if words and not words.endswith("?") else None
     low, high = subject.lab.normal if subject.lab and amount else (-math.inf, math.inf)
     level = "low" if amount and amount.high < low else "high" if amount and amount.low > high else "normal"

@@ -47,6 +47,7 @@ _UNIT = re.compile(
     rf"(?:\(|,? in |, )(?P<unit>{UNIT}|[mc]?m|m[lg]|mcg|gy|g|l|meters|years|months|days)\)?$", re.IGNORECASE
 )
 _ASIDE = re.compile(r"\s*\(([^()]*)\)")
+_FINDING = re.compile(r"(?:itis|osis|oma|pathy|[a-z]ia|ism|tion|sion|ing|ment|ness|ed)$")
 _LINES = re.compile(r"(?i)\blines? of\b.*\b(?:therap|treatment|chemo)|\b(?:therapy|treatment|prior) lines\b")
 
 
@@ -73,9 +74,9 @@ def read_question(variable: Variable, terminology: Terminology) -> Asked:
             )
     asides = [aside for aside in _ASIDE.findall(text) if not _cue_at(f"{aside} x".lower().split())]
     words = _ASIDE.sub(lambda aside: "" if aside[1] in asides else f" {aside[1]}", text).replace(",", " ").split()
-    while not (concept := _concept(" ".join(words), terminology, said)) and (
-        cue := _cue_at([w.lower() for w in words])
-    ):
+    while not (concept := _concept(" ".join(words), terminology, said)) and not _also_called(" ".join(words)):
+        if not (cue := _cue_at([word.lower() for word in words])):
+            break
         setting, kept = cue
         words = words[kept]
         if setting:
@@ -90,9 +91,9 @@ def read_question(variable: Variable, terminology: Terminology) -> Asked:
     for other in filter(None, (*shorter, bare, *asides)):
         concept = concept or _concept(other, terminology, said, is_whole=False)
     names = [name, *shorter[:1], bare, *(aside for aside in asides if len(aside.split()) < 4), *variable.terms]
-    names += [other for group in _other_names() if {fold(name), fold(bare)} & set(map(fold, group)) for other in group]
-    if len(words) > 2 and not concept:
-        names.append("".join(word[0] for word in words if word.lower() not in _EMPTY).upper())
+    names += _also_called(name) or _also_called(bare)
+    if len(initials := "".join(word[0] for word in words if word.lower() not in _EMPTY)) > 2:
+        names.append(initials.upper())
     return Asked(name or text, concept, tuple(dict.fromkeys(filter(fold, names))), said)
 
 
@@ -141,6 +142,7 @@ def _type(variable: Variable, asked: Asked, terminology: Terminology) -> str:
     has_scale = variable.unit or variable.range or said.keys() & {"unit", "range"} or said.get("role") == "count"
     if has_scale or concept in _NUMBERS or lab_of(concept, terminology):
         return "number"
+    asks_whether = re.search(r"(?i)^(?:is|was|has|did|does)\b|\b(?:use|status)$", variable.question)
     says_number = any(_has_word(asked.name, words) for words in _DATA["numbers"].values())
     if not concept or not terminology.find(asked.name):
         if _has_word(asked.name, _DATA["words"]["finding"]) and not _has_word(asked.name, "depth, thickness, size"):
@@ -148,10 +150,10 @@ def _type(variable: Variable, asked: Asked, terminology: Terminology) -> str:
         if concept not in attributes.ATTRIBUTES.values() and says_number:
             return "number"
         if not concept:
-            return "category" if _has_word(asked.name, _DATA["words"]["category"]) or "when" in said else "number"
+            is_finding = asks_whether or "when" in said or _FINDING.search(asked.name.lower())
+            return "category" if is_finding or _has_word(asked.name, _DATA["words"]["category"]) else "number"
     is_class = concept == MEDICATIONS or (len(knowledge.below(concept)) > 2 and concept not in knowledge.habit_of)
     asks_which = re.search(r"(?i)\b(?:which|sites|allergies|surgeries|procedures)\b", variable.question)
-    asks_whether = re.search(r"(?i)^(?:is|was|has|did|does)\b|\b(?:use|status)$", variable.question)
     return "list" if is_class and (asks_which or concept.kind is Kind.DRUG) and not asks_whether else "category"
 
 
@@ -197,9 +199,9 @@ def _cues() -> list[tuple[list[str], str]]:
     return sorted(cues, key=lambda cue: -len(cue[0])) + [([word], "") for word in sorted(_EMPTY)]
 
 
-@cache
-def _other_names() -> list[list[str]]:
-    return [[name, *phrases(others)] for name, others in _DATA["names"].items()]
+def _also_called(name: str) -> list[str]:
+    groups = ([usual, *phrases(others)] for usual, others in _DATA["names"].items())
+    return next((group for group in groups if fold(name) in map(fold, group)), [])
 
 
 def _has_word(name: str, listed: str) -> bool:
