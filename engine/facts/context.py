@@ -55,7 +55,7 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
     context = _for_kind(fact, context, before, is_habit)
     if fact.concept.kind is not Kind.DRUG and fact.concept in knowledge.cancer_therapies:
         context = therapy_context(fact, context)
-    if not (context.past or is_habit) and is_long_ago(fact):
+    if context.assertion is Assertion.AFFIRMED and not (context.past or is_habit) and is_long_ago(fact):
         context = context._replace(past=True, fresh=False)
     if context.assertion is Assertion.FAMILY and fact.concept in knowledge.never_a_relative_s:
         return Context()

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from chartsift.engine.facts.dating import FARTHEST_DATE, ONLY_LEADS, date_beside, date_over
 from chartsift.engine.facts.fact import Fact
+from chartsift.engine.text.date_forms import MONTH
 from chartsift.engine.text.dates import Dated, dates_in, days_in
 from chartsift.engine.text.numbers import COUNT, count_of
 from chartsift.engine.text.person import stated_age
@@ -14,6 +15,7 @@ from chartsift.engine.text.spacing import fold
 
 LONGEST_STORY = 3
 """In sentences."""
+USUAL_SENTENCE = 120
 YEAR = 365.25
 
 _SAME_ITEM = re.compile(
@@ -52,6 +54,7 @@ _BREAKS_STORY = re.compile(
     r"\b(?:now|today|current\w*|recent\w*|since|this(?!\swas)|has|is|history|yesterday|new|again)\b|:"
 )
 _FOLLOWS_ON = re.compile(r"(?:this|that|it|the\s\w+|h(?:is|er)\s(?:\w+\s)?(?:course|recovery))\swas\scomplicated")
+_MAY_HOLD_DATE = re.compile(rf"[0-9](?:[0-9]{{3}}|/[0-9])| (?:ago|last|{MONTH})")
 _LATER = re.compile(rf"\W*(?:about\s)?(?:({COUNT}\s\w+)\slater|the\s(?:next|following)\s(\w+))")
 
 
@@ -70,8 +73,12 @@ def date_event(fact: Fact, dates: Sequence[Dated], *, is_habit: bool) -> Dated |
         anchor = next((other for other in dates if other.start > date.end), None)
         anchor = anchor or _in_story(fact, folded, is_anchored=True)
         return anchor and anchor.moved((today - date.date).days * (-1 if link["earlier"] else 1))
-    if date or is_habit:
-        return date
+    return date
+
+
+def date_elsewhere(fact: Fact) -> Dated | None:
+    """For an event whose sentence has no date."""
+    folded = fold(fact.note.text)
     return _by_age(fact, folded) or date_over(fact.note, folded, fact.sentence[0]) or _in_story(fact, folded)
 
 
@@ -104,6 +111,8 @@ def _in_story(fact: Fact, folded: str, *, is_anchored: bool = False) -> Dated | 
     note, (start, end) = fact.note, fact.sentence
     later = _LATER.match(folded, start, end)
     if not (later or (_GOES_ON.search(folded, start, end) and not _OPENS_EPISODE.search(folded, start, end))):
+        return None
+    if not _MAY_HOLD_DATE.search(folded, max(0, start - LONGEST_STORY * USUAL_SENTENCE), start):
         return None
     for _ in range(LONGEST_STORY):
         last = len(folded[max(0, start - 9) : start].rstrip()) + max(0, start - 9)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from chartsift.engine.facts.context import context_of
 from chartsift.engine.facts.courses import read_course
 from chartsift.engine.facts.drinks import HEAVY, LIGHT, drinks_a_week
-from chartsift.engine.facts.events import date_event
+from chartsift.engine.facts.events import date_elsewhere, date_event
 from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.infections import cured_context
 from chartsift.engine.facts.knowledge import Knowledge
@@ -45,8 +45,11 @@ def mentioned_facts(note: Note, order: int, hits: Iterable[Hit], knowledge: Know
         fact.section = section_at(text, start)
         if fact.sentence not in dates_by_sentence:
             dates_by_sentence[fact.sentence] = dates_in(text, *fact.sentence, note.date)
-        fact.dated = date_event(fact, dates_by_sentence[fact.sentence], is_habit=is_habit)
+        if dates := dates_by_sentence[fact.sentence]:
+            fact.dated = date_event(fact, dates, is_habit=is_habit)
         fact.context = context_of(fact, knowledge)
+        if not (fact.dated or is_habit) and fact.context.assertion in (Assertion.AFFIRMED, Assertion.STOPPED):
+            fact.dated = date_elsewhere(fact)
         if concept.kind is Kind.DRUG or concept in knowledge.cancer_therapies:
             read_course(fact, knowledge)
         elif concept in knowledge.curable and fact.is_affirmed:
