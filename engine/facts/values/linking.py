@@ -24,13 +24,15 @@ _RANGE_OF_SCALE = (
 )
 _REMARK = r"[^()\d]{2,100}(?:(?<=al\.,\s)\d{4})?"
 _CYCLE = r"(?:c|wk|(?:cycle|week|visit)\s)\d\d?(?:d\d\d?)?(?=(?:\s\([a-z ]+\))?[ :=]+\d)"
-_TOKEN = rf"""(?x:(?:(?<=\w)-(?=[a-z])|(?:[ ]*</?[a-z]+>)*[ \t*_"'`\\+~\#)\]?]*)(?:
+_TAGS = r"(?:[ ]*</?[a-z]+>)*"
+_TOKEN = rf"""(?x:(?:(?<=\w)-(?=[a-z])|{_TAGS}[ \t*_"'`\\+~\#)\]?]*)(?:
       (?P<date>{_DATE_OR_TIME}) | (?P<value>(?-x:{VALUE})) | (?P<arrow>{_ARROW}) | {COMPARATOR}
     | (?P<when>(?:this|last)\s(?:week|month|year|visit|cycle)\b|{_CYCLE})
     | (?P<short>(?:dr|approx|i\.e|prev)\.|in\s(?:fact|reality)|on\sbalance|{_RANGE_OF_SCALE})
     | (?P<word>[^\W\d_][^\W_]*) | (?P<number>\d[\d.,/]*(?<![.,])[a-z%]*)
     | (?P<remark>\((?!(?:grade\s|score\s)?(?:i+v?|zero|one|two|three|four)\b){_REMARK}\)|{_LEGEND})
-    | (?P<colon>[:=|]|\.(?:[ ]?\.)+|-+) | (?P<comma>[,;]) | (?P<open>[(\[]) | (?P<stop>[.!]) | (?P<line>\n) | (?P<other>.)
+    | (?P<colon>[:=|]|\.(?:[ ]?\.)+|-+) | (?P<comma>[,;]) | (?P<open>[(\[])
+    | (?P<stop>[.!]) | (?P<line>\n) | (?P<other>.)
     ))"""
 _DATE_NEXT = re.compile(rf"[ \t|(]+(?:{_DATE_OR_TIME})")
 _OR_BEYOND = re.compile(
