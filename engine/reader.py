@@ -22,7 +22,7 @@ from chartsift.engine.facts.lines import LINES, line_facts
 from chartsift.engine.facts.measurements import measured_facts
 from chartsift.engine.facts.mentions import mentioned_facts
 from chartsift.engine.facts.phrases import Phrase
-from chartsift.engine.facts.rows import row_fact
+from chartsift.engine.facts.rows import row_facts
 from chartsift.engine.performance.extractor import SCORES, score_facts
 from chartsift.engine.records import ROW, Chart, Note
 from chartsift.engine.terminology.annotator import Annotator, Hit
@@ -41,16 +41,22 @@ class ChartFacts:
         """With the rows' lines among them, oldest first. A Fact's `order` is a place here."""
         self.later_notes = len(chart.notes) - len(self.notes)
         if rows:
-            self.notes = sorted([*rows, *self.notes], key=lambda note: note.date or datetime.date.min)
+            # A row that has ended stands at its end, and so ends what was written meanwhile.
+            ends = {
+                line: row.end_date for line, row in rows.items() if self.now and (row.end_date or self.now) < self.now
+            }
+            self.notes = sorted([*rows, *self.notes], key=lambda note: ends.get(note) or note.date or datetime.date.min)
         self.passed_over: list[tuple[int, Hit]] = []
         """With its note's place, each hit that no question watches, or that names a test and gives no value."""
         self._facts: defaultdict[Concept, list[Fact]] = defaultdict(list)
         self._to_compute = _computable(knowledge)
         for order, note in enumerate(self.notes):
-            if note.revision == ROW:
-                facts = list(filter(None, [row_fact(rows[note], note, order, knowledge)]))
-            else:
-                facts = self._read(note, order, annotator.annotate(note.text), watched)
+            read = partial(self._read, note, order, annotator, watched)
+            facts = (
+                row_facts(rows[note], note, order, self.now, watched, knowledge, read)
+                if note.revision == ROW
+                else read()
+            )
             read_biomarkers([fact for fact in facts if fact.concept.kind is Kind.BIOMARKER])
             for fact in facts:
                 self._facts[fact.concept].append(fact)
@@ -96,7 +102,8 @@ class ChartFacts:
         """The place of the latest note that lists all medications, or -1."""
         return next((i for i in reversed(range(len(self.notes))) if has_medication_list(self.notes[i].text)), -1)
 
-    def _read(self, note: Note, order: int, hits: Sequence[Hit], watched: Container[Concept]) -> list[Fact]:
+    def _read(self, note: Note, order: int, annotator: Annotator, watched: Container[Concept]) -> list[Fact]:
+        hits = annotator.annotate(note.text)
         sought = [hit for hit in hits if hit.concept in watched and not is_billing_tag(note.text, hit)]
         measured = [hit for hit in sought if self.knowledge.terminology.lab(hit.concept)]
         facts = list(mentioned_facts(note, order, (hit for hit in sought if hit not in measured), self.knowledge))

@@ -77,9 +77,14 @@ class Chart(Struct, frozen=True):
         dates = [note.date for note in self.notes] + [row.date for row in self.rows]
         return self.index_date or max(filter(None, dates), default=None)
 
-    def notes_until_now(self) -> list[Note]:
-        now = self.index_date
-        return [note for note in self.notes if not (now and note.date and note.date > now)]
+    @property
+    def texts(self) -> list[Note]:
+        """All that evidence can point into: the rows' lines, then the notes."""
+        return [*(row.as_note() for row in self.rows), *self.notes]
+
+    def notes_until_now(self, *, with_rows: bool = False) -> list[Note]:
+        now, notes = self.index_date, self.texts if with_rows else self.notes
+        return [note for note in notes if not (now and note.date and note.date > now)]
 
 
 class Case(NamedTuple):

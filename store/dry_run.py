@@ -10,6 +10,7 @@ from chartsift.store.project import Project
 _WHOLE = ("patients", "questions", "suppressed", "properties")
 _OF_SOURCES = ("note_versions", "fhir_notes", "fhir_texts", "retracted_notes")
 _COPIES = {
+    "fact_rows (patient_id, digest, name)": "select patient_id, digest, '' from fact_rows",
     "notes": "select id, patient_id, note_id, date, revision, digest, '' from notes",
     "standing": "select * from standing where rank = 2",
     **{name: f"select * from {name}" for name in (*_WHOLE, *_OF_SOURCES)},

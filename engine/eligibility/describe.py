@@ -42,7 +42,13 @@ def _leaf(leaf: Condition) -> str:
     subject = (
         leaf.measure
         or leaf.attribute
-        or " or ".join([*leaf.concepts, *(f"“{term}”" for term in (*leaf.terms, *leaf.phrases))])
+        or " or ".join(
+            [
+                *leaf.concepts,
+                *(f"code {code}" for code in leaf.codes),
+                *(f"“{term}”" for term in (*leaf.terms, *leaf.phrases)),
+            ]
+        )
         or "cancer"
     )
     if leaf.bounds:

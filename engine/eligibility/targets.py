@@ -15,6 +15,7 @@ from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.lines import LINES
 from chartsift.engine.facts.phrases import phrase_for, phrase_of
+from chartsift.engine.facts.rows import code_concept
 from chartsift.engine.performance.extractor import SCORES
 from chartsift.engine.questions.criteria import Condition, Criterion
 from chartsift.engine.terminology.concepts import Concept, Kind
@@ -36,7 +37,7 @@ class Target:
         self.title = (
             condition.measure
             or condition.attribute
-            or " or ".join(condition.concepts or condition.terms or condition.phrases)
+            or " or ".join(condition.concepts or condition.terms or condition.phrases or condition.codes)
             or ("death" if condition.died else "cancer")
         )
         self.own_terms = {term: self._concept_for(term, kind) for term in condition.terms}
@@ -50,6 +51,7 @@ class Target:
         self.concepts = self._below(self.roots) - self._below(left_out)
         self._only_by_term = set(self.own_terms.values()) - self.concepts
         self.concepts |= self._only_by_term
+        self.concepts |= set(map(code_concept, condition.codes))
         self._terms = {form for term in self.own_terms for form in variants(fold(term))}
         if condition.stage and not self.concepts:
             self.concepts = set(knowledge.cancers)

@@ -38,7 +38,7 @@ def criterion_prompt(summary: Summary, settings: ModelSettings) -> Prompt | Answ
     shown: list[Evidence] = []
     if settings.full_text:
         # The paper kept each chart's start. Otherwise the latest notes matter most.
-        lines, cut = whole_notes(chart.notes_until_now(), room, keep_start=paper)
+        lines, cut = whole_notes(chart.notes_until_now(with_rows=True), room, keep_start=paper)
         trace = replace(summary.trace, dropped_sentences=0, cut_characters=cut)
     else:
         lines, dropped = numbered_lines([_sentence(summary, e, paper) for e in summary.sentences], room)

@@ -27,7 +27,7 @@ def variable_prompt(summary: Summary, question: Question, settings: ModelSetting
     room = room_for_chart(settings, instructions, asked)
     shown: list[Evidence] = []
     if settings.full_text:
-        lines, cut = whole_notes(chart.notes_until_now(), room, keep_start=False)
+        lines, cut = whole_notes(chart.notes_until_now(with_rows=True), room, keep_start=False)
         trace = replace(summary.trace, dropped_sentences=0, cut_characters=cut)
     else:
         lines, dropped = numbered_lines([(_known(summary, e), summary.line(e)) for e in summary.sentences], room)

@@ -22,6 +22,7 @@ class Condition(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
 
     concepts: tuple[Words, ...] = ()
     snomed: tuple[Words, ...] = ()
+    codes: tuple[Words, ...] = ()
     terms: tuple[Words, ...] = ()
     phrases: tuple[Words, ...] = ()
     leave_out: tuple[Words, ...] = ()
@@ -79,6 +80,7 @@ class Condition(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
             or self.terms
             or self.phrases
             or self.snomed
+            or self.codes
             or self.measure
             or self.sex
             or self.stage

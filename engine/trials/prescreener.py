@@ -62,6 +62,9 @@ class Prescreener:
         )
         dates = [*(note.date for note in chart.notes), *(row.date for row in chart.rows)]
         last_entry = max((date for date in dates if date and date <= as_of), default=None)
+        dates += [
+            row.end_date + datetime.timedelta(1) for row in chart.rows if row.end_date and row.end_date.year < 9999
+        ]
         changes_on = min((date for date in dates if date and date > as_of), default=datetime.date.max)
         if not places:
             return Screened({}, changes_on, in_hospice)

@@ -40,7 +40,7 @@ def get_chart(project: Project, patient_id: str) -> Chart:
     index_date, birth_date, sex, row_count, died, vital_status = facts
     rows = project.execute(f"select {NOTE_COLUMNS} from notes where patient_id = ?", [patient_id])
     notes = sorted(map(note_from, rows), key=_reading_order)
-    structured = _rows(project, "patient_id = ?", patient_id) if row_count else ()
+    structured = _rows(project, "patient_id = ? and not is_retracted", patient_id) if row_count else ()
     death = date_from(died), bool(died or vital_status == "dead")
     return Chart(patient_id, tuple(notes), date_from(index_date), date_from(birth_date), sex, structured, *death)
 

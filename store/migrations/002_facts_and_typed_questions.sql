@@ -52,15 +52,19 @@ create table fact_rows (
     value text not null default '',
     unit text not null default '',
     normal_range text not null default '',
+    source_id text not null default '',
+    is_retracted integer not null default 0,
     unique (patient_id, digest)
 );
 
-create trigger row_joins_chart after insert on fact_rows begin
+create index fact_rows_by_source on fact_rows (patient_id, source_id) where source_id != '';
+
+create trigger row_joins_chart after insert on fact_rows when not new.is_retracted begin
     insert into patients (patient_id, row_count, digest) values (new.patient_id, 1, new.digest)
     on conflict do update set row_count = row_count + 1, digest = (digest + new.digest) % (1 << 56);
 end;
 
-create trigger row_leaves_chart after delete on fact_rows begin
+create trigger row_leaves_chart after update of is_retracted on fact_rows when new.is_retracted > old.is_retracted begin
     update patients set row_count = row_count - 1, digest = (digest - old.digest + (1 << 56)) % (1 << 56)
     where patient_id = old.patient_id;
 end;

@@ -13,10 +13,11 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Note, Sex
 from chartsift.store.readers.cells import read_id
 from chartsift.store.readers.fhir_links import Links
+from chartsift.store.readers.fhir_rows import KINDS, Resource, rows_of
 from chartsift.store.readers.fhir_types import Attachment, Bundle, Document, Patient, day_of
 from chartsift.store.readers.json_values import read_objects
 from chartsift.store.readers.markup import Reading, read_body, read_html, read_rtf
-from chartsift.store.readers.rows import FoundNote, FoundPatient, Place, Rejection, Retraction, Skipped
+from chartsift.store.readers.rows import FoundNote, FoundPatient, FoundRow, Place, Rejection, Retraction, Skipped
 from chartsift.store.readers.text import TextFile, encoding_of
 
 _READERS = {
@@ -29,7 +30,7 @@ _READERS = {
 _RESOURCE_TYPE = re.compile(r"(?:[A-Z][a-z]+)+")
 _SEXES: dict[str | None, Sex] = {"female": "female", "male": "male"}
 
-Found = FoundNote | FoundPatient | Retraction | Rejection | Skipped
+Found = FoundNote | FoundPatient | FoundRow | Retraction | Rejection | Skipped
 
 
 def read_fhir(file: TextFile, links: Links) -> Iterator[Found]:
@@ -53,6 +54,10 @@ def _resources(place: Place, resource: dict[str, Any], full_url: str, links: Lin
                 yield from _note(place, msgspec.convert(resource, Document), full_url, links)
             case "Patient":
                 yield _patient(place, msgspec.convert(resource, Patient))
+            case str(kind) if kind in KINDS:
+                structured = msgspec.convert(resource, Resource)
+                rows = [FoundRow(place, row, structured.is_retracted) for row in rows_of(structured, links.medication)]
+                yield from rows or [Skipped("Observations with no value")]
             case "Binary":
                 yield Skipped("Binary resources, read with their notes")
             case str(other) if _RESOURCE_TYPE.fullmatch(other):

@@ -10,16 +10,17 @@ from typing import Any
 import msgspec
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.store.readers.fhir_rows import Coded
 from chartsift.store.readers.fhir_types import Attachment, Bundle, Document, id_in
 from chartsift.store.readers.json_values import read_objects
 from chartsift.store.readers.rows import Rejection
 from chartsift.store.readers.text import TextFile
 
-_MAY_LINK = re.compile(r'"(?:Binary|Bundle|replaces)"')
+_MAY_LINK = re.compile(r'"(?:Binary|Bundle|Medication|replaces)"')
 
 
 class Links:
-    """Binaries are kept in a temporary file that has no name, and is gone when this is closed or killed."""
+    """Binaries and Medications are kept in a temporary file with no name, gone when this is closed or killed."""
 
     def __init__(self) -> None:
         self._connection = sqlite3.connect("")
@@ -51,6 +52,10 @@ class Links:
             else:
                 yield attachment
 
+    def medication(self, id_: str) -> Coded | None:
+        found = self._connection.execute("select data from binaries where id = ?", [f"Medication/{id_}"]).fetchone()
+        return msgspec.json.decode(found[0], type=Coded) if found else None
+
     def close(self) -> None:
         self._connection.close()
 
@@ -69,6 +74,10 @@ class Links:
                     binary = msgspec.convert(resource, Attachment)
                     rows = [(id_, binary.content_type, binary.data) for id_ in {binary.id, id_in(full_url)} if id_]
                     self._connection.executemany("insert or replace into binaries values (?, ?, ?)", rows)
+                case "Medication":
+                    coded = msgspec.json.encode(msgspec.convert(resource.get("code"), Coded))
+                    held = [(f"Medication/{id_}", coded) for id_ in (resource.get("id"), id_in(full_url)) if id_]
+                    self._connection.executemany("insert or replace into binaries values (?, null, ?)", held)
                 case "DocumentReference":
                     document = msgspec.convert(resource, Document)
                     self._replaced.update((document.patient_id, name) for name in document.replaces)

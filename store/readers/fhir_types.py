@@ -13,7 +13,7 @@ from chartsift.store.readers.cells import read_id
 LONGEST_OPEN_STAY = datetime.timedelta(days=365)
 
 _PATIENT = re.compile(r"(?:(?:.*/)?Patient/|urn:uuid:)?([^/?#]+)(?:/_history/.*)?")
-_AROUND_ID = re.compile(r"^urn:uuid:|^(?:.*/)?(?:Binary|DocumentReference)/|/_history/.*")
+_AROUND_ID = re.compile(r"^urn:uuid:|^(?:.*/)?(?:Binary|DocumentReference|Medication)/|/_history/.*")
 _YEAR_OR_MONTH = re.compile(r"(?:\d{4}(?:-\d\d)?)?")
 
 
@@ -68,9 +68,7 @@ class Document(Struct, rename="camel"):
 
     @property
     def patient_id(self) -> str:
-        if not (patient := _PATIENT.fullmatch((self.subject and self.subject.reference) or "")):
-            raise ChartsiftError("subject.reference names no Patient")
-        return read_id(patient[1], "subject")
+        return patient_in((self.subject and self.subject.reference) or "")
 
     @property
     def attachments(self) -> list[Attachment]:
@@ -132,6 +130,12 @@ class Bundle(Struct):
 
     def urls(self, relation: str) -> list[str]:
         return [link.url for link in self.link if link.relation == relation]
+
+
+def patient_in(reference: str) -> str:
+    if not (patient := _PATIENT.fullmatch(reference)):
+        raise ChartsiftError("subject.reference names no Patient")
+    return read_id(patient[1], "subject")
 
 
 def id_in(reference: str) -> str:

@@ -16,12 +16,12 @@ from chartsift.store.readers.json_values import JSON_ENDINGS, first_object
 from chartsift.store.readers.n2c2 import read_n2c2
 from chartsift.store.readers.note_tables import note_table, read_note_table, starts_like_table
 from chartsift.store.readers.pieces import Piece, SortedPieces
-from chartsift.store.readers.rows import FoundNote, FoundPatient, Label, Place, Rejection, Retraction, Skipped
+from chartsift.store.readers.rows import FoundNote, FoundPatient, FoundRow, Label, Place, Rejection, Retraction, Skipped
 from chartsift.store.readers.tables import Table, ending_of
 from chartsift.store.readers.text import TextFile
 from chartsift.store.readers.text_notes import TEXT_ENDINGS, check_names, read_text_note
 
-Found = FoundNote | FoundPatient | Label | Retraction | Rejection | Skipped
+Found = FoundNote | FoundPatient | FoundRow | Label | Retraction | Rejection | Skipped
 
 _NOT_YET_COUNTED = Skipped("", 0)
 """Stands for a piece, so that the import can show progress and be stopped while pieces are gathered."""
@@ -47,7 +47,7 @@ def identify(path: Path, reading: ReadOptions) -> Kind | Table:
     ending = ending_of(path)
     if ending == ".xml":
         return Kind.N2C2
-    if _is_fhir(path):
+    if is_fhir(path):
         return Kind.FHIR
     may_be_table = ending == ".txt" and not reading.names
     if ending in TEXT_ENDINGS and not (may_be_table and (reading.columns or starts_like_table(TextFile(path).head()))):
@@ -55,7 +55,7 @@ def identify(path: Path, reading: ReadOptions) -> Kind | Table:
     return note_table(path, reading.columns)
 
 
-def _is_fhir(path: Path) -> bool:
+def is_fhir(path: Path) -> bool:
     return ending_of(path) in JSON_ENDINGS and "resourceType" in first_object(TextFile(path))
 
 
@@ -64,7 +64,7 @@ def links_among(files: Sequence[tuple[Path, Path]]) -> Links:
     for path, _ in files:
         # A faulty file is rejected when its turn comes.
         with suppress(ChartsiftError, OSError):
-            if _is_fhir(path):
+            if is_fhir(path):
                 links.gather(TextFile(path))
     return links
 

@@ -4,6 +4,7 @@ import datetime
 from typing import NamedTuple
 
 from chartsift.engine.records import Note, Sex
+from chartsift.store.corpus.fact_rows import NewRow
 from chartsift.store.corpus.intake import Version
 
 
@@ -76,6 +77,12 @@ class FoundPatient(NamedTuple):
     sex: Sex | None
     death: dict[str, str]
     """As cells of the patient table."""
+
+
+class FoundRow(NamedTuple):
+    place: Place
+    row: NewRow
+    is_retracted: bool = False
 
 
 class Mark(NamedTuple):

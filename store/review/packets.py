@@ -35,8 +35,9 @@ def identity_of(project: Project) -> str:
 
 
 def fill_packet(packet: Project, project: Project, sample: Sample, question_ids: list[str], cover: Cover) -> None:
-    """Copies the sample's notes, the questions, and of the patient table only what review shows."""
+    """Copies the sample's notes and rows, the questions, and of the patient table only what review shows."""
     members = f"(select patient_id, note_id from sample_members where sample = {sample.id})"
+    patients = f"(select patient_id from {members})"
     same_note = "and notes.note_id = member.note_id" if sample.unit is Unit.NOTE else ""
     notes = f"""
         select notes.patient_id, notes.note_id, date, revision, digest, text
@@ -44,7 +45,7 @@ def fill_packet(packet: Project, project: Project, sample: Sample, question_ids:
     """
     facts = f"""
         select index_date, birth_date, sex, patient_id from patients
-        where patient_id in (select patient_id from {members}) and '{sample.unit}' = 'patient'
+        where patient_id in {patients} and '{sample.unit}' = 'patient'
     """
     questions = """
         select id, version, unit, type, wording, definition from questions
@@ -56,6 +57,9 @@ def fill_packet(packet: Project, project: Project, sample: Sample, question_ids:
             "insert into notes (patient_id, note_id, date, revision, digest, text) values (?, ?, ?, ?, ?, ?)",
             project.execute(notes),
         )
+        if sample.unit is Unit.PATIENT:
+            rows = project.execute(f"select * from fact_rows where not is_retracted and patient_id in {patients}")
+            copy(f"insert into fact_rows values ({', '.join('?' * len(rows.description))})", rows)
         copy("update patients set index_date = ?, birth_date = ?, sex = ? where patient_id = ?", project.execute(facts))
         copy(
             "insert into questions (id, version, unit, type, wording, definition) values (?, ?, ?, ?, ?, ?)",

@@ -105,7 +105,7 @@ def entries_since(project: Project, patient_id: str, chart_digest: int) -> set[s
     notes = project.execute(
         "select note_id, digest from notes where patient_id = ? order by id", [patient_id]
     ).fetchall()
-    sql = "select 'row ' || id, digest from fact_rows where patient_id = ? order by id"
+    sql = "select 'row ' || id, digest from fact_rows where patient_id = ? and not is_retracted order by id"
     rows = project.execute(sql, [patient_id]).fetchall()
     row_sums = accumulate((digest for _, digest in rows), initial=0)
     rows_in = {(chart_digest - total) % _DIGEST_MODULUS: count for count, total in enumerate(row_sums)}

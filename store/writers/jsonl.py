@@ -19,6 +19,13 @@ def _record(selection: Selection, stored: StoredAnswer) -> dict[str, object]:
         {"note_id": span.note_id, "start": span.start, "end": span.end, "cited": span.cited}
         | ({"quote": span.quote(selection.note_under(answer, span))} if selection.with_text else {})
         for span in answer.evidence
+        if not span.is_row
+    ]
+    rows = [
+        {"row_id": int(span.note_id.split()[-1]), "date": span.date, "cited": span.cited}
+        | ({"quote": selection.note_under(answer, span).text} if selection.with_text else {})
+        for span in answer.evidence
+        if span.is_row
     ]
     return {
         "patient_id": answer.patient_id,
@@ -29,4 +36,5 @@ def _record(selection: Selection, stored: StoredAnswer) -> dict[str, object]:
         "source": selection.source.name,
         "stale": stored.stale,
         "evidence": evidence,
+        "rows": rows,
     } | ({"reason": answer.reason, "comment": stored.comment} if selection.with_text else {})

@@ -34,7 +34,7 @@ def write_label_studio(selection: Selection, out: Path, interface: Path) -> None
 def _task(selection: Selection, subject: Subject, answers: Sequence[StoredAnswer]) -> Json:
     """A run's answers are predictions, and labels are annotations."""
     patient_id, note_id = subject
-    notes = [selection.note(patient_id, note_id)] if note_id else get_chart(selection.project, patient_id).notes
+    notes = [selection.note(patient_id, note_id)] if note_id else get_chart(selection.project, patient_id).texts
     text, starts = "", {}
     for note in notes:
         text += "" if note_id else ("\n\n" if text else "") + f"=== {note.date or 'Undated'}, note {note.note_id} ===\n"
@@ -64,8 +64,8 @@ def _results(selection: Selection, stored: StoredAnswer, starts: dict[str, tuple
     if stored.comment:
         yield result(answer.question + COMMENT_SUFFIX, "textarea", text=[stored.comment])
     for span in answer.evidence:
-        note, start = starts[span.note_id]
-        if span.cited and span.revision == note.revision:
+        note, start = starts.get(span.note_id, (None, 0))
+        if note and span.cited and span.revision == note.revision:
             where = {"start": start + span.start, "end": start + span.end}
             yield result(_SPANS, "labels", **where, text=span.quote(note), labels=[answer.question])
 

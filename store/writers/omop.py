@@ -33,12 +33,14 @@ def _rows(selection: Selection) -> Iterator[Sequence[str]]:
     ids_are_integers, last_id = True, 0
     for stored in selection.by_question():
         answer = stored.answer
-        if not answer.evidence:
-            selection.left_out["as NOTE_NLP holds only mentions, and these have no evidence"] += 1
+        if all(span.is_row for span in answer.evidence):
+            selection.left_out["as NOTE_NLP holds only mentions, and these have no evidence in a note"] += 1
         if len(answer.evidence) > _IDS_FOR_AN_ANSWER:
             raise ChartsiftError(f"{answer.patient_id} has over {_IDS_FOR_AN_ANSWER:,} spans for {answer.question}")
         # An answer's id is never given again, so a row has its id in every export, and no other row has it.
         for row_id, span in enumerate(answer.evidence, stored.id * _IDS_FOR_AN_ANSWER):
+            if span.is_row:
+                continue
             note = selection.note_under(answer, span)
             text, last_id = note.text, max(last_id, row_id)
             start, end = span.term or (span.start, span.end)

@@ -8,6 +8,7 @@ from pathlib import Path
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.questions.open_types import plain_decimal
 from chartsift.engine.questions.question import Unit
+from chartsift.store.corpus.fact_rows import any_rows
 from chartsift.store.readers.limits import EXCEL_CELL_LIMIT
 from chartsift.store.writers.cells import guarded
 from chartsift.store.writers.selection import Selection
@@ -39,18 +40,19 @@ def write_wide_xlsx(selection: Selection, out: Path) -> None:
 
 def _long_rows(selection: Selection) -> Iterator[list[str]]:
     """A row for each answer. Its evidence is the spans that decided it."""
+    has_rows = any_rows(selection.project)
     header = ["patient_id", "note_id", "question", "value", "basis", "source", "stale", "evidence"]
-    yield [*header, "quotes", "reason", "comment"] if selection.with_text else header
+    yield [*header, *(("quotes", "reason", "comment") if selection.with_text else ()), *["rows"] * has_rows]
     for stored in selection.by_question():
         answer = stored.answer
         cited = [span for span in answer.evidence if span.cited]
         row = [answer.patient_id, answer.note_id or "", answer.question, answer.value, answer.basis.value]
         row += [selection.source.name, str(stored.stale).lower()]
-        row += ["\n".join(f"{span.note_id}:{span.start}-{span.end}" for span in cited)]
+        row += ["\n".join(f"{span.note_id}:{span.start}-{span.end}" for span in cited if not span.is_row)]
         if selection.with_text:
             quotes = "\n".join(span.quote(selection.note_under(answer, span)) for span in cited)
             row += [quotes, answer.reason, stored.comment]
-        yield row
+        yield row + ["\n".join(span.note_id.split()[-1] for span in cited if span.is_row)] * has_rows
 
 
 def _wide_rows(selection: Selection) -> Iterator[list[str]]:

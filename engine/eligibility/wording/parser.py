@@ -30,7 +30,14 @@ def read_wording(criterion: Criterion, terminology: Terminology) -> Criterion:
         read, unread = Condition(phrases=(phrase,), when="ever"), ()
     stated = {name: value for name in _BLANK if (value := getattr(criterion, name)) != _BLANK[name]}
     is_only_terms = criterion.terms and (unread or not read or read.concepts == criterion.terms[:1])
-    if criterion.concepts or criterion.phrases or criterion.measure or criterion.stage or is_only_terms:
+    if (
+        criterion.concepts
+        or criterion.codes
+        or criterion.phrases
+        or criterion.measure
+        or criterion.stage
+        or is_only_terms
+    ):
         return replace(criterion, **(_time_and_bounds(read, criterion) | stated))
     if not read:
         return replace(criterion, unread=unread or (criterion.question[:80],))

@@ -1,6 +1,6 @@
 """Importing notes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -16,9 +16,10 @@ from chartsift.store.project import Project
 from chartsift.store.readers.clarity import EARLIER_VERSION
 from chartsift.store.readers.folders import files_under
 from chartsift.store.readers.notes import Found, ReadOptions, read_notes
-from chartsift.store.readers.rows import FoundNote, FoundPatient, Label, Rejection, Retraction, Skipped
+from chartsift.store.readers.rows import FoundNote, FoundPatient, FoundRow, Label, Rejection, Retraction, Skipped
 from chartsift.store.workflows.data.account import ImportReport, RejectionLog, rejection_log
 from chartsift.store.workflows.data.import_labels import store_labels
+from chartsift.store.workflows.data.row_intake import RowIntake
 from chartsift.store.workflows.data.shelving import Shelf
 from chartsift.store.workflows.data.stray_dates import StrayDates
 from chartsift.store.workflows.progress import Listener, Progress, unheard
@@ -44,15 +45,21 @@ class ImportOptions(Struct, frozen=True):
     """Ids that differ only by leading zeros are different patients'."""
 
 
-def import_into(path: Path, paths: Sequence[Path], options: ImportOptions, progress: Listener) -> list[ImportReport]:
+def import_into(
+    path: Path,
+    paths: Sequence[Path],
+    options: ImportOptions,
+    progress: Listener,
+    workflow: Callable[..., list[ImportReport]] | None = None,
+) -> list[ImportReport]:
     """Makes the project if it is new, and leaves none behind if nothing came of it."""
-    is_new = not path.exists()
+    is_new, workflow = not path.exists(), workflow or import_notes
     if is_new and options.dry_run:
         with stand_in(None) as nothing:
-            return import_notes(nothing, paths, options, progress=progress)
+            return workflow(nothing, paths, options, progress=progress)
     with Project(path, create=True) as project:
         try:
-            return import_notes(project, paths, options, progress=progress)
+            return workflow(project, paths, options, progress=progress)
         finally:
             if is_new and not any(iter_patients(project)):
                 project.close()
@@ -62,7 +69,7 @@ def import_into(path: Path, paths: Sequence[Path], options: ImportOptions, progr
 def import_notes(
     project: Project, paths: Sequence[Path], options: ImportOptions | None = None, *, progress: Listener = unheard
 ) -> list[ImportReport]:
-    """A report on the notes, and one on the labels if the files held any."""
+    """A report on the notes, and on the rows and the labels if the files held any."""
     options = options or ImportOptions()
     files = [file for file in files_under(paths) if not is_project_file(project, file[0]) or file[0] in paths]
     inputs = [file for file, _ in files]
@@ -74,18 +81,19 @@ def import_notes(
         for batch in _batches(read_notes(files, options.reading)):
             intake.take(batch)
             progress(Progress(intake.report.read, None, "rows"))
-        if not (intake.report.read or intake.labels):
+        if not (intake.report.read or intake.labels or intake.rows.report.read):
             raise ChartsiftError(f"No notes were found in {', '.join(map(str, paths[:5]))}")
         intake.finish()
+        reports = [intake.report, intake.rows.finish(project)] if intake.rows.report.read else [intake.report]
         if not any(label.value for label in intake.labels):
-            return [intake.report]
+            return reports
         # It loads the screening engine, which other imports do without.
         from chartsift.store.workflows.questions.add_questions import add_missing_n2c2
 
         add_missing_n2c2(target)
         labels = ImportReport("Labels", dry_run=options.dry_run)
         store_labels(target, intake.labels, None, labels, log, progress)
-        return [intake.report, labels]
+        return [*reports, labels]
 
 
 def _batches(rows: Iterable[Found]) -> Iterator[list[Found]]:
@@ -108,6 +116,7 @@ class _Intake:
         self._split = (options.split or "").strip()
         self._undated = self._taken_out = 0
         self.report = ImportReport("Notes", dry_run=options.dry_run)
+        self.rows = RowIntake(target, self._admission, log, dry_run=options.dry_run)
         self.labels: list[Label] = []
 
     def take(self, batch: list[Found]) -> None:
@@ -120,6 +129,8 @@ class _Intake:
                         self.report.reject(row, self._log)
                     case Skipped():
                         self.report.skipped[row.what] += row.rows
+                    case FoundRow():
+                        self.rows.take(row)
                     case Label():
                         self.labels.append(row)
                     case _:

@@ -10,7 +10,7 @@ from chartsift.store.corpus.withdrawal import delete_patient, holdings, needs_sc
 from chartsift.store.project import Project
 from chartsift.store.workflows.progress import Listener, Progress, unheard
 
-_SHOWN = {"notes": "notes", "answers": "answers and labels", "exchanges": "model calls"}
+_SHOWN = {"notes": "notes", "fact_rows": "rows", "answers": "answers and labels", "exchanges": "model calls"}
 
 
 def at_stake(project: Project, patient_id: str) -> str:

@@ -15,7 +15,7 @@ def neutral_terms(project: Project, question: Question, chart: Chart) -> tuple[E
     if (packed := packed_terms(project, question, chart.patient_id)) is not None:
         return packed
     found = plan_for(project, [question]).screener().findings(chart)
-    notes = {note.note_id: (place, note) for place, note in enumerate(chart.notes)}
+    notes = {note.note_id: (place, note) for place, note in enumerate(chart.texts)}
     found.sort(key=lambda each: (notes[each.note_id][0], each.start, each.term or ()))
     return tuple(dict.fromkeys(_bare(notes[each.note_id][1], (each.start, each.end), each.term) for each in found))
 

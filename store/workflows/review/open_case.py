@@ -18,7 +18,7 @@ class OpenCase(NamedTuple):
     fingerprint: str
     chart: Chart
     texts: dict[tuple[str, int], Note]
-    """By id and revision: the superseded texts that some evidence points into, then the chart's notes."""
+    """By id and revision: the superseded texts that some evidence points into, then the chart's rows and notes."""
     now: datetime.date | None
     sealed: bool
     answers: CaseAnswers
@@ -73,6 +73,6 @@ def open_case(queue: Queue, index: int, before: OpenCase | None = None) -> OpenC
     opened = OpenCase(
         case, fingerprint, chart, {}, now, sealed, queue.answers(case, sealed=sealed), own, remarks, labels
     )
-    current = {(note.note_id, note.revision): note for note in chart.notes}
+    current = {(note.note_id, note.revision): note for note in chart.texts}
     earlier = {(span.note_id, span.revision) for span in (*opened.evidence, *opened.marks)} - current.keys()
     return opened._replace(texts={key: get_note(project, case.patient_id, *key) for key in sorted(earlier)} | current)
