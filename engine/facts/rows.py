@@ -121,7 +121,7 @@ def _qualify(fact: Fact, row: Row, now: datetime.date | None, knowledge: Knowled
             fact.context = Context(Assertion.NEGATED, row.value.lower())
     if not fact.is_affirmed or fact.context.past:
         return
-    start, end = (day and Dated(0, 0, day, day, day) for day in (row.date, row.end_date))
+    start, end = (Dated(0, 0, day, day, day) if day else None for day in (row.date, row.end_date))
     if fact.concept in knowledge.episodes or (kind is Kind.PROCEDURE and fact.concept not in knowledge.present):
         fact.dated = end if kind is Kind.PROCEDURE and end else start
     elif end:

@@ -1,13 +1,14 @@
 """Intervals for any figure of confusion matrices, by resampling patients."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
 from itertools import groupby, product
 from statistics import NormalDist
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from chartsift.engine.records import FAILED, UNKNOWN
 from chartsift.engine.stats.confusion import Array, defined
@@ -18,6 +19,7 @@ SEED = 2018
 ABSTENTIONS = (UNKNOWN, FAILED)
 
 _RESAMPLES_AT_ONCE = 100
+_CELLS_AT_ONCE = 500_000
 _ROUNDING = 1e-9
 _NUDGE = 0.001
 _THINNEST_TAIL = 0.005
@@ -114,7 +116,7 @@ class _Resamples:
 
     def interval(self, figure: Figure) -> Interval | None:
         """Efron's bias-corrected and accelerated interval, if it has any width."""
-        value, spread = figure(self.matrices), figure(self._drawn)
+        value, spread = figure(self.matrices), np.concatenate([figure(block) for block in self._blocks()])
         spread = spread[~np.isnan(spread)]
         if not spread.size:
             return None
@@ -127,16 +129,25 @@ class _Resamples:
         low, high = np.quantile(spread, np.clip(levels, tail, 1 - tail)).tolist()
         return (low, high) if high - low > _ROUNDING else None
 
-    @cached_property
-    def _drawn(self) -> Array:
-        random = np.random.default_rng(SEED)
-        totals = np.zeros((RESAMPLES, self._cells.shape[1]))
+    def _blocks(self) -> Iterator[Array]:
+        """Of resampled matrices. Hundreds of questions' would not fit in memory at once."""
+        used, totals = self._drawn()
+        for part in np.array_split(totals, 1 + RESAMPLES * used.size // _CELLS_AT_ONCE):
+            block = np.zeros((len(part), used.size))
+            block[:, used] = part
+            yield block.reshape(-1, *self._shape)
+
+    @lru_cache(maxsize=4)  # noqa: B019  (a scorecard's figures are asked for together)
+    def _drawn(self) -> tuple[NDArray[np.bool_], Array]:
+        """Which cells hold anything, and those cells in each resample."""
+        random, used = np.random.default_rng(SEED), (self._cells != 0).sum(axis=0) > 0
+        totals = np.zeros((RESAMPLES, used.sum()))
         for rows in self._strata:
-            patients, cells = self._patients[rows], self._cells[rows]
+            patients, cells = self._patients[rows], self._cells[rows][:, used]
             size, chances = round(patients.sum()), patients / patients.sum()
             for block in np.split(totals, RESAMPLES // _RESAMPLES_AT_ONCE):
                 block += random.multinomial(size, chances, len(block)) @ cells
-        return totals.reshape(RESAMPLES, *self._shape)
+        return used, totals
 
     def _acceleration(self, figure: Figure) -> float:
         """How fast the figure's spread changes with its value, from the pull of each kind of patient on it."""

@@ -201,4 +201,5 @@ def _row(dates: Mapping[str, DateColumn], concepts: Concepts, kind: str, cells: 
     normal = cell("normal_range") or (f"{low}-{high}" if low and high else f"<{high}" if high else low and f">{low}")
     kind = kind_of(cells["kind"]) if cell("kind") else kind
     patient_id, order = read_id(cells["patient_id"], "patient_id"), cell("order_id", "")
-    return NewRow(patient_id, date and str(date), end and str(end), kind, name, code, value, unit, normal, order)
+    days = str(date) if date else None, str(end) if end else None
+    return NewRow(patient_id, *days, kind, name, code, value, unit, normal, order)

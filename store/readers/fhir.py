@@ -57,7 +57,9 @@ def _resources(place: Place, resource: dict[str, Any], full_url: str, links: Lin
             case str(kind) if kind in KINDS:
                 structured = msgspec.convert(resource, Resource)
                 rows = [FoundRow(place, row, structured.is_retracted) for row in rows_of(structured, links.medication)]
-                yield from rows or [Skipped("Observations with no value")]
+                yield from rows
+                if not rows:
+                    yield Skipped("Observations with no value")
             case "Binary":
                 yield Skipped("Binary resources, read with their notes")
             case str(other) if _RESOURCE_TYPE.fullmatch(other):

@@ -141,7 +141,7 @@ def rows_of(resource: Resource, medication: Callable[[str], Coded | None]) -> It
             raise ChartsiftError("it has no code or text" + ". Import its Medication with it" * (kind == "drug"))
         if kind or part.result[0] or resource.is_retracted:
             source_id = resource.id and f"{resource.resource_type}/{resource.id}#{place}"
-            days = date and str(date), str(end) if end and kind else None
+            days = str(date) if date else None, str(end) if end and kind else None
             yield NewRow(patient_id, *days, kind, coded.name, coded.code, *part.result, source_id)
 
 

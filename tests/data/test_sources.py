@@ -67,7 +67,7 @@ def test_a_fhir_export(cli):
     write_jsonl(
         "bulk/Patient.ndjson", [{"resourceType": "Patient", "id": "p", "birthDate": "1950-02-03", "gender": "male"}]
     )
-    write_jsonl("bulk/Observation.ndjson", [{"resourceType": "Observation"}])
+    write_jsonl("bulk/Encounter.ndjson", [{"resourceType": "Encounter"}])
     said = cli("import", "study.db", "bulk", exits=1).stderr
     assert "9 read, 3 added, 0 already there, 2 rejected" in said
     assert "line 4: its attachment has a url and no data" in said

@@ -113,8 +113,8 @@ class TrialMatrix(Vertical):
 
         left = "Patient".ljust(self._name_width + NEWS_WIDTH) + "Outlook".ljust(OUTLOOK_WIDTH - 1) + "Check"
         if self._cell_width in NAMED_CELLS:
-            names = self._cells(lambda i: (_name(grid.columns[i], self._cell_width - 1), self._heading_style(grid, i)))
-            return Text("\n").join([blocks, Text(left, "heading") + names])
+            named = self._cells(lambda i: (_name(grid.columns[i], self._cell_width - 1), self._heading_style(grid, i)))
+            return Text("\n").join([blocks, Text(left, "heading") + named])
         if self._cell_width == NUMBERED_CELL:
             return Text("\n").join([blocks, Text(left, "heading") + digits(slice(2))])
         tens = Text(" " * self._left_width) + digits(slice(1))

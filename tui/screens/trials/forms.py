@@ -80,14 +80,18 @@ class ExportCandidates(Form):
         self, grid: TrialGrid | None, view: View = View.RANKED, cohort: str | None = None, *, this_week: bool = False
     ) -> None:
         super().__init__()
-        self._name = f"{grid.trial.id}-{grid.as_of or 'candidates'}.csv" if grid else "candidates.csv"
+        self._file = f"{grid.trial.id}-{grid.as_of or 'candidates'}.csv" if grid else "candidates.csv"
         self._export = partial(
-            export_candidates, trial_id=grid and grid.trial.id, all_trials=not grid, cohort=cohort, this_week=this_week
+            export_candidates,
+            trial_id=grid.trial.id if grid else None,
+            all_trials=not grid,
+            cohort=cohort,
+            this_week=this_week,
         )
         self._views = {VIEWS[each]: each for each in (View.CANDIDATES if view is View.RANKED else view, *View)}
 
     def fields(self) -> ComposeResult:
-        yield path_field("path", "File", self._name)
+        yield path_field("path", "File", self._file)
         yield choice_field("view", "Patients", self._views)
         yield tick_field("text", "The investigator's sheet, with quotes")
         yield tick_field("force", "Replace the file if it exists")

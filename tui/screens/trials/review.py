@@ -53,18 +53,19 @@ class OpenItems(ReviewScreen):
         if self._save(self.worklist.skip):
             self.action_move(1)
 
-    def action_label(self, value: str) -> None:
-        if not self._column:
-            super().action_label(value)
-        elif self.worklist.case and self._save(partial(self.worklist.label, value)):
-            place = self._place
-            if others := list(shared_with(self.app.project, self._column, self._patient_id)):
-                names = ", ".join(other.question.id for other in others)
-                choices = [Choice(others, "Label them too", names, "y"), Choice([], "Only this trial", "", "n")]
-                title = f"{counted(len(others), 'other trial')} with this criterion"
-                self.app.push_screen(Choose(title, choices, partial(self._label_too, value, place)))
-            else:
-                self._label_too(value, place, [])
+    def action_label(self, value: str) -> bool:
+        if not (column := self._column):
+            return super().action_label(value)
+        if not (self.worklist.case and self._save(partial(self.worklist.label, value))):
+            return False
+        if others := list(shared_with(self.app.project, column, self._patient_id)):
+            names = ", ".join(other.question.id for other in others)
+            choices = [Choice(others, "Label them too", names, "y"), Choice([], "Only this trial", "", "n")]
+            title = f"{counted(len(others), 'other trial')} with this criterion"
+            self.app.push_screen(Choose(title, choices, partial(self._label_too, value, self._place)))
+        else:
+            self._label_too(value, self._place, [])
+        return True
 
     def _label_too(self, value: str, place: int, others: list[Column]) -> None:
         for other in others:
@@ -84,7 +85,7 @@ class OpenItems(ReviewScreen):
 
     def _request(self, column: Column) -> ReviewRequest:
         cases = CaseFilter(only=(Case(self._patient_id, None),), title=self._patient_id)
-        return ReviewRequest(column.question.id, self._grid.run and self._grid.run.name, case_filter=cases)
+        return ReviewRequest(column.question.id, self._grid.run.name if self._grid.run else None, case_filter=cases)
 
     def _turn_to(self, column: Column) -> None:
         self._enter(self.worklist.plan_with("question", column.question.id))
