@@ -27,6 +27,7 @@ _NARROWING = re.compile(
     r"(?i)\b(?:left|right|new|acute|active|other|additional|further|residual|recurrent|large|significant|displaced|focal"
     r"|suspicious|definite|current|today|now|margins?|nodes?)\b"
 )
+_UNFILLED = re.compile(r"\)?:\s*(?:[A-Z][A-Z /()-]{8,40}|[A-Z][a-z]+ [A-Za-z ]{3,30}):")
 _OF_OTHERS = re.compile("(?i)family|allerg")
 _SECTION_ASSERTIONS = {"keywords": Assertion.SET_ASIDE, "differential": Assertion.UNCERTAIN}
 
@@ -38,19 +39,24 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
     stem, is_habit = stem_over(text, fact.sentence[0]), fact.concept in knowledge.habit_of
     if stem and section.kind == "allergies" and kind is Kind.DRUG:
         return Context(Assertion.ALLERGY, section.heading)
-    before = _lead(fact, stem)
+    before, answer = _lead(fact, stem), field_answer(fold(text), fact.term)
     context = read_around(
         before,
         fact.name,
         fact.after,
         can_stop=is_habit or kind is Kind.DRUG,
-        answer=field_answer(fold(text), fact.term),
+        answer=answer,
         is_treatment=kind in (Kind.DRUG, Kind.PROCEDURE),
     )
     if context.cue == "borderline" and is_report(text):
         # Of a size or a shadow, it is a degree and no doubt.
         context = Context()
-    if not section.part.proves and not _is_told_of_patient(fact, context):
+    is_cancer = fact.concept in knowledge.cancers
+    if not (context.cue or answer) and _UNFILLED.match(fact.after) and is_report(text) and not is_cancer:
+        return Context(Assertion.SET_ASIDE, "not filled in")
+    # A checklist may follow a gross description with no heading of its own.
+    is_checklist = answer and section.part.kind == "gross"
+    if not (section.part.proves or is_checklist or _is_told_of_patient(fact, context)):
         return Context(Assertion.SET_ASIDE, section.part.heading)
     context = _for_kind(fact, context, before, is_habit)
     if fact.concept.kind is not Kind.DRUG and fact.concept in knowledge.cancer_therapies:

@@ -55,6 +55,11 @@ def phrase_of(concept: Concept, terminology: Terminology) -> Phrase | None:
     return Phrase(f"phrase:{concept.id}", concept.name, concept.kind, concept, forms) if forms else None
 
 
+def tells_of_spread(form: Form) -> bool:
+    """An invasion is nothing without its site, which a report's subject cannot stand in for."""
+    return any(stem(word) in stems for word in word_list("spreading") for stems in form.words)
+
+
 @cache
 def word_list(name: str) -> tuple[str, ...]:
     return tuple(phrases(data_file("phrases", __package__)[name]))
@@ -70,8 +75,10 @@ def _forms_of(concept: Concept, terminology: Terminology, *, is_sited: bool) -> 
         if is_named or any(len(word) < 4 or word.removesuffix("s") in word_list("idiomatic") for word in words):
             continue
         inflects = words == [key] and key.endswith(word_list("inflecting")) and len(key) > 5
-        if site or is_sited or inflects or (len(words) > 1 and key == fold(concept.name)):
-            yield _form(words, site)._replace(is_as_asked=words == _apart(concept.name)[0])
+        form = _form(words, site)._replace(is_as_asked=words == _apart(concept.name)[0])
+        is_name = key == fold(concept.name)
+        if (site or is_sited or inflects or (len(words) > 1 and is_name)) and (is_name or not tells_of_spread(form)):
+            yield form
 
 
 def _apart(text: str) -> tuple[list[str], Concept | None]:

@@ -9,7 +9,7 @@ from itertools import product
 from ahocorasick_rs import BytesAhoCorasick
 
 from chartsift.engine.facts.abbreviations import as_defined
-from chartsift.engine.facts.phrases import Form, Phrase, word_list
+from chartsift.engine.facts.phrases import Form, Phrase, tells_of_spread, word_list
 from chartsift.engine.terminology.annotator import Hit, MakeAnnotator
 from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.terminology.sites import anatomy, site_annotator
@@ -25,12 +25,12 @@ Span = tuple[int, int]
 
 FARTHEST_WORD, FARTHEST_SITE = 5, 9
 """In words."""
-NEARBY = 70
+NEARBY, LONGEST_LABEL = 70, 25
 _WORD = re.compile(r"[a-z0-9]+")
 _CLAUSE_END = re.compile(r";|\b(?:but|however|although|whereas|while|otherwise)\b")
 _NEAR = "overlying|projecting|projects|extending|adjacent|abutting|near|suggest\\w*|consistent|compatible|causing"
 _ITEM_END = re.compile(rf"{_CLAUSE_END.pattern}|[,:]|\b(?:and|or|nor|with|without|no|{_NEAR})\b")
-_ADJECTIVE = re.compile(r"[a-z]*(?:ed|ous|al|ic|ar|ive|ent|ow|at|ig|ick|ide)|large|dense|small")
+_ADJECTIVE = re.compile(r"[a-z]*(?:ed|ous|al|ic|ar|ive|ent|ow|at|ig|ick|ide|tty)|large|dense|small")
 
 
 class Vocabulary:
@@ -121,7 +121,7 @@ def _match(text: str, folded: str, form: Form, anchor: Span) -> Span | None:
         spans.append(nearest)
     last = max(spans)
     if form.site:
-        if (site := _site(text, folded, form.site, anchor, item, clause)) is None:
+        if (site := _site(text, folded, form, anchor, item, clause)) is None:
             return None
         if not (site or form.is_as_asked or not _sites_in(text[slice(*sentence)]).isdisjoint(_parts(form.site))):
             return None
@@ -130,9 +130,10 @@ def _match(text: str, folded: str, form: Form, anchor: Span) -> Span | None:
     return last if cues_in(words_of(folded[slice(*whole)]), ("before", "near", "after")) else whole
 
 
-def _site(text: str, folded: str, site: Concept, anchor: Span, item: Span, clause: Span) -> list[Span] | None:
+def _site(text: str, folded: str, form: Form, anchor: Span, item: Span, clause: Span) -> list[Span] | None:
     """Where the site is named beside a finding; nothing if it is only understood; or None if the site is another."""
-    wanted = _parts(site)
+    assert form.site
+    site, wanted = form.site, _parts(form.site)
     sites = [
         Hit(hit.concept, hit.start + clause[0], hit.end + clause[0])
         for hit in site_annotator().annotate(text[slice(*clause)])
@@ -147,6 +148,11 @@ def _site(text: str, folded: str, site: Concept, anchor: Span, item: Span, claus
     if own:
         fitting = (hit[1:] for hit in own if hit.concept in wanted and _apart(folded, hit[1:], anchor) <= FARTHEST_SITE)
         return [span] if (span := min(fitting, key=lambda span: _apart(folded, span, anchor), default=None)) else None
+    if tells_of_spread(form):
+        # "Seminal vesicles: involved", but not another field that follows it.
+        label = _sites_in(text[max(0, item[0] - LONGEST_LABEL) : item[0]].rstrip(" :").rpartition(":")[2])
+        is_answer = text[item[0] - 1 : item[0]] == ":" and ":" not in text[anchor[1] : anchor[1] + 2]
+        return [] if is_answer and not label.isdisjoint(wanted) else None
     if labelled := _sites_in(section_at(text, anchor[0]).heading):
         return [] if not labelled.isdisjoint(wanted) else None
     if not is_report(text):

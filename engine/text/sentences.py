@@ -69,7 +69,7 @@ def _is_full_stop(text: str, at: int) -> bool:
     if following[:1].isdigit():
         return not text[at - 1 : at].isdigit() and bool(_LIST_NUMBER.match(following))
     word = _last_word(text, at).lower()
-    if word in word_set("sentences", "never_last"):
+    if word in word_set("sentences", "never_last") or text[max(0, at - 7) : at].lower() == "with no":
         return False
     following = following.lstrip(" \xa0")
     if following[:1] in ",;)":
