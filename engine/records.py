@@ -14,6 +14,8 @@ NOT_REPORTED = "not reported"
 REPORTED, ANOTHER_VALUE = "reported", "another value"
 """The classes that numbers, dates and names are scored in: the truth's value, and one that disagrees with it."""
 
+PART_MARKS = {MET: "+", NOT_MET: "-", UNKNOWN: "?"}
+
 ROW = -1
 """In place of a revision, it marks a text as that of a row."""
 
@@ -163,6 +165,8 @@ class Trace(Struct, frozen=True, omit_defaults=True, gc=False):
     exchange: str = ""
     assumed: bool = False
     """The value rests, at least in part, on what the chart does not say."""
+    parts: str = ""
+    """For a criterion with parts, one of `PART_MARKS` for each line of its reading."""
 
 
 class Answer(Struct, frozen=True, gc=False):

@@ -20,7 +20,10 @@ DEEPEST_PARTS = 8
 _HEADER = re.compile(r"^[ \t]*\[\[\s*(criterion|variable)\s*\]\]", re.MULTILINE)
 _KINDS: dict[str, type[Criterion | Variable]] = {"criterion": Criterion, "variable": Variable}
 _FIELDS = {kind: {field.name: field.type for field in msgspec.structs.fields(of)} for kind, of in _KINDS.items()}
-_LISTS = {name for own in _FIELDS.values() for name, of in own.items() if get_origin(of) is tuple} - {"parts"}
+_LISTS = {name for own in _FIELDS.values() for name, of in own.items() if get_origin(of) is tuple} - {
+    "parts",
+    "abbreviations",
+}
 
 
 def parse_criteria(text: str, file_name: str = "criteria", terminology: Terminology | None = None) -> list[Criterion]:
@@ -119,8 +122,9 @@ def _choices(kind: str, field: str) -> Iterator[str]:
 
 def _check_concepts(criterion: Criterion, terminology: Terminology) -> None:
     for condition in (criterion, *criterion.leaves()):
-        for field in ("concepts", "leave_out"):
-            for name in getattr(condition, field):
+        for field in ("concepts", "leave_out", "before", "after"):
+            named = getattr(condition, field) or ()
+            for name in [named] if isinstance(named, str) else named:
                 if not terminology.find(name):
                     raise _Mistake(field, no_such_concept(name, terminology), name)
 

@@ -4,14 +4,15 @@ from collections.abc import Mapping
 
 from chartsift.engine.questions.criteria import Condition, Criterion
 
+NOT_UNDERSTOOD = "Not understood"
 _WHEN = {"now": "now", "formerly": "in the past but not now"}
-_ABOUT = {"family": "in a relative", "allergy": "as an allergy"}
+_ABOUT = {"family": "in a relative", "allergy": "as an allergy", "planned": "planned", "uncertain": "suspected"}
 
 
 def describe(criterion: Criterion) -> list[str]:
     """A line for each part, indented by its depth."""
-    lines = _lines(criterion) if any(criterion.leaves()) else []
-    if criterion.unread:
+    lines = _lines(criterion) if any(criterion.leaves()) or criterion.parts or criterion.check else []
+    if criterion.unread and not criterion.to_check():
         lines.append(f"Not understood, so the rules answer unknown: {', '.join(criterion.unread)}")
     return lines
 
@@ -24,10 +25,16 @@ def bounds_in_words(bounds: Mapping[str, float]) -> str:
 
 
 def _lines(condition: Condition) -> list[str]:
+    if condition.ask:
+        return [f"Ask at the visit: “{condition.check}”"]
+    if not (condition.parts or condition.is_leaf):
+        return [f"{NOT_UNDERSTOOD}: “{condition.check}”"]
     if not condition.parts:
         return [("No " if condition.absent else "") + _leaf(condition)]
     need = condition.need or len(condition.parts)
-    if need == 1:
+    if condition.ambiguous:
+        heading = ("Not " if condition.absent else "") + "either reading, where they agree"
+    elif need == 1:
         heading = "None of" if condition.absent else "Any of"
     else:
         heading = ("Not " if condition.absent else "") + ("all of" if need == len(condition.parts) else f"{need} of")
@@ -71,5 +78,12 @@ def _leaf(leaf: Condition) -> str:
         f"not beside words such as {', '.join(leaf.not_with[:3])}" if leaf.not_with else "",
         when,
         f"within {leaf.within}" if leaf.within else "",
+        f"for at least {leaf.lasting}" if leaf.lasting else "",
+        f"at least {leaf.times} times" if leaf.times > 1 else "",
+        f"begun before age {leaf.onset_before}" if leaf.onset_before else "",
+        f"begun at age {leaf.onset_from} or later" if leaf.onset_from else "",
+        f"before {leaf.before}" if leaf.before else "",
+        f"after {leaf.after}" if leaf.after else "",
+        f"if found, check “{leaf.check}”" if leaf.check else "",
     ]
     return ", ".join([subject, *filter(None, remarks)])

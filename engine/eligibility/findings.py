@@ -53,6 +53,10 @@ class Verdict(NamedTuple):
     cited: Sequence[Finding] = ()
     assumed: bool = False
     """It rests on what the chart does not say."""
+    ask: bool = False
+    """It is unknown only for what is asked at the visit."""
+    marks: str = ""
+    """Its own mark, then those of its parts."""
 
 
 def finding_of(fact: Fact) -> Finding:
@@ -90,6 +94,8 @@ def _as_asked(fact: Fact, target: Target, knowledge: Knowledge) -> Fact:
 
 def _bearing(finding: Finding, target: Target) -> Bearing:
     about, assertion = target.condition.about, finding.assertion
+    if about == "allergy" and finding.cue == "contraindicated":
+        return Bearing.FOR
     if about != "patient":
         if finding.fact.context.denied_of:
             return Bearing.AGAINST

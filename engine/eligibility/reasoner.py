@@ -4,22 +4,42 @@ from collections.abc import Mapping, Sequence
 
 from chartsift.engine.eligibility.findings import Verdict
 from chartsift.engine.questions.criteria import Condition
-from chartsift.engine.records import MET, NOT_MET
+from chartsift.engine.records import MET, NOT_MET, PART_MARKS, UNKNOWN
 
-HOLDS: dict[str, bool | None] = {MET: True, NOT_MET: False, "unknown": None}
+HOLDS: dict[str, bool | None] = {MET: True, NOT_MET: False, UNKNOWN: None}
+_MARKS = {holds: PART_MARKS[value] for value, holds in HOLDS.items()}
 
 
 def combine(condition: Condition, leaves: Mapping[Condition, Verdict]) -> Verdict:
     """The verdict on a condition, from those on its leaves. It is three-valued: None is unknown."""
-    if condition.parts:
-        verdict = _enough([combine(part, leaves) for part in condition.parts], condition.need or len(condition.parts))
-    else:
+    parts = [combine(part, leaves) for part in condition.parts]
+    if parts:
+        verdict = _agreed(parts) if condition.ambiguous else _enough(parts, condition.need or len(parts))
+        verdict = verdict._replace(ask=verdict.holds is None and _is_only_to_ask(parts))
+    elif condition.ask and (not condition.is_leaf or leaves[condition].assumed or leaves[condition].holds is None):
+        verdict = Verdict(None, f"ask at the visit: “{condition.check}”", ask=True)
+    elif condition.is_leaf:
         verdict = leaves[condition]
+    else:
+        verdict = Verdict(None, f"check: “{condition.check}”")
     if condition.absent and verdict.holds is not None:
         verdict = verdict._replace(holds=not verdict.holds)
     if condition.if_silent and verdict.assumed and _is_silent(condition, leaves):
         verdict = verdict._replace(holds=HOLDS[condition.if_silent])
-    return verdict
+    return verdict._replace(marks=_MARKS[verdict.holds] + "".join(part.marks for part in parts))
+
+
+def _is_only_to_ask(verdicts: Sequence[Verdict]) -> bool:
+    """What the chart has no word on, beside a question for the visit, is asked there too."""
+    open_ = [verdict for verdict in verdicts if verdict.holds is None]
+    return any(each.ask for each in open_) and all(each.ask or not (each.cited or each.assumed) for each in open_)
+
+
+def _agreed(readings: Sequence[Verdict]) -> Verdict:
+    if len({reading.holds for reading in readings}) == 1:
+        return min(readings, key=lambda reading: not reading.assumed)
+    doubt = _from(None, readings, assumed=False)
+    return doubt._replace(reason=f"{doubt.reason}; the wording can be read two ways, which differ here")
 
 
 def _is_silent(condition: Condition, leaves: Mapping[Condition, Verdict]) -> bool:
@@ -33,7 +53,9 @@ def _enough(parts: Sequence[Verdict], need: int) -> Verdict:
     if len(held) >= need:
         return _from(True, held, assumed=sum(not part.assumed for part in held) < need, lead=_count(held, parts, need))
     if len(held) + len(open_) >= need:
-        return _from(None, open_ + held, assumed=all(part.assumed for part in open_))
+        return _from(
+            None, held + sorted(open_, key=lambda part: not part.cited), assumed=all(part.assumed for part in open_)
+        )
     assumed = len(parts) - sum(not part.assumed for part in failed) >= need
     # The parts that say something explain it better than a list of all that the chart lacks.
     telling = [part for part in failed if part.cited] or failed[:2]

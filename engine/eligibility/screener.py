@@ -4,8 +4,9 @@ from collections.abc import Collection, Container, Iterable
 
 from chartsift.engine.eligibility.findings import Verdict
 from chartsift.engine.eligibility.judges.leaf import judge_leaf
+from chartsift.engine.eligibility.judges.modifiers import with_modifiers
 from chartsift.engine.eligibility.judges.reasons import Judged
-from chartsift.engine.eligibility.matching import Matcher
+from chartsift.engine.eligibility.matching import Search, is_open
 from chartsift.engine.eligibility.reasoner import combine
 from chartsift.engine.eligibility.related import related_findings
 from chartsift.engine.eligibility.rules import decide
@@ -33,31 +34,35 @@ class Screener:
         """`also` is what else the one reading of each chart must find."""
         self.terminology = terminology = terminology or builtin_terminology()
         self._knowledge = knowledge_of(terminology)
-        self.criteria = [read_wording(criterion, terminology) for criterion in criteria]
+        given = list(criteria)
+        self.criteria = [read_wording(criterion, terminology) for criterion in given]
         """With what each left out derived from its wording."""
         self._shared: dict[tuple[object, ...], Target] = {}
         self._targets = {c.id: {leaf: self._target(leaf, c) for leaf in c.leaves()} for c in self.criteria}
-        self._matchers = {c.id: Matcher(c.question) for c in self.criteria if c.unread}
+        worded = {criterion.id for criterion in given if not any(criterion.leaves())}
+        self._search = Search((c for c in self.criteria if c.id in worded or is_open(c)), self._knowledge)
         targets = [*self._shared.values(), *also]
-        self._watched = with_inputs(set[Concept]().union(*(target.watched for target in targets)), self._knowledge)
-        related = set[Concept]().union(*(target.related for target in targets))
+        self._watched = with_inputs(set[Concept]().union(*(t.watched | t.landmarks for t in targets)), self._knowledge)
+        related = self._search.concepts.union(*(target.related for target in targets))
         own_terms = {term: concept for target in targets for term, concept in target.own_terms.items()}
         self._annotator = Vocabulary(make_annotator, terminology, [*self._watched, *related - self._watched], own_terms)
         blank = self.read(Chart("", ()))
-        self._if_silent = {c.id: VALUES[self._judge(c, blank)[0].holds] for c in self.criteria}
+        self._if_silent = {c.id: VALUES[self.verdict(c, blank, {})[0].holds] for c in self.criteria}
 
     def summarize(self, chart: Chart, only: Collection[str] | None = None) -> list[Summary]:
         """A summary for each criterion, or for those whose ids are in `only`."""
         return self._summaries(self.read(chart), only)
 
     def _summaries(self, facts: ChartFacts, only: Collection[str] | None) -> list[Summary]:
-        summaries = []
+        summaries, best_sentences = [], self._search.within(facts)
         for criterion in self.criteria:
             if only is None or criterion.id in only:
-                verdict, findings = self._judge(criterion, facts)
+                verdict, findings = self.verdict(criterion, facts, {})
                 if VALUES[verdict.holds] == self._if_silent[criterion.id]:
                     findings += related_findings(list(self._targets[criterion.id].values()), facts)
-                summaries.append(summarize(criterion, facts, findings, verdict, self._if_silent[criterion.id]))
+                matching = best_sentences(criterion, verdict)
+                if_silent = self._if_silent[criterion.id]
+                summaries.append(summarize(criterion, facts, findings, verdict, if_silent, matching))
         return summaries
 
     def screen(self, chart: Chart, only: Collection[str] | None = None) -> list[Answer]:
@@ -67,11 +72,13 @@ class Screener:
     def findings(self, chart: Chart) -> list[Evidence]:
         """Every term that bears on the criteria, with none chosen over another."""
         facts = self.read(chart)
-        return [found.evidence() for criterion in self.criteria for found in self._judge(criterion, facts)[1]]
+        return [found.evidence() for criterion in self.criteria for found in self.verdict(criterion, facts, {})[1]]
 
     def watched_by(self, ids: Iterable[str]) -> set[Concept]:
         targets = {target for id_ in ids for target in self._targets[id_].values()}
-        return with_inputs(set[Concept]().union(*(target.watched for target in targets)), self._knowledge)
+        return with_inputs(
+            set[Concept]().union(*(target.watched | target.landmarks for target in targets)), self._knowledge
+        )
 
     def read(self, chart: Chart, watched: Container[Concept] | None = None) -> ChartFacts:
         return ChartFacts(chart, self._annotator, self._watched if watched is None else watched, self._knowledge)
@@ -81,10 +88,11 @@ class Screener:
         verdicts, findings = {}, []
         for leaf, target in self._targets[criterion.id].items():
             if target not in judged:
-                judged[target] = judge_leaf(target, facts)
+                verdict, found = judge_leaf(target, facts)
+                judged[target] = with_modifiers(target, verdict, found, facts), found
             verdicts[leaf] = judged[target][0]
             findings += judged[target][1]
-        if not criterion.unread:
+        if not criterion.unread or criterion.to_check():
             return combine(criterion, verdicts), findings
         # Never a confident answer to an easier question.
         unread = ", ".join(f"“{words}”" for words in criterion.unread)
@@ -95,9 +103,3 @@ class Screener:
         if key not in self._shared:
             self._shared[key] = Target(leaf, criterion, self._knowledge)
         return self._shared[key]
-
-    def _judge(self, criterion: Criterion, facts: ChartFacts) -> Judged:
-        verdict, findings = self.verdict(criterion, facts, {})
-        if criterion.unread:
-            findings += self._matchers[criterion.id].best_sentences(facts)
-        return verdict, findings

@@ -14,6 +14,7 @@ from chartsift.engine.text.wordlists import data_file
 
 BUDGET = 1200
 """Characters in a summary, beyond the sentences that decide."""
+ROOM_TO_SEARCH = 3
 VALUES = {True: MET, False: NOT_MET, None: UNKNOWN}
 
 _DECISIVENESS = {Bearing.FOR: 0, Bearing.DOUBT: 1, Bearing.AGAINST: 2, Bearing.NONE: 3}
@@ -35,6 +36,7 @@ class Summary(Struct, frozen=True):
     dropped: Sequence[Evidence] = ()
     remarks: Mapping[Evidence, str] = {}
     trace: Trace = Trace()
+    is_to_ask: bool = False
 
     def line(self, evidence: Evidence) -> str:
         """The sentence on one line, with its abbreviations spelt out."""
@@ -59,7 +61,12 @@ class Summary(Struct, frozen=True):
 
 
 def summarize(
-    criterion: Criterion, chart: ChartFacts, findings: Sequence[Finding], verdict: Verdict, if_silent: str
+    criterion: Criterion,
+    chart: ChartFacts,
+    findings: Sequence[Finding],
+    verdict: Verdict,
+    if_silent: str,
+    matching: Sequence[Finding] = (),
 ) -> Summary:
     """Each sentence once, the least decisive dropped first when there are too many."""
     reason = verdict.reason[:1].upper() + verdict.reason[1:]
@@ -68,10 +75,10 @@ def summarize(
     findings = [f for f in findings if id(f) in cited or f.concept not in (AGE, SEX)]
     ranked = sorted(findings, key=lambda finding: (id(finding) not in cited, *_rank(finding)))
     sentences: dict[tuple[int, int], Finding] = {}
-    for finding in ranked:
+    for finding in (*ranked, *matching):
         sentences.setdefault((finding.fact.order, finding.fact.sentence[0]), finding)
 
-    kept, dropped, room = {}, [], BUDGET
+    kept, dropped, room = {}, [], BUDGET * (ROOM_TO_SEARCH if matching else 1)
     for place, finding in sentences.items():
         start, end = finding.fact.sentence
         room -= 0 if id(finding) in cited else end - start
@@ -90,7 +97,10 @@ def summarize(
         deciding=[evidence for finding, evidence in kept.values() if id(finding) in cited],
         dropped=dropped,
         remarks={evidence: finding.remark for finding, evidence in kept.values() if finding.remark},
-        trace=Trace(dropped_sentences=len(dropped), later_notes=chart.later_notes, assumed=verdict.assumed),
+        trace=Trace(
+            len(dropped), chart.later_notes, assumed=verdict.assumed, parts=verdict.marks * bool(criterion.parts)
+        ),
+        is_to_ask=verdict.ask,
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from chartsift.engine.eligibility.criteria_file import no_such_concept
-from chartsift.engine.eligibility.wording.tokens import concepts_in
+from chartsift.engine.eligibility.wording.words import concepts_in
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.facts.cancer.attributes import ATTRIBUTES, attribute_named
 from chartsift.engine.facts.death import DEATH, DEATH_BY_TODAY
@@ -79,6 +79,8 @@ class Target:
             self.watched |= {concept for concept in terminology.concepts if concept.kind is Kind.DRUG}
         if condition.stage:
             self.watched |= knowledge.cancers | knowledge.metastases
+        self.landmarks = self._below(self._found(list(filter(None, [condition.before, condition.after]))))
+        """The event that it must come before or after."""
         self.related = {concept for root in self.roots for concept in knowledge.related.get(root, ())}
         """The concepts that decide nothing, but are worth a reader's look."""
         self.related |= {concept for concept in self.concepts if concept.kind is Kind.MEASUREMENT}

@@ -32,7 +32,9 @@ def listed_in_part(condition: _C, leaf: Condition, listing: Listing, name: str) 
 
 def from_wording(criterion: Criterion) -> Criterion:
     """With every field left to be derived."""
-    return Criterion(id=criterion.id, question=criterion.question, role=criterion.role, context=criterion.context)
+    return Criterion(
+        **{name: getattr(criterion, name) for name in ("id", "question", "role", "context", "abbreviations")}
+    )
 
 
 def follows_wording(criterion: Criterion) -> bool:

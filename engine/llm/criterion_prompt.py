@@ -4,6 +4,7 @@ import datetime
 
 from msgspec.structs import replace
 
+from chartsift.engine.eligibility.matching import is_open
 from chartsift.engine.eligibility.rules import decide
 from chartsift.engine.eligibility.summarizer import Summary
 from chartsift.engine.llm.chart_text import IS_DATA, chart_block, numbered_lines, room_for_chart, whole_notes
@@ -30,7 +31,8 @@ _WORD_FOR = {value: word for word, value in VERDICTS.reply_words.items()}
 def criterion_prompt(summary: Summary, settings: ModelSettings) -> Prompt | Answer:
     """The prompt or, where the chart is silent and the criterion says what that means, the answer itself."""
     criterion, chart, paper = summary.criterion, summary.chart, settings.is_paper
-    if summary.is_silent and not (paper or settings.full_text):
+    is_silent = summary.is_silent and not (summary.sentences and is_open(criterion))
+    if (summary.is_to_ask or is_silent) and not (paper or settings.full_text):
         return decide(summary)
     instructions = IN_ONE_WORD if paper else FROM_FULL_TEXT if settings.full_text else FROM_SUMMARY
     question = _question(summary, paper)

@@ -11,7 +11,7 @@ from chartsift.engine.text.dates import Period
 Words = Annotated[str, Meta(pattern=r"\S")]
 Count = Annotated[int, Meta(ge=1)]
 When = Literal["ever", "now", "formerly"]
-About = Literal["patient", "family", "allergy"]
+About = Literal["patient", "family", "allergy", "planned", "uncertain"]
 Measure = Literal["age", "ECOG", "Karnofsky", "lines of therapy"]
 
 BOUNDS = ("above", "at_least", "below", "at_most")
@@ -35,6 +35,12 @@ class Condition(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
 
     when: When | None = None
     within: str | None = None
+    lasting: str | None = None
+    times: Count = 1
+    onset_before: Count | None = None
+    onset_from: Count | None = None
+    before: Words | None = None
+    after: Words | None = None
 
     measure: Measure | None = None
     above: float | None = None
@@ -50,19 +56,26 @@ class Condition(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
     attribute: Words | None = None
     values: tuple[Words, ...] = ()
 
+    check: str = ""
+    """Words that the rules cannot judge. Alone they are unknown; beside something to look for, they narrow it."""
+    ask: bool = False
+    """It is asked at the visit, and `check` says what."""
+
     parts: tuple["Condition", ...] = ()
     need: Count | None = None
+    ambiguous: bool = False
+    """Its parts are ways to read the same words, so it has an answer only where they agree."""
     absent: bool | None = None
     if_silent: Literal["met", "not met", "unknown"] | None = None
 
     def __post_init__(self) -> None:
-        if self.within:
-            Period.parse(self.within)
+        for period in filter(None, (self.within, self.lasting)):
+            Period.parse(period)
         if self.need and self.need > len(self.parts):
             raise ValueError(f"`need` is {self.need}, but there are {len(self.parts)} parts")
         if self.parts and (self.concepts or self.measure or self.sex or self.stage or self.attribute or self.bounds):
             raise ValueError("`parts` cannot stand beside concepts, a measure or bounds: make those a part too")
-        if not all(part.is_leaf or part.parts for part in self.parts):
+        if not all(part.is_leaf or part.parts or part.check for part in self.parts):
             raise ValueError("one of the `parts` has nothing to look for")
         if self.measure and not self.bounds:
             raise ValueError("`measure` needs a bound, such as at_least")
@@ -98,6 +111,15 @@ class Condition(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
         for part in self.parts:
             yield from part.leaves()
 
+    def nodes(self) -> Iterator["Condition"]:
+        """Itself and all below it, each before its parts."""
+        yield self
+        for part in self.parts:
+            yield from part.nodes()
+
+    def to_check(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(node.check for node in self.nodes() if node.check and not node.ask))
+
 
 class Criterion(Condition, frozen=True, kw_only=True):
     id: Words
@@ -105,5 +127,7 @@ class Criterion(Condition, frozen=True, kw_only=True):
     role: Literal["inclusion", "exclusion"] = "inclusion"
     context: tuple[str, ...] = ()
     """The trial's own conditions, which "another malignancy" leaves out."""
+    abbreviations: tuple[tuple[str, str], ...] = ()
+    """Those that it uses and its trial defines elsewhere, each with its meaning."""
     unread: tuple[str, ...] = ()
-    """Words of the question that were not understood. While there are any, the rules answer `unknown`."""
+    """Words of the question that were not understood. If no part holds them as a `check`, the answer is `unknown`."""

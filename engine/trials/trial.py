@@ -8,7 +8,9 @@ from itertools import takewhile
 import msgspec
 from msgspec import Struct
 
-from chartsift.engine.eligibility.wording.tokens import tokens_of
+from chartsift.engine.eligibility.wording.abbreviations import abbreviations_in, used_in
+from chartsift.engine.eligibility.wording.syntax import NEGATIONS
+from chartsift.engine.eligibility.wording.words import flattened, words_of
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.facts.knowledge import knowledge_of
 from chartsift.engine.questions.criteria import Criterion
@@ -38,16 +40,16 @@ class Protocol(Struct, frozen=True):
         """Pasted text lists none, so the trial's own cancer is taken from the first inclusion that asks for one."""
         cancers = knowledge_of(terminology).cancers
         for item in self.items:
-            tokens = (
-                tokens_of(item.text, terminology) if item.role == "inclusion" and not is_conditional(item.text) else ()
-            )
-            asked = takewhile(lambda token: token.role not in ("not", "never"), tokens)
+            is_asked = item.role == "inclusion" and not is_conditional(item.text)
+            tokens = flattened(words_of(item.text, terminology)) if is_asked else ()
+            asked = takewhile(lambda token: token.role not in NEGATIONS, tokens)
             if named := [token.value.name for token in asked if token.role == "concept" and token.value in cancers]:
                 return msgspec.structs.replace(self, conditions=tuple(dict.fromkeys(named)))
         return self
 
     def criterion(self, item: Item, id_: str) -> Criterion:
-        return Criterion(id=id_, question=item.text, role=item.role, context=self.conditions)
+        used = used_in(item.text, abbreviations_in(each.text for each in self.items))
+        return Criterion(id=id_, question=item.text, role=item.role, context=self.conditions, abbreviations=used)
 
 
 class _Identification(Struct, rename="camel"):

@@ -37,7 +37,7 @@ def test_another_malignancy_is_never_the_trials_own(text, value):
 
 
 def test_what_was_not_understood_is_named_and_its_sentences_are_kept():
-    given = answer("Retired. Keeps homing pigeons.", question="Exposure to pigeons")
+    given = answer("Retired. Keeps homing pigeons.", question="Able to handle pigeons")
     assert "pigeons" in given.reason
     assert (given.basis, [(span.start, span.end) for span in given.evidence]) == ("rules", [(9, 30)])
 

@@ -43,7 +43,7 @@ def test_the_model_is_told_what_code_worked_out_unless_the_protocol_is_the_paper
 
 @pytest.mark.parametrize(("text", "shown"), [("Feels well. Keeps racing pigeons.", "pigeons"), ("Feels well.", "well")])
 def test_a_criterion_with_no_concepts_is_never_answered_by_silence(text, shown):
-    asked = prompt(chart(("2019-01-01", text)), Criterion(id="Q", question="Does the patient race pigeons?"))
+    asked = prompt(chart(("2019-01-01", text)), Criterion(id="Q", question="Is the patient able to race pigeons?"))
     assert shown in asked.text.splitlines()[1]
 
 

@@ -1,0 +1,148 @@
+"""What is left to settle once a thing is found: how long, how often, from what age, in what order, of what kind."""
+
+import datetime
+import re
+from collections.abc import Sequence
+
+from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict
+from chartsift.engine.eligibility.judges.reasons import bearing_so, told
+from chartsift.engine.eligibility.targets import Target
+from chartsift.engine.eligibility.wording.words import telling_stems, wording_data
+from chartsift.engine.facts.demographics import AGE
+from chartsift.engine.facts.fact import Fact
+from chartsift.engine.reader import ChartFacts
+from chartsift.engine.records import Assertion
+from chartsift.engine.terminology.spelling import fold
+from chartsift.engine.text.dates import Period
+from chartsift.engine.text.numbers import COUNT, count_of
+from chartsift.engine.text.wordlists import phrases
+
+Settled = tuple[bool | None, str]
+# Mentions that are dated closer together than this may be of one event.
+APART = datetime.timedelta(30)
+_COUNT_BEFORE = re.compile(
+    rf"(?<![\w./-])(?<!type )(?<!grade )(?<!stage )({COUNT}) (?:(?:episodes|bouts|prior|previous|of) )*$"
+)
+_COUNT_AFTER = re.compile(rf" (?:x ?(\d)\b(?! ?(?:day|week|wk|mo|y))|({COUNT}) times|(twice))")
+_AT_AGE = re.compile(r"[^.;]{0,25}?\b(?:(?:at|since) (?:the )?age (?:of )?|diagnosed at )(\d\d?)\b")
+
+
+def with_modifiers(target: Target, verdict: Verdict, findings: Sequence[Finding], chart: ChartFacts) -> Verdict:
+    condition = target.condition
+    if verdict.holds is None and condition.only_with:
+        return _contradicted(condition.only_with[0], findings) or verdict
+    if not verdict.holds or condition.ask:
+        return verdict
+    settled = []
+    facts = [finding.fact for finding in bearing_so(findings, Bearing.FOR)]
+    ever = [finding.fact for finding in findings if finding.assertion is Assertion.AFFIRMED]
+    if condition.lasting:
+        settled.append(_lasts(ever, Period.parse(condition.lasting), chart))
+    if condition.times > 1:
+        settled.append(_recurs(facts, condition.times))
+    if condition.onset_before or condition.onset_from:
+        settled.append(_began(ever, condition.onset_from or 0, condition.onset_before or 200, chart))
+    if target.landmarks:
+        settled.append(_in_order(facts, chart.of(target.landmarks), condition.before, condition.after))
+    if condition.check:
+        candidates = verdict.cited if condition.bounds or condition.stage else bearing_so(findings, Bearing.FOR)
+        if said := next((each for each in reversed(candidates) if _says(each.fact, condition.check)), None):
+            verdict = verdict if said in verdict.cited else Verdict(True, told(said), [said])
+        else:
+            settled.append((None, f"check: “{condition.check}”"))
+    if not settled:
+        return verdict
+    values = [holds for holds, _ in settled]
+    holds = False if False in values else None if None in values else True
+    return Verdict(holds, "; ".join([verdict.reason, *(reason for _, reason in settled)]), verdict.cited)
+
+
+def _contradicted(qualifier: str, findings: Sequence[Finding]) -> Verdict | None:
+    """ "Well controlled" answers "uncontrolled", if it is said in the latest note that names the thing."""
+    opposites = phrases(wording_data("opposites").get(qualifier, ""))
+    doubts = bearing_so(findings, Bearing.DOUBT)
+    for finding in (each for each in doubts if each.fact.order == doubts[-1].fact.order):
+        words = f" {fold(finding.fact.statement)} {fold(finding.fact.description)} "
+        is_all = all(each.concept == finding.concept for each in doubts) and " not " not in words
+        if is_all and (said := next((word for word in opposites if f" {word} " in words), None)):
+            return Verdict(False, f"{finding.fact.name}, said to be {said}", [finding])
+    return None
+
+
+def _says(fact: Fact, words: str) -> bool:
+    """Whether the chart narrows it in the criterion's own words."""
+    wanted = telling_stems(words)
+    return (
+        bool(wanted)
+        and wanted <= telling_stems(f"{fact.statement} {fact.description}")
+        and words.isascii()
+        and not any(map(str.isdigit, words))
+    )
+
+
+def _start(facts: Sequence[Fact]) -> tuple[datetime.date | None, datetime.date | None]:
+    """The earliest and the latest day on which it can have begun. Only a stated start gives the first."""
+    stated = [each for fact in facts if (each := fact.course.start or (fact.dated and fact.dated.since and fact.dated))]
+    seen = [day for fact in facts if (day := fact.dated.latest if fact.dated else fact.note.date)]
+    latest = min([*seen, *(each.latest for each in stated)], default=None)
+    earliest = min((each.earliest for each in stated), default=None)
+    return earliest if earliest and latest and earliest <= latest else None, latest
+
+
+def _lasts(facts: Sequence[Fact], period: Period, chart: ChartFacts) -> Settled:
+    earliest, latest = _start(facts)
+    edge = period.before(chart.now) if chart.now else None
+    if edge and latest and latest <= edge:
+        return True, f"since {latest} or before"
+    if edge and earliest and earliest > edge:
+        return False, f"begun after {edge}"
+    return None, f"check: for at least {period}"
+
+
+def _recurs(facts: Sequence[Fact], times: int) -> Settled:
+    """The chart may not tell of every time, so too few are an answer only where it gives the count."""
+    counts = []
+    for fact in facts:
+        if said := _COUNT_BEFORE.search(fact.before.lower()) or _COUNT_AFTER.match(fact.after.lower()):
+            written = said[said.lastindex or 1]
+            counts += [] if written in ("a", "an") else [2 if written == "twice" else int(count_of(written))]
+    days = sorted((fact.dated.earliest, fact.dated.latest) for fact in facts if fact.dated and not fact.dated.since)
+    separate = days[:1]
+    for span in days[1:]:
+        separate += [span] if span[0] - separate[-1][1] > APART else []
+    most = max([*counts, len(separate)])
+    if most >= times or counts:
+        return most >= times, f"{most} time{'s' * (most != 1)}"
+    return None, f"check: at least {times} times"
+
+
+def _began(facts: Sequence[Fact], first: int, too_late: int, chart: ChartFacts) -> Settled:
+    stated = [int(age[1]) for fact in facts if (age := _AT_AGE.match(fact.after.lower()))]
+    youngest, oldest = (min(stated), min(stated)) if stated else (0.0, 200.0)
+    if not stated and chart.now and (age := chart.first(AGE)) and age.amount:
+        earliest, latest = _start(facts)
+        earliest = earliest or min((fact.dated.earliest for fact in facts if fact.dated), default=None)
+        youngest = age.amount.low - (chart.now - earliest).days / 365.25 if earliest else 0
+        oldest = age.amount.high + 0.99 - (chart.now - (latest or chart.now)).days / 365.25
+    if first <= youngest and oldest < too_late:
+        return True, f"begun by age {int(oldest)}"
+    if oldest < first or youngest >= too_late:
+        return False, f"begun at about age {int((youngest + oldest) / 2) if youngest else int(oldest)}"
+    return None, "check: the age at which it began"
+
+
+def _in_order(facts: Sequence[Fact], others: Sequence[Fact], before: str | None, after: str | None) -> Settled:
+    """Only dates that the sentences give can order two events."""
+    wanted = f"before {before}" if before else f"after {after}"
+    landmarks = [fact for fact in others if fact.is_affirmed]
+    earlier, later = (facts, landmarks) if before else (landmarks, facts)
+    firsts, seconds = (
+        [each for fact in side if (each := fact.dated or fact.course.start)] for side in (earlier, later)
+    )
+    if any(first.latest < second.earliest for first in firsts for second in seconds) or any(
+        _says(fact, wanted) for fact in facts
+    ):
+        return True, wanted
+    if firsts and seconds and all(second.latest < first.earliest for first in firsts for second in seconds):
+        return False, f"not {wanted}"
+    return None, f"check: {wanted}"

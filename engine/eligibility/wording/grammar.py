@@ -1,0 +1,246 @@
+"""The grammar of a criterion. Each rule is one method.
+
+criterion = sentence { "." sentence }
+sentence  = heading ":" clauses | clauses
+clauses   = clause { ";" clause }
+clause    = "if" list "," clause | list ("allowed" | "barred") [ "if" list ] | list [ "except" list ]
+list      = phrase { ("," | "and" | "or") phrase }
+phrase    = { modifier | name | "(" aside ")" } [ link tail ] [ "with" list ] [ ("such as" | "defined as") list ]
+"""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from chartsift.engine.eligibility.wording.lists import JOINTS, items_of, joined
+from chartsift.engine.eligibility.wording.scope import hand_down, share
+from chartsift.engine.eligibility.wording.syntax import NAMES, PERIODS, PERSON, Group, Node, Phrase, phrases_in
+from chartsift.engine.eligibility.wording.words import Word, flattened, having, text_of
+from chartsift.engine.facts.knowledge import Knowledge
+
+Words = Sequence[Word]
+Joint = Literal["and", "or", ""]
+_LINKS = ("link", "relative", "after", "before")
+_IDLE = ("filler", "following", ",", ";", ":", ".")
+
+
+class Grammar:
+    def __init__(self, knowledge: Knowledge, *, is_exclusion: bool) -> None:
+        self._knowledge, self._is_exclusion = knowledge, is_exclusion
+        self._usual: Joint = "or" if is_exclusion else ""
+        """What a bare comma means. Any one of an exclusion's items excludes."""
+
+    def criterion(self, words: Words) -> Node:
+        return self._statements(_split(words, "."), self._usual)
+
+    def _statements(self, statements: Sequence[Words], joint: Joint, need: int = 0) -> Node:
+        """One that allows something is an exception to those before it."""
+        nodes: list[Node] = []
+        for words in statements:
+            if nodes and having(words, "allowed") and not having(words, "bound"):
+                self._except(Group("all", nodes), [word for word in words if word.role != "allowed"])
+            elif nodes and words[0].role == "except":
+                self._except(nodes[-1], words[1:])
+            else:
+                joint = "or" if words[0].role == "or" else joint
+                nodes.append(self._sentence(words[1:] if words[0].role in JOINTS else words, joint))
+        return nodes[0] if len(nodes) == 1 else Group("any" if joint == "or" else "all", nodes, need or 1)
+
+    def _sentence(self, words: Words, joint: Joint, need: int = 0) -> Node:
+        head, mark, rest = _cut(words, ":", ";", "need", "any_following")
+        if mark and mark.role != ";" and not having(head, "except", "defined", "examples"):
+            return self._headed(head, mark, rest, joint)
+        clauses = _split(words, ";")
+        if len(clauses) > 1 and not having(head, "except", "defined", "examples"):
+            return self._statements(clauses, joint, need)
+        return self._clause(words, joint, need)
+
+    def _headed(self, head: Words, mark: Word, rest: Words, joint: Joint) -> Node:
+        """ "Hepatic: bilirubin under 2", "Age: 18-65" and "Heart disease with two of the following: ..."."""
+        if mark.role == ":":
+            if not having(flattened(rest), *NAMES, "ask") or having(rest[:1], "bound"):
+                return self._sentence([*head, *rest], joint)
+            return self._clause([*head, mark._replace(role="defined"), *rest], joint)
+        _, colon, items = _cut(rest, ":")
+        listing = self._sentence(items if colon else rest, "or", mark.value if mark.role == "need" else 1)
+        lead = self._phrase(Phrase(), [*head, *(_cut(rest, ":")[0] if colon else ())], joint)
+        hand_down(lead, listing)
+        if lead.having("not", "must_not") and not (self._is_exclusion and lead.having("must_not")):
+            return Group("not", [listing])
+        is_required = lead.is_known and not self._is_exclusion
+        return Group("all", [self._list(head, joint), listing]) if is_required else listing
+
+    def _clause(self, words: Words, joint: Joint, need: int = 0) -> Node:
+        if words and words[0].role == "if" and not having(words, "ask"):
+            condition, comma, rest = _cut(words[1:], ",")
+            if comma:
+                return Group("any", [Group("not", [self._list(condition, "and")]), self._clause(rest, joint)])
+        head, mark, rest = _cut(words, "allowed", "barred", "except")
+        if not mark or (mark.role == "except" and having(head, "ask")):
+            return self._list(words, joint, need)
+        if mark.role == "except":
+            node = self._list(head, joint, need)
+            self._except(node, rest)
+            return node
+        if mark.role == "barred":
+            node = self._clause([*head, *rest], "or")
+            return node if self._is_exclusion else Group("not", [node])
+        _, proviso, rest = _cut(rest, "if")
+        if proviso and not self._is_exclusion:
+            return Group("any", [Group("not", [self._list(head, "or")]), self._list(rest, "and")])
+        return Phrase(words=[Word("reverses", "")], source=list(words))
+
+    def _except(self, node: Node, words: Words) -> None:
+        """A closing period is the whole clause's: "cancer, except of the skin, in the past 5 years"."""
+        period = having(words[-1:], "window") if len(having(words, "unknown")) < 3 else []
+        exceptions = self._list([word for word in words if word not in period], "or")
+        for phrase in phrases_in(node):
+            phrase.words += [] if phrase.having(*PERIODS) else period
+            phrase.exceptions = Group("any", [phrase.exceptions, exceptions]) if phrase.exceptions else exceptions
+
+    def _list(self, words: Words, joint: Joint, need: int = 0) -> Node:
+        phrases = [self._phrase(Phrase(before), item, joint) for before, item in items_of(words)]
+        phrases = share([phrase for phrase in phrases if _says_something(phrase)], self._knowledge)
+        return joined(phrases, joint, need, self._knowledge, is_exclusion=self._is_exclusion)
+
+    def _phrase(self, phrase: Phrase, words: Words, joint: Joint) -> Phrase:
+        phrase.source += words
+        into = phrase.words
+        for index, word in enumerate(words):
+            rest, is_named = words[index + 1 :], bool(phrase.having(*NAMES, "metastatic", "stage"))
+            is_about_tail = into is phrase.tail and phrase.is_known and not phrase.having("ask")
+            if is_about_tail and word.role in ("examples", "defined") and not having(rest, "bound"):
+                into += words[index:]
+                break
+            if word.role in ("examples", "defined"):
+                self._explain(phrase, word.role, rest, joint)
+                break
+            if word.role == "if" and (phrase.having("bound") or not is_named):
+                condition, bound, rest = _cut(rest, "bound") if not phrase.having("bound") else (rest, None, ())
+                phrase.condition = self._list(condition, "or")
+                phrase.words += [bound, *rest] if bound else []
+                break
+            if word.role in ("with", "without") and is_named and into is phrase.words and _names_a_known_thing(rest):
+                phrase.beside = self._list([word, *rest], "and")
+                if any(each.value in ("treatment", "therapy") for each in phrase.having("generic")):
+                    hand_down(Phrase(words=[Word("ever", ""), *phrase.words]), phrase.beside)
+                break
+            if word.role == "aside" and is_about_tail and not having(word.value, "window", "bound", "except"):
+                into.append(word)
+            elif word.role == "aside" and _stands_for_a_name(word, phrase, rest):
+                phrase.inner = self._sentence(word.value, "" if joint == "and" else joint)
+                phrase.words.append(word._replace(role="brackets"))
+            elif word.role == "aside":
+                self._aside(phrase, word, joint)
+            elif word.role in ("method", "optional") and is_named:
+                into = []
+            elif word.role in (*PERIODS, "onset", "ask") or (word.role == "bound" and _awaits_bound(phrase)):
+                phrase.words.append(word)
+            elif word.role in ("female", "male") and phrase.having("bound"):
+                phrase.words.append(word)
+                phrase.tail, into = [], phrase.words
+            elif is_named and into is phrase.words and _narrows(word, rest):
+                into = phrase.tail
+                into.append(word)
+            elif word.role == "link" and word.value == "on" and not is_named:
+                phrase.words.append(word._replace(role="now"))
+            else:
+                into.append(word)
+        if not having(phrase.tail, *NAMES, "qualifier", "metastatic", "stage", "bound", "reverses", "not"):
+            phrase.words += having(phrase.tail, "ever", "now", *PERSON)
+            phrase.tail = []
+        if phrase.inner:
+            hand_down(phrase, phrase.inner)
+        return phrase
+
+    def _explain(self, phrase: Phrase, how: str, words: Words, joint: Joint) -> None:
+        """Numbers define what they follow. Names are examples of it."""
+        words = [word for word in words if word.role != ":"] if having(words[:4], ":") else words
+        if not having(flattened(words), *NAMES) and having(words, "bound"):
+            self._phrase(phrase, words, joint)
+            return
+        inner = list(flattened(words))
+        is_numbers = bool(having(inner, "bound")) and Phrase(words=inner).is_measured
+        is_listing = how == "defined" and not self._is_exclusion and not phrase.having("not", "must_not")
+        node = self._sentence(words, "and" if is_listing and (is_numbers or not phrase.concepts) else "or")
+        hand_down(phrase, node)
+        if is_numbers and how == "defined" and not phrase.having("bound"):
+            phrase.definition = node
+        else:
+            phrase.examples = node
+
+    def _aside(self, phrase: Phrase, aside: Word, joint: Joint) -> None:
+        words = [word for word in aside.value if word.role != "filler"]
+        if not words or words[0].role in ("method", "optional") or self._restates(phrase, words):
+            return
+        first = words[0].role
+        if having(words, "bound") and phrase.having("bound"):
+            # Another unit for the same bound, unless it is the bound of another case.
+            if having(words, "if", "female", "male", "with") or (first == "or" and having(words, "concept")):
+                phrase.examples = self._list([*phrase.having("concept", "scale"), *aside.value[first == "or" :]], "or")
+                for case in phrases_in(phrase.examples):
+                    case.siblings = case.siblings or phrase.siblings
+        elif first in ("except", "not") or having(words, "allowed"):
+            self._except(phrase, [word for word in aside.value if word.role not in ("except", "not", "allowed")])
+        elif first in ("examples", "defined", "or"):
+            self._explain(phrase, first, words[1:], joint)
+        elif not having(words, *NAMES) and not having(words, *JOINTS):
+            self._phrase(phrase, words, joint)
+        elif phrase.having("asked") or (phrase.is_measured and phrase.having("bound")):
+            # It says how the result is measured, unless it asks for another.
+            phrase.beside = self._list(aside.value, "or") if having(words, "stage") else phrase.beside
+        elif Phrase(words=words).is_measured and phrase.is_measured and not having(words, "bound"):
+            phrase.words, phrase.siblings = (
+                [*(w for w in phrase.words if w.role != "concept"), *having(words, "concept")],
+                "/",
+            )
+        elif having(words, "bound", "concept", ","):
+            self._explain(phrase, "defined" if having(words, "bound") else "examples", aside.value, joint)
+        elif not phrase.is_measured:
+            phrase.tail += aside.value
+
+    def _restates(self, phrase: Phrase, words: Words) -> bool:
+        """Whether it is an abbreviation of the name before it, or that name spelt out."""
+        if not (names := phrase.having(*NAMES)):
+            return False
+        text, last = text_of(words), names[-1]
+        if len(words) == 1 and words[0].role == last.role == "concept" and words[0].value == last.value:
+            return True
+        is_short = len(text) <= 8 and sum(map(str.isupper, text)) > 1 and not having(words, "bound", *JOINTS)
+        if is_short and last.role != "concept":
+            is_known = words[0].role == "concept" and text[0].lower() == names[0].text[0].lower()
+            kept = [word for word in phrase.words if word not in names]
+            phrase.words[:] = [*kept, words[0]] if is_known else [*phrase.words, Word("abbreviation", text)]
+        return is_short
+
+
+def _says_something(phrase: Phrase) -> bool:
+    return any(word.role not in (*_IDLE, "with", "link") for word in phrase.source)
+
+
+def _stands_for_a_name(aside: Word, phrase: Phrase, rest: Words) -> bool:
+    named = (*NAMES, *PERSON, "qualifier", "stage", "metastatic")
+    return bool(having(flattened([aside]), *NAMES)) and not (phrase.having(*named) or having(rest, *named))
+
+
+def _narrows(word: Word, rest: Words) -> bool:
+    """ "Not" after a name begins a remark on it: "hypotension not responsive to fluids"."""
+    return word.role in (*_LINKS, "with", "without", "if") or (word.role == "not" and bool(having(rest, *NAMES)))
+
+
+def _awaits_bound(phrase: Phrase) -> bool:
+    return (phrase.is_measured or bool(phrase.having("age"))) and not phrase.having("bound")
+
+
+def _names_a_known_thing(words: Words) -> bool:
+    return Phrase(words=list(_cut(words, *JOINTS, *_LINKS)[0])).is_known or bool(having(words[:4], "concept"))
+
+
+def _cut(words: Words, *roles: str) -> tuple[Words, Word | None, Words]:
+    at = next((index for index, word in enumerate(words) if word.role in roles), None)
+    return (words, None, ()) if at is None else (words[:at], words[at], words[at + 1 :])
+
+
+def _split(words: Words, role: str) -> list[Words]:
+    head, mark, rest = _cut(words, role)
+    says_something = any(word.role not in (*_IDLE, *JOINTS) for word in head)
+    return [head] * says_something + (_split(rest, role) if mark else [])
