@@ -150,7 +150,7 @@ def _common() -> frozenset[str]:
 
 @cache
 def _topics() -> dict[str, list[str]]:
-    topics = defaultdict(list)
+    topics: defaultdict[str, list[str]] = defaultdict(list)
     for asked, written in data_file("topics", __package__)["topics"].items():
         for word in phrases(asked):
             topics[_beginning(word)] += map(_beginning, phrases(written))

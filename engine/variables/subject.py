@@ -9,7 +9,7 @@ from chartsift.engine.eligibility.findings import Finding, findings_for
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.eligibility.timing import fold_copies, place_in_window
 from chartsift.engine.eligibility.wording.parser import read_wording
-from chartsift.engine.eligibility.wording.tokens import concepts_in
+from chartsift.engine.eligibility.wording.words import concepts_in
 from chartsift.engine.facts.cancer.attributes import ATTRIBUTES
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.fields import AnyUnit, Choices, Words, counted_facts, mention_facts, number_facts

@@ -117,7 +117,7 @@ def _recurs(facts: Sequence[Fact], times: int) -> Settled:
 
 
 def _began(facts: Sequence[Fact], first: int, too_late: int, chart: ChartFacts) -> Settled:
-    stated = [int(age[1]) for fact in facts if (age := _AT_AGE.match(fact.after.lower()))]
+    stated = [int(said[1]) for fact in facts if (said := _AT_AGE.match(fact.after.lower()))]
     youngest, oldest = (min(stated), min(stated)) if stated else (0.0, 200.0)
     if not stated and chart.now and (age := chart.first(AGE)) and age.amount:
         earliest, latest = _start(facts)

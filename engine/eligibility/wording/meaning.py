@@ -44,7 +44,7 @@ class Reader:
 
     def _node(self, node: Node | None) -> Condition | None:
         if not isinstance(node, Group):
-            return node and self._phrase(node)
+            return self._phrase(node) if node else None
         parts = [self._node(part) for part in node.parts]
         if node.kind == "not":
             return negated(all_of(parts))

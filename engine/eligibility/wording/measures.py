@@ -95,7 +95,7 @@ def _value(
         if not (is_count and re.search("/|per ", unit)):
             raise ValueError(f"{concept.name} in {unit}")
         unit = ""
-    limits = {name: bound for each in bounds for name, bound in each.bounds.items()}
+    limits: dict[str, Any] = {name: bound for each in bounds for name, bound in each.bounds.items()}
     if (exactly := limits.pop(EXACTLY, None)) is not None:
         limits |= _with_its_sign(exactly, unit, lab, is_exclusion)
     if not limits:

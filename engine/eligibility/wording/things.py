@@ -60,7 +60,10 @@ class Things:
         narrowing = [word for word in names if word is not head and word.role != "generic"]
         is_cancer = not head or head.value in self._knowledge.cancers
         if is_cancer and (stage or phrase.having("metastatic")):
-            fields = {"stage": tuple(dict.fromkeys(stage or ["IV"])), "concepts": (head.value.name,) if head else ()}
+            fields: dict[str, Any] = {
+                "stage": tuple(dict.fromkeys(stage or ["IV"])),
+                "concepts": (head.value.name,) if head else (),
+            }
             narrowing += phrase.having("qualifier", *PERIODS, "bound")
             return all_of([*parts, Condition(**fields, check=text_of([*narrowing, *phrase.tail]))])
         if head:

@@ -45,7 +45,8 @@ _IN_A_TRIAL = re.compile(
 
 
 def wording_data(table: str) -> dict[str, str]:
-    return data_file("wording", __package__)[table]
+    entries: dict[str, str] = data_file("wording", __package__)[table]
+    return entries
 
 
 @cache
