@@ -81,7 +81,13 @@ class _Index:
                 facts.append(
                     Fact(notes[order], order, _WORDS, word.span(1), sentence_around(notes[order].text, *word.span(1)))
                 )
-        if not facts and verdict.holds is None and notes and (opening := re.search(r"\w+", notes[-1].text)):
+        if (
+            not facts
+            and verdict.holds is None
+            and criterion.unread
+            and notes
+            and (opening := re.search(r"\w+", notes[-1].text))
+        ):
             # It says who the patient is.
             sentence = sentence_around(notes[-1].text, *opening.span())
             facts = [Fact(notes[-1], len(notes) - 1, _WORDS, opening.span(), sentence)]

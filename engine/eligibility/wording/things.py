@@ -16,7 +16,7 @@ from chartsift.engine.eligibility.wording.words import (
     text_of,
     wording_data,
 )
-from chartsift.engine.facts.cancer.biomarkers import reading_of
+from chartsift.engine.facts.cancer.results import reading_of
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.questions.criteria import Condition
 from chartsift.engine.terminology.concepts import Concept, Kind
