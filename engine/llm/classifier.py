@@ -13,7 +13,7 @@ from chartsift.engine.llm.connection import CANNOT_CONNECT, connect
 from chartsift.engine.llm.endpoint import Endpoint, require_consent
 from chartsift.engine.llm.faults import CUT_OFF, SHORTENED, EndpointError, fault_of, ran_out, rejected_parameters
 from chartsift.engine.llm.ollama import remote_host
-from chartsift.engine.llm.prompts import LONGEST_REPLY_TOKENS, SCHEMA_BOUNDS, Prompt
+from chartsift.engine.llm.prompts import SCHEMA_BOUNDS, Prompt
 from chartsift.engine.llm.route import agreed_route
 from chartsift.engine.llm.settings import TIMEOUT_SECONDS
 from chartsift.engine.llm.tokens import Tokens, estimate_tokens, fewest_tokens, may_be_a_limit
@@ -112,7 +112,7 @@ class Classifier:
                         rejected ^= {"response_format", SCHEMA_BOUNDS}
                     without |= rejected
                     continue
-                spent = call.reply_limit or LONGEST_REPLY_TOKENS
+                spent = call.reply_limit or call.prompt.longest_reply
                 call.tokens += Tokens(call.prompt.expected_tokens.prompt, spent, estimated=True)
             if call.reply_limit or without.issuperset(_LIMITS):
                 self.left_out |= without
@@ -123,7 +123,7 @@ class Classifier:
     def _request(self, call: _Call, without: Collection[str]) -> dict[str, Any]:
         request = call.prompt.request(self.endpoint.model, {*without, *_LIMITS})
         if limit := next((name for name in _LIMITS if name not in without), None):
-            request[limit] = call.reply_limit or LONGEST_REPLY_TOKENS
+            request[limit] = call.reply_limit or call.prompt.longest_reply
         elif call.reply_limit:
             raise EndpointError(f"{self.endpoint.model} takes no limit on its reply, so a token cap cannot be kept")
         if self.endpoint.may_store and "store" not in without:

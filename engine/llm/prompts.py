@@ -1,7 +1,7 @@
 """What a model is asked, and how its reply becomes an answer."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, ClassVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -25,6 +25,8 @@ class Prompt(Struct, frozen=True):
     one_word: bool = False
     """Whether a bare word is asked for, in place of a reason, a value and citations."""
 
+    longest_reply: ClassVar[int] = LONGEST_REPLY_TOKENS
+
     @property
     def characters(self) -> int:
         return len(self.instructions) + len(self.text)
@@ -35,7 +37,7 @@ class Prompt(Struct, frozen=True):
 
     def request(self, model: str, without: Collection[str] = ()) -> dict[str, Any]:
         messages = [{"role": "system", "content": self.instructions}, {"role": "user", "content": self.text}]
-        request = {"model": model, "messages": messages, "temperature": 0, "max_tokens": LONGEST_REPLY_TOKENS}
+        request = {"model": model, "messages": messages, "temperature": 0, "max_tokens": self.longest_reply}
         if not self.one_word:
             lines = len(self.unanswered.evidence)
             request["response_format"] = reply_schema(self.type, lines, bounded=SCHEMA_BOUNDS not in without)

@@ -1,7 +1,7 @@
 """What a model answers: the shape that it is asked for, and the reading of what it sends."""
 
 import re
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -14,6 +14,7 @@ MOST_CITED = 8
 # Some chat templates open the thought themselves, so that the reply holds only its end.
 _THINKING = re.compile(r"\A(?!\s*[{`]).*?</think>", re.DOTALL)
 _DECORATION = " \t\r\n*_`\"'"
+_Shape = TypeVar("_Shape")
 
 
 class UnusableReply(Exception):
@@ -44,24 +45,29 @@ def reply_schema(answer_type: AnswerType, lines: int, *, bounded: bool) -> dict[
     return {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}}
 
 
-def read_reply(text: str, answer_type: AnswerType) -> tuple[str, str, set[int]]:
-    """The value, reason and cited lines of a JSON object or a bare word. Prose is never searched for a verdict."""
+def _after_thinking(text: str) -> str:
     text = _THINKING.sub("", text).strip()
     if not text:
         raise UnusableReply("the reply was empty")
     if text.startswith("<think>"):
         raise UnusableReply("the reply ended before the model had finished thinking")
-    if "{" in text:
-        # A server may drop the schema unannounced, and the model then wraps the object in a fence or a preamble.
-        try:
-            reply = msgspec.json.decode(text[text.index("{") : text.rfind("}") + 1], type=Reply, strict=False)
-        except (msgspec.DecodeError, RecursionError):
-            raise UnusableReply("the reply could not be read") from None
-    elif answer_type.is_open:
-        # Any prose would pass for a name.
-        raise UnusableReply("the reply could not be read")
-    else:
-        reply = Reply(text)
+    return text
+
+
+def decoded(text: str, shape: type[_Shape]) -> _Shape:
+    """A server may drop the schema unannounced, and the model then wraps the object in a fence or a preamble."""
+    text = _after_thinking(text)
+    try:
+        return msgspec.json.decode(text[text.find("{") : text.rfind("}") + 1], type=shape, strict=False)
+    except (msgspec.DecodeError, RecursionError):
+        raise UnusableReply("the reply could not be read") from None
+
+
+def read_reply(text: str, answer_type: AnswerType) -> tuple[str, str, set[int]]:
+    """The value, reason and cited lines of a JSON object or a bare word. Prose is never searched for a verdict."""
+    text = _after_thinking(text)
+    # For an open type, any prose would pass for a name.
+    reply = decoded(text, Reply) if "{" in text or answer_type.is_open else Reply(text)
     said = "; ".join(reply.value) if isinstance(reply.value, list) else str(reply.value)
     try:
         value = answer_type.read_reply(said.lstrip(_DECORATION).rstrip(f"{_DECORATION}.!"))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
-from chartsift.engine.eligibility.wording.tokens import concepts_in
+from chartsift.engine.eligibility.wording.words import concepts_in
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.terminology.concepts import Concept, Kind

@@ -14,6 +14,8 @@ from chartsift.store.answers.sources import Source
 from chartsift.store.project import Project
 
 Request = Mapping[str, object]
+NO_PATIENT = ""
+"""In place of a patient's id, for a call that holds only a criterion."""
 
 
 class StoredExchange(NamedTuple):
@@ -71,7 +73,7 @@ class Ledger:
     def sending(self, patient_id: str, request: Request) -> int:
         """Gives the exchange's id."""
         execute = self._project.execute
-        self._patients.add(patient_id)
+        self._patients |= {patient_id} - {NO_PATIENT}
         with self._project.transaction():
             if self._transfer is None:
                 sql = "insert into transfers (source, host, proxy, model) values (?, ?, ?, ?)"

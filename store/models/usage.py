@@ -49,8 +49,8 @@ class Usage(Struct, frozen=True):
 def list_transfers(project: Project) -> list[Transfer]:
     """Oldest first."""
     sql = """
-        select sources.name, host, proxy, model, t.started_at, ended_at, patients, calls, prompt_tokens,
-               reply_tokens, estimated
+        select iif(kind = 'run', sources.name, '(criteria only)'), host, proxy, model, t.started_at, ended_at,
+               patients, calls, prompt_tokens, reply_tokens, estimated
         from transfers t join sources on sources.id = t.source order by t.id
     """
     return msgspec.convert(project.execute(sql).fetchall(), list[Transfer], strict=False)
@@ -69,6 +69,7 @@ def usage_of(project: Project, run: Source) -> Usage | None:
 def list_patients_sent(project: Project) -> list[PatientSent]:
     sql = """
         select patient_id, host, model, min(made_at), max(made_at), count(*)
-        from exchanges join transfers on transfers.id = transfer group by patient_id, host, model
+        from exchanges join transfers on transfers.id = transfer where patient_id != ''
+        group by patient_id, host, model
     """
     return [PatientSent(*row) for row in project.execute(sql)]

@@ -7,9 +7,11 @@ import time
 
 import httpx2
 import pytest
+from click.testing import CliRunner
 from studies import exported, note, write_jsonl
 
 from chartsift.store.models.usage import list_transfers
+from chartsift.tui.commands import main
 
 PROGRAM, MODEL = os.environ.get("LLAMA_SERVER"), os.environ.get("LLAMA_MODEL")
 MI = "--question", "MI-6MOS"
@@ -63,6 +65,15 @@ def test_a_prompt_too_long_for_it_fails_until_the_context_is_given(study, cli, l
     cli("import", study, "long.jsonl")
     assert "1: the prompt is too long" in cli("run", study, *MI, *llama, "--full-text", exits=3).stderr
     assert "1 had the chart cut" in cli("run", study, *MI, *llama, "--full-text", "--context-tokens", 1024).stderr
+
+
+@pytest.mark.parametrize("wording", ["Prior stroke or a seizure disorder", "Platelets of at least 100"])
+def test_its_reading_of_a_criterion_fits_the_schema(study, project, cli, llama, wording):
+    cli("criterion", "edit", study, "MI-6MOS", "--wording", wording, "--reread")
+    shown = CliRunner().invoke(main, ["criterion", "read", str(study), "MI-6MOS", *llama]).stdout
+    assert "The model's reading" in shown
+    assert "could not be read" not in shown
+    assert {sent.patients for sent in list_transfers(project)} == {0}
 
 
 def test_a_wrong_key_stops_the_run(study, cli, llama, monkeypatch):

@@ -1,26 +1,52 @@
 """A criterion's reading, its tree of terms and what an edit changed, for the editor and its commands."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 
 from rich.text import Text
 
-from chartsift.engine.eligibility.describe import describe
+from chartsift.engine.eligibility.describe import NOT_UNDERSTOOD, describe
 from chartsift.engine.questions.criteria import Criterion
+from chartsift.engine.records import MET, NOT_MET, PART_MARKS, UNKNOWN
 from chartsift.store.workflows.questions.edit_criterion import Effect, Moved
+from chartsift.store.workflows.questions.model_reading import Reading
 from chartsift.store.workflows.questions.term_counts import Example
 from chartsift.store.workflows.questions.term_tree import Node, TermTree
 from chartsift.tui.display import one_line, plain, printable, value_text
 
 _EFFECT_STYLES = {Effect.FIXED: "good", Effect.BROKE: "bad", Effect.STILL_WRONG: "caution"}
+_PART_SIGNS = {
+    PART_MARKS[MET]: ("✓", "good"),
+    PART_MARKS[NOT_MET]: ("✗", "muted"),
+    PART_MARKS[UNKNOWN]: ("?", "caution"),
+}
 MOVED_HEADINGS = ["Effect", "Patient", "Before", "After", "Gold"]
 
 
-def reading(read: Criterion) -> Text:
-    lines = list(map(plain, describe(read)))
-    if read.unread:
-        lines[-1].stylize("caution")
-        lines.insert(0, lines.pop())
-    return Text("\n").join(lines)
+def reading(read: Criterion, protocol_words: str = "") -> Text:
+    lines = [plain(line) for line in describe(read)]
+    for line in lines:
+        line.highlight_regex(f"{NOT_UNDERSTOOD}.*|if found, check.*", "caution")
+    protocol = [Text.assemble(("The protocol says: ", "muted"), one_line(protocol_words))] if protocol_words else []
+    return Text("\n").join([*protocol, *lines])
+
+
+def marked_parts(parts: Sequence[tuple[str, str]]) -> Text:
+    """Each line of a reading, with what the rules made of it for one patient."""
+    return Text("\n").join(Text.assemble(_PART_SIGNS[mark], " ", plain(line)) for mark, line in parts)
+
+
+def beside_the_model(each: Reading) -> Text:
+    def side(heading: str, read: Criterion, counts: Counter[str]) -> Text:
+        shown = ", ".join(f"{counts[value]:,} {value}" for value in (MET, NOT_MET, UNKNOWN))
+        return Text.assemble((heading, "heading"), (f"  {shown}\n" if counts else "\n", "muted"), reading(read))
+
+    blocks = [Text.assemble(one_line(each.present.id, "bold"), ": ", plain(each.present.question))]
+    blocks.append(side("Now", each.present, each.counts[0]))
+    fault = plain(f"The model's reading cannot be used: {each.fault}", "bad")
+    blocks.append(side("The model's reading", each.proposed, each.counts[1]) if each.proposed else fault)
+    return Text("\n\n").join(blocks)
 
 
 def node_name(tree: TermTree, node: Node) -> Text:

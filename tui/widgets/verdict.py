@@ -20,6 +20,7 @@ from chartsift.store.review.cases import Viewpoint
 from chartsift.store.review.remarks import Remarks
 from chartsift.store.workflows.review.open_case import OpenCase
 from chartsift.tui.display import one_line, plain, value_text
+from chartsift.tui.views.criteria import marked_parts
 from chartsift.tui.widgets.case_list import side_names
 from chartsift.tui.widgets.evidence_looks import MARKED, Highlight
 from chartsift.tui.widgets.row_list import RowList
@@ -56,7 +57,7 @@ class Verdict(Vertical):
         self._parts: dict[str, RenderableType | None] = {}
 
     def compose(self) -> ComposeResult:
-        for part in ("question", "guide", "values", "reason", "remarks"):
+        for part in ("question", "guide", "values", "reason", "parts", "remarks"):
             yield Static(id=part)
         yield _EvidenceRows(self._row, id="evidence")
 
@@ -70,6 +71,7 @@ class Verdict(Vertical):
         self._fill("guide", _guide(view.question))
         self._fill("values", case and (_side_by_side(case) if case.labels else _values(view, case)))
         self._fill("reason", _reason(view, case) if case else Text(if_empty, "muted"))
+        self._fill("parts", case and marked_parts(case.parts))
         self._fill("remarks", case and _remarks(case))
 
     def point_at(self, index: int) -> None:

@@ -57,7 +57,7 @@ class RowIntake:
 
 def _is_recognised(name: str, code: str, is_number: bool, terminology: Terminology) -> bool:
     # Slow to import, and an import of notes alone does without them.
-    from chartsift.engine.eligibility.wording.tokens import concepts_in
+    from chartsift.engine.eligibility.wording.words import concepts_in
     from chartsift.engine.facts.rows import measurement_named
     from chartsift.engine.performance.names import has_keyword
 

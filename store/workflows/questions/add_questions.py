@@ -96,9 +96,7 @@ def add_criteria(project: Project, asked: Sequence[Criterion | Variable], trial:
             group_as_trial(project, trial_name(trial), criteria)
             add_missing_questions(project, list_trials(project))
     if unread := sum(bool(criterion.unread) for criterion in read):
-        account += (
-            f". The rules will answer unknown for {unread}, which they do not understand: `criterion show` says why"
-        )
+        account += f". The rules understand {unread} in part or not at all: `criterion show` says what is left to check"
     return account
 
 

@@ -22,6 +22,7 @@ from chartsift.store.answers.versions import held_out_patients, values_by_patien
 from chartsift.store.corpus.notes import corpus_size
 from chartsift.store.project import Project
 from chartsift.store.trials.columns import has_answered, labels_of, sealed_patients
+from chartsift.store.trials.protocols import list_trials, trial_items
 from chartsift.store.workflows.progress import Listener, unheard
 from chartsift.store.workflows.runs.run import RunRequest, run
 
@@ -81,6 +82,18 @@ def get_criterion(project: Project, id_: str) -> Criterion:
     return question.criterion()
 
 
+def trial_of(project: Project, id_: str) -> tuple[str, str] | None:
+    """The trial that a criterion is an item of, and the protocol's words for it."""
+    items = ((trial.id, item) for trial in list_trials(project) for item in trial_items(project, trial.id))
+    return next(((trial, item.text) for trial, item in items if item.question.casefold() == id_.casefold()), None)
+
+
+def protocol_words(project: Project, criterion: Criterion) -> str:
+    """Where it has been reworded."""
+    _, words = trial_of(project, criterion.id) or ("", "")
+    return "" if words.split() == criterion.question.split() else words
+
+
 def read_criterion(project: Project, criterion: Criterion) -> Criterion:
     """With what its wording gives filled in. A concept that the terminology lacks is refused."""
     return Screener([criterion], setup_of(project).terminology()).criteria[0]
@@ -88,16 +101,14 @@ def read_criterion(project: Project, criterion: Criterion) -> Criterion:
 
 def term_parts(read: Criterion) -> dict[int, str]:
     """The parts that a term can be added to, by their place among the leaves. Age, sex and scores have no terms."""
-    named = {place: ", ".join(leaf.concepts or leaf.terms) for place, leaf in enumerate(read.leaves())}
+    named = {place: ", ".join(leaf.concepts or leaf.terms or leaf.phrases) for place, leaf in enumerate(read.leaves())}
     return {place: name for place, name in named.items() if name}
 
 
 def passed_over(read: Criterion) -> str:
     """What to tell someone who is about to give a criterion terms or fields of its own."""
-    words = ", ".join(read.unread)
-    return (
-        words and f"The rules will then answer from what they have, and pass over what they did not understand: {words}"
-    )
+    words = "" if any(read.leaves()) else ", ".join(read.unread)
+    return words and f"The rules will then look only for that, and pass over what they did not understand: {words}"
 
 
 def with_term(project: Project, criterion: Criterion, term: str, part: int = 0, *, concept: bool = False) -> Criterion:

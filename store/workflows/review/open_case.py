@@ -1,12 +1,18 @@
 """One case, as its reviewer may see it."""
 
 import datetime
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+from chartsift.engine.eligibility.describe import describe
+from chartsift.engine.eligibility.wording.parser import read_wording
+from chartsift.engine.questions.question import Question
 from chartsift.engine.questions.types import AnswerType
-from chartsift.engine.records import Case, Chart, Evidence, Note
+from chartsift.engine.records import Basis, Case, Chart, Evidence, Note
 from chartsift.store.answers.log import fingerprint_of
 from chartsift.store.answers.sources import SourceKind
+from chartsift.store.answers.terminology import Setup, setup_of
 from chartsift.store.corpus.notes import get_chart, get_note
 from chartsift.store.review.history import PastLabel, label_history
 from chartsift.store.review.queue import CaseAnswers, Queue
@@ -26,6 +32,8 @@ class OpenCase(NamedTuple):
     others_remarks: dict[str, Remarks]
     labels: list[PastLabel]
     """The reviewers' labels, for an adjudicator."""
+    parts: Sequence[tuple[str, str]] = ()
+    """The mark that the rules gave each line of a criterion's reading, and the line."""
 
     @property
     def notes(self) -> tuple[Note, ...]:
@@ -47,6 +55,11 @@ class OpenCase(NamedTuple):
 
     def quote(self, evidence: Evidence) -> str:
         return evidence.quote(self.texts[evidence.note_id, evidence.revision])
+
+
+@lru_cache(maxsize=1)
+def _reading(setup: Setup, question: Question) -> list[str]:
+    return describe(read_wording(question.criterion(), setup.terminology()))
 
 
 def open_case(queue: Queue, index: int, before: OpenCase | None = None) -> OpenCase | None:
@@ -73,6 +86,14 @@ def open_case(queue: Queue, index: int, before: OpenCase | None = None) -> OpenC
     opened = OpenCase(
         case, fingerprint, chart, {}, now, sealed, queue.answers(case, sealed=sealed), own, remarks, labels
     )
+    if (
+        (said := opened.answers.prediction)
+        and said.answer.trace.parts
+        and not (said.stale or said.answer.basis is Basis.MODEL)
+    ):
+        lines = _reading(setup_of(project), view.question)
+        if len(lines) == len(said.answer.trace.parts):
+            opened = opened._replace(parts=list(zip(said.answer.trace.parts, lines, strict=True)))
     current = {(note.note_id, note.revision): note for note in chart.texts}
     earlier = {(span.note_id, span.revision) for span in (*opened.evidence, *opened.marks)} - current.keys()
     return opened._replace(texts={key: get_note(project, case.patient_id, *key) for key in sorted(earlier)} | current)

@@ -1,4 +1,5 @@
 import shutil
+import sys
 from pathlib import Path
 
 import click
@@ -6,25 +7,38 @@ from rich.text import Text
 
 from chartsift.engine.eligibility.criteria_file import criterion_toml
 from chartsift.engine.eligibility.tuning import follows_wording, from_wording, listed, reworded
+from chartsift.engine.llm.endpoint import Endpoint
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.store.answers.questions import current_questions
 from chartsift.store.project import Project
 from chartsift.store.workflows.questions.edit_criterion import (
     get_criterion,
     passed_over,
+    protocol_words,
     read_criterion,
     save_criterion,
     term_parts,
     with_term,
 )
+from chartsift.store.workflows.questions.model_reading import criteria_of_trial, read_by_model
 from chartsift.store.workflows.questions.term_counts import Sought, count_terms
 from chartsift.store.workflows.questions.term_tree import term_tree
+from chartsift.tui.commands.options.model import endpoint_options
 from chartsift.tui.console import print_grids, progress_bar, project_argument, say
 from chartsift.tui.display import printable
-from chartsift.tui.views.criteria import MOVED_HEADINGS, example_text, moved_cells, node_count, node_name, reading
+from chartsift.tui.views.criteria import (
+    MOVED_HEADINGS,
+    beside_the_model,
+    example_text,
+    moved_cells,
+    node_count,
+    node_name,
+    reading,
+)
 from chartsift.tui.views.grid import Grid
 
 MOST_CASES_LISTED = 200
+SOME_FAILED = 3
 
 
 @click.group()
@@ -51,8 +65,8 @@ def show(path: Path, what: str, all_notes: bool, toml: bool) -> None:
             return
         with progress_bar("Counting") as progress:
             counts = count_terms(project, Sought.by(read), whole=all_notes, progress=progress)
-        tree = term_tree(project, criterion, counts)
-    click.echo(f"{printable(read.id)}: {printable(read.question)}\n\n{reading(read).plain}\n")
+        tree, original = term_tree(project, criterion, counts), protocol_words(project, criterion)
+    click.echo(f"{printable(read.id)}: {printable(read.question)}\n\n{reading(read, original).plain}\n")
     width = shutil.get_terminal_size((160, 24)).columns
     table = Grid(f"Mentions in {counts.extent}", ["Concept or term", "Mentions", "Sample sentence"])
     for node, indent in tree.walk(lambda node: tree.count(node) > 0):
@@ -91,6 +105,7 @@ def edit(
             if not follows_wording(criterion):
                 say("Its fields are set, so the wording does not change them. --reread derives them")
             criterion = reworded(criterion, wording)
+            say(reading(read_criterion(project, criterion), protocol_words(project, criterion)).plain)
         if terms or concepts:
             read = read_criterion(project, criterion)
             if len(parts := term_parts(read)) > 1 and not part:
@@ -99,8 +114,8 @@ def edit(
             place = part - 1 if part else next(iter(parts), 0)
             for name in (*concepts, *terms):
                 criterion = with_term(project, criterion, name, place, concept=name in concepts)
-            if read.unread:
-                say(passed_over(read))
+            if caution := passed_over(read):
+                say(caution)
         for name in leave_out:
             criterion = listed(criterion, "leave_out", name)
         for name in leave_out_term:
@@ -114,3 +129,32 @@ def edit(
         )
     if len(revision.moved) > MOST_CASES_LISTED:
         say(f"These are the first {MOST_CASES_LISTED} of {len(revision.moved):,}")
+
+
+@command.command("read")
+@project_argument
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option("--trial", metavar="ID", help="Read this trial's criteria.")
+@endpoint_options
+@click.option("--accept", is_flag=True, help="Save each usable reading without asking.")
+def read_with_model(
+    path: Path, ids: tuple[str, ...], trial: str | None, endpoint: Endpoint | None, hosts: tuple[str, ...], accept: bool
+) -> None:
+    """Have a model turn wording into fields, which the rules then use. No patient's text is sent.
+
+    Exits 3 if a reply could not be used.
+    """
+    if not endpoint or not (ids or trial):
+        raise click.UsageError("Name criteria or a --trial, and a model with --model and --base-url")
+    with Project(path) as project:
+        with progress_bar("Reading") as progress:
+            every = dict.fromkeys([*ids, *(criteria_of_trial(project, trial) if trial else ())])
+            readings = read_by_model(project, list(every), endpoint, hosts, progress=progress)
+        for each in readings:
+            click.echo(f"{beside_the_model(each).plain}\n")
+            if each.proposed and (accept or (sys.stdin.isatty() and click.confirm("Save the model's reading?"))):
+                say(save_criterion(project, each.proposed))
+    if not (accept or sys.stdin.isatty()):
+        say("Nothing was saved. --accept saves these readings, with no new call")
+    if not all(each.proposed for each in readings):
+        sys.exit(SOME_FAILED)

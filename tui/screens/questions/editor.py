@@ -16,7 +16,12 @@ from chartsift.engine.eligibility.tuning import follows_wording, from_wording, r
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.store.answers.questions import current_questions, get_question
-from chartsift.store.workflows.questions.edit_criterion import EditEffects, get_criterion, save_criterion
+from chartsift.store.workflows.questions.edit_criterion import (
+    EditEffects,
+    get_criterion,
+    protocol_words,
+    save_criterion,
+)
 from chartsift.store.workflows.questions.term_counts import TermCounts, count_terms
 from chartsift.store.workflows.questions.term_tree import TermTree, term_tree
 from chartsift.tui.display import plain
@@ -27,6 +32,7 @@ from chartsift.tui.screens.questions.add_term import AskTerm
 from chartsift.tui.screens.questions.edit_effects import show_effects
 from chartsift.tui.screens.questions.editor_forms import EditFields, NameCriterion
 from chartsift.tui.screens.questions.editor_keys import KEYS
+from chartsift.tui.screens.questions.model_reading import have_a_model_read
 from chartsift.tui.views.criteria import reading
 from chartsift.tui.widgets.term_browser import TermBrowser
 from chartsift.tui.widgets.wording_box import WordingBox
@@ -120,6 +126,10 @@ class CriteriaScreen(Page):
         if self.box.wording:
             self._edit(from_wording(self._draft))
 
+    def action_model(self) -> None:
+        if self._id:
+            self._leave(partial(have_a_model_read, self.app, self._id))
+
     def action_undo(self) -> None:
         if len(self._steps) > 1:
             self._steps.pop()
@@ -195,16 +205,14 @@ class CriteriaScreen(Page):
         self.reload()
 
     def _show(self, tree: TermTree) -> None:
-        self._counts, text = tree.counts, reading(tree.read)
+        self._counts, text = tree.counts, reading(tree.read, protocol_words(self.app.project, tree.criterion))
         is_reworded = self.box.has_focus or tree.criterion.question != self._steps[0].question
         if is_reworded and not follows_wording(tree.criterion):
             warning = "Its fields are set, so the wording does not change them. Press r to derive them.\n"
             text = Text.assemble((warning, "caution"), text)
         if tree.read.unread and not self.box.has_focus:
-            keep = (", or ", ("f", "key"), " to keep what was read") if tree.leaves else ()
-            text += Text.assemble(
-                "\nPress ", ("w", "key"), " to reword it, ", ("a", "key"), " to add a term", *keep, "."
-            )
+            keys = ("w", "key"), " to reword it, ", ("a", "key"), " to add a term, or ", ("p", "key")
+            text += Text.assemble("\nPress ", *keys, " to have a model read it.")
         self.reading.update(text)
         self.browser.show(tree)
 

@@ -11,7 +11,7 @@ from chartsift.engine.eligibility.wording.parser import read_wording
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.store.answers.questions import current_questions
-from chartsift.store.workflows.questions.edit_criterion import passed_over, read_criterion
+from chartsift.store.workflows.questions.edit_criterion import read_criterion
 from chartsift.store.workflows.questions.term_counts import project_terminology
 from chartsift.tui.display import plain, printable
 from chartsift.tui.screens.common.form import Form, text_field
@@ -50,8 +50,8 @@ class EditFields(Form):
         self._criterion, self._on_edit = read_wording(criterion, project_terminology(self.app.project)), on_edit
 
     def fields(self) -> ComposeResult:
-        if caution := passed_over(self._criterion):
-            yield Static(plain(caution, "caution"))
+        if self._criterion.unread:
+            yield Static(plain("Deleting a `check` makes the rules pass over its words.", "caution"))
         yield TextArea(printable(criterion_toml(replace(self._criterion, unread=()))), compact=True)
 
     def submit(self) -> None:

@@ -19,6 +19,7 @@ KEYS: list[BindingType] = [
     _key("n", "new", "new", "Type a new criterion"),
     _key("f", "fields", "fields", "Edit every field, as TOML"),
     _key("r", "reread", "reread", "Drop the fields, and derive them from the wording"),
+    _key("p", "model", "model", "Have a model read the wording"),
     _key("z", "undo", "undo", "Undo your last change"),
     _key("c", "count", "count", "Count the terms in every note"),
     _key("j,down", "move(1)", "next", "Next term"),

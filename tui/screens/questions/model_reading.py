@@ -1,0 +1,97 @@
+"""A model's readings of criteria, each beside the present one, to accept or pass over."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.widgets import Static
+
+from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.plurals import counted
+from chartsift.engine.questions.criteria import Criterion
+from chartsift.store.models.setup import get_setup
+from chartsift.store.project import Project
+from chartsift.store.workflows.progress import Listener
+from chartsift.store.workflows.questions.edit_criterion import save_criterion, trial_of
+from chartsift.store.workflows.questions.model_reading import Reading, criteria_of_trial, read_by_model
+from chartsift.tui.keys import binding
+from chartsift.tui.screens.common.choose import Choice, Choose
+from chartsift.tui.screens.common.page import Page
+from chartsift.tui.screens.runs.consent import with_consent
+from chartsift.tui.shell import Shell
+from chartsift.tui.views.criteria import beside_the_model
+
+_key = partial(binding, "model-reading")
+
+
+def have_a_model_read(app: Shell, id_: str) -> None:
+    if not (setup := get_setup(app.project)):
+        app.tell("Set up a model first, on the Model screen", "warning")
+        return
+
+    def start(which: Callable[[Project], Sequence[str]], hosts: list[str]) -> None:
+        def read(project: Project, progress: Listener) -> list[Reading]:
+            timeout = setup.spending.timeout
+            return read_by_model(project, which(project), setup.endpoint, hosts, timeout, progress=progress)
+
+        try:
+            app.start_job("Reading", read, on_done=lambda readings: app.push_screen(ReadingsScreen(readings)))
+        except ChartsiftError as error:
+            app.tell(error, "warning")
+
+    choices = [Choice(lambda _: [id_], "This criterion", id_, "c")]
+    if found := trial_of(app.project, id_):
+        choices.append(Choice(partial(criteria_of_trial, trial_id=found[0]), "Its whole trial", found[0], "t"))
+    title = f"Have {setup.endpoint.model} read the wording"
+    app.push_screen(Choose(title, choices, lambda which: with_consent(app, setup.endpoint, partial(start, which))))
+
+
+class ReadingsScreen(Page):
+    HELP = (
+        "The model saw only the wording. Accept a reading if it says what the protocol does: the rules then use it."
+        " Those that you accept are saved as new versions when you leave."
+    )
+    DEFAULT_CSS = "ReadingsScreen VerticalScroll { padding: 0 1; }"
+    BINDINGS = [
+        _key("y", "decide(True)", "accept", "Accept the model's reading", show=True),
+        _key("n", "decide(False)", "pass", "Keep the present reading", show=True),
+    ]
+
+    def __init__(self, readings: Sequence[Reading]) -> None:
+        super().__init__()
+        self._readings, self._at = readings, 0
+        self._accepted: list[Criterion] = []
+
+    def compose_body(self) -> ComposeResult:
+        yield VerticalScroll(Static(id="beside"))
+
+    def reload(self) -> None:
+        if self._at < len(self._readings):
+            self.set_title(f"The model's reading, {self._at + 1} of {len(self._readings)}")
+            self.query_one("#beside", Static).update(beside_the_model(self._readings[self._at]))
+
+    def action_decide(self, accept: bool) -> None:
+        if self._at < len(self._readings):
+            proposed = self._readings[self._at].proposed
+            self._accepted += [proposed] if accept and proposed else []
+            self._at += 1
+        if self._at < len(self._readings):
+            self.reload()
+        else:
+            self.action_back()
+
+    def action_back(self) -> None:
+        def save(project: Project, progress: Listener) -> str:
+            for criterion in self._accepted:
+                save_criterion(project, criterion, viewer=self.app.reviewer, progress=progress)
+            return f"Saved {counted(len(self._accepted), 'reading')}"
+
+        app = self.app
+        try:
+            if self._accepted:
+                app.start_job("Saving", save, on_done=app.tell)
+        except ChartsiftError as error:
+            app.tell(error, "warning")
+        else:
+            app.pop_screen()
