@@ -20,11 +20,11 @@ def screened(cli):
 def test_patients_are_ranked_and_the_silent_listed_apart(cli, screened):
     rows = listed(cli)
     assert [(patient, row["outlook"], row["excluded_by"], row["to_check"]) for patient, row in rows.items()] == [
-        ("fit", "likely", "", "I3"),
-        ("thin", "likely", "", "I2 I3"),
-        ("heart", "excluded", "E1", "I3"),
-        ("frail", "excluded", "I2", "I3"),
-        ("both", "excluded", "I2 E2", "I3"),
+        ("fit", "likely", "", ""),
+        ("thin", "likely", "", "I2"),
+        ("heart", "excluded", "E1", ""),
+        ("frail", "excluded", "I2", ""),
+        ("both", "excluded", "I2 E2", ""),
     ]
     assert outlooks(cli, "no-sign") == {"son": "no sign", "ankle": "no sign"}
     assert list(listed(cli, "candidates")) == ["fit", "thin"]

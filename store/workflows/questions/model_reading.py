@@ -13,6 +13,7 @@ from chartsift.engine.llm.reading_prompt import criterion_from, reading_prompt
 from chartsift.engine.llm.replies import UnusableReply
 from chartsift.engine.llm.settings import TIMEOUT_SECONDS
 from chartsift.engine.llm.tokens import Tokens
+from chartsift.engine.plurals import counted
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.records import FAILED
 from chartsift.store.answers.sources import GOLD, get_source
@@ -23,7 +24,7 @@ from chartsift.store.project import Project
 from chartsift.store.trials.columns import charted_patients
 from chartsift.store.trials.protocols import get_trial, trial_items
 from chartsift.store.workflows.progress import Listener, Progress, unheard
-from chartsift.store.workflows.questions.edit_criterion import get_criterion, read_criterion
+from chartsift.store.workflows.questions.edit_criterion import get_criterion, read_criterion, save_criterion
 
 if TYPE_CHECKING:
     from chartsift.engine.llm.classifier import Classifier
@@ -43,7 +44,7 @@ class Reading:
     """The rules' answers on a sample of patients: as it is, and as proposed."""
 
 
-def criteria_of_trial(project: Project, trial_id: str) -> list[str]:
+def _criteria_of(project: Project, trial_id: str) -> list[str]:
     """Less those that are only asked at the visit."""
     ids = [item.question for item in trial_items(project, get_trial(project, trial_id).id)]
     return [id_ for id_ in ids if not read_criterion(project, get_criterion(project, id_)).ask]
@@ -51,20 +52,28 @@ def criteria_of_trial(project: Project, trial_id: str) -> list[str]:
 
 def read_by_model(
     project: Project,
-    ids: Sequence[str],
     endpoint: Endpoint,
     allowed_hosts: Collection[str] = (),
     timeout: float = TIMEOUT_SECONDS,
     *,
+    ids: Sequence[str] = (),
+    trial: str | None = None,
     progress: Listener = unheard,
 ) -> list[Reading]:
     # The SDK takes half a second to import.
     from chartsift.engine.llm.classifier import Classifier
 
-    readings = [Reading(read_criterion(project, get_criterion(project, id_))) for id_ in ids]
+    criteria = [get_criterion(project, id_) for id_ in (*ids, *(_criteria_of(project, trial) if trial else ()))]
+    readings = [Reading(read_criterion(project, criterion)) for criterion in dict.fromkeys(criteria)]
     asyncio.run(_ask(project, readings, Classifier(endpoint, allowed_hosts, timeout), progress))
     _count(project, [reading for reading in readings if reading.proposed], progress)
     return readings
+
+
+def save_readings(project: Project, criteria: Sequence[Criterion], viewer: str, *, progress: Listener = unheard) -> str:
+    for criterion in criteria:
+        save_criterion(project, criterion, viewer=viewer, progress=progress)
+    return f"Saved {counted(len(criteria), 'reading')}"
 
 
 async def _ask(project: Project, readings: Sequence[Reading], classifier: "Classifier", progress: Listener) -> None:

@@ -20,7 +20,7 @@ from chartsift.store.workflows.questions.edit_criterion import (
     term_parts,
     with_term,
 )
-from chartsift.store.workflows.questions.model_reading import criteria_of_trial, read_by_model
+from chartsift.store.workflows.questions.model_reading import read_by_model
 from chartsift.store.workflows.questions.term_counts import Sought, count_terms
 from chartsift.store.workflows.questions.term_tree import term_tree
 from chartsift.tui.commands.options.model import endpoint_options
@@ -148,8 +148,7 @@ def read_with_model(
         raise click.UsageError("Name criteria or a --trial, and a model with --model and --base-url")
     with Project(path) as project:
         with progress_bar("Reading") as progress:
-            every = dict.fromkeys([*ids, *(criteria_of_trial(project, trial) if trial else ())])
-            readings = read_by_model(project, list(every), endpoint, hosts, progress=progress)
+            readings = read_by_model(project, endpoint, hosts, ids=ids, trial=trial, progress=progress)
         for each in readings:
             click.echo(f"{beside_the_model(each).plain}\n")
             if each.proposed and (accept or (sys.stdin.isatty() and click.confirm("Save the model's reading?"))):

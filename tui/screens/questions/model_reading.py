@@ -1,20 +1,18 @@
 """A model's readings of criteria, each beside the present one, to accept or pass over."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.plurals import counted
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.store.models.setup import get_setup
-from chartsift.store.project import Project
-from chartsift.store.workflows.progress import Listener
-from chartsift.store.workflows.questions.edit_criterion import save_criterion, trial_of
-from chartsift.store.workflows.questions.model_reading import Reading, criteria_of_trial, read_by_model
+from chartsift.store.workflows.questions.edit_criterion import trial_of
+from chartsift.store.workflows.questions.model_reading import Reading, read_by_model, save_readings
 from chartsift.tui.keys import binding
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
@@ -30,19 +28,17 @@ def have_a_model_read(app: Shell, id_: str) -> None:
         app.tell("Set up a model first, on the Model screen", "warning")
         return
 
-    def start(which: Callable[[Project], Sequence[str]], hosts: list[str]) -> None:
-        def read(project: Project, progress: Listener) -> list[Reading]:
-            timeout = setup.spending.timeout
-            return read_by_model(project, which(project), setup.endpoint, hosts, timeout, progress=progress)
-
+    def start(asked: dict[str, Any], hosts: list[str]) -> None:
+        timeout = setup.spending.timeout
+        read = partial(read_by_model, **asked, endpoint=setup.endpoint, allowed_hosts=hosts, timeout=timeout)
         try:
             app.start_job("Reading", read, on_done=lambda readings: app.push_screen(ReadingsScreen(readings)))
         except ChartsiftError as error:
             app.tell(error, "warning")
 
-    choices = [Choice(lambda _: [id_], "This criterion", id_, "c")]
+    choices = [Choice({"ids": [id_]}, "This criterion", id_, "c")]
     if found := trial_of(app.project, id_):
-        choices.append(Choice(partial(criteria_of_trial, trial_id=found[0]), "Its whole trial", found[0], "t"))
+        choices.append(Choice({"trial": found[0]}, "Its whole trial", found[0], "t"))
     title = f"Have {setup.endpoint.model} read the wording"
     app.push_screen(Choose(title, choices, lambda which: with_consent(app, setup.endpoint, partial(start, which))))
 
@@ -82,11 +78,7 @@ class ReadingsScreen(Page):
             self.action_back()
 
     def action_back(self) -> None:
-        def save(project: Project, progress: Listener) -> str:
-            for criterion in self._accepted:
-                save_criterion(project, criterion, viewer=self.app.reviewer, progress=progress)
-            return f"Saved {counted(len(self._accepted), 'reading')}"
-
+        save = partial(save_readings, criteria=self._accepted, viewer=self.app.reviewer)
         app = self.app
         try:
             if self._accepted:
