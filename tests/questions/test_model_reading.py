@@ -101,5 +101,5 @@ async def test_a_reading_is_accepted_in_the_editor(cli, server, path):
         await user.press("c", "p", "t")
         await user.until("1 of 2")
         await user.press("y", "n")
-        await user.until("Saved 1 reading")
+        assert "Saved 1 reading" in user.told
     assert (values(cli, "T-I2"), values(cli, "T-E1")[1]) == (["met", "met"], "met")
