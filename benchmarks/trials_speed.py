@@ -45,6 +45,11 @@ def screening(shared: Path, folder: Path, count: int) -> None:
         "  of the first screening",
         f"{measure('A week with 1% new notes', *screen, today).processor / first.processor:.2f}",
     )
+    today += datetime.timedelta(7)
+    report(
+        "  of the first screening",
+        f"{measure('A week with no new notes', *screen, today).processor / first.processor:.2f}",
+    )
     measure("Export for all trials", CHARTSIFT, "trial", "export", project, folder / "out.csv", "--all")
 
 

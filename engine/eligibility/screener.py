@@ -30,12 +30,14 @@ class Screener:
         terminology: Terminology | None = None,
         make_annotator: MakeAnnotator = DictionaryAnnotator,
         also: Collection[Target] = (),
+        *,
+        is_read: bool = False,
     ) -> None:
         """`also` is what else the one reading of each chart must find."""
         self.terminology = terminology = terminology or builtin_terminology()
         self._knowledge = knowledge_of(terminology)
         given = list(criteria)
-        self.criteria = [read_wording(criterion, terminology) for criterion in given]
+        self.criteria = given if is_read else [read_wording(criterion, terminology) for criterion in given]
         """With what each left out derived from its wording."""
         self._shared: dict[tuple[object, ...], Target] = {}
         self._targets = {c.id: {leaf: self._target(leaf, c) for leaf in c.leaves()} for c in self.criteria}

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from chartsift.engine.eligibility.judges.leaf import judge_leaf
+from chartsift.engine.eligibility.findings import Verdict
 from chartsift.engine.eligibility.judges.reasons import Judged
 from chartsift.engine.eligibility.screener import Screener
 from chartsift.engine.eligibility.summarizer import VALUES
@@ -26,7 +26,7 @@ LONGEST_WASHOUT_DAYS = 2048
 
 
 class Asked(Struct, frozen=True, cache_hash=True):
-    """What one trial asks."""
+    """What one trial asks. Its criteria's wording has been read."""
 
     criteria: tuple[Criterion, ...]
     disease: tuple[str, ...]
@@ -47,10 +47,15 @@ class Prescreener:
         diseases = {name for trial in trials for name in trial.disease}
         self._signs = SignReader(diseases, knowledge_of(terminology), make_annotator)
         criteria = {criterion.id: criterion for trial in trials for criterion in trial.criteria}
-        self._screener = Screener(criteria.values(), terminology, make_annotator)
-        self._as_read = {criterion.id: criterion for criterion in self._screener.criteria}
+        self._screener = Screener(criteria.values(), terminology, make_annotator, is_read=True)
         self._for_visit = {
             answer.question for answer in self._screener.screen(Chart("", ())) if answer.basis is Basis.ASK
+        }
+        self._of_age = {id_ for id_, each in criteria.items() if any(leaf.measure == "age" for leaf in each.leaves())}
+        self._may_change_back = {
+            id_
+            for id_, each in criteria.items()
+            if sum(bool(x.within or x.measure == "age") for x in each.leaves()) > 1
         }
         self._watched = lru_cache(maxsize=256)(self._watched_by)
 
@@ -71,7 +76,7 @@ class Prescreener:
         facts, judged, marks = self._screener.read(chart, self._watched(places)), dict[Target, Judged](), {}
         for place in places:
             trial = self._trials[place]
-            criteria = [self._as_read[criterion.id] for criterion in trial.criteria]
+            criteria = trial.criteria
             row = "".join(self._mark(criterion, facts, judged, last_entry) for criterion in criteria)
             against = [
                 c
@@ -79,7 +84,31 @@ class Prescreener:
                 if mark == Mark.AGAINST and c.id not in trial.check_only
             ]
             marks[place] = row, self._eligible_from(against, facts, as_of)
-        return Screened(marks, min(changes_on, _first_change(judged, facts, as_of)), in_hospice)
+        asked = {criterion.id: criterion for place in places for criterion in self._trials[place].criteria}
+        return Screened(marks, min(changes_on, self._first_change(asked.values(), facts, judged, as_of)), in_hospice)
+
+    def _first_change(
+        self, criteria: Iterable[Criterion], facts: ChartFacts, judged: dict[Target, Judged], as_of: datetime.date
+    ) -> datetime.date:
+        """Time only ever takes a finding out of a window, or a patient past an age, so a search by halves will do."""
+
+        def gist(criterion: Criterion, facts: ChartFacts, judged: dict[Target, Judged]) -> object:
+            if criterion.id not in self._may_change_back:
+                return _gist(self._screener.verdict(criterion, facts, judged)[0])
+            self._screener.verdict(criterion, facts, own := dict[Target, Judged]())
+            return [_gist(verdict) for verdict, _ in own.values()]
+
+        def differing(criteria: Iterable[Criterion], day: datetime.date) -> list[Criterion]:
+            later, shared = facts.on(day), dict[Target, Judged]()
+            return [criterion for criterion in criteria if gist(criterion, later, shared) != now[criterion.id]]
+
+        telling = [c for c in criteria if c.id in self._of_age or self._screener.verdict(c, facts, judged)[1]]
+        now = {criterion.id: gist(criterion, facts, judged) for criterion in telling}
+        horizon = as_of + datetime.timedelta(DAYS_LOOKED_AHEAD)
+        changing = differing(telling, horizon)
+        return (
+            changing and _first_day(lambda day: bool(differing(changing, day)), as_of, DAYS_LOOKED_AHEAD)
+        ) or horizon
 
     def _watched_by(self, places: tuple[int, ...]) -> set[Concept]:
         return self._screener.watched_by(criterion.id for place in places for criterion in self._trials[place].criteria)
@@ -115,21 +144,8 @@ class Prescreener:
         return verdict.holds is (criterion.role == "inclusion")
 
 
-def _first_change(judged: dict[Target, Judged], facts: ChartFacts, as_of: datetime.date) -> datetime.date:
-    """Time only ever takes a finding out of a window, or a patient past an age, so a search by halves will do."""
-
-    def differing(targets: Iterable[Target], day: datetime.date) -> list[Target]:
-        later = facts.on(day)
-        return [target for target in targets if _gist(judge_leaf(target, later)) != _gist(judged[target])]
-
-    horizon = as_of + datetime.timedelta(DAYS_LOOKED_AHEAD)
-    telling = (target for target, (verdict, findings) in judged.items() if findings or target.condition.measure)
-    changing = differing(telling, horizon)
-    return (changing and _first_day(lambda day: bool(differing(changing, day)), as_of, DAYS_LOOKED_AHEAD)) or horizon
-
-
-def _gist(judged: Judged) -> tuple[bool | None, bool]:
-    return judged[0].holds, judged[0].assumed
+def _gist(verdict: Verdict) -> tuple[bool | None, bool]:
+    return verdict.holds, verdict.assumed
 
 
 def _first_day(holds: Callable[[datetime.date], bool], after: datetime.date, days: int) -> datetime.date | None:

@@ -142,6 +142,14 @@ create table screened_charts (
     primary key (pass, patient_id)
 ) without rowid;
 
+-- Reading thousands of criteria takes longer than a week's screening, so what the rules made of each is kept.
+create table read_criteria (
+    question text primary key,
+    version integer not null,
+    ruleset integer not null,
+    criterion text not null
+) without rowid;
+
 create table appointments (
     patient_id text not null,
     date text not null,

@@ -1,8 +1,11 @@
 """The charts that each pass read. One that has not changed, and whose marks still hold, is not read again."""
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
+import msgspec
+
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.store.project import Project
 
 _FINGERPRINT = "digest" + "".join(
@@ -57,3 +60,15 @@ def forget_old_passes(project: Project) -> None:
     project.execute(
         "delete from screened_charts where pass not in (select pass from screenings where pass is not null)"
     )
+
+
+def read_criteria(project: Project, ruleset: int) -> dict[tuple[str, int], Criterion]:
+    """By id and version."""
+    rows = project.execute("select question, version, criterion from read_criteria where ruleset = ?", [ruleset])
+    return {(id_, version): msgspec.json.decode(criterion, type=Criterion) for id_, version, criterion in rows}
+
+
+def keep_criteria(project: Project, ruleset: int, criteria: Mapping[tuple[str, int], Criterion]) -> None:
+    rows = ((*key, ruleset, msgspec.json.encode(criterion).decode()) for key, criterion in criteria.items())
+    with project.transaction():
+        project.connection.executemany("insert or replace into read_criteria values (?, ?, ?, ?)", rows)

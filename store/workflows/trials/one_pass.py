@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from chartsift.engine.eligibility.wording.parser import read_wording
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.facts.knowledge import knowledge_of
 from chartsift.engine.records import Chart
@@ -29,7 +30,15 @@ from chartsift.store.trials.history import (
     list_screenings,
     put_marks,
 )
-from chartsift.store.trials.passes import add_pass, carry_marks, chart_fingerprints, forget_old_passes, unchanged_charts
+from chartsift.store.trials.passes import (
+    add_pass,
+    carry_marks,
+    chart_fingerprints,
+    forget_old_passes,
+    keep_criteria,
+    read_criteria,
+    unchanged_charts,
+)
 from chartsift.store.trials.protocols import Trial
 from chartsift.store.workflows.progress import Listener, Progress
 from chartsift.store.workflows.runs.pipeline import annotator_of
@@ -84,7 +93,8 @@ def marks_now(
     project: Project, columns: Sequence[Column], as_of: datetime.date, patients: Sequence[str]
 ) -> dict[str, str]:
     """For those whom a screening listed apart, and a reviewer has brought back."""
-    asked = (Asked(tuple(column.question.criterion() for column in columns), (), ()),)
+    terminology = setup_of(project).terminology()
+    asked = (Asked(tuple(read_wording(column.question.criterion(), terminology) for column in columns), (), ()),)
     batches = (_screen(asked, setup_of(project), as_of, charts) for charts in _batches(project, patients, as_of))
     return {id_: each.marks[0][0] for batch in batches for id_, each in batch.items() if each}
 
@@ -117,12 +127,7 @@ def _pass(
     fingerprints, corpus = chart_fingerprints(project), corpus_of(project)
     carried = unchanged_charts(project, earlier_pass, as_of)
     to_read = [patient_id for patient_id in fingerprints if patient_id not in carried]
-    asked = tuple(
-        Asked(
-            tuple(column.question.criterion() for column in each.columns), each.method.disease, each.method.check_only
-        )
-        for each in group
-    )
+    asked = _asked(project, group, run.ruleset) if to_read else ()
     results: dict[str, Screened | None] = {}
     with open_pool(workers) as pool:
         progress(Progress(0, len(to_read), "charts"))
@@ -144,6 +149,24 @@ def _pass(
             forget_old_marks(project, trial)
         forget_old_passes(project)
     return PassAccount(len(fingerprints), len(results), len(results) - len(done))
+
+
+def _asked(project: Project, group: Sequence[_Planned], ruleset: int) -> tuple[Asked, ...]:
+    known, terminology = read_criteria(project, ruleset), setup_of(project).terminology()
+    questions = {
+        (column.question.id, column.question.version): column.question for each in group for column in each.columns
+    }
+    new = {key: read_wording(each.criterion(), terminology) for key, each in questions.items() if key not in known}
+    keep_criteria(project, ruleset, new)
+    known |= new
+    return tuple(
+        Asked(
+            tuple(known[column.question.id, column.question.version] for column in columns),
+            method.disease,
+            method.check_only,
+        )
+        for _, columns, method, _ in group
+    )
 
 
 def _batches(project: Project, patients: Sequence[str], as_of: datetime.date) -> Iterator[list[Chart]]:
