@@ -14,8 +14,8 @@ from chartsift.engine.facts.knowledge import knowledge_of
 from chartsift.engine.records import Chart, Note
 from chartsift.engine.terminology.annotator import DictionaryAnnotator
 from chartsift.engine.terminology.builtin import builtin_terminology
-from chartsift.engine.trials.signs import SignReader
 from chartsift.engine.trials.outlook import Mark
+from chartsift.engine.trials.signs import SignReader
 from chartsift.store.project import Project
 from chartsift.store.workflows.data.import_notes import import_notes
 from chartsift.store.workflows.questions.add_questions import add_text
@@ -27,11 +27,13 @@ AS_OF = datetime.date(2025, 3, 10)
 
 # For each of TrialGPT's cases, model-labelled: its diagnosis, which most only describe, then what else it has.
 CASES = """
-20141 acute coronary syndrome, hypertension, obesity | 20144 Kawasaki disease | 20146 diabetic foot, type 2 diabetes, obesity
+20141 acute coronary syndrome, hypertension, obesity | 20144 Kawasaki disease
+20146 diabetic foot, type 2 diabetes, obesity
 20148 Creutzfeldt-Jakob syndrome, dementia | 201413 pulmonary embolism | 201416 rabies | 201417 sepsis, liver abscess
 201418 acute kidney injury | 201420 abdominal injuries, fracture | 201422 appendicitis
 201423 COPD, type 2 diabetes, psoriasis, hypothyroidism | 201424 splenic rupture, abdominal injuries
-201429 osteoporosis, hypertension, type 2 diabetes | 20152 cytomegalovirus infections, pneumonia | 20153 pulmonary embolism
+201429 osteoporosis, hypertension, type 2 diabetes | 20152 cytomegalovirus infections, pneumonia
+20153 pulmonary embolism
 20154 acute coronary syndrome, hypertension, osteoporosis, dementia, chronic kidney disease | 20157 major depression
 20158 obstructive sleep apnea | 201510 endometriosis, infertility | 201514 anemia, iron deficiency
 201515 atrial fibrillation, ischemic stroke, hypertension, type 2 diabetes | 201517 papillomavirus infections
@@ -51,9 +53,8 @@ def short_cases(shared: Path, misses: bool) -> None:
     related = [(id_, name) for id_, names in truth.items() for name in names]
     lost = [(id_, name) for id_, name in related if name not in shown[id_]]
     others = sum(len(shown[id_].difference(names)) for id_, names in truth.items())
-    print(
-        f"Short cases with a sign of their diagnosis: {sum(names[0] in shown[id_] for id_, names in truth.items())} of {len(truth)}"
-    )
+    found = sum(names[0] in shown[id_] for id_, names in truth.items())
+    print(f"Short cases with a sign of their diagnosis: {found} of {len(truth)}")
     print(f"  of any disease that they have: {len(related) - len(lost)} of {len(related)}", *(lost if misses else ()))
     print(f"  of another case's disease: {others} of {len(truth) * len(diseases) - len(related)}")
 

@@ -16,6 +16,7 @@ MOST_PROCEDURES, MOST_KINDS = 3, 25
 _HEALTHY = re.compile(r"(?i)\b(?<!otherwise )healthy\b")
 # In a title, PD is pharmacodynamics more often than Parkinson's disease.
 _INITIALS = re.compile(r"(?<![\w-])[A-Z]{2}\b")
+_OR_AT_RISK = re.compile(r"(?is)\bor\b.*\b(?:risk factors?|at (?:\w+ )?risk)\b")
 _LIST = re.compile(r"(?i)following|cohort|\n")
 _DETAIL = re.compile(r"(?i) (?:with|who|and) |[.;] |\n")
 _CHOICE = re.compile(rf"{_LIST.pattern}|\bor\b|/")
@@ -51,6 +52,8 @@ def find_disease(title: str, criteria: Sequence[Criterion], knowledge: Knowledge
     if text := next((text for text in required if is_asked(named, text)), ""):
         # "NSCLC or melanoma" widens the record's list. "Diabetes with neuropathy or retinopathy" does not.
         is_cancer = not knowledge.cancers.isdisjoint(named)
+        if not is_cancer and _OR_AT_RISK.search(inclusions[[*map(_required, inclusions)].index(text)]):
+            return ()
         is_list = _LIST.search(text) and (is_cancer or not is_asked(named, _LIST.split(text)[0]))
         parts = [text] if is_list else [part for part in _DETAIL.split(text) if is_asked(named, part)]
         others = [c for part in parts if _CHOICE.search(part) for c in _alternatives(part, knowledge)]

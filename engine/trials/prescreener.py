@@ -15,7 +15,7 @@ from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.facts.knowledge import knowledge_of
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.reader import ChartFacts
-from chartsift.engine.records import Basis, Chart
+from chartsift.engine.records import Chart, Note
 from chartsift.engine.terminology.annotator import MakeAnnotator
 from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.trials.outlook import Mark, is_outlived, mark_of
@@ -48,14 +48,12 @@ class Prescreener:
         self._signs = SignReader(diseases, knowledge_of(terminology), make_annotator)
         criteria = {criterion.id: criterion for trial in trials for criterion in trial.criteria}
         self._screener = Screener(criteria.values(), terminology, make_annotator, is_read=True)
-        self._for_visit = {
-            answer.question for answer in self._screener.screen(Chart("", ())) if answer.basis is Basis.ASK
-        }
+        self._knowledge = knowledge_of(terminology)
         self._of_age = {id_ for id_, each in criteria.items() if any(leaf.measure == "age" for leaf in each.leaves())}
         self._may_change_back = {
             id_
             for id_, each in criteria.items()
-            if sum(bool(x.within or x.measure == "age") for x in each.leaves()) > 1
+            if sum(bool(x.within or x.lasting or x.measure == "age") for x in each.leaves()) > 1
         }
         self._watched = lru_cache(maxsize=256)(self._watched_by)
 
@@ -77,7 +75,7 @@ class Prescreener:
         for place in places:
             trial = self._trials[place]
             criteria = trial.criteria
-            row = "".join(self._mark(criterion, facts, judged, last_entry) for criterion in criteria)
+            row = "".join(self._mark(criterion, trial, facts, judged, last_entry) for criterion in criteria)
             against = [
                 c
                 for c, mark in zip(criteria, row, strict=True)
@@ -114,18 +112,36 @@ class Prescreener:
         return self._screener.watched_by(criterion.id for place in places for criterion in self._trials[place].criteria)
 
     def _mark(
-        self, criterion: Criterion, facts: ChartFacts, judged: dict[Target, Judged], last_entry: datetime.date | None
+        self,
+        criterion: Criterion,
+        trial: Asked,
+        facts: ChartFacts,
+        judged: dict[Target, Judged],
+        last_entry: datetime.date | None,
     ) -> Mark:
         verdict, findings = self._screener.verdict(criterion, facts, judged)
-        if verdict.holds is None and criterion.id in self._for_visit:
+        if verdict.ask:
             return Mark.ASK
         mark = mark_of(criterion.role, VALUES[verdict.holds], silent=verdict.assumed and not findings)
         if mark is not Mark.AGAINST:
             return mark
         if verdict.assumed:
             return Mark.SILENT
+        if criterion.role == "exclusion" and self._rests_on_own_disease(criterion, trial, verdict, facts.now):
+            return Mark.DOUBT
         cited = [finding.evidence() for finding in verdict.cited]
         return Mark.AGED if is_outlived(cited, last_entry, criterion, self._terminology) else mark
+
+    def _rests_on_own_disease(
+        self, exclusion: Criterion, trial: Asked, verdict: Verdict, now: datetime.date | None
+    ) -> bool:
+        """No trial excludes its disease as such, so an exclusion that its bare name would meet was read too widely."""
+        cited = {finding.concept for finding in verdict.cited} - self._knowledge.episodes
+        own = [concept for concept in map(self._terminology.find, trial.disease) if concept]
+        if not (cited and all(any(self._knowledge.are_related(one, other) for other in own) for one in cited)):
+            return False
+        named = Chart("", (Note("", "", now, ". ".join(trial.disease)),), now)
+        return bool(self._screener.verdict(exclusion, self._screener.read(named), {})[0].holds)
 
     def _eligible_from(
         self, against: Sequence[Criterion], facts: ChartFacts, as_of: datetime.date

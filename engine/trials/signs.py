@@ -122,7 +122,12 @@ class SignReader:
         )
 
     def _sign(self, written: str) -> Sign:
-        return tuple(tuple(map(self._finding, part.split("|"))) for part in written.split(" + "))
+        others = data_file("signs", __package__)["findings"]
+        parts = (
+            [each for way in part.split("|") for each in (way, *phrases(others.get(way, "")))]
+            for part in written.split(" + ")
+        )
+        return tuple(tuple(map(self._finding, part)) for part in parts)
 
     def _finding(self, written: str) -> Finding:
         if not (value := _VALUE.fullmatch(written)):

@@ -21,6 +21,7 @@ def trial(cli, title, conditions, *inclusions, **more):
         ("Drug A", ["Breast Cancer", "Nausea"], ["Metastatic breast cancer"], "breast cancer"),
         ("Drug A", ["Melanoma"], ["Melanoma or bladder cancer"], "melanoma or bladder cancer"),
         ("Drug A", ["Type 2 Diabetes"], ["Type 2 diabetes with obesity or gout"], "type 2 diabetes"),
+        ("Drug A", ["Coronary Artery Disease"], ["Coronary artery disease, or two risk factors"], "none"),
         ("A new vaccine", ["Influenza"], ["Aged 65 or more"], "none"),
         ("Drug A", ["Asthma", "Healthy"], ["Asthma"], "none"),
         ("Drug A", ["Zorblax syndrome"], ["Zorblax syndrome", "Hypertension"], "none"),
@@ -55,6 +56,16 @@ def test_only_those_with_no_sign_are_listed_apart(cli, disease, signs, no_signs)
     trial(cli, "Drug A", [disease], disease)
     screen(cli, "2024-06-01")
     assert set(listed(cli, "no-sign")) == set(no_signs)
+
+
+def test_the_trials_own_disease_excludes_no_one(cli):
+    add_notes(cli, note("own", 1, "2024-05-01", "Asthma."), note("other", 1, "2024-05-01", "Asthma. COPD."))
+    add_trial(cli, "Inclusion:\n* Asthma\nExclusion:\n* Lung disease", title="Drug A", conditions=["Asthma"])
+    screen(cli, "2024-06-01")
+    assert {patient: row["E1"] for patient, row in listed(cli).items()} == {
+        "own": "check: against",
+        "other": "excludes",
+    }
 
 
 def test_the_user_overrules_the_disease(cli):

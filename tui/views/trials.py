@@ -27,7 +27,7 @@ LOOKS: dict[str, Look] = {
     Mark.CLEAR: Look("·", "muted", "no sign of this exclusion"),
     Mark.SILENT: Look("○", "caution", "check: the chart does not say"),
     Mark.UNDECIDED: Look("?", "muted", "check: unknown or failed"),
-    Mark.DOUBT: Look("×", "caution", "check: against, but check-only"),
+    Mark.DOUBT: Look("×", "caution", "check: against, but cannot exclude"),
     Mark.AGED: Look("«", "caution", "check: against, on old evidence"),
     Mark.OUTDATED: Look("!", "caution", "check: the label is old"),
     Mark.PENDING: Look("…", "muted", "check: not screened as it now stands"),
