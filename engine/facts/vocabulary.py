@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cache, lru_cache
 from itertools import product
 
-from ahocorasick_rs import BytesAhoCorasick
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from chartsift.engine.facts.abbreviations import as_defined
 from chartsift.engine.facts.phrases import Form, Phrase, tells_of_spread, word_list
@@ -54,7 +54,8 @@ class Vocabulary:
                     self._by_stem[one].append((phrase, form))
         alone = (one for one, forms in self._by_stem.items() if any(len(form.words) == 1 for _, form in forms))
         self._starts = [("", one) for one in self._by_stem] + list(product(word_list("prefixes"), alone))
-        self._scanner = BytesAhoCorasick(f" {prefix}{one}".encode() for prefix, one in self._starts)
+        starts = (f" {prefix}{one}".encode() for prefix, one in self._starts)
+        self._scanner = BytesAhoCorasick(starts, implementation=Implementation.DFA)
         self._kinds_of = cache(terminology.with_descendants)
 
     def annotate(self, text: str) -> list[Hit]:

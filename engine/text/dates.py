@@ -78,7 +78,10 @@ class Dated(NamedTuple):
 
 _TIME_WORDS = "ago,day,week,wk,month, mo,year,yr,night,this m,this a,this e,pod,hour, back"
 _DATE_WORDS = AhoCorasick([*MONTHS, *SEASONS, *_TIME_WORDS.split(",")])
-_DATE_DIGITS = re.compile(r"\d(?:[-/]\d|\d\d\d|\.\d\d?\.)|'\d")
+_NO_DATE = re.compile(
+    rf"(?<=[a-z])(?!day|night)|years?[ -]old| mo[a-mo-rt-z]|(?={'|'.join(MONTHS)})(?!{MONTH})|(?<=[ /]a )day|(?<=per )"
+)
+_DATE_DIGITS = re.compile(r"[\d'](?:[-/]\d|\d\d\d|\.\d\d?\.|(?<=')\d)")
 _LEAD_BEFORE = re.compile(rf"\b({LEAD})[\s-]+(?:the\s+)?$")
 _SINCE_BEFORE = re.compile(r"\bsince\s+(?:(?:about|around|early|late|mid|last|the)\s+)*'?$")
 _PART_OF_YEAR = re.compile(r"\b(?:(early|beginning of|start of)|(mid|middle of)|(late|end of))[\s-]+$")
@@ -98,7 +101,7 @@ def dates_in(text: str, start: int, end: int, written_on: Date | None) -> list[D
     """The dates in `text[start:end]`. With no day of writing, only those that stand by themselves."""
     lowered = text[start:end].replace("İ", "I").lower()
     # The full pattern is slow, so it is tried only near something that every date has.
-    signs = [word[1] for word in _DATE_WORDS.find_matches_as_indexes(lowered)]
+    signs = [at for _, at, _ in _DATE_WORDS.find_matches_as_indexes(lowered) if not _NO_DATE.match(lowered, at)]
     if not (signs := signs + [digits.start() for digits in _DATE_DIGITS.finditer(lowered)]):
         return []
     dates = []

@@ -7,7 +7,8 @@ from chartsift.engine.text.wordlists import data_file, phrases
 
 MOST_ITEMS, LONGEST_ITEM, LONGEST_BARE_ITEM = 25, 90, 5
 _TICKED, _EMPTY = r"(?:[\[(] ?[x✓✔] ?[\])]|[☑☒])", r"(?:\[ *\]|\( +\)|☐|_{2,})"
-_REST_OF_LABEL = r"(?:'s|\(s\))?(?:(?:[ /-]{1,2}|\n(?=by |of |in ))(?!and |but |with |which |is |was )[a-z]+){0,5}(?: ?\([^()\n]{1,60}\))?"
+_NEXT_WORD = r"(?:[ /-]{1,2}|\n(?=by |of |in ))(?!and |but |with |which |is |was )[a-z]++"
+_REST_OF_LABEL = rf"(?:'s|\(s\))?(?:{_NEXT_WORD}){{0,5}}(?: ?\([^()\n]{{1,60}}\))?"
 _PARTING = (
     r"(?:[ *]*[:?=|]|(?: ?\.){2,}|\t|  | -+(?= )| ?_{3,}|(?P<weak>\. | *\n))[\s:?|*.]*(?:(?:a|answer|response): *)?"
 )

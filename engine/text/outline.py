@@ -5,7 +5,7 @@ from bisect import bisect_right
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from ahocorasick_rs import AhoCorasick, MatchKind
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from chartsift.engine.text.spacing import fold
 from chartsift.engine.text.wordlists import data_file, phrases
@@ -46,7 +46,8 @@ def is_report(text: str) -> bool:
 def outline(text: str) -> list[Part]:
     scanner, meanings = _headings()
     folded, parts = fold(text), [Part()]
-    found = [hit for hit in scanner.find_matches_as_indexes(folded) if _is_heading(text, *hit[1:])]
+    narrow = folded.encode("ascii", "replace")
+    found = [hit for hit in scanner.find_matches_as_indexes(narrow) if _is_heading(text, *hit[1:])]
     for place, (index, start, end) in enumerate(found):
         part, is_brief = meanings[index]
         parts.append(part._replace(start=start))
@@ -85,10 +86,11 @@ def _is_heading(text: str, start: int, end: int) -> bool:
 
 
 @cache
-def _headings() -> tuple[AhoCorasick, list[tuple[Part, bool]]]:
+def _headings() -> tuple[BytesAhoCorasick, list[tuple[Part, bool]]]:
     meanings = {
         name: (Part(0, kind, name, about.get("rank", 0), about.get("proves", True)), about.get("brief", False))
         for kind, about in data_file("parts").items()
         for name in phrases(about["names"])
     }
-    return AhoCorasick(list(meanings), MatchKind.LeftmostLongest), list(meanings.values())
+    scanner = BytesAhoCorasick(map(str.encode, meanings), MatchKind.LeftmostLongest, Implementation.DFA)
+    return scanner, list(meanings.values())
