@@ -5,7 +5,7 @@ from functools import cache
 
 from chartsift.engine.text.wordlists import data_file, phrases
 
-MOST_ITEMS, LONGEST_ITEM, LONGEST_BARE_ITEM = 25, 90, 5
+MOST_ITEMS, LONGEST_ITEM, LONGEST_BARE_ITEM, LONGEST_FIELD = 25, 90, 5, 160
 _TICKED, _EMPTY = r"(?:[\[(] ?[x✓✔] ?[\])]|[☑☒])", r"(?:\[ *\]|\( +\)|☐|_{2,})"
 _NEXT_WORD = r"(?:[ /-]{1,2}|\n(?=by |of |in ))(?!and |but |with |which |is |was )[a-z]++"
 _REST_OF_LABEL = rf"(?:'s|\(s\))?(?:{_NEXT_WORD}){{0,5}}(?: ?\([^()\n]{{1,60}}\))?"
@@ -18,6 +18,7 @@ _CHOICES = re.compile(
     rf"|(?:[a-z]+ ?{_EMPTY}\s*)*(?P<trailed>[a-z]+) ?{_TICKED})|(?P<blank>(?:{_EMPTY} ?(?:yes|no)\s*){{2}}"
     rf"|(?:(?:yes|no) ?{_EMPTY}\s*){{2}}|y(?:es)? ?/ ?no?\b(?! ?[:?)])))"
 )
+_MAY_BE_CHOICE = re.compile(r"[\[☐☑☒_]|\([ x✓✔]|/ ?n")
 _LEADING_ANSWER = re.compile(r"^[ \[(]*(y|n|yes|no)(?:[\])|:] *|\t| {2,})\Z", re.MULTILINE)
 _BARE_STEMS = ("denies", "denied", "negatives", "pertinent negatives", "patient denies")
 _BULLET = re.compile(r"[ \t]*(?:[-*•·o]|\d{1,2}[.)]|[a-z]\))[ \t]+")
@@ -26,7 +27,8 @@ _BULLET = re.compile(r"[ \t]*(?:[-*•·o]|\d{1,2}[.)]|[a-z]\))[ \t]+")
 def field_answer(folded: str, term: tuple[int, int]) -> tuple[str, str] | None:
     """If a term is in a field's label, the assertion that the field's answer gives, and that answer."""
     (field, kinds), term_end = _answers(), term[1]
-    if choice := _CHOICES.match(folded, term_end, term_end + 160):
+    reach = term_end + LONGEST_FIELD
+    if choice := _MAY_BE_CHOICE.search(folded, term_end, reach) and _CHOICES.match(folded, term_end, reach):
         ticked = choice["led"] or choice["trailed"] or ""
         if choice["blank"]:
             return "set aside", "not filled in"
@@ -34,7 +36,7 @@ def field_answer(folded: str, term: tuple[int, int]) -> tuple[str, str] | None:
             return kinds[answer], answer
     if led := _LEADING_ANSWER.search(folded, max(0, term[0] - 8), term[0]):
         return kinds[led[1]], led[1]
-    if not (found := field.match(folded, term_end, term_end + 160)):
+    if not (found := field.match(folded, term_end, reach)):
         return None
     answer = " ".join(found["answer"].split())
     # With no mark between them, a word on the next line may be anything.

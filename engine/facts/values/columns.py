@@ -18,7 +18,7 @@ from chartsift.engine.facts.values.cells import (
 from chartsift.engine.facts.values.measure import VALUE, Name, Value
 from chartsift.engine.facts.values.vocabulary import roles, words_of
 from chartsift.engine.records import Note
-from chartsift.engine.text.dates import dates_in
+from chartsift.engine.text.dates import LONGEST_DATE, dates_in
 
 LONGEST_HEADING = 80
 
@@ -72,7 +72,8 @@ def _is_measure(word: str) -> bool:
 
 def beside_dates(note: Note, folded: str, name: Name, end: int) -> list[Value]:
     """The name heads a list of dates, each followed by its score."""
-    if not _STARTS_DATED_ROWS.match(folded, name.end):
+    first = _STARTS_DATED_ROWS.match(folded, name.end)
+    if not (first and dates_in(note.text, name.end, min(end, first.end() + LONGEST_DATE), note.date)):
         return []
     values: list[Value] = []
     reached = name.end
