@@ -17,7 +17,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-SETS = ("reports", "charts", "reports-plain", "ps-published", "ps-ehr")
+SETS = (
+    *("xrays", "pathology", "pathology-values", "ps-published", "misreadings"),
+    *("reports", "charts", "reports-plain", "ps-ehr", "chart-values"),
+)
 HALVES = ("development", "held-out")
 
 

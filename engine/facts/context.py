@@ -61,7 +61,10 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
     context = _for_kind(fact, context, before, is_habit)
     if fact.concept.kind is not Kind.DRUG and fact.concept in knowledge.cancer_therapies:
         context = therapy_context(fact, context)
-    if context.assertion is Assertion.AFFIRMED and not (context.past or is_habit) and is_long_ago(fact):
+    is_old = fact.concept in knowledge.episodes and before[-8:].lower() == "chronic "
+    if fact.concept in knowledge.irreversible:
+        context = context._replace(past=False)
+    elif context.assertion is Assertion.AFFIRMED and (is_old or (not (context.past or is_habit) and is_long_ago(fact))):
         context = context._replace(past=True, fresh=False)
     if context.assertion is Assertion.FAMILY and fact.concept in knowledge.never_a_relative_s:
         return Context()
