@@ -8,6 +8,7 @@ list      = phrase { ("," | "and" | "or") phrase }
 phrase    = { modifier | name | "(" aside ")" } [ link tail ] [ "with" list ] [ ("such as" | "defined as") list ]
 """
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -16,6 +17,7 @@ from chartsift.engine.eligibility.wording.scope import hand_down, share
 from chartsift.engine.eligibility.wording.syntax import NAMES, PERIODS, PERSON, Group, Node, Phrase, phrases_in
 from chartsift.engine.eligibility.wording.words import Word, flattened, having, text_of
 from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.text.dates import PERIOD
 
 Words = Sequence[Word]
 Joint = Literal["and", "or", ""]
@@ -173,7 +175,11 @@ class Grammar:
         if not words or words[0].role in ("method", "optional") or self._restates(phrase, words):
             return
         first = words[0].role
-        if having(words, "bound") and phrase.having("bound"):
+        if first == "bound" and phrase.having("window") and re.fullmatch(PERIOD, words[0].text):
+            # "Within 4 weeks (6 weeks for mitomycin)".
+            phrase.examples = self._list([word for word in words[1:] if word.role != "link"], "or")
+            hand_down(Phrase(words=[words[0]._replace(role="window", value=words[0].text)]), phrase.examples)
+        elif having(words, "bound") and phrase.having("bound"):
             # Another unit for the same bound, unless it is the bound of another case.
             if having(words, "if", "female", "male", "with") or (first == "or" and having(words, "concept")):
                 phrase.examples = self._list([*phrase.having("concept", "scale"), *aside.value[first == "or" :]], "or")

@@ -83,14 +83,20 @@ def joined(phrases: list[Phrase], usual: str, need: int, knowledge: Knowledge, *
         return Group("any", [_grouped([phrase], [], is_exclusion) for phrase in phrases], need)
     written = [phrase.joint.replace("/", "or") for phrase in phrases[1:]]
     spoken = [joint for joint in written if joint != ","]
-    are_names = all(phrase.is_bare for phrase in phrases[1:]) and not phrases[0].having("bound", *PERSON)
+    are_names = all(phrase.is_bare and not phrase.having("asked") for phrase in phrases[1:]) and not phrases[0].having(
+        "bound", *PERSON
+    )
     if usual == "or" and spoken in ([], ["and"]) and (len(phrases) > 2 or not spoken or _are_alike(phrases, knowledge)):
         is_one_person = not are_names and phrases[0].having(*PERSON) and not phrases[0].concepts
         return _grouped(phrases, ["and" if is_one_person else "or"] * len(written), is_exclusion)
     is_open = spoken == ["and"] if usual == "or" else not spoken and not usual
     if are_names and is_open and not phrases[0].having(*NEGATIONS):
         return Group("ambiguous", [_grouped(phrases, [each] * len(written), is_exclusion) for each in ("and", "or")])
-    last = "or" if spoken[-1:] == ["or"] and (usual == "or" or phrases[-1].is_bare) else usual or "and"
+    last = (
+        "or"
+        if spoken[-1:] == ["or"] and (usual == "or" or (phrases[-1].is_bare and not phrases[-1].having("asked")))
+        else usual or "and"
+    )
     joints = [next((each for each in written[index:] if each != ","), last) for index in range(len(written))]
     # "Adults, with asthma or COPD" does not offer being an adult as a choice.
     if written[0] == "," and usual != "or" and phrases[0].having(*PERSON) and not phrases[1].having(*PERSON):

@@ -109,7 +109,8 @@ class Reader:
         if idioms := phrase.having("idiom"):
             meant = [Reader(self._knowledge, is_exclusion=False, spares_own_cancer=False).read(w.value) for w in idioms]
             rest = changed(phrase, words=[word for word in phrase.words if word.role != "idiom"])
-            return all_of([*meant, self._thing(rest) if rest.concepts and not rest.tail else None])
+            asks_more = having([*rest.words, *rest.tail], "concept", "bound", "asked", "stage", *PERIODS)
+            return all_of([*meant, self._thing(rest) if asks_more else None])
         if phrase.having("able"):
             return _unread(phrase)
         phrase = self._as_test_or_drug(phrase)

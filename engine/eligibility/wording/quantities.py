@@ -126,7 +126,8 @@ _PERIODS = [
         (
             "since",
             (
-                rf"{_COMPARED}{_SPAN} (?:(?:must|should|have|has|elapsed|passed) )*(?:since|from|after|post)(?: (?:the"
+                rf"{_COMPARED}{_SPAN} (?:(?:must|should|have|has|elapsed|passed) )*(?:since|(?:out |removed )?from"
+                r"|after|post|off)(?: (?:the"
                 r"|last|completion|end|dose|of))*\b"
             ),
         ),

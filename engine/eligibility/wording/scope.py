@@ -34,7 +34,7 @@ def share(phrases: list[Phrase], knowledge: Knowledge) -> list[Phrase]:
         _complete_from_last(phrase, before, knowledge)
     for before, phrase in pairwise(phrases):
         if phrase.is_bare and not phrase.is_measured:
-            for roles in _FROM_THE_HEAD:
+            for roles in (TENSES, PERIODS) if before.is_borrowing else _FROM_THE_HEAD:
                 phrase.words += [] if phrase.having(*roles) else having(_before_the_name(before), *roles)
                 # Handed on in turn to the next.
                 phrase.words.sort(key=lambda word: word not in _before_the_name(before) or word.role not in roles)
@@ -85,7 +85,7 @@ def _with_bounds_shared(phrases: list[Phrase]) -> list[Phrase]:
     kept: list[Phrase] = []
     for phrase in phrases:
         before = kept[-1] if kept else Phrase()
-        is_only_bound = phrase.having("bound") and not phrase.having(*NAMES) and not phrase.beside
+        is_only_bound = phrase.having("bound") and not phrase.having(*NAMES, "ask") and not phrase.beside
         is_case = phrase.condition or (phrase.having("female", "male") and before.having("female", "male"))
         if before.is_measured and not before.having("bound", *LEVELS) and phrase.is_measured and not before.definition:
             phrase.words[:0] = before.words
@@ -141,13 +141,17 @@ def _complete_from_next(phrase: Phrase, following: Phrase, knowledge: Knowledge)
     ):
         return
     if names and all(word.role == "concept" and word.value.kind is Kind.BIOMARKER for word in names):
-        phrase.words += [] if phrase.having("positive", "negative") else following.having("positive", "negative")
+        results = [Word(result, "") for word in following.having("asked") if (result := word.value.get("result"))]
+        phrase.words += (
+            [] if phrase.having("positive", "negative") else following.having("positive", "negative") or results
+        )
         return
     own, pieces = text_of(names), text_of(theirs).split()
     # "Alcohol" is a concept, but in "alcohol or drug abuse" it is half of one.
     is_whole = phrase.concepts and not (" " not in own and phrase.concepts[0] in knowledge.habit_of)
     for start in range(1, len(pieces)) if names and not is_whole else ():
         if _rename(phrase, " ".join([own, *pieces[start:]]), knowledge):
+            phrase.words += [] if phrase.having(*PERIODS) else following.having(*PERIODS)
             return
     if phrase.having(*PERSON) and not names:
         return
@@ -155,6 +159,7 @@ def _complete_from_next(phrase: Phrase, following: Phrase, knowledge: Knowledge)
         head = having(theirs, "concept", "scale", "idiom", "asked")[-1:] if following.concepts or not names else []
         borrowed = head or (theirs if not names else [Word("unknown", pieces[-1])])
         phrase.words += [*borrowed, *(following.having("metastatic", "stage") if not borrowed else ())]
+        phrase.is_borrowing = not names
         phrase.tail, phrase.examples, phrase.beside = following.tail, following.examples, following.beside
         phrase.definition, phrase.exceptions = following.definition, following.exceptions
         phrase.words += following.having(*PERIODS, "bound")

@@ -41,6 +41,8 @@ class Phrase:
     """How its several measurements share one bound."""
     doubtful: list[Word] = field(default_factory=list)
     """A neighbour's modifiers, which may or may not reach it."""
+    is_borrowing: bool = False
+    """Whether it is only modifiers, which are choices to those of the next: "locally advanced or metastatic"."""
     outside: list[Word] = field(default_factory=list)
     """Those of its words that its own "not" does not reach."""
 

@@ -28,6 +28,7 @@ LONGEST_PHRASE = 4
 RECENT = "1 month"
 _STATES = ("uncontrolled", "poorly controlled", "symptomatic", "unstable", "decompensated")
 _PRESENT = ("currently", "current", "now", "active", "ongoing", "concurrent", "concomitant")
+_OF_A_STAGE = ("invasive", "advanced", "locally advanced")
 _AILING = ("disease", "disorder", "condition", "illness", "problem")
 _ABOUT = {"family": "family", "allergy": "allergy", "contraindication": "allergy", "planned": "planned"}
 
@@ -64,7 +65,7 @@ class Things:
                 "stage": tuple(dict.fromkeys(stage or ["IV"])),
                 "concepts": (head.value.name,) if head else (),
             }
-            narrowing += phrase.having("qualifier", *PERIODS, "bound")
+            narrowing += [w for w in phrase.having("qualifier", *PERIODS, "bound") if w.value not in _OF_A_STAGE]
             return all_of([*parts, Condition(**fields, check=text_of([*narrowing, *phrase.tail]))])
         if head:
             narrowing += phrase.having("stage", "metastatic", *LEVELS)
@@ -112,6 +113,9 @@ class Things:
         habit = read_around("", head.text, "") if concept in knowledge.habit_of else None
         if habit and habit.assertion in ("negated", "stopped"):
             usual = "formerly" if habit.assertion == "stopped" else "ever" if "never" in habit.cue else usual
+        if concept.kind is Kind.OTHER and phrase.having("negative", "positive") and not has_marker:
+            # A test that is named need not have been positive.
+            narrowing = [*narrowing, Word("unknown", "positive")]
         found = self._leaf(fields, concept.kind, narrowing, phrase, usual)
         if found and phrase.having("negative") and not has_marker:
             # Only a test shows that someone is negative.
@@ -141,7 +145,7 @@ class Things:
         found = self._leaf(dict(fields), Kind.CONDITION, [], phrase, "ever")
         # A chart that has its most telling word may be saying it in other words.
         telling = max((w for w in name.split() if w.lower() not in listed("vague")), key=len, default=name)
-        if telling != name and not site_annotator().annotate(name):
+        if telling != name and not phrase.tail and not site_annotator().annotate(name):
             found = any_of([found, self._leaf({"phrases": (telling,)}, Kind.CONDITION, names, phrase, "ever")])
         return all_of([found, unless])
 
@@ -180,10 +184,10 @@ class Things:
         left = []
         for word in phrase.having("bound"):
             (than, number), *more = word.value.bounds.items()
-            follows = phrase.words[phrase.words.index(word) :]
+            leads = phrase.words[: phrase.words.index(word)]
             is_count = (
                 not (more or word.value.unit)
-                and having(follows, *NAMES)
+                and not having(leads, *NAMES)
                 and word.text[:5].lower() not in ("grade", "class")
             )
             if is_count and than in ("above", "at_least", EXACTLY) and number in range(1, 13):

@@ -38,7 +38,8 @@ _HIDES = re.compile(
 
 
 _IN_A_TRIAL = re.compile(
-    r"(?i)(?:participa(?:tion|ting|ted?)|enrol+(?:ment|ed)|inclusion|included|involved|involvement) (?:in"
+    r"(?i)(?:participa(?:tion|ting|ted?)|enrol+(?:ment|ed)|inclusion|included|involved|involvement"
+    r"|treatment|treated) (?:in"
     r"|on|into) (?=an|other|a |clin|exp|inv|int)"
     r"(?:[\w/-]+ ){0,5}?(?:trials?|stud(?:y|ies)|research(?: stud(?:y|ies)| protocols?)?)\b"
 )
@@ -76,7 +77,18 @@ def is_small_word(word: str) -> bool:
     return _cues().get(word, ("unknown",))[0] not in _TELLING
 
 
-_TELLING = ("unknown", "qualifier", "idiom", "ask", "allergy", "contraindication", "metastatic", "reverses", "family")
+_TELLING = (
+    "unknown",
+    "qualifier",
+    "idiom",
+    "alias",
+    "ask",
+    "allergy",
+    "contraindication",
+    "metastatic",
+    "reverses",
+    "family",
+)
 
 
 def telling_stems(text: str) -> set[str]:
@@ -112,6 +124,8 @@ def _cues() -> dict[str, tuple[str, str]]:
         cues |= {phrase: (role, phrase) for phrase in phrases(entries)}
     for meaning, entries in wording_data("idioms").items():
         cues |= dict.fromkeys(phrases(entries), ("idiom", meaning))
+    for name, entries in wording_data("aliases").items():
+        cues |= dict.fromkeys(phrases(entries), ("alias", name))
     split = {tuple(piece for piece in _PIECE.findall(phrase) if piece != "-"): cue for phrase, cue in cues.items()}
     starts = {" ".join(pieces[:size]): ("unknown", "") for pieces in split for size in range(1, len(pieces))}
     return starts | {" ".join(pieces): cue for pieces, cue in split.items()}
@@ -158,7 +172,7 @@ def _scan(text: str, terminology: Terminology) -> Iterator[Word]:
                 text, [each for each in following[1:] if each[0] != "-"] or following, terminology
             )
             role = "unknown" if is_prefix else role
-            yield Word(role, text[start:position], value)
+            yield from _scan(value, terminology) if role == "alias" else [Word(role, text[start:position], value)]
         elif piece[0] in ",;:()" or _FULL_STOP.match(text, start):
             yield Word(piece[0], piece[0])
         elif piece[0] not in "-.'?=":

@@ -10,6 +10,8 @@ from chartsift.engine.eligibility.wording.parser import read_wording
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.terminology.builtin import builtin_terminology
+from chartsift.engine.trials.sections import split_eligibility
+from chartsift.engine.trials.trial import Protocol
 
 
 def answer(text, **fields):
@@ -102,3 +104,36 @@ def test_a_cancer_trial_that_excludes_malignancy_means_another(studied, text, va
 
 def test_a_word_that_counts_only_in_notes_leads_to_no_suggestion():
     assert "sign of childhood" not in builtin_terminology().suggest("mom")
+
+
+@pytest.mark.parametrize(
+    ("question", "basis"),
+    [
+        ("Willing to use contraception", "ask"),
+        ("Life expectancy of at least 3 months", "ask"),
+        ("Any condition that, in the investigator's opinion, makes the patient unsuitable", "ask"),
+        ("Age 18 or older and able to give consent", "ask"),
+        ("Zorbly gout and able to give consent", "rules"),
+        ("On an oral contraceptive", "silence"),
+    ],
+)
+def test_what_no_chart_settles_is_asked_at_the_visit(question, basis):
+    assert answer("A 40-year-old woman with gout.", question=question).basis == basis
+
+
+def test_a_partial_answer_says_what_was_found_and_what_is_left_and_marks_each_part():
+    given = answer("Heart failure.", question="Heart failure despite wugs, or gout")
+    assert given.reason == "Heart failure on 2020-08-31; check: “despite wugs”"
+    assert given.trace.parts == "??-"
+
+
+def test_the_summary_holds_a_related_test_that_decides_nothing():
+    given = answer("Retired. INR 3.1 today.", question="Coagulopathy despite wugs")
+    assert [(span.start, span.cited) for span in given.evidence] == [(9, False)]
+
+
+def test_a_trials_abbreviation_is_learnt_from_its_other_criteria():
+    items = split_eligibility("Inclusion Criteria:\n- Peripheral neuropathy (PN)\n- No PN")
+    assert Protocol("T", tuple(items)).criterion(items[1], "C").abbreviations == (("PN", "Peripheral neuropathy"),)
+    fields = {"question": "History of RF", "abbreviations": (("RF", "rheumatic fever"),)}
+    assert answer("Had rheumatic fever as a child.", **fields).value == "met"
