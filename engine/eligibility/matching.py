@@ -19,12 +19,12 @@ from chartsift.engine.terminology.spelling import flatten, fold
 from chartsift.engine.text.sentences import sentence_around
 from chartsift.engine.text.wordlists import data_file, phrases
 
-BEST, FEWEST, WITH_SEQUEL = 12, 3, 3
-HITS_OF_A_CLUE = 24
+BEST, FEWEST, WITH_SEQUEL = 28, 6, 4
+HITS_OF_A_CLUE, WIDEST_FAMILY = 24, 300
 BEGINNING = 6
 OWN, RELATED, COMMON = 1.0, 0.6, 0.25
 """The weight of a criterion's own word or concept, of one that goes with it, and of a word that is in every note."""
-ENOUGH, SHARE_OF_BEST = 0.2, 0.15
+ENOUGH, SHARE_OF_BEST = 0.15, 0.1
 _NEXT_WORD = re.compile(r"\W*(\w+)")
 _WORDS = Concept("matching words", "matching words", Kind.OTHER)
 
@@ -54,7 +54,9 @@ class _Index:
         self._sentences: dict[Clue, dict[Place, tuple[int, int]]] = {}
 
     def best_sentences(self, criterion: Criterion, verdict: Verdict) -> list[Finding]:
-        is_proven = not (verdict.assumed or verdict.holds is None or criterion.parts or criterion.stage)
+        is_proven = not (
+            verdict.assumed or verdict.holds is None or criterion.parts or criterion.stage or criterion.only_with
+        )
         is_only_asked = (
             verdict.ask
             and not criterion.parts
@@ -76,7 +78,7 @@ class _Index:
         notes = self._chart.notes
         facts = [Fact(notes[order], order, _WORDS, terms[order, span], span) for order, span in best]
         # A finding is often named in one sentence and told of in the next.
-        for order, span in (place for place in best[:WITH_SEQUEL] if scores[place] >= OWN):
+        for order, span in (place for place in best[:WITH_SEQUEL] if scores[place] >= RELATED):
             if word := _NEXT_WORD.match(notes[order].text, span[1]):
                 facts.append(
                     Fact(notes[order], order, _WORDS, word.span(1), sentence_around(notes[order].text, *word.span(1)))
@@ -133,6 +135,8 @@ def _clues(criterion: Criterion, knowledge: Knowledge) -> dict[Clue, float]:
             clues[knowledge.below(wider)] = RELATED
     for concept in concepts:
         clues |= {frozenset(knowledge.related[concept]): RELATED} if concept in knowledge.related else {}
+        for wider in map(knowledge.below, terminology.parents(concept)):
+            clues |= {wider: COMMON} if len(wider) <= WIDEST_FAMILY and wider not in clues else {}
         clues[knowledge.below(concept)] = OWN
     return clues
 

@@ -15,7 +15,7 @@ from typing import Literal
 from chartsift.engine.eligibility.wording.lists import JOINTS, items_of, joined
 from chartsift.engine.eligibility.wording.scope import hand_down, share
 from chartsift.engine.eligibility.wording.syntax import NAMES, PERIODS, PERSON, Group, Node, Phrase, phrases_in
-from chartsift.engine.eligibility.wording.words import Word, flattened, having, text_of
+from chartsift.engine.eligibility.wording.words import Word, flattened, having, listed, text_of
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.text.dates import PERIOD
 
@@ -48,6 +48,8 @@ class Grammar:
         return nodes[0] if len(nodes) == 1 else Group("any" if joint == "or" else "all", nodes, need or 1)
 
     def _sentence(self, words: Words, joint: Joint, need: int = 0) -> Node:
+        if not self._is_exclusion and _is_of_fertility(list(flattened(words))):
+            return Phrase(words=[Word("ask", "")], source=list(words))
         head, mark, rest = _cut(words, ":", ";", "need", "any_following")
         if mark and mark.role != ";" and not having(head, "except", "defined", "examples"):
             return self._headed(head, mark, rest, joint)
@@ -217,6 +219,13 @@ class Grammar:
             kept = [word for word in phrase.words if word not in names]
             phrase.words[:] = [*kept, words[0]] if is_known else [*phrase.words, Word("abbreviation", text)]
         return is_short
+
+
+def _is_of_fertility(words: Words) -> bool:
+    """ "Women of childbearing potential must have a negative test" does not ask for such a woman."""
+    is_tested = having(words, "idiom") and any(word.value.name == "pregnancy test" for word in having(words, "concept"))
+    is_agreed = any(word.value in listed("of_fertility") for word in having(words, "ask"))
+    return bool(is_tested or is_agreed) and not having(words, "age", "adult")
 
 
 def _says_something(phrase: Phrase) -> bool:

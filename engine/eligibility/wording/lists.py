@@ -1,6 +1,7 @@
 """Where a list's items begin and end, and how "and", "or" and commas join them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from chartsift.engine.eligibility.wording.syntax import NAMES, NEGATIONS, PERSON, TENSES, Group, Node, Phrase
 from chartsift.engine.eligibility.wording.words import Word, having
@@ -65,6 +66,9 @@ def _runs_on(item: list[Word], joint: str, run: list[Word], *, is_first: bool, i
     if having(item[-1:], *_NARROWS, "qualifier", "metastatic", *TENSES):
         return True
     own = Phrase(words=item[: item.index(narrowing, named)])
+    if narrowing.value == "for" and not own.is_known and own.having("generic"):
+        # What follows "treatment for" is what was treated.
+        return True
     kinds = {concept.kind for concept in own.concepts}
     of_tail = {word.value.kind for word in having(item[len(own.words) :], "concept")}
     is_like_head = any(concept.kind in kinds - of_tail for concept in following.concepts[:1])
@@ -98,6 +102,10 @@ def joined(phrases: list[Phrase], usual: str, need: int, knowledge: Knowledge, *
         else usual or "and"
     )
     joints = [next((each for each in written[index:] if each != ","), last) for index in range(len(written))]
+    for index, (before, phrase) in enumerate(pairwise(phrases)):
+        # An inclusion's limits must all hold, whatever choice the last of them offers.
+        if phrase.joint == "," and usual != "or" and before.having("bound") and phrase.is_measured:
+            joints[index] = "and"
     # "Adults, with asthma or COPD" does not offer being an adult as a choice.
     if written[0] == "," and usual != "or" and phrases[0].having(*PERSON) and not phrases[1].having(*PERSON):
         joints[0] = "and"

@@ -132,7 +132,7 @@ class Reader:
         for word in phrase.words:
             kind, names = word.role == "concept" and word.value.kind, []
             if has_bound and kind in (Kind.DRUG, Kind.BIOMARKER):
-                names = [f"serum {word.text}", f"{word.text} level"]
+                names = [f"serum {word.text}", f"{word.text} level", f"{word.text} class"]
             elif kind is Kind.MEASUREMENT and not has_bound:
                 names = [f"{word.text} supplement"]
             other = next(filter(None, map(self._knowledge.terminology.find, names)), None)
@@ -166,6 +166,7 @@ class Reader:
     def _examples(self, phrase: Phrase) -> Condition | None:
         was_whole, self._things.is_whole = self._things.is_whole, False
         for example in phrases_in(phrase.examples):
+            example.tail = example.tail or (phrase.tail if phrase.concepts and not example.having("bound") else [])
             example.exceptions = example.exceptions or phrase.exceptions
         examples = self._node(phrase.examples)
         self._things.is_whole = was_whole

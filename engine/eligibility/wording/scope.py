@@ -197,6 +197,6 @@ def _share_from_the_end(phrases: list[Phrase], knowledge: Knowledge) -> None:
             phrase.doubtful += having(closing, *PERIODS)
         is_disease = any(each.kind is Kind.CONDITION for each in phrase.concepts)
         phrase.words += [] if is_disease or phrase.having("allergy") else having(closing, "allergy")
-        is_like = {each.kind for each in phrase.concepts} == {each.kind for each in last.concepts}
-        if not phrase.tail and not stands_alone and is_like and Kind.CONDITION not in {e.kind for e in last.concepts}:
+        kinds = {each.kind for each in (*phrase.concepts, *last.concepts)}
+        if not (phrase.tail or stands_alone) and last.concepts and kinds <= {Kind.DRUG, Kind.PROCEDURE}:
             phrase.tail = last.tail

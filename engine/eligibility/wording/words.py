@@ -216,6 +216,9 @@ def _concept(text: str, pieces: Sequence[re.Match[str]], terminology: Terminolog
     for end in reversed(ends):
         written = text[first.start() : end]
         if not written.isdigit() and (concept := concept_named(written, terminology)):
+            if " consent" in written and concept.name not in listed("asked"):
+                # The terminology has "unable to consent" as a finding.
+                continue
             is_asked = concept.name in listed("asked") and "contraceptive" not in written.lower()
             return [("ask", end, concept.name) if is_asked else ("concept", end, concept)]
     return []

@@ -113,6 +113,7 @@ def test_a_word_that_counts_only_in_notes_leads_to_no_suggestion():
         ("Life expectancy of at least 3 months", "ask"),
         ("Any condition that, in the investigator's opinion, makes the patient unsuitable", "ask"),
         ("Age 18 or older and able to give consent", "ask"),
+        ("Patients unable to consent", "ask"),
         ("Zorbly gout and able to give consent", "rules"),
         ("On an oral contraceptive", "silence"),
     ],
