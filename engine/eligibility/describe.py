@@ -34,7 +34,7 @@ def _lines(condition: Condition) -> list[str]:
     need = condition.need or len(condition.parts)
     if condition.ambiguous:
         heading = ("Not " if condition.absent else "") + "either reading, where they agree"
-    elif need == 1:
+    elif need == 1 and (condition.absent or condition.parts[1:]):
         heading = "None of" if condition.absent else "Any of"
     else:
         heading = ("Not " if condition.absent else "") + ("all of" if need == len(condition.parts) else f"{need} of")

@@ -54,9 +54,8 @@ class _Index:
         self._sentences: dict[Clue, dict[Place, tuple[int, int]]] = {}
 
     def best_sentences(self, criterion: Criterion, verdict: Verdict) -> list[Finding]:
-        is_proven = not (
-            verdict.assumed or verdict.holds is None or criterion.parts or criterion.stage or criterion.only_with
-        )
+        is_simple = not (criterion.parts or criterion.stage or criterion.only_with)
+        is_proven = is_simple and not verdict.assumed and verdict.holds is not None
         is_only_asked = (
             verdict.ask
             and not criterion.parts
