@@ -134,8 +134,9 @@ def _clues(criterion: Criterion, knowledge: Knowledge) -> dict[Clue, float]:
             clues[knowledge.below(wider)] = RELATED
     for concept in concepts:
         clues |= {frozenset(knowledge.related[concept]): RELATED} if concept in knowledge.related else {}
-        for wider in map(knowledge.below, terminology.parents(concept)):
-            clues |= {wider: COMMON} if len(wider) <= WIDEST_FAMILY and wider not in clues else {}
+        for family in map(knowledge.below, terminology.parents(concept)):
+            if len(family) <= WIDEST_FAMILY:
+                clues.setdefault(family, COMMON)
         clues[knowledge.below(concept)] = OWN
     return clues
 

@@ -15,8 +15,8 @@ from chartsift.store.workflows.questions.edit_criterion import trial_of
 from chartsift.store.workflows.questions.model_reading import Reading, read_by_model, save_readings
 from chartsift.tui.keys import binding
 from chartsift.tui.screens.common.choose import Choice, Choose
+from chartsift.tui.screens.common.consent import with_consent
 from chartsift.tui.screens.common.page import Page
-from chartsift.tui.screens.runs.consent import with_consent
 from chartsift.tui.shell import Shell
 from chartsift.tui.views.criteria import beside_the_model
 

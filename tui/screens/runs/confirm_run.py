@@ -13,8 +13,8 @@ from chartsift.store.workflows.runs.beside_rules import run_beside_rules
 from chartsift.store.workflows.runs.estimate import Cost, estimate
 from chartsift.store.workflows.runs.run import RunReport, RunRequest, run
 from chartsift.tui.display import plain
+from chartsift.tui.screens.common.consent import with_consent
 from chartsift.tui.screens.common.form import Form
-from chartsift.tui.screens.runs.consent import with_consent
 
 
 class ConfirmRun(Form):

@@ -24,11 +24,11 @@ from chartsift.store.workflows.runs.request import RunRequest, plan_run
 from chartsift.tui.display import plain
 from chartsift.tui.keys import binding
 from chartsift.tui.screens.common.choose import Choice, Choose
+from chartsift.tui.screens.common.consent import with_consent
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.review.exchange import ExchangeScreen
 from chartsift.tui.screens.review.labelling import ReviewScreen
 from chartsift.tui.screens.runs.confirm_run import ConfirmRun
-from chartsift.tui.screens.runs.consent import with_consent
 from chartsift.tui.screens.runs.disagreements import review_disagreements
 from chartsift.tui.screens.runs.model_form import ModelForm
 from chartsift.tui.screens.runs.sent import SentScreen
