@@ -28,7 +28,7 @@ REVIEW = Destination(
 )
 DESTINATIONS = (
     Destination("import", "i", "Import notes", "Add notes from files", "data.import_notes.ImportNotes"),
-    Destination("facts", "y", "Import facts", "Add labs, drugs and diagnoses", "data.import_facts.ImportFacts"),
+    Destination("facts", "+", "Import facts", "Add labs, drugs and diagnoses", "data.import_facts.ImportFacts"),
     Destination("labels", "l", "Import labels", "Add reference or reviewer labels", "data.import_labels.ImportLabels"),
     Destination("patients", "p", "Patient table", "Registry columns and cohorts", "study.patients.PatientsScreen"),
     Destination("ask", "a", "Add questions", "Criteria, or performance status", "questions.add_questions.AddQuestions"),

@@ -69,6 +69,9 @@ create trigger row_leaves_chart after update of is_retracted on fact_rows when n
     where patient_id = old.patient_id;
 end;
 
+-- Counting what a run has left then reads no page of text.
+create index note_digests on notes (patient_id, note_id, digest);
+
 -- Salted digests of the ids of withdrawn patients, whom no import may bring back.
 create table suppressed (id_digest blob primary key) without rowid;
 

@@ -159,3 +159,9 @@ def test_an_old_packet_merges(cli):
 )
 def test_what_its_manual_imports_is_still_there(name):
     assert callable(resolve_name(f"chartsift.engine.{name}"))
+
+
+def test_a_death_excludes_before_the_trial_is_screened_again(cli):
+    Path("dead.csv").write_text("patient_id,vital_status\n" + "".join(f"p{n},Dead\n" for n in range(1, 7)))
+    cli("import-patients", "study.db", "dead.csv")
+    assert "0 likely, 0 possible" in cli("trial", "grid", "study.db").stderr

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from driving import running
+from model_server import structured
 from studies import exported, note
 from trial_study import add_notes, add_trial, label
 
@@ -135,3 +136,12 @@ async def test_enter_walks_through_open_items_and_offers_a_shared_label(cli):
         assert "1 other trial with this criterion" in user.screen
         await user.press("y")
     assert pairs(cli) == {("toe", "1")}
+
+
+def test_a_model_is_not_asked_about_those_listed_apart_or_about_death(cli, server):
+    server.script = lambda call: structured("met")
+    cli("run", "study.db", "--name", "local", "--question", "NCT00000002-I1", *server.options)
+    cli("trial", "screen", "study.db", "--trial", "NCT00000001", "--as-of", "2024-06-08", "--run", "local")
+    asked = {case for case in exported(cli, "local") if case[0] != "NCT00000002-I1"}
+    assert asked == {(f"NCT00000001-{c}", p) for c in ("I1", "E1", "E2") for p in ("both", "toe", "heart")}
+    assert pairs(cli, "--show", "no-sign") >= {("ankle", "1")}

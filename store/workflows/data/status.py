@@ -51,10 +51,10 @@ class Status:
     def next_step(self) -> Step:
         if not self.patients:
             return Step.IMPORT
-        if not self.questions:
-            return Step.ASK
         if self.run and self.run.settings.for_trials and not self.pending:
             return Step.TRIALS
+        if not self.questions:
+            return Step.ASK
         if not self.run or self.pending:
             return Step.RUN
         return Step.EVALUATE if all(status.gold for status in self.questions) else Step.REVIEW
@@ -70,7 +70,9 @@ class RunStatus:
 def status(project: Project, *, blind: bool = False, of_every_run: bool = False) -> Status:
     patients, notes = corpus_size(project)
     run, questions = latest_run(project), current_questions(project)
-    shown = None if blind else run
+    shown, to_answer = None if blind else run, _left_to_runs(project, questions)
+    if run and run.settings.for_trials:
+        questions = to_answer
     rows = [
         QuestionStatus(
             question,
@@ -80,7 +82,7 @@ def status(project: Project, *, blind: bool = False, of_every_run: bool = False)
         )
         for question in questions
     ]
-    pending = sum(count_pending(project, run, question) for question in _left_to_runs(project, questions)) if run else 0
+    pending = sum(count_pending(project, run, question) for question in to_answer) if run else 0
     trials, day, _ = screened_trials(project)
     screened = f"{counted(trials, 'trial')} screened, last as of {day}" if trials else ""
     notices = (

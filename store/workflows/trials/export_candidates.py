@@ -119,7 +119,7 @@ def _lines(project: Project, match: Match) -> Iterator[list[str]]:
     for index in sorted(range(len(answers)), key=lambda index: row.marks[index] == Mark.ASK):
         column, answer = grid.columns[index], answers[index]
         found = answer.evidence if answer else ()
-        cited = [evidence for evidence in found if evidence.cited] or found[-1:]
+        cited = [evidence for evidence in found if evidence.cited]
         quotes = (each.quote(get_note(project, row.patient_id, each.note_id, each.revision)) for each in cited)
         yield [
             *(row.patient_id, grid.trial.id, outlook, column.name, column.role, column.text, _said(row, index)),

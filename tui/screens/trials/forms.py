@@ -114,7 +114,7 @@ class LogEntry(Form):
 
     def fields(self) -> ComposeResult:
         yield choice_field("status", "Status", (status.replace("-", " ") for status in Status))
-        yield text_field("on", "Look again on", hint="YYYY-MM-DD")
+        yield text_field("on", "Look again", hint="on YYYY-MM-DD")
         yield text_field("comment", "Comment")
 
     def submit(self) -> None:

@@ -60,11 +60,11 @@ class TrialsScreen(Page):
     BINDINGS = [
         _key("enter", "evidence", "open", "Open the evidence, and label it", show=True),
         _key("s", "screen", "screen", "Screen the patients as of a day", show=True),
-        _key("p", "patients", "by patient", "List patients with all their trials", show=True),
+        _key("p", "patients", "patients", "List patients with all their trials", show=True),
         _key("n", "log", "log", "Add to the pre-screening log", show=True),
         _key("d", "weigh('defining')", "define", "Mark this inclusion as defining the trial, or unmark it"),
         _key("v", "view", "view", "Choose which patients to list", show=True),
-        _key("f", "funnel", "funnel", "See how many each criterion removes", show=True),
+        _key("f", "funnel", "funnel", "See how many each criterion removes"),
         _key("x", "export", "export", "Write the candidates to a file", show=True),
         _key("m", "app.menu", "menu", "Go to any screen"),
         _key("c", "weigh('check-only')", "check-only", "Keep this criterion from excluding anyone, or let it"),
