@@ -17,7 +17,7 @@ from chartsift.engine.text.numbers import COUNT, NUMBER, VAGUE_COUNTS, count_of,
 from chartsift.engine.text.sentences import sentence_around
 from chartsift.engine.text.spacing import fold
 
-_LINKING = "is|was|are|of|remains?|now|today|at|as|class|grade|type|status|graded|severity|still"
+_LINKING = "is|was|are|of|remains?|now|today|at|as|class|stage|grade|type|status|graded|severity|still"
 _LINK = re.compile(rf"(?:[\s:=,(|*-]|\b(?:{_LINKING})\b){{1,12}}")
 _TICKED = r"(?:[\[(] ?[x✓✔] ?[\])]|[☑☒]) ?"
 _BOX = re.compile(r"\[ *\]|\( +\)|☐|[\[(] ?[x✓✔] ?[\])]|[☑☒]")
@@ -26,7 +26,7 @@ _ANSWER = re.compile(
 )
 _ENDS_PHRASE = re.compile(r"\s*(?:[.,;)\n]|$)| (?:and|with|for|since|in|to|but|per|after)\b")
 _UNIT_NEXT = re.compile(
-    rf"(?:[\s:=,(~-]|\b(?:is|was|of|to|measures|measuring|about|approximately|dose)\b)+({NUMBER}) ?([a-zµ%/]+)"
+    rf"(?:[\s:=,(~-]|\b(?:is|was|of|to|measures|measuring|about|approximately|total|dose)\b)+({NUMBER}) ?([a-zµ%/]+)"
 )
 
 
@@ -40,12 +40,14 @@ class AnyUnit(Lab, eq=False):
 class Words:
     """Any of some names. One in capitals is an abbreviation, and keeps its case."""
 
-    def __init__(self, names: Iterable[str]) -> None:
+    def __init__(self, names: Iterable[str], *, with_letter: bool = False) -> None:
+        """With a letter, "3b" is "3"."""
         self._names = sorted(set(names), key=lambda name: (-len(name), name))
         parts = [re.findall(r"[^\W\d_]+|\d+|[+]|-$", name.lower()) or [name] for name in self._names]
         self._anchors = {max(words, key=len).removesuffix("s") for words in parts}
         each = (r"(?:'s)?[\s,/-]{0,2}".join(map(re.escape, words)) + "s?" * (len(words[-1]) > 3) for words in parts)
-        self._any = re.compile(r"(?<![^\W_])(?:" + "|".join(f"({one})" for one in each) + r")(?![^\W_])")
+        finer = r"(?:(?<=[\div])[a-d])?" if with_letter else ""
+        self._any = re.compile(r"(?<![^\W_])(?:" + "|".join(f"({one})" for one in each) + rf"){finer}(?![^\W_])")
         self._starts = re.compile("|".join(sorted({re.escape(words[0].removesuffix("s") or "s") for words in parts})))
 
     def __bool__(self) -> bool:
@@ -63,7 +65,9 @@ class Words:
         if not (self._names and (match := self._any.match(folded, start))):
             return None
         name = self._names[(match.lastindex or 1) - 1]
-        is_short = len(name) == 1 or (name.isupper() and len(name) < 5) or name in ("ii", "iv", "ex")
+        is_short = (
+            (len(name) == 1 and name.isalpha()) or (name.isupper() and len(name) < 5) or name in ("ii", "iv", "ex")
+        )
         return None if is_short and text[slice(*match.span())].islower() else (name, *match.span())
 
 
@@ -88,13 +92,15 @@ def number_facts(
                 fact.term,
                 (fact.term[0], given.end()),
             )
+            # The dose of a course that is completed is still its dose.
+            fact.context = Context() if fact.context.cue in ("completed", "finished") else fact.context
         yield fact
 
 
 def counted_facts(facts: Iterable[Fact]) -> Iterator[Fact]:
     """ "Three falls" is 3, and "no falls" is 0."""
     for fact in facts:
-        lead = re.search(rf"(?<![\w./])({COUNT}) (?:(?:prior|previous|total|live) )?$", fact.before.lower())
+        lead = re.search(rf"(?<![\w./])({COUNT})\+?[ -](?:(?:prior|previous|total|live) )?$", fact.before.lower())
         if not fact.amount and lead and lead[1] not in VAGUE_COUNTS:
             fact.amount = Amount(count_of(lead[1]), count_of(lead[1]), lead[1])
         elif not fact.amount and fact.context.assertion is Assertion.NEGATED:
@@ -113,7 +119,12 @@ class Choices:
 
     def __init__(self, spellings: Mapping[str, str], alone: Collection[str], if_denied: str | None) -> None:
         """`alone` are the spellings that need no name beside them."""
-        self._choice, self._beside, self._alone, self._if_denied = spellings, Words(spellings), Words(alone), if_denied
+        self._choice, self._beside, self._alone, self._if_denied = (
+            spellings,
+            Words(spellings, with_letter=True),
+            Words(alone),
+            if_denied,
+        )
 
     def facts(
         self, note: Note, order: int, named: Iterable[Fact], concept: Concept, knowledge: Knowledge

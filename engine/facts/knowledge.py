@@ -1,7 +1,7 @@
 """`data/knowledge.toml`, with its names resolved in a terminology."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from chartsift.engine.terminology.concepts import Concept, Terminology
@@ -16,7 +16,7 @@ class StandIn(NamedTuple):
 
 class Knowledge:
     def __init__(self, terminology: Terminology) -> None:
-        self.terminology = terminology
+        self.terminology, self._find = terminology, cache(terminology.find)
         self._below: dict[Concept, frozenset[Concept]] = {}
         data = data_file("knowledge", __package__)
         self.episodes = self._family(data["episodes"])
@@ -57,7 +57,7 @@ class Knowledge:
         self.related = {self.named(name): self._family(names) for name, names in data["related"].items()}
 
     def named(self, name: str) -> Concept:
-        concept = self.terminology.find(name)
+        concept = self._find(name)
         if not concept:
             raise LookupError(f"knowledge.toml names {name!r}, which the terminology lacks")
         return concept

@@ -31,6 +31,10 @@ _STATED = re.compile(
     r"|(?:line\s(?:of\stherapy:\s*)?#?(?=\d[:\s])|(?=[1-8]l\b))(?P<numbered>[1-8])l?\b"
     r"|(?P<none>(?:treatment|therapy)[\s-]na[iï]ve|previously\suntreated|no\sprior\ssystemic\s\w+))"
 )
+# Each statement holds one of these, which open with a literal and so are far quicker to look for.
+_HINTS = tuple(
+    map(re.compile, (r"line(?<![a-z]line)", r"l(?<=[1-8]l)\b", "regimen", "na[iï]ve", "untreated", "systemic"))
+)
 _SAME_REGIMEN = re.compile(
     r"(?:[\s/+&()-]|and\b|with\b|plus\b|[\d.]+\s?mg\S*|auc\s?\d|weekly|daily|iv\b|oral|[a-z]+(?=/))*"
 )
@@ -69,7 +73,7 @@ def _stated(
 ) -> Iterator[tuple[int, bool, Fact]]:
     """With each count, whether it is a total. A third line that is only planned says that there were two."""
     folded = fold(note.text)
-    for match in _STATED.finditer(folded):
+    for match in _STATED.finditer(folded) if any(hint.search(folded) for hint in _HINTS) else ():
         sentence = sentence_around(note.text, *match.span())
         fact = Fact(note, order, LINES, match.span(), sentence, section_at(note.text, match.start()))
         context = therapy_context(fact, context_of(fact, knowledge))

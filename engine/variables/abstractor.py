@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
-from chartsift.engine.eligibility.findings import Finding, Verdict
+from chartsift.engine.eligibility.findings import Verdict
 from chartsift.engine.eligibility.related import related_findings
 from chartsift.engine.eligibility.screener import Screener
 from chartsift.engine.eligibility.summarizer import Summary, summarize
@@ -18,10 +18,18 @@ from chartsift.engine.terminology.annotator import DictionaryAnnotator, MakeAnno
 from chartsift.engine.terminology.builtin import builtin_terminology
 from chartsift.engine.terminology.concepts import Kind, Terminology
 from chartsift.engine.variables.dates import pick_date
-from chartsift.engine.variables.picks import Pick
 from chartsift.engine.variables.presence import pick_history, pick_list, pick_presence
-from chartsift.engine.variables.subject import Subject
+from chartsift.engine.variables.subject import Reading, Subject
 from chartsift.engine.variables.values import pick_value
+
+_PICKERS = {
+    Reading.VALUE: pick_value,
+    Reading.FIELD: pick_value,
+    Reading.DATE: pick_date,
+    Reading.PRESENCE: pick_presence,
+    Reading.HISTORY: pick_history,
+    Reading.LIST: pick_list,
+}
 
 
 class Abstractor(Screener):
@@ -61,7 +69,7 @@ class Abstractor(Screener):
 
 def _summary(subject: Subject, chart: ChartFacts) -> Summary:
     findings = subject.findings(chart)
-    value, reason, cited = _pick(subject, findings, chart)
+    value, reason, cited = _PICKERS[subject.reading](subject, findings, chart)
     if value == NOT_REPORTED:
         findings += (related := related_findings([subject.target], chart))
         # "Preoperative creatinine" is not answered by a creatinine, nor is the chart silent on it.
@@ -72,13 +80,3 @@ def _summary(subject: Subject, chart: ChartFacts) -> Summary:
     verdict = Verdict(None, reason, cited, assumed=value == NOT_REPORTED)
     written = [each for each in findings if each.fact.note.note_id]
     return replace(summarize(subject.criterion, chart, written, verdict, NOT_REPORTED), value=value)
-
-
-def _pick(subject: Subject, findings: list[Finding], chart: ChartFacts) -> Pick:
-    if subject.variable.type == "date":
-        return pick_date(subject, findings, chart)
-    if subject.is_list:
-        return pick_list(subject, findings, chart)
-    if subject.is_history:
-        return pick_history(subject, findings, chart)
-    return (pick_presence if subject.is_presence else pick_value)(subject, findings, chart)

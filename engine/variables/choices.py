@@ -9,6 +9,11 @@ from chartsift.engine.terminology.concepts import Terminology
 from chartsift.engine.text.numbers import COMPARATOR, NUMBER, number_of
 from chartsift.engine.text.wordlists import data_file, phrases
 
+PRESENT, ABSENT = "present", "absent"
+NEVER, FORMER, CURRENT = "never", "former", "current"
+OF_PRESENCE = frozenset({PRESENT, ABSENT, "positive", "negative", "equivocal", "true", "false", "dead", "alive"})
+OF_HISTORY = frozenset({NEVER, FORMER, CURRENT, "ever", "not current"})
+
 _DATA = data_file("choices", __package__)
 _IGNORED = frozenset(phrases(_DATA["ignored"]))
 _SPELLINGS = [phrases(line) for line in _DATA["same"].splitlines()]

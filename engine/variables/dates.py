@@ -60,6 +60,9 @@ def _when(subject: Subject, finding: Finding, chart: ChartFacts) -> Dated | None
         return dates[0] if len(dates) == 1 else None
     if fact.amount or fact.note.revision == ROW or fact.concept == DIAGNOSIS:
         return fact.dated or (None if fact.context.past else of_note)
+    if fact.concept in chart.knowledge.cancers and not fact.dated:
+        is_new = any((each.order, each.term) == (fact.order, fact.term) for each in chart.of([DIAGNOSIS]))
+        return of_note if is_new else None
     lasts = fact.concept.kind is Kind.CONDITION and fact.concept not in chart.knowledge.episodes
     if fact.dated:
         # "Diabetes is stable today" does not date the diabetes.

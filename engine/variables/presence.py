@@ -8,10 +8,11 @@ from chartsift.engine.eligibility.judges.reasons import bearing_so, told
 from chartsift.engine.eligibility.timing import place_in_present
 from chartsift.engine.questions.open_types import NONE
 from chartsift.engine.reader import ChartFacts
-from chartsift.engine.records import Assertion
-from chartsift.engine.terminology.concepts import Concept
+from chartsift.engine.records import UNKNOWN, Assertion
+from chartsift.engine.terminology.concepts import Concept, Kind
+from chartsift.engine.variables.choices import ABSENT, CURRENT, FORMER, NEVER, PRESENT
 from chartsift.engine.variables.picks import Pick, not_reported, unclear
-from chartsift.engine.variables.subject import ABSENT, CURRENT, FORMER, NEVER, PRESENT, Subject
+from chartsift.engine.variables.subject import Subject
 
 
 def pick_presence(subject: Subject, findings: Sequence[Finding], chart: ChartFacts) -> Pick:
@@ -57,6 +58,8 @@ def pick_history(subject: Subject, findings: Sequence[Finding], chart: ChartFact
 
 
 def pick_list(subject: Subject, findings: Sequence[Finding], chart: ChartFacts) -> Pick:
+    if not (subject.asked.concept or subject.variable.terms):
+        return Pick(UNKNOWN, f"the terminology has no class {subject.asked.name}: list its members in `terms`")
     overrule(findings, chart.knowledge)
     if subject.criterion.when:
         place_in_present(findings, chart)
@@ -66,7 +69,9 @@ def pick_list(subject: Subject, findings: Sequence[Finding], chart: ChartFacts) 
     for finding in standing:
         concept = _generic(finding.concept, subject)
         # "A DOAC" and "apixaban" are one drug.
-        is_class = concept in subject.target.roots or len(chart.knowledge.below(concept) & mentioned) > 1
+        kinds = chart.knowledge.below(concept)
+        is_class = concept in subject.target.roots or len(kinds & mentioned) > 1
+        is_class |= concept.kind is Kind.DRUG and len(kinds) > 2 and " " in concept.name
         if not is_class or len(subject.target.concepts) == 1:
             finding.value = concept.name.lower()
             cited[finding.value] = finding

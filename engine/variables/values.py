@@ -66,10 +66,8 @@ def _value(subject: Subject, finding: Finding) -> str | None:
     """As an answer would give it."""
     variable, amount = subject.variable, finding.fact.amount
     is_marker = finding.concept.kind is Kind.BIOMARKER
-    is_other_score = (
-        is_marker and finding.fact.variant and ("CPS" in finding.fact.variant) != ("CPS" in variable.question.upper())
-    )
-    number = _number(subject, amount) if amount and not (amount.is_vague or is_other_score) else None
+    is_other_score = is_marker and ("CPS" in finding.fact.variant) != ("CPS" in variable.question.upper())
+    number = _number(subject, amount) if amount and amount.shown and not (amount.is_vague or is_other_score) else None
     if variable.type == "number":
         return None if number is None else Number(limits=variable.range).read(plain_decimal(number))
     if not variable.choices:
@@ -78,7 +76,7 @@ def _value(subject: Subject, finding: Finding) -> str | None:
     if number is None or (finding.fact.result and not is_banded):
         words = finding.fact.result or finding.value
         return subject.choice(words) if words and not words.endswith("?") else None
-    low, high = subject.lab.normal if subject.lab and amount else (-math.inf, math.inf)
+    low, high = subject.asked.lab.normal if subject.asked.lab and amount else (-math.inf, math.inf)
     level = "low" if amount and amount.high < low else "high" if amount and amount.low > high else "normal"
     return band_for(number, variable.choices) or subject.choice(plain_decimal(number)) or subject.choice(level)
 
@@ -92,8 +90,8 @@ def _number(subject: Subject, amount: Amount) -> float:
         amount.shown.startswith("below"),
     )
     number = amount.low if is_floor else amount.high if is_ceiling else (amount.low + amount.high) / 2
-    if subject.lab and subject.variable.unit:
-        factor, offset = subject.lab.factors.get(plain_unit(subject.variable.unit), (1, 0))
+    if subject.asked.lab and subject.variable.unit:
+        factor, offset = subject.asked.lab.factors.get(plain_unit(subject.variable.unit), (1, 0))
         number = (number - offset) / factor
     # A value that was converted has more places than were measured.
     is_as_written = abs(round(number, 3) - number) < 1e-7 * max(1, abs(number))

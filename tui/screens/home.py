@@ -24,7 +24,9 @@ class HomeScreen(Page):
     DEFAULT_CSS = """
     HomeScreen {
         #body { layout: horizontal; }
-        ChoiceList, ChoiceList:focus { width: 24; height: 100%; padding: 1 1 0 1; background: $surface; text-overflow: clip; }
+        ChoiceList, ChoiceList:focus {
+            width: 24; height: 100%; padding: 1 1 0 1; background: $surface; text-overflow: clip;
+        }
         #project { padding: 1 1 0 2; }
         #project > Static { margin-bottom: 1; }
         #notice { color: $text-warning; }

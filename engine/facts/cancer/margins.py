@@ -16,6 +16,7 @@ _RESIDUE = re.compile(
     r"(?:[tnmlvg] ?[\dxo]\w{0,2}\)?[,\s]+|\bresidual tumou?r\W+)r ?([012o])\b"
     r"|\br([012])[ -](?:resection|status|margins?)"
 )
+_RESIDUE_CODE = re.compile(r"r ?[012o]\b")
 _WHICH = r"(?:(?!(?:from|within|near|close|but|with|for|no|not)\b)[a-z/-]+[.,]?\s+){0,5}"
 _LINKS = (
     rf"(?:{GAP}|\b(?:of|resection|excision|status|is|are|was|were|all|appears?|remains?|focally|widely|extensively"
@@ -46,7 +47,7 @@ _ANSWER = re.compile(
 
 def margin_facts(report: Report) -> Iterator[Weighed]:
     """One involved margin outranks any number of clear ones, unless the note goes on to give the final margins."""
-    for margin in _MARGIN.finditer(report.text):
+    for margin in report.matches(_MARGIN, "margin", "resection ", "excision ", " ink"):
         before, after = report.before(margin.start(), 110), report.text[margin.end() : margin.end() + 130]
         is_surgical = (
             report.is_pathology
@@ -59,7 +60,7 @@ def margin_facts(report: Report) -> Iterator[Weighed]:
             if result == "positive" and _IN_SITU.search(said) and "invasive" not in said:
                 fact.context = Context(Assertion.UNCERTAIN, "in situ")
             yield (bool(_FINAL.search(before)), result == "positive"), fact
-    for code in _RESIDUE.finditer(report.text):
+    for code in _RESIDUE.finditer(report.text) if _RESIDUE_CODE.search(report.text) else ():
         is_left = (code[1] or code[2]) in "12"
         yield (True, is_left), report.fact(MARGIN, code.span(), "positive" if is_left else "negative")
 

@@ -80,11 +80,11 @@ def _statements(report: Report) -> Iterator[Weighed]:
     ]
     told += [
         (m.span(), not (_DENIED.search(report.before(m.start(), 40)) or _DENIED_AFTER.match(text, m.end())))
-        for m in _SAID_POSITIVE.finditer(text)
+        for m in report.matches(_SAID_POSITIVE, "nod", "ln")
     ]
     told += [
         (said.span(), False)
-        for said in _SAID_NEGATIVE.finditer(text)
+        for said in report.matches(_SAID_NEGATIVE, "nod", "ln")
         if report.is_pathology or _SAMPLED.search(report.before(said.end(), 80))
     ]
     for span, is_positive in told:

@@ -119,6 +119,10 @@ class Report:
         start = self._specimens[place - 1] if place else None
         return start if start is not None and position - start < LONGEST_SPECIMEN else None
 
+    def matches(self, pattern: re.Pattern[str], *needed: str) -> Iterable[re.Match[str]]:
+        """Of a pattern that needs one of these words, which are far quicker to look for."""
+        return pattern.finditer(self.text) if any(word in self.text for word in needed) else ()
+
     def before(self, position: int, reach: int) -> str:
         return self.text[max(0, position - reach) : position]
 

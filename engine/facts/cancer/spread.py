@@ -27,7 +27,7 @@ def metastases(report: Report) -> list[tuple[Fact, Reach]]:
     """Each mention of spread, with where to."""
     knowledge = report.knowledge
     found = [(fact, _reach(report, fact)) for fact in report.cancers if fact.concept in knowledge.metastases]
-    for match in _RETURNED.finditer(report.text):
+    for match in report.matches(_RETURNED, "recurr", "relapse", "spread"):
         if _is_elsewhere(report, match.span()) and not _A_RISK.search(report.before(match.start(), 50)):
             found.append((report.mention(knowledge.named("metastatic cancer"), match.span()), "distant"))
     return found

@@ -83,7 +83,7 @@ def _are_chained(one: Code, other: Code) -> bool:
 
 
 def _codes(report: Report) -> Iterator[Code]:
-    for field in _FIELD.finditer(report.text):
+    for field in report.matches(_FIELD, "stage", "category"):
         yield Code(field[1].upper(), "", field[2], *field.span())
     for word in _WORD.finditer(report.text):
         letters = [letter for letter in _VALUES if word[letter]]

@@ -10,7 +10,7 @@ from chartsift.engine.performance.question import ECOG
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.questions.question import Question, Variable, criterion_question, variable_question
 from chartsift.engine.trials.trial import Protocol, has_more_pages, parse_eligibility, parse_studies
-from chartsift.engine.variables.wording import derive
+from chartsift.engine.variables.derivation import derive
 from chartsift.store.answers.questions import add_versions, current_questions
 from chartsift.store.corpus.imported_files import remember_imported
 from chartsift.store.project import Project

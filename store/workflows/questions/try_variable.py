@@ -7,7 +7,7 @@ from statistics import median_low
 from chartsift.engine.plurals import counted
 from chartsift.engine.questions.open_types import Date, Number
 from chartsift.engine.questions.question import VARIABLES, Question, Unit, Variable, variable_question
-from chartsift.engine.variables.wording import derive
+from chartsift.engine.variables.derivation import derive
 from chartsift.store.answers.questions import current_questions
 from chartsift.store.answers.terminology import setup_of
 from chartsift.store.corpus.note_sample import spread_notes
@@ -56,4 +56,4 @@ def try_variable(project: Project, variable: Variable) -> Tried:
         answers = list(map(abstractor.note_reader().answer, notes))
     else:
         answers = [abstractor.screen(get_chart(project, id_))[0] for id_ in {note.patient_id for note in notes}]
-    return Tried(question, abstractor.subjects[0].reading, Counter(answer.value for answer in answers))
+    return Tried(question, abstractor.subjects[0].in_words, Counter(answer.value for answer in answers))

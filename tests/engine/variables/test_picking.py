@@ -42,7 +42,9 @@ def chart(texts, rows=()):
 def test_a_value_is_picked(asked, texts, value):
     [answer] = abstractor(asked).screen(chart(texts))
     assert answer.value == value, answer.reason
-    assert any(each.cited for each in answer.evidence) == (value != "not reported")
+    assert any(each.cited for each in answer.evidence) == (
+        value != "not reported" and "terminology" not in answer.reason
+    )
 
 
 def test_a_row_gives_a_value_under_a_name_that_the_terminology_lacks():
