@@ -52,7 +52,7 @@ DESTINATIONS = (
     Destination("performance", "f", "ECOG study", "Timeline, quality, disparities", "study.overview.PerformanceScreen"),
     Destination("evaluate", "e", "Evaluate", "Score a run against gold", "results.evaluation.EvaluationScreen"),
     Destination("export", "x", "Export", "Write answers or labels to a file", "results.export.Export"),
-    Destination("dataset", "y", "Dataset", "A row of values for each patient", "results.dataset.Dataset"),
+    Destination("dataset", "z", "Dataset", "A row of values for each patient", "results.dataset.Dataset"),
     Destination("backup", "b", "Back up", "Copy the project to one file", "data.backup.Backup"),
     Destination("withdraw", "w", "Withdraw patient", "Remove all of one patient's data", "data.withdraw.Withdraw"),
 )

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from chartsift.engine.facts.context import context_of
 from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.measurements import measured_facts
@@ -25,6 +24,11 @@ _ANSWER = re.compile(
     r"(?: status| type)?\s?(?::|=| is | was )[ \t]*(?P<answer>[^\W_][^\n.,;|:()]{0,40}?)(?=\s*(?:[\n.,;|(]|$)|  )"
 )
 _ENDS_PHRASE = re.compile(r"\s*(?:[.,;)\n]|$)| (?:and|with|for|since|in|to|but|per|after)\b")
+# "L3-4", and the next item of a list that lost its line breaks.
+_PART_OF_ANOTHER = re.compile(r"[a-z](?:\d+-|\.)\d+$")
+_OF_THE_PATIENT = re.compile(
+    r"(?:^\W*|:\s*|\b(?:s?he|patient|pt|old|yo|remains|currently)\b[^.;:]{0,25})$", re.IGNORECASE
+)
 _UNIT_NEXT = re.compile(
     rf"(?:[\s:=,(~-]|\b(?:is|was|of|to|measures|measuring|about|approximately|total|dose)\b)+({NUMBER}) ?([a-zµ%/]+)"
 )
@@ -65,10 +69,10 @@ class Words:
         if not (self._names and (match := self._any.match(folded, start))):
             return None
         name = self._names[(match.lastindex or 1) - 1]
-        is_short = (
-            (len(name) == 1 and name.isalpha()) or (name.isupper() and len(name) < 5) or name in ("ii", "iv", "ex")
+        is_short = (len(name) == 1 and name.isalpha()) or (name.isupper() and len(name) < 5) or name in ("ii", "iv")
+        return (
+            None if is_short and not re.match(r"[^a-z]+[a-ds]?$", text[slice(*match.span())]) else (name, *match.span())
         )
-        return None if is_short and text[slice(*match.span())].islower() else (name, *match.span())
 
 
 def number_facts(
@@ -77,8 +81,9 @@ def number_facts(
     """Each of the fields is tried on the names for which those before it found no value."""
     for field in fields:
         for fact in list(measured_facts(note, order, [Hit(field, *span) for span in spans], knowledge)):
-            spans = [span for span in spans if span != fact.name_span]
-            yield fact
+            if not _PART_OF_ANOTHER.search(fold(note.text), *fact.term):
+                spans = [span for span in spans if span != fact.name_span]
+                yield fact
     for fact in mention_facts(note, order, spans, fields[0], knowledge):
         # The reader of values knows the units of laboratories, and a question may name any.
         given = _UNIT_NEXT.match(fold(note.text), fact.term[1])
@@ -144,15 +149,10 @@ class Choices:
         if any(fact.result for fact in facts):
             return facts
         for spelling, start, end in self._alone.find(text, folded):
-            is_told = (
-                " " in spelling
-                or spelling.isupper()
-                or knowledge.terminology.find(spelling)
-                or _ENDS_PHRASE.match(folded, end)
-            )
-            if is_told:
-                (fact,) = mention_facts(note, order, [(start, end)], concept, knowledge)
-                fact.result, fact.context = self._choice[spelling], context_of(fact, knowledge)
+            (fact,) = mention_facts(note, order, [(start, end)], concept, knowledge)
+            is_term = " " in spelling or spelling.isupper() or knowledge.terminology.find(spelling)
+            if is_term or (_ENDS_PHRASE.match(folded, end) and _OF_THE_PATIENT.search(fact.before)):
+                fact.result = self._choice[spelling]
                 facts.append(fact)
         return facts
 

@@ -1,6 +1,7 @@
 """Picking the date of an event, or of a course's start or end."""
 
 import datetime
+import re
 from collections.abc import Sequence
 
 from chartsift.engine.eligibility.findings import Bearing, Finding
@@ -14,6 +15,7 @@ from chartsift.engine.text.dates import Dated, dates_in
 from chartsift.engine.variables.picks import Pick, not_reported, taken, unclear
 from chartsift.engine.variables.subject import Subject
 
+_COUNTED_IN = re.compile(r"(?i)(?P<years>(?<!last )(?<!this )(?:year|yr))|month|\bmos?\b|week\b|weeks|wk")
 LONGEST_MONTH, LONGEST_YEAR = 62, 550
 """In days, the loosest dates that are still given as a month and as a year."""
 
@@ -25,7 +27,9 @@ def pick_date(subject: Subject, findings: Sequence[Finding], chart: ChartFacts) 
     dated = []
     for finding in findings:
         when = _when(subject, finding, chart) if finding.bearing is Bearing.FOR else None
-        finding.value = _written(when) if when and not (chart.now and when.earliest > chart.now) else ""
+        finding.value = (
+            _written(when, finding.fact.note.text) if when and not (chart.now and when.earliest > chart.now) else ""
+        )
         if when and finding.value:
             finding.date = when.date
             dated.append(finding)
@@ -74,7 +78,8 @@ def _when(subject: Subject, finding: Finding, chart: ChartFacts) -> Dated | None
     return of_note if (is_done_now or is_new) and not fact.context.past else None
 
 
-def _written(when: Dated) -> str:
+def _written(when: Dated, text: str) -> str:
     """As precise as the chart."""
-    days = (when.latest - when.earliest).days
+    counted = when.relative and _COUNTED_IN.search(text, when.start, when.end)
+    days = max((when.latest - when.earliest).days, (365 if counted["years"] else 7) if counted else 0)
     return when.date.isoformat()[: 10 if not days else 7 if days <= LONGEST_MONTH else 4 if days <= LONGEST_YEAR else 0]

@@ -33,6 +33,7 @@ _UNIT = re.compile(
     rf"(?:\(|,? in |, )(?P<unit>{UNIT}|[mc]?m|m[lg]|mcg|gy|g|l|meters|years|months|days)\)?$", re.IGNORECASE
 )
 _ASIDE = re.compile(r"\s*\(([^()]*)\)")
+_OF_A_MEASURE = re.compile(r"(?i)\b(?:class|grade|score|(?P<level>level|concentration))$")
 _LINES = re.compile(r"(?i)\blines? of\b.*\b(?:therap|treatment|chemo)|\b(?:therapy|treatment|prior) lines\b")
 
 
@@ -78,6 +79,9 @@ def read_question(variable: Variable, knowledge: Knowledge) -> Asked:
     concept = concept or attribute
     for other in filter(None, (tailless, headless, bare, *asides)):
         concept = concept or _concept(other, knowledge, said, is_whole=False)
+    if concept and concept.kind is Kind.DRUG and (measure := _OF_A_MEASURE.search(name)):
+        # An ASA class is no aspirin, and a dose of digoxin is no level.
+        concept, tailless, bare = None, *((tailless, bare) if not measure["level"] else ("", ""))
     names = [name, tailless, bare, *(aside for aside in asides if len(aside.split()) < 4), *variable.terms]
     names += _also_called(name) or _also_called(bare)
     if len(words) > 2 and all(word.isalpha() and word.lower() not in _EMPTY for word in words):

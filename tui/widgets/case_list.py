@@ -15,7 +15,8 @@ from chartsift.store.review.queue import CaseValues, Queue
 from chartsift.tui.display import one_line, printable, value_text
 from chartsift.tui.widgets.row_list import RowList
 
-GOLD_WIDTH, MARK_WIDTH = 8, 2
+GOLD_WIDTH, DATE_WIDTH, MARK_WIDTH = 8, 10, 2
+ROOM_FOR_DATES = 34
 
 
 def side_names(view: Viewpoint) -> tuple[str, str]:
@@ -84,8 +85,11 @@ def case_row(name: Text, values: CaseValues, question: Question, view: Viewpoint
 
 
 def _widths(view: Viewpoint, width: int) -> tuple[int, int, int]:
-    left = 18 if view.adjudicating else 10 if view.source else 0
-    return max(3, width - left - GOLD_WIDTH - MARK_WIDTH), left, GOLD_WIDTH
+    gold = (
+        DATE_WIDTH if view.question.type.is_open or (width >= ROOM_FOR_DATES and not view.adjudicating) else GOLD_WIDTH
+    )
+    left = 2 * gold + 2 if view.adjudicating else max(10, gold + 1) if view.source else 0
+    return max(3, width - left - gold - MARK_WIDTH), left, gold
 
 
 def _columns(widths: tuple[int, int, int], *cells: Text) -> Text:

@@ -17,7 +17,10 @@ from chartsift.tui.widgets.row_list import RowList
 
 
 class FormList(Vertical):
-    DEFAULT_CSS = "FormList > Static { height: 1; padding-left: 1; text-wrap: nowrap; }"
+    DEFAULT_CSS = """
+    FormList > Static { height: 1; padding-left: 1; text-wrap: nowrap; }
+    FormList > RowList { scrollbar-gutter: stable; }
+    """
 
     heading = getters.query_one(Static)
     rows = getters.query_one(RowList)
@@ -38,7 +41,7 @@ class FormList(Vertical):
 
     def on_resize(self) -> None:
         if self._shown:
-            self.heading.update(heading_row(*self._shown, self.size.width - 1), layout=False)
+            self.heading.update(heading_row(*self._shown, self.size.width - 2), layout=False)
 
     def _row(self, index: int, width: int) -> Text:
         question, values = self._rows[index]

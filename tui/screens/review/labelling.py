@@ -75,6 +75,8 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         view = self.worklist.view
+        if self._save_typed and action in ("label_by", "search"):
+            return False
         if action == "label_by":
             return parameters[0] in view.question.type.keys
         if action == "type_value":
@@ -271,7 +273,7 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
         self.corner.update(Text.assemble(f"{place:,} of {len(worklist.queue):,} ", progress))
         terms = self._terms.of(view.question, case) if case and (case.sealed or view.adjudicating) else ()
         shown = highlights(case.evidence, terms, case.marks) if case else []
-        self.set_class(request.form, "-form")
+        self.set_class(request.form, "-form").set_class(view.question.type.is_open and not view.blind, "-typed")
         if request.form:
             values = form_values(worklist.project, worklist.plan, case.case) if case else {}
             self.form.show((case.case.note_id or case.case.patient_id) if case else "", view, values)
