@@ -108,6 +108,10 @@ class Things:
         is_another = concept in knowledge.cancers and bool(phrase.having("another")) and not is_rest_of_list
         leave_out, unless = self._exceptions(phrase, concept)
         fields = {"concepts": (concept.name,), "another": is_another or is_own, "leave_out": leave_out}
+        by_route = wording_data("routes")
+        routes = [word for word in phrase.words if concept.kind is Kind.DRUG and word.text.lower() in by_route]
+        fields["not_with"] = tuple(each for word in routes[:1] for each in phrases(by_route[word.text.lower()]))
+        narrowing = [word for word in narrowing if word not in routes]
         usual = self._usual_time(concept, phrase)
         # "Non-smoker" is a term that says more than its concept's name.
         habit = read_around("", head.text, "") if concept in knowledge.habit_of else None

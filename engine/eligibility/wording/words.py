@@ -30,6 +30,11 @@ _INNER_NUMBERING = re.compile(
 )
 _PIECE = re.compile(r"[^\W_]+(?:['.][^\W_]+)*|\S")
 _ENDS_A_TERM = re.compile(r"[,;:()<>=≤≥.]|or$|(?:with)?in$")
+# Looking a run of words up is most of the cost of parsing.
+_IN_NO_TERM = frozenset(
+    phrases("must, be, been, have, has, is, are, who, that, which, will, any, prior, least, than, patients, subjects")
+)
+_STARTS_NO_TERM = frozenset(phrases("of, the, and, with, from, during, history, known, following"))
 _FULL_STOP = re.compile(r"\. (?=[A-Z][a-z ]|[A-Z]{2})")
 # The terminology has "family history of cancer" and "non-pregnant" only to hide shorter terms in notes.
 _HIDES = re.compile(
@@ -203,12 +208,14 @@ def _concept(text: str, pieces: Sequence[re.Match[str]], terminology: Terminolog
     first, ends, strange = pieces[0], [], 0
     if joining := _IN_A_TRIAL.match(text, first.start()):
         return [("concept", joining.end(), terminology.find("investigational drug"))]
-    if not first[0][0].isalnum() or first[0] in listed("plain"):
+    if not first[0][0].isalnum() or first[0] in listed("plain") or first[0].lower() in _STARTS_NO_TERM:
         return []
     for piece in pieces[: LONGEST_TERM + 2]:
+        if piece[0].lower() in _IN_NO_TERM:
+            break
         if _ENDS_A_TERM.match(piece[0]) and text[piece.start() : piece.start() + 7] != "in situ":
             break
-        if piece[0][-1].isalnum() and piece[0] not in ("of", "the", "and", "to", "with", "for"):
+        if piece[0][-1].isalnum() and piece[0] not in (*_STARTS_NO_TERM, "to", "for"):
             ends.append(piece.end())
             # One word that no term has may be another spelling. A second ends the search.
             if (strange := strange + (not is_clinical(piece[0], terminology))) > 1:
