@@ -19,12 +19,12 @@ from chartsift.engine.terminology.spelling import flatten, fold
 from chartsift.engine.text.sentences import sentence_around
 from chartsift.engine.text.wordlists import data_file, phrases
 
-BEST, FEWEST, WITH_SEQUEL = 28, 6, 4
+BEST, FEWEST, WITH_SEQUEL = 40, 8, 5
 HITS_OF_A_CLUE, WIDEST_FAMILY = 24, 300
 BEGINNING = 6
 OWN, RELATED, COMMON = 1.0, 0.6, 0.25
 """The weight of a criterion's own word or concept, of one that goes with it, and of a word that is in every note."""
-ENOUGH, SHARE_OF_BEST = 0.15, 0.1
+ENOUGH, SHARE_OF_BEST = 0.13, 0.08
 _NEXT_WORD = re.compile(r"\W*(\w+)")
 _WORDS = Concept("matching words", "matching words", Kind.OTHER)
 

@@ -152,6 +152,9 @@ class Grammar:
         if not having(phrase.tail, *NAMES, "qualifier", "metastatic", "stage", "bound", "reverses", "not"):
             phrase.words += having(phrase.tail, "ever", "now", *PERSON)
             phrase.tail = []
+        is_judged = having(phrase.tail[:1], "relative") or phrase.having("able", "reverses")
+        if is_judged and not phrase.concepts and not listed("of_the_study").isdisjoint(text_of(words).lower().split()):
+            phrase.words.append(Word("ask", ""))
         if phrase.inner:
             hand_down(phrase, phrase.inner)
         return phrase

@@ -114,6 +114,7 @@ def test_a_word_that_counts_only_in_notes_leads_to_no_suggestion():
         ("Any condition that, in the investigator's opinion, makes the patient unsuitable", "ask"),
         ("Age 18 or older and able to give consent", "ask"),
         ("Patients unable to consent", "ask"),
+        ("Any illness that could affect the results of the study", "ask"),
         ("Zorbly gout and able to give consent", "rules"),
         ("On an oral contraceptive", "silence"),
     ],
