@@ -73,10 +73,15 @@ class ChartFacts:
                 self._to_compute -= {concept}
                 stated = self._facts[concept]
                 self._facts[concept] = stated + computed_facts(concept, stated, self.of, self.knowledge)
-        found = [fact for concept, facts in self._facts.items() if concept in concepts for fact in facts]
+        found = [fact for concept in filter(concepts.__contains__, self._facts) for fact in self._facts[concept]]
         if not self.knowledge.implied.isdisjoint(concepts):
             found += [fact for fact in self._implied if fact.concept in concepts]
         return sorted(found, key=lambda fact: (fact.order, fact.term))
+
+    @property
+    def concepts(self) -> set[Concept]:
+        """All that it has Facts of, or may have once they are asked for."""
+        return {*self._facts, *_READERS, *self._to_compute, *(fact.concept for fact in self._implied)}
 
     def on(self, day: datetime.date) -> "ChartFacts":
         """The same Facts on a later day, if nothing more is written."""

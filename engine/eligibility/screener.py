@@ -76,6 +76,9 @@ class Screener:
         facts = self.read(chart)
         return [found.evidence() for criterion in self.criteria for found in self.verdict(criterion, facts, {})[1]]
 
+    def targets_of(self, id_: str) -> Collection[Target]:
+        return self._targets[id_].values()
+
     def watched_by(self, ids: Iterable[str]) -> set[Concept]:
         targets = {target for id_ in ids for target in self._targets[id_].values()}
         return with_inputs(

@@ -2,20 +2,21 @@
 
 import datetime
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
 
-from chartsift.engine.eligibility.findings import Verdict
+from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict
 from chartsift.engine.eligibility.judges.reasons import Judged
 from chartsift.engine.eligibility.screener import Screener
 from chartsift.engine.eligibility.summarizer import VALUES
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.facts.knowledge import knowledge_of
-from chartsift.engine.questions.criteria import Criterion
+from chartsift.engine.questions.criteria import Condition, Criterion
 from chartsift.engine.reader import ChartFacts
-from chartsift.engine.records import Chart, Note
+from chartsift.engine.records import Assertion, Chart, Note
 from chartsift.engine.terminology.annotator import MakeAnnotator
 from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.trials.outlook import Mark, is_outlived, mark_of
@@ -49,12 +50,13 @@ class Prescreener:
         criteria = {criterion.id: criterion for trial in trials for criterion in trial.criteria}
         self._screener = Screener(criteria.values(), terminology, make_annotator, is_read=True)
         self._knowledge = knowledge_of(terminology)
-        self._of_age = {id_ for id_, each in criteria.items() if any(leaf.measure == "age" for leaf in each.leaves())}
-        self._may_change_back = {
-            id_
-            for id_, each in criteria.items()
-            if sum(bool(x.within or x.lasting or x.measure == "age") for x in each.leaves()) > 1
-        }
+        self._criteria, self._askers = criteria, defaultdict[Target, set[str]](set)
+        for id_ in criteria:
+            for target in self._screener.targets_of(id_):
+                self._askers[target].add(id_)
+        # Most criteria are of things that a chart never names, and their verdict is that on an empty chart.
+        blank, self._if_silent = self._screener.read(Chart("", ())), dict[Target, Judged]()
+        self._silent_marks = {id_: self._mark(each, (), blank, self._if_silent, None) for id_, each in criteria.items()}
         self._watched = lru_cache(maxsize=256)(self._watched_by)
 
     def screen(self, chart: Chart, as_of: datetime.date) -> Screened:
@@ -71,39 +73,47 @@ class Prescreener:
         changes_on = min((date for date in dates if date and date > as_of), default=datetime.date.max)
         if not places:
             return Screened({}, changes_on, in_hospice)
-        facts, judged, marks = self._screener.read(chart, self._watched(places)), dict[Target, Judged](), {}
+        facts, marks = self._screener.read(chart, self._watched(places)), {}
+        asked, named = {criterion.id for place in places for criterion in self._trials[place].criteria}, facts.concepts
+        judged = {target: silent for target, silent in self._if_silent.items() if target.watched.isdisjoint(named)}
+        told = asked & set[str]().union(*(ids for target, ids in self._askers.items() if target not in judged))
         for place in places:
             trial = self._trials[place]
-            criteria = trial.criteria
-            row = "".join(self._mark(criterion, trial, facts, judged, last_entry) for criterion in criteria)
-            against = [
-                c
-                for c, mark in zip(criteria, row, strict=True)
-                if mark == Mark.AGAINST and c.id not in trial.check_only
-            ]
-            marks[place] = row, self._eligible_from(against, facts, as_of)
-        asked = {criterion.id: criterion for place in places for criterion in self._trials[place].criteria}
-        return Screened(marks, min(changes_on, self._first_change(asked.values(), facts, judged, as_of)), in_hospice)
+            row = "".join(
+                self._mark(each, trial.disease, facts, judged, last_entry)
+                if each.id in told
+                else self._silent_marks[each.id]
+                for each in trial.criteria
+            )
+            excluding = (criterion for criterion, mark in zip(trial.criteria, row, strict=True) if mark == Mark.AGAINST)
+            marks[place] = (
+                row,
+                self._eligible_from([c for c in excluding if c.id not in trial.check_only], facts, as_of),
+            )
+        return Screened(marks, min(changes_on, self._first_change(told, facts, judged, as_of)), in_hospice)
 
     def _first_change(
-        self, criteria: Iterable[Criterion], facts: ChartFacts, judged: dict[Target, Judged], as_of: datetime.date
+        self, asked: set[str], facts: ChartFacts, judged: dict[Target, Judged], as_of: datetime.date
     ) -> datetime.date:
-        """Time only ever takes a finding out of a window, or a patient past an age, so a search by halves will do."""
+        """Time moves each condition only one way, so a search by halves will do."""
+        moving = {target for target, (_, findings) in judged.items() if _may_move(target.condition, findings)}
+        still = {target: each for target, each in judged.items() if target not in moving}
 
-        def gist(criterion: Criterion, facts: ChartFacts, judged: dict[Target, Judged]) -> object:
-            if criterion.id not in self._may_change_back:
-                return _gist(self._screener.verdict(criterion, facts, judged)[0])
-            self._screener.verdict(criterion, facts, own := dict[Target, Judged]())
-            return [_gist(verdict) for verdict, _ in own.values()]
+        def gist(id_: str, facts: ChartFacts, judged: dict[Target, Judged]) -> object:
+            verdict, _ = self._screener.verdict(self._criteria[id_], facts, judged)
+            # With two that move, as in "7 to 28 days old", the whole may change and change back.
+            own = [_gist(judged[target][0]) for target in self._screener.targets_of(id_) if target in moving]
+            return own if len(own) > 1 else _gist(verdict)
 
-        def differing(criteria: Iterable[Criterion], day: datetime.date) -> list[Criterion]:
-            later, shared = facts.on(day), dict[Target, Judged]()
-            return [criterion for criterion in criteria if gist(criterion, later, shared) != now[criterion.id]]
+        def differing(ids: Iterable[str], day: datetime.date) -> list[str]:
+            later, shared = facts.on(day), still.copy()
+            return [id_ for id_ in ids if gist(id_, later, shared) != now[id_]]
 
-        telling = [c for c in criteria if c.id in self._of_age or self._screener.verdict(c, facts, judged)[1]]
-        now = {criterion.id: gist(criterion, facts, judged) for criterion in telling}
+        now = {
+            id_: gist(id_, facts, judged) for id_ in asked & set[str]().union(*map(self._askers.__getitem__, moving))
+        }
         horizon = as_of + datetime.timedelta(DAYS_LOOKED_AHEAD)
-        changing = differing(telling, horizon)
+        changing = differing(now, horizon)
         return (
             changing and _first_day(lambda day: bool(differing(changing, day)), as_of, DAYS_LOOKED_AHEAD)
         ) or horizon
@@ -114,7 +124,7 @@ class Prescreener:
     def _mark(
         self,
         criterion: Criterion,
-        trial: Asked,
+        disease: Sequence[str],
         facts: ChartFacts,
         judged: dict[Target, Judged],
         last_entry: datetime.date | None,
@@ -127,20 +137,20 @@ class Prescreener:
             return mark
         if verdict.assumed:
             return Mark.SILENT
-        if criterion.role == "exclusion" and self._rests_on_own_disease(criterion, trial, verdict, facts.now):
+        if criterion.role == "exclusion" and self._rests_on_own_disease(criterion, disease, verdict, facts.now):
             return Mark.DOUBT
         cited = [finding.evidence() for finding in verdict.cited]
         return Mark.AGED if is_outlived(cited, last_entry, criterion, self._terminology) else mark
 
     def _rests_on_own_disease(
-        self, exclusion: Criterion, trial: Asked, verdict: Verdict, now: datetime.date | None
+        self, exclusion: Criterion, disease: Sequence[str], verdict: Verdict, now: datetime.date | None
     ) -> bool:
         """No trial excludes its disease as such, so an exclusion that its bare name would meet was read too widely."""
         cited = {finding.concept for finding in verdict.cited} - self._knowledge.episodes
-        own = [concept for concept in map(self._terminology.find, trial.disease) if concept]
+        own = [concept for concept in map(self._terminology.find, disease) if concept]
         if not (cited and all(any(self._knowledge.are_related(one, other) for other in own) for one in cited)):
             return False
-        named = Chart("", (Note("", "", now, ". ".join(trial.disease)),), now)
+        named = Chart("", (Note("", "", now, ". ".join(disease)),), now)
         return bool(self._screener.verdict(exclusion, self._screener.read(named), {})[0].holds)
 
     def _eligible_from(
@@ -158,6 +168,13 @@ class Prescreener:
         """A poor result that merely grows old is no washout, and nor is a drug that is still taken."""
         verdict, _ = self._screener.verdict(criterion, facts, {})
         return verdict.holds is (criterion.role == "inclusion")
+
+
+def _may_move(condition: Condition, findings: Sequence[Finding]) -> bool:
+    """Whether the mere passing of time could change its verdict."""
+    is_timed = condition.within or condition.lasting or condition.when in ("now", "formerly")
+    counting = (each.bearing is not Bearing.NONE and each.assertion is not Assertion.NEGATED for each in findings)
+    return condition.measure == "age" or bool(is_timed and any(counting))
 
 
 def _gist(verdict: Verdict) -> tuple[bool | None, bool]:
