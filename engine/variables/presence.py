@@ -1,5 +1,6 @@
 """Picking among Facts that say only whether something is so: present or absent, never or former, and lists."""
 
+import re
 from collections.abc import Sequence
 
 from chartsift.engine.eligibility.findings import Bearing, Finding
@@ -10,9 +11,12 @@ from chartsift.engine.questions.open_types import NONE
 from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import UNKNOWN, Assertion
 from chartsift.engine.terminology.concepts import Concept, Kind
+from chartsift.engine.text.wordlists import data_file, phrases
 from chartsift.engine.variables.choices import ABSENT, CURRENT, FORMER, NEVER, PRESENT
 from chartsift.engine.variables.picks import Pick, not_reported, unclear
 from chartsift.engine.variables.subject import Subject
+
+_DOSE = re.compile(r"\W{0,2}\d")
 
 
 def pick_presence(subject: Subject, findings: Sequence[Finding], chart: ChartFacts) -> Pick:
@@ -63,6 +67,8 @@ def pick_list(subject: Subject, findings: Sequence[Finding], chart: ChartFacts) 
     overrule(findings, chart.knowledge)
     if subject.criterion.when:
         place_in_present(findings, chart)
+        if rivals := _set_aside_replaced(bearing_so(findings, Bearing.FOR), chart):
+            return unclear(rivals[-1], f"but also {told(rivals[0])}")._replace(cited=rivals)
     standing = bearing_so(findings, Bearing.FOR)
     mentioned = {_generic(each.concept, subject) for each in findings}
     cited: dict[str, Finding] = {}
@@ -87,6 +93,33 @@ def pick_list(subject: Subject, findings: Sequence[Finding], chart: ChartFacts) 
         Pick("0" if is_count else NONE, told(ended[-1]), ended[-1:])
         if ended
         else not_reported(subject.asked.name, findings)
+    )
+
+
+def _set_aside_replaced(standing: Sequence[Finding], chart: ChartFacts) -> list[Finding]:
+    """In a class that is taken one at a time, a later note's drug or a listed one outranks a mention of another.
+
+    Returns two that are only mentioned, and apart, so that neither is plainly the one.
+    """
+    for name in phrases(data_file("choices", __package__)["one_at_a_time"]):
+        members = chart.knowledge.below(chart.knowledge.named(name))
+        own = [each for each in standing if each.concept in members]
+        taken = [each for each in own if len(chart.knowledge.below(each.concept)) <= 2]
+        last = max(map(_weight, taken), default=None)
+        current = {each.concept for each in taken if _weight(each) == last}
+        for finding in own if last else ():
+            if not any(chart.knowledge.are_related(finding.concept, each) for each in current):
+                finding.set_aside("another of its class is taken")
+        rivals = list({each.concept: each for each in taken if _weight(each) == last}.values())
+        if last and not last[1] and len({each.fact.sentence for each in rivals}) > 1:
+            return rivals
+    return []
+
+
+def _weight(finding: Finding) -> tuple[int, bool]:
+    fact = finding.fact
+    return fact.order, bool(
+        fact.section.kind == "medications" or fact.context.fresh or fact.course.start or _DOSE.match(fact.after)
     )
 
 

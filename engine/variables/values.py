@@ -38,6 +38,7 @@ def pick_value(subject: Subject, findings: Sequence[Finding], chart: ChartFacts)
         elif not finding.value:
             finding.set_aside("no value read")
     if variable.take in (None, "latest", "nearest"):
+        valued = [each for each in valued if not _is_retold(each, valued)]
         valued = [each for each in valued if each.fact.dated or not each.fact.superseded] or valued
     if not valued:
         doubts = [each for each in findings if each.bearing is Bearing.DOUBT and each.value]
@@ -59,6 +60,12 @@ def pick_value(subject: Subject, findings: Sequence[Finding], chart: ChartFacts)
         return unclear(chosen, f"but also {told(rivals[-1])}")._replace(cited=[chosen, rivals[-1]])
     which = f" (the {variable.take or 'latest'} of {len(valued)})" if len({each.value for each in valued}) > 1 else ""
     return Pick(chosen.value, told(chosen) + which, [chosen])
+
+
+def _is_retold(finding: Finding, valued: Sequence[Finding]) -> bool:
+    """As a later note's "EF 25% at presentation" is, where an earlier note has that value."""
+    earlier = (each.value for each in valued if each.fact.order < finding.fact.order)
+    return finding.fact.context.listed and finding.value in earlier
 
 
 def _stand_level(one: Finding, other: Finding) -> bool:

@@ -46,7 +46,7 @@ def stage_group(stage: str) -> str:
 def stage_facts(report: Report) -> Iterator[Weighed]:
     stated, any_spread = list(_stated(report)), report.knowledge.named("metastatic cancer")
     for fact in stated:
-        yield (True, -fact.term[0]), fact
+        yield (True, bool(_AT_FIRST.search(fact.before[-25:])), -fact.term[0]), fact
         yield _current(fact, fact.result)
         if fact.result == "IV" or (stage_group(fact.result) == "IV" and primary_site(report) in _ALL_OF_IV_IS_DISTANT):
             yield (False, True, "1"), replace(fact, concept=_M, result="M1")

@@ -57,7 +57,8 @@ def observed_facts(
         term = min(statement.name.start, value.start), max(statement.name.end, value.end)
         sentence = min(statement.sentence[0], term[0]), max(statement.sentence[1], term[1], statement.scale_end)
         assertion = Assertion.SET_ASIDE if each.set_aside else Assertion.AFFIRMED
-        context = Context(assertion, each.set_aside, past=moment.time == "past" and not moment.stated)
+        time = "" if moment.stated else moment.time
+        context = Context(assertion, each.set_aside, past=time == "past", listed=time == "onset")
         fact = Fact(
             note, order, concept, term, sentence, context=context, dated=moment.stated, superseded=each is not last
         )
