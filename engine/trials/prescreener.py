@@ -160,12 +160,14 @@ class Prescreener:
             later = facts.on(day)
             return all(self._is_washed_out(criterion, later) for criterion in against)
 
-        if against and all(any(leaf.within for leaf in criterion.leaves()) for criterion in against):
+        # A poor result that merely grows old is no washout.
+        if against and all(
+            any(leaf.within and not leaf.bounds for leaf in criterion.leaves()) for criterion in against
+        ):
             return _first_day(is_clear, as_of, LONGEST_WASHOUT_DAYS)
         return None
 
     def _is_washed_out(self, criterion: Criterion, facts: ChartFacts) -> bool:
-        """A poor result that merely grows old is no washout, and nor is a drug that is still taken."""
         verdict, _ = self._screener.verdict(criterion, facts, {})
         return verdict.holds is (criterion.role == "inclusion")
 

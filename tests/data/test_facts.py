@@ -171,6 +171,15 @@ def test_a_model_is_shown_the_row(cli, answered, server, options):
     assert "Creatinine: 2.4 mg/dL" in server.calls[0].prompt
 
 
+async def test_rows_are_imported_in_the_app(cli, answered):
+    Path("more.csv").write_text("patient_id,date,name\np,2024-05-02,Gout\n")
+    async with running(Path("study.db")) as user:
+        await user.press("+")
+        await user.type("more.csv")
+        await user.press("enter")
+    assert answer(cli, "Gout") == "met"
+
+
 async def test_review_shows_the_row_and_so_does_a_packet(cli, answered):
     async with running(Path("study.db")) as user:
         await user.press("r")

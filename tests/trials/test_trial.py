@@ -156,6 +156,15 @@ def test_a_score_or_denial_that_the_chart_has_outlived_excludes_no_one(cli):
     assert excluded_by == {"better": "", "since": "", "lately": "I2", "stroke": "E2", "anemic": "E3"}
 
 
+def test_a_genotype_does_not_expire(cli):
+    add_notes(
+        cli, note("p", 1, "2019-01-01", "Lung cancer, EGFR negative."), note("p", 2, "2024-05-01", "Lung cancer.")
+    )
+    add_trial(cli, "Inclusion:\n* EGFR mutation\nExclusion:\n* Gout")
+    screen(cli, "2024-06-01")
+    assert outlooks(cli) == {"p": "excluded"}
+
+
 def test_a_pasted_trial_knows_its_own_cancer(cli):
     add_notes(
         cli, note("own", 1, "2024-05-01", "Lung cancer."), note("other", 1, "2024-05-01", "Lung cancer. Breast cancer.")
