@@ -24,7 +24,7 @@ def pick_date(subject: Subject, findings: Sequence[Finding], chart: ChartFacts) 
     if subject.asked.concept == DEATH and (died := chart.chart.death_date) and findings:
         return Pick(str(died), "from the patient table")
     told = [each for each in findings if each.bearing in (Bearing.FOR, Bearing.DOUBT)]
-    dated = []
+    dated, loose = [], set()
     for finding in findings:
         when = _when(subject, finding, chart) if finding.bearing is Bearing.FOR else None
         finding.value = (
@@ -33,11 +33,22 @@ def pick_date(subject: Subject, findings: Sequence[Finding], chart: ChartFacts) 
         if when and finding.value:
             finding.date = when.date
             dated.append(finding)
+            is_only_an_end = (
+                subject.role != "end" and when is finding.fact.course.end and not finding.fact.course.last_dose
+            )
+            loose |= {id(finding)} if is_only_an_end or (when.relative and finding.value.count("-") < 2) else set()
     if not dated:
         is_due = any(subject.role != "end" or each.assertion is Assertion.STOPPED for each in told)
         return unclear(told[-1], "with no date") if is_due else not_reported(subject.asked.name, findings)
+    if subject.asked.concept == DIAGNOSIS:
+        minor = chart.knowledge.minor_cancers
+        dated = [each for each in dated if subject.terminology.find(each.fact.name) not in minor] or dated
     dated.sort(key=lambda each: each.date or datetime.date.min)
     chosen = taken(dated, subject.variable.take, lambda _: 0, chart.now)
+    if id(chosen) in loose:
+        # "Six months ago", or the day on which a drug was dropped, gives way to a stated date near it.
+        near = [each for each in dated if id(each) not in loose and _days_apart(each, chosen) <= LONGEST_MONTH]
+        chosen = taken(near, subject.variable.take, lambda _: 0, chart.now) if near else chosen
     # Another sentence may give the day of what this one dates by its month or year.
     while finer := [each for each in dated if each.value.startswith(f"{chosen.value}-")]:
         chosen = taken(finer, subject.variable.take, lambda _: 0, chart.now)
@@ -45,6 +56,11 @@ def pick_date(subject: Subject, findings: Sequence[Finding], chart: ChartFacts) 
     which = f" (the {subject.variable.take or 'latest'} of {len(others) + 1})" if others else ""
     chosen.date = min(chosen.date or datetime.date.max, days_of(chosen.value)[1])
     return Pick(chosen.value, f"{chosen.fact.name}: {chosen.value}{which}", [chosen])
+
+
+def _days_apart(one: Finding, other: Finding) -> int:
+    (first, last), (start, end) = days_of(one.value), days_of(other.value)
+    return max(0, (start - last).days, (first - end).days)
 
 
 def _when(subject: Subject, finding: Finding, chart: ChartFacts) -> Dated | None:

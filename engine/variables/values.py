@@ -16,10 +16,13 @@ from chartsift.engine.terminology.labs import plain_unit
 from chartsift.engine.variables.choices import are_of_numbers, band_for
 from chartsift.engine.variables.picks import Pick, not_reported, taken, unclear
 from chartsift.engine.variables.subject import Reading, Subject
+from chartsift.engine.variables.weights import settle_units
 
 
 def pick_value(subject: Subject, findings: Sequence[Finding], chart: ChartFacts) -> Pick:
     variable, valued, unlisted = subject.variable, [], []
+    if subject.asked.concept == chart.knowledge.named("weight"):
+        settle_units(findings)
     is_settled = subject.asked.concept in ATTRIBUTES.values()
     for finding in sorted(findings, key=lambda each: each.fact.recency):
         fact, value = finding.fact, _value(subject, finding)
