@@ -9,10 +9,11 @@ from functools import cached_property, lru_cache, partial
 from msgspec.structs import replace
 
 from chartsift.engine.facts.cancer.attributes import ATTRIBUTES
-from chartsift.engine.facts.cancer.biomarkers import read_biomarkers, triple_negative_facts
+from chartsift.engine.facts.cancer.biomarkers import mismatch_repair_facts, read_biomarkers, triple_negative_facts
 from chartsift.engine.facts.cancer.reading import attribute_facts
 from chartsift.engine.facts.cancer.report import Report, is_billing_tag
 from chartsift.engine.facts.cancer.sites import sited_cancers
+from chartsift.engine.facts.cancer.spread import sited_recurrences
 from chartsift.engine.facts.computed import FORMULAS, computed_facts, inputs_of
 from chartsift.engine.facts.death import DEATH, DEATH_BY_TODAY, death_facts
 from chartsift.engine.facts.demographics import AGE_IN, SEX, age_facts, sex_facts
@@ -100,7 +101,8 @@ class ChartFacts:
     @cached_property
     def _implied(self) -> list[Fact]:
         """The cancers and biomarkers that a chart tells of without their names."""
-        return [fact for report in self.reports for fact in (*sited_cancers(report), *triple_negative_facts(report))]
+        readers = sited_cancers, sited_recurrences, triple_negative_facts, mismatch_repair_facts
+        return [fact for report in self.reports for read in readers for fact in read(report)]
 
     @cached_property
     def last_medication_list(self) -> int:

@@ -33,6 +33,7 @@ _DOSING = (
 _TOGETHER = re.compile(rf"(?:{_DOSING}|[/+&,]|and\b|with\b|plus\b|or\b|nab\b|[a-z]{{2,4}}(?=/))*")
 _PARTING = re.compile(r"[;,.](?!\s?\d{4}\b|\d)|\n|\b(?:and|but|then|followed by|now)\b")
 _ONGOING = re.compile(r"\s*(?:-|to)\s*(?:present|current|ongoing|now|date|\))")
+_RANGE_SO_FAR = re.compile(r"\d (?:-|to) \Z")
 _ONLY_JOINS = re.compile(r"(?:\W|\d|(?:and|in|on|was|given|received|cycles|x|mg|daily|about|around|back)\b)*")
 _COLUMN_GAP = re.compile(r"\s*[|\t]\s*| {2,}")
 _LENGTH = re.compile(
@@ -64,7 +65,9 @@ def read_course(fact: Fact, knowledge: Knowledge) -> None:
     found: dict[str, Dated] = {}
     if fact.dated and fact.dated.end <= first:
         # From a heading or the sentence before.
-        found[_role_of(folded, first, fact.term[0]).replace(OTHER, "") or _usual_role(fact)] = fact.dated
+        ends_range = _RANGE_SO_FAR.search(folded, max(0, fact.dated.start - 5), fact.dated.start)
+        role = _role_of(folded, first, fact.term[0]).replace(OTHER, "") or (END if ends_range else _usual_role(fact))
+        found[role] = fact.dated
     if dates or fact.context.assertion is Assertion.STOPPED:
         own = _own_stretch(fact, folded, first, last, knowledge)
         if _is_another_stopped(fact, folded, own):

@@ -17,6 +17,11 @@ _ITEM = re.compile(r"[ \t]*[-*•]|[ \t]+\S")
 _NOT_OF_EVENTS = re.compile(
     r"dob|birth|born|updated|reviewed|as of|printed|signed|next|due|admi|since|history|note|visit"
 )
+# The rows of Epic's oncology history: "3/1/2021 - Chemotherapy", with the regimen under it.
+_OF_TIMELINE = re.compile(
+    r"[\s|-]*(?:(?:neo)?adjuvant )?(?:(?:chemo|immuno|radio)therapy|(?:radiation|hormone|targeted|systemic)"
+    r"(?: therapy)?|surgery|procedure|biopsy|imaging|initial diagnosis|progression|relapse|recurrence)\s*"
+)
 _OF_RESULTS = re.compile(
     r"\b(?:labs?|results?|collected|drawn|echo\w*|tte|cbc|[bc]mp|panel|bloods?|vitals|pfts?|mri|muga)\b"
 )
@@ -50,7 +55,7 @@ def date_beside(
 
 def date_over(note: Note, folded: str, position: int, *, of_results: bool = False) -> Dated | None:
     """Of a line above in the same block, which has little but a date: "March 2019:", "Labs 3/2/24"."""
-    end = folded.rfind("\n", max(0, position - LONGEST_LIST), position)
+    end = above = folded.rfind("\n", max(0, position - LONGEST_LIST), position)
     is_item = bool(_ITEM.match(folded, end + 1))
     while end > max(0, position - LONGEST_LIST):
         start = folded.rfind("\n", 0, end) + 1
@@ -63,6 +68,7 @@ def date_over(note: Note, folded: str, position: int, *, of_results: bool = Fals
             heads = (
                 is_bare
                 or line.endswith(":")
+                or ((is_item or end == above) and _OF_TIMELINE.fullmatch(rest))
                 or (_OF_RESULTS.search(rest) if of_results else is_item and not _ITEM.match(rest))
             )
             is_earlier = not note.date or date.latest < note.date

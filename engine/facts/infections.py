@@ -1,4 +1,4 @@
-"""An infection that lasts unless it is cured, and the words that say that it was."""
+"""An infection that lasts unless it is cured: the result of a test for it, and the words that say that it was cured."""
 
 import re
 
@@ -23,12 +23,29 @@ _NEVER_HAD = re.compile(
     r"(?:\W|(?:panel|serolog\w+|screen\w*|testing|status|labs|profile|is|was|are|were|all|consistent|with|prior|shows?)\b)+"
     r"(immun(?:e|ity|i[sz]\w+)|vaccinat\w+|neg(?:ative)?|non-?reactive)\b"
 )
+_TEST = (
+    r"(?:[ /&+,()-]|\b(?:[12]|i|ii|and|hiv|p24|ag|abs?|antigens?|antibod\w+|combo|combination|4th|fourth|gen\w*"
+    r"|screen\w*|test|eia|elisa|rapid|with|w|reflex)\b)*"
+)
+_NEGATIVE = r"non-?\s?reactive|neg(?:ative)?|not\sdetected"
+# In a table, the reference value stands beside the result.
+_SEROLOGY = re.compile(
+    rf"{_TEST}(?:[ \t:|]|\.\.+|is\b|was\b)*(?P<negative>{_NEGATIVE})"
+    rf"(?:[ \t|]+(?:(?P<positive>reactive|positive)|{_NEGATIVE}))?\b(?! (?!on |in |and )[a-z]{{2}})"
+)
 _NOT_YET = re.compile(r"\b(?:not?|never|without|failed|if|until|goal|check|aim|to|for|will)\s(?:\w+\s){0,2}\Z")
 _ANOTHER = re.compile(
     r"\b(?:hiv|hbv|hcv|hep(?:atitis)?\s[abc]|creatinine|\w+itis|rash|pain|fever|cough|pneumonia)\b|\n\s*[\n#\d]"
 )
 _RETURNED = re.compile(r"\b(?:relaps|reinfect|re-infect|recurr|reactivat)")
 _SAME = {"hepatitis C": ("hcv", "hep c", "hepatitis c", "hepatitis"), "hepatitis B": ("hbv", "hep b", "hepatitis b")}
+
+
+def serology_context(fact: Fact) -> Context:
+    result = _SEROLOGY.match(fold(fact.note.text), fact.term[1])
+    if not result or fact.context.assertion not in (Assertion.AFFIRMED, Assertion.NEGATED):
+        return fact.context
+    return Context() if result["positive"] else Context(Assertion.NEGATED, result["negative"])
 
 
 def cured_context(fact: Fact) -> Context:

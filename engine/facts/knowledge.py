@@ -26,7 +26,7 @@ class Knowledge:
         self.seldom_written = self._family(data["seldom_written"])
         self.women_only = self._family(data["women_only"])
         self.cancers, self.metastases = self._family("cancer"), self._family("metastatic cancer")
-        self.implied = self.cancers | self._family("hormone receptor, HER2")
+        self.implied = self.cancers | self._family("hormone receptor, HER2, microsatellite instability")
         """What a note can tell of without naming it."""
         self.minor_cancers = self._family(data["minor_cancers"])
         self.cancer_therapies = self._family("cancer therapy")
@@ -35,6 +35,7 @@ class Knowledge:
         self.backbones = self._family(data["backbones"])
         self.long_acting = self._family(data["long_acting"])
         self.curable = self._family(data["curable"])
+        self.by_serology = self._family(data["by_serology"])
         self.need_a_statement = frozenset(map(self.named, phrases(data["need_a_statement"])))
         self._combination = self.named("drug combination")
         self.drug_allergy = self.named("drug allergy")

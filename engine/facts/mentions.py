@@ -8,7 +8,7 @@ from chartsift.engine.facts.courses import read_course
 from chartsift.engine.facts.drinks import HEAVY, LIGHT, drinks_a_week
 from chartsift.engine.facts.events import date_elsewhere, date_event
 from chartsift.engine.facts.fact import Amount, Fact
-from chartsift.engine.facts.infections import cured_context
+from chartsift.engine.facts.infections import cured_context, serology_context
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.records import Assertion, Note
 from chartsift.engine.terminology.annotator import Hit
@@ -54,6 +54,8 @@ def mentioned_facts(note: Note, order: int, hits: Iterable[Hit], knowledge: Know
             read_course(fact, knowledge)
         elif concept in knowledge.curable and fact.is_affirmed:
             fact.context = cured_context(fact)
+        if concept in knowledge.by_serology:
+            fact.context = serology_context(fact)
         if concept in knowledge.alcohol and (drinks := _drinks_of(fact)) is not None:
             fact.amount = Amount(drinks, drinks, f"{drinks:g} drinks a week" if LIGHT < drinks < HEAVY else "")
         elif is_habit and not fact.context.cue and _BARE_LABEL.match(fact.after):

@@ -29,6 +29,12 @@ _IN_THE_PAST = re.compile(
     r"|(?:developed|had)\s[^,;]*\b(?:rash|reaction|angioedema)\son)\s\Z"
 )
 _WILL_MEET = re.compile(r"\b(will|to)\s(?:meet|see|speak|talk)\b[^,;]*\b(?:about|regarding|re|for)\s(?:\w+\s)?\Z")
+_LATER_STAY = re.compile(
+    r"\b(?:next|upcoming|planned|future|elective)\s(?:\w+\s)?admission"
+    r"|admi(?:t|tted|ssion)\b[^,;]{0,30}?\b(?:next\s(?:week|month|\w+day)|tomorrow|in\s\w+\s(?:days|weeks))"
+    r"|\badmit\b[^,;]{0,30}?\b(?:before|prior\sto)\b|\b(?:will|to)\sbe\s(?:re)?admitted"
+)
+_CLAUSE_END = re.compile(r"[,;]|\b(?:and|but|until|pending)\b")
 _GIVES_WAY = re.compile(r"\s?(-+>|→)\s?[a-z]")
 _EARLIER_THERAPY = re.compile(
     r"\b(?:prior|previous|past)\s(?:\w+\s)?(?:therap|treatment|regimen|line|chemo)\w*(?::|\sinclude)"
@@ -78,7 +84,12 @@ def therapy_context(fact: Fact, context: Context) -> Context:
         return context._replace(past=True)
     cue = listed("words", "intended", _TO_DRUG).search(before) or _WILL_MEET.search(before)
     cue = cue or listed("words", "not_begun", _FROM_DRUG).match(after)
-    return Context(Assertion.PLANNED, cue[1]) if cue and not is_had else context
+    if cue and not is_had:
+        return Context(Assertion.PLANNED, cue[1])
+    if ("admi" in before or "admi" in after) and not (is_had or _ON.search(before)):
+        clause = f"{_CLAUSE_END.split(before)[-1]} {_CLAUSE_END.split(after)[0]}"
+        return Context(Assertion.PLANNED, "a later admission") if _LATER_STAY.search(clause) else context
+    return context
 
 
 def was_once_had(fact: Fact) -> bool:

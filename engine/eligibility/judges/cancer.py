@@ -43,7 +43,18 @@ def judge_attribute(target: Target, facts: Sequence[Fact], chart: ChartFacts) ->
             return Verdict(holds, f"{target.title}: {told(cited[0])}", cited), findings
     verdict = silence(target, findings)
     has_cancer = any(fact.is_affirmed for report in chart.reports for fact in report.cancers)
+    is_news = is_news or _would_be_graded(target, chart)
     return verdict._replace(holds=None if has_cancer and not is_news else False), findings
+
+
+def _would_be_graded(target: Target, chart: ChartFacts) -> bool:
+    """A pathologist who describes a tumor says so if it is poorly differentiated."""
+    return (
+        target.attribute == GRADE
+        and {*target.condition.values} <= {"high", *_TIERS["high"]}
+        and any(report.is_pathology and report.cancers for report in chart.reports)
+        and not any(words("graded_by_name").search(report.text) for report in chart.reports)
+    )
 
 
 def _fits(fact: Fact, target: Target) -> bool | None:

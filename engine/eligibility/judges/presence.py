@@ -56,7 +56,7 @@ def overrule(findings: Sequence[Finding], knowledge: Knowledge) -> None:
             ):
                 continue
             is_outranked = said.section.part.rank < denial.section.part.rank and is_whole
-            is_outranked &= said.section.part.kind in _FIRST_THOUGHTS
+            is_outranked &= said.section.part.kind in _FIRST_THOUGHTS or finding.bearing is Bearing.DOUBT
             is_ruled_out = ruling.cue in _RULED_OUT and said.term < denial.term
             if finding.bearing in (Bearing.FOR, Bearing.DOUBT) and (is_ruled_out or is_outranked):
                 finding.set_aside(ruling.cue if is_ruled_out else denial.section.part.heading)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from chartsift.engine.facts.cancer import attributes as of
 from chartsift.engine.facts.cancer.grading import DIFFERENTIATED, LEVEL, level_of
-from chartsift.engine.facts.cancer.ranges import BOUND, JOINT, bounds_in, chosen, some
-from chartsift.engine.facts.cancer.results import reading_of
+from chartsift.engine.facts.cancer.ranges import BOUND, JOINT, PER_MEGABASE, bounds_in, chosen, some
+from chartsift.engine.facts.cancer.results import HIGH_FROM, reading_of
 from chartsift.engine.facts.cancer.stages import GROUP, STAGES, stage_group, stage_name
 from chartsift.engine.facts.cancer.tnm import PREFIX
 from chartsift.engine.terminology.annotator import DictionaryAnnotator
@@ -41,7 +41,7 @@ _TIERS = {"high": ("high", "3", "4"), "low": ("low", "1"), "intermediate": ("2",
 _IS_STAGING = re.compile(r"[tn]\S+[ ,]*[cp]?[nm][\dx]|stage|cancer|\woma\b|tumou?r|disease")
 _SCORED = re.compile(
     r"(?:[\s(-]*(?:expression|positive|[tc]ps|score|level|tumou?r proportion score|combined positive score)\)?)*\s*"
-    rf"(?P<bound>{BOUND})(?!\s?\+)"
+    rf"(?P<bound>{BOUND})(?!\s?\+)(?: ?{PER_MEGABASE})?"
 )
 
 
@@ -171,7 +171,8 @@ def _biomarkers(text: str, terminology: Terminology) -> Iterator[Asked]:
         bare_end = None if reading.result else end
         fields: Fields = {"concepts": (marker.name,), "when": "ever"}
         scored = _SCORED.match(fold(text), end)
-        if scored and (is_combined := bool(re.search("cps|combined", scored[0]))) | ("%" in scored[0]):
+        is_combined = bool(scored and re.search("cps|combined", scored[0]))
+        if scored and (is_combined or "%" in scored[0] or marker.name in HIGH_FROM):
             yield Asked(start, scored.end(), fields | bounds_in(scored["bound"]) | {"values": ("CPS",) * is_combined})
         elif reading.result in ("positive", "negative") and not is_listed:
             is_finer = reading.variant and (reading.result == "positive" or marker.name == "HER2")

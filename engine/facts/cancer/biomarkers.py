@@ -17,6 +17,14 @@ LONGEST_RESULT = 220
 _ANSWERED = re.compile(r"[^.,;]{0,30}:|\W*(?:pos|neg)")
 # A request for pathology gives the results of the last biopsy, which are no less results for that.
 _QUOTES_RESULTS = ("indication", "preoperative", "gross")
+_LOSS_BEFORE = re.compile(
+    r"(?i)\b(?:loss|absence) of (?:(?:nuclear|expression|staining|of|for|both|and|or|mlh1|msh[26]|pms2)[ ,/]+)*$"
+)
+_NO_LOSS = re.compile(r"(?i)\b(?:would|not (?:identified|seen|detected|present))\b")
+_LOSS_AFTER = re.compile(
+    r"(?i)(?:[\s:,/=-]|\b(?:and|is|are|shows?|nuclear|expression|protein|mlh1|msh[26]|pms2)\b)*"
+    r"(?:loss(?! of (?:m|pms))|lost|absent)\b"
+)
 
 
 def read_biomarkers(facts: Sequence[Fact]) -> None:
@@ -76,3 +84,16 @@ def triple_negative_facts(report: Report) -> list[Fact]:
     standing = [fact for fact in tested if fact.result and fact.is_affirmed and not fact.superseded]
     is_triple = {(fact.concept, fact.result) for fact in standing} == {(each, "negative") for each in receptors}
     return [replace(standing[-1], concept=cancer, result="", amount=None)] if is_triple else []
+
+
+def mismatch_repair_facts(report: Report) -> list[Fact]:
+    """A tumor that has lost one of its mismatch repair proteins is deficient."""
+    named = report.knowledge.named
+    is_stained = any(protein in report.text for protein in ("mlh1", "msh2", "msh6", "pms2"))
+    return [
+        replace(fact, concept=named("microsatellite instability"), result="positive", context=Context())
+        for fact in (report.named(report.knowledge.below(named("mismatch repair protein"))) if is_stained else ())
+        if (fact.is_affirmed or fact.context.cue == "absent")
+        and (_LOSS_BEFORE.search(fact.before) or _LOSS_AFTER.match(fact.after))
+        and not (words("explains").search(fact.before.lower()) or _NO_LOSS.search(fact.after))
+    ]

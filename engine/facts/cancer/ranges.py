@@ -6,6 +6,7 @@ from chartsift.engine.text.numbers import COMPARATOR, COUNT, count_of
 
 JOINT = r"\s*(?:,?\s*(?:or|and/or|and)|,|/|-|to|through)\s*"
 ANY_COMPARATOR = re.sub(r"\?P<\w+>", "?:", COMPARATOR)
+PER_MEGABASE = r"mut(?:ation)?s?\s?(?:/|per)\s?(?:mb|megabase)\b"
 _IN_WORDS = {
     "above": "larger than",
     "below": "(?:smaller|fewer) than",

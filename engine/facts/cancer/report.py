@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from chartsift.engine.facts.cancer.attributes import MARGIN, NODE_STATUS, NODES_EXAMINED, POSITIVE_NODES
 from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.facts.measurements import measured_facts
 from chartsift.engine.facts.mentions import mentioned_facts
 from chartsift.engine.records import Assertion, Note
 from chartsift.engine.terminology.annotator import DictionaryAnnotator, Hit
@@ -64,7 +65,7 @@ def settled(weighed: Iterable[Weighed]) -> list[Fact]:
     return [fact for fact in facts if not (fact.superseded and (fact.concept, fact.value, fact.likeness) in standing)]
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _annotator(knowledge: Knowledge, concepts: frozenset[Concept]) -> DictionaryAnnotator:
     return DictionaryAnnotator(knowledge.terminology, concepts)
 
@@ -108,6 +109,10 @@ class Report:
         text = self.note.text
         hits = (hit for hit in _annotator(self.knowledge, concepts).annotate(text) if not is_billing_tag(text, hit))
         return list(mentioned_facts(self.note, self.order, hits, self.knowledge))
+
+    def measured(self, concept: Concept) -> list[Fact]:
+        hits = _annotator(self.knowledge, frozenset({concept})).annotate(self.note.text)
+        return list(measured_facts(self.note, self.order, hits, self.knowledge))
 
     @cached_property
     def _specimens(self) -> list[int]:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from chartsift.engine.facts.cancer.ranges import ANY_COMPARATOR
+from chartsift.engine.facts.cancer.ranges import ANY_COMPARATOR, PER_MEGABASE
 from chartsift.engine.facts.cancer.report import words
 from chartsift.engine.facts.cancer.variants import ALTERATION, variant_in
 from chartsift.engine.facts.fact import Amount
@@ -13,6 +13,8 @@ from chartsift.engine.text.spacing import fold
 NAMED, STATED, BY_HYBRIDIZATION = 1, 2, 3
 """How much a result weighs. "EGFR mutation" only names an alteration."""
 AMPLIFIED_RATIO = 2.0
+HIGH_FROM = {"tumor mutational burden": 10}
+"""Any other marker is positive from 1%."""
 Token = tuple[str, str]
 """A role, and its words."""
 
@@ -34,7 +36,8 @@ _ROLES = {
         r"|methylated|deficient|unstable|carrier"
     ),
     "percent": (
-        rf"(?:(?:tps|cps)[\s:=]*(?:of )?)?(?:(?:{ANY_COMPARATOR})\s*)?{NUMBER}(?:\s*%?\s*(?:-|to)\s*{NUMBER})?\s*%"
+        rf"(?:(?:tps|cps)[\s:=]*(?:of )?)?(?:(?:{ANY_COMPARATOR})\s*)?{NUMBER}(?:\s*%?\s*(?:-|to)\s*{NUMBER})?"
+        rf"\s*(?:%|{PER_MEGABASE})"
         rf"|cps[\s:=]*(?:of )?(?:(?:{ANY_COMPARATOR})\s*)?{NUMBER}"
     ),
     "score": r"[0-3]\s?\+|\+[1-3]\b|0(?![\d/]|\.\d)|zero",
@@ -48,7 +51,7 @@ _TOKEN = re.compile("|".join(f"(?P<{role}>{pattern})" for role, pattern in _ROLE
 _RESULTS = ("no_result", "equivocal", "negative", "positive", "low", "percent", "score", "plus", "minus", "ratio")
 # The result of a list of markers follows the last of them: "ER, PR and HER2 negative".
 _OTHER_MARKERS = re.compile(
-    r"(?:\s*(?:,? ?(?i:and|or)\b|[,/&])\s*(?:(?i:progesterone|her-?2)|"
+    r"(?:\s*(?:,? ?(?i:and|or)\b|[,/&])\s*(?:(?i:progesterone|her-?2)|[a-z]{3,}(?<!a)in|"
     r"(?!(?:IHC|FISH|ISH|NEU|POS|NEG|NOT|WILD)|[A-Z]\d\d)[A-Z][A-Za-z]?[A-Z\d][A-Z\d-]{0,5}(?<!-)|PR|ER)\b)*"
 )
 _LEAD = re.compile(
@@ -104,7 +107,8 @@ def _by_number(marker: str, score: str, amount: Amount | None) -> str:
     if marker == "HER2":
         return {"0": "negative", "1": "negative", "2": "equivocal", "3": "positive"}.get(score, "")
     if amount:
-        return "positive" if amount.low >= 1 else "negative" if amount.high < 1 else ""
+        least = HIGH_FROM.get(marker, 1)
+        return "positive" if amount.low >= least else "negative" if amount.high < least else ""
     return "negative" if score == "0" else "positive"
 
 

@@ -1,7 +1,10 @@
 """Whether a cancer has spread to its own nodes, or to distant organs."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal
+
+from msgspec.structs import replace
 
 from chartsift.engine.facts.cancer.organs import heading_of, site_in
 from chartsift.engine.facts.cancer.report import GAP, Report, Span, words
@@ -16,10 +19,12 @@ _LABEL = re.compile(rf"\s*(?:\(\w+\))?\s*(?::|\.?\s*\(?[pc]?m[x0o1]\b|\.\s+not)|
 _YES = re.compile(rf"(?:\s*\(\w+\))?{GAP}*(?:yes|present|positive|identified|{_DISTANT})")
 _RETURNED = re.compile(
     rf"\b(?:recurr\w+|relapse\w*|spread)(?: \w+){{0,3}}? (?:in|to|involving) (?:(?:the|her|his|both|left|right) )*"
-    rf"{_DISTANT}|(?:{_DISTANT}|\bdistant) (?:recurrence|relapse)"
+    rf"{_DISTANT}(?:(?:,? and|,) (?:the )?{_DISTANT}(?! (?:is|are|was|were|function)\b))*"
+    rf"|(?:{_DISTANT}|\bdistant) (?:recurrence|relapse)"
 )
 _A_RISK = re.compile(r"\b(?:risk|rate|chance|probability|likelihood|prevent\w*)\b[^.;]*$")
 _NOT_THE_ORGAN = re.compile(r" (?:\w+ )?(?:lymph|node|arter|flexure|primary|origin|cancer|\w*carcinoma)")
+_MEASURED = re.compile(r"\b(?:size|dimension|diameter) of (?:the )?(?:largest )?$")
 _PLACED = re.compile(r",? (?:in|to|involving)\b")
 
 
@@ -27,10 +32,23 @@ def metastases(report: Report) -> list[tuple[Fact, Reach]]:
     """Each mention of spread, with where to."""
     knowledge = report.knowledge
     found = [(fact, _reach(report, fact)) for fact in report.cancers if fact.concept in knowledge.metastases]
+    return found + [(fact, "distant") for fact, _ in report.read(_recurrences)]
+
+
+def sited_recurrences(report: Report) -> Iterator[Fact]:
+    """A cancer that "recurred in the liver and lung" has metastases in each."""
+    for fact, organ in report.read(_recurrences) if report.cancers else ():
+        if concept := report.knowledge.terminology.find(f"{organ} metastases"):
+            yield replace(fact, concept=concept)
+
+
+def _recurrences(report: Report) -> Iterator[tuple[Fact, str]]:
+    """With each organ that is not the cancer's own."""
     for match in report.matches(_RETURNED, "recurr", "relapse", "spread"):
-        if _is_elsewhere(report, match.span()) and not _A_RISK.search(report.before(match.start(), 50)):
-            found.append((report.mention(knowledge.named("metastatic cancer"), match.span()), "distant"))
-    return found
+        if not _A_RISK.search(report.before(match.start(), 50)):
+            fact = report.mention(report.knowledge.named("metastatic cancer"), match.span())
+            organs = list(words("distant_sites").finditer(report.text, *match.span())) or [match]
+            yield from ((fact, organ[0]) for organ in organs if _is_elsewhere(report, organ.span()))
 
 
 def describes_a_cancer(report: Report, fact: Fact) -> bool:
@@ -61,7 +79,7 @@ def _reach(report: Report, fact: Fact) -> Reach:
             return "distant"
         if is_nodal and not describes_a_cancer(report, fact):
             return "nodes"
-    if report.is_pathology:
+    if report.is_pathology or _MEASURED.search(report.before(start, 30)):
         return "nodes" if report.is_near("nodes", fact.term, 120) else "unclear"
     return "unsited"
 
