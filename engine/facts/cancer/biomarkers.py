@@ -17,6 +17,9 @@ LONGEST_RESULT = 220
 _ANSWERED = re.compile(r"[^.,;]{0,30}:|\W*(?:pos|neg)")
 # A request for pathology gives the results of the last biopsy, which are no less results for that.
 _QUOTES_RESULTS = ("indication", "preoperative", "gross")
+_UNCERTAIN_VARIANT = re.compile(
+    r"\b(vus|variants? of un(?:certain|known) significance)(?::| in\b)(?:(?!pathogenic| and | but )[^;])*$"
+)
 _LOSS_BEFORE = re.compile(
     r"(?i)\b(?:loss|absence) of (?:(?:nuclear|expression|staining|of|for|both|and|or|mlh1|msh[26]|pms2)[ ,/]+)*$"
 )
@@ -46,6 +49,9 @@ def _read(fact: Fact) -> int:
         fact.context = Context(Assertion.SET_ASIDE, cue[0])
         return 0
     if not is_stated and words("orders").search(before[-40:]):
+        return 0
+    if reading.result == "positive" and (cue := _UNCERTAIN_VARIANT.search(before)):
+        fact.context = Context(Assertion.SET_ASIDE, cue[1])
         return 0
     is_quoted = is_stated and fact.section.part.kind in _QUOTES_RESULTS
     is_denied = re.search(r"\bno\b[^,;:]{0,40}$", before) and not after.startswith(":")

@@ -55,8 +55,8 @@ _OTHER_MARKERS = re.compile(
     r"(?!(?:IHC|FISH|ISH|NEU|POS|NEG|NOT|WILD)|[A-Z]\d\d)[A-Z][A-Za-z]?[A-Z\d][A-Z\d-]{0,5}(?<!-)|PR|ER)\b)*"
 )
 _LEAD = re.compile(
-    r"(?:(?P<negative>negative for|wild[\s-]?type(?: for)?|absence of|lacks?)|positive for"
-    r"|harbou?r\w*|carrier of|mutant|mutated"
+    r"(?:(?P<negative>negative for|wild[\s-]?type(?: for)?|absence of|lacks?|(?:not |non-?)(?:immuno)?reactive for)"
+    r"|(?:positive|reactive) for|cells express|harbou?r\w*|carrier of|mutant|mutated"
     rf"|(?:{ALTERATION})\s+(?:\w+\s+){{0,2}}?(?:in|of))\s(?:(?!positive|negative|\bbut\b)[^.;:]){{0,50}}$"
 )
 _DENIED_NEXT = re.compile(rf"(?: mutation)?(?:[\s:-]|is|was)+(?:{_ROLES['negative']})")

@@ -10,6 +10,7 @@ Span = tuple[int, int]
 
 LONGEST_LINE = 240
 LONGEST_TABLE = 2000
+WIDEST_RESULT = 2
 
 RULES = tuple(map(re.compile, (r"\|", r"\t", r" {2,}", r"[,;]", r" +(?!kg|lb|cm|[ap]m\b|\d\d?:\d\d|\()")))
 """What may part the cells of a line, the plainest first."""
@@ -53,6 +54,11 @@ def results_among(folded: str, name: Name, cells: list[Span]) -> list[Span]:
     cells = [cell for cell in cells if not _UNIT_ALONE.fullmatch(folded, *cell)]
     values = {cell: value for cell in cells if (value := value_in(folded, name, cell))}
     legends = [cell for cell, value in values.items() if name.measure.is_legend(value)]
+    ranges = [cell for cell, value in values.items() if len(value.numbers) == 2]
+    if not (legends or name.measure.steps_from(0)) and len(ranges) == 1:
+        # A laboratory's limits may lie far from the usual ones, but no result is given so loosely.
+        low, high = values[ranges[0]].numbers
+        legends = ranges if high >= WIDEST_RESULT * low else []
     # Of ">60  >60", the last is the range.
     legend = max(reversed(legends), key=lambda cell: len(values[cell].numbers)) if legends and len(values) > 1 else None
     return [cell for cell in cells if cell != legend]
