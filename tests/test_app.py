@@ -10,7 +10,7 @@ from chartsift.tui.app import Chartsift
 
 async def test_the_whole_loop_by_keyboard(files, cli):
     async with running() as user:
-        await user.press("n", "enter")
+        await user.press("2", "enter")
         assert "Next: import some notes" in user.screen
 
         await user.press("enter")
@@ -18,23 +18,23 @@ async def test_the_whole_loop_by_keyboard(files, cli):
         await user.press("enter")
         assert "4 patients, 5 notes" in user.screen
 
-        await user.press("enter", "n", "a", "p", "l")
+        await user.press("enter", "1", "plus", "2", "go:labels")
         await user.type("labels.csv")
         await user.press("enter")
         assert "Next: run" in user.screen
 
-        await user.press("n")
+        await user.press("enter")
         await user.type("pilot")
-        await user.press("enter", "u")
+        await user.press("enter", "go:runs")
         assert user.line_with("pilot").split()[-4:] == ["57", "0", "0", "0"]
 
-        await user.press("m", "r", "q", "end", "up", "enter", "end")
+        await user.press("go:review", "q", "end", "up", "enter", "end")
         assert "4 of 4" in user.screen
-        await user.press("n", "m", "e")
+        await user.press("n", "go:evaluate")
         assert "on 4 cases" in user.screen
         assert user.line_with("MI-6MOS").split()[1:3] == ["1.00", "0.50"]
 
-        await user.press("m", "x")
+        await user.press("go:export")
         await user.type("gold.jsonl")
         await user.press("enter")
 
@@ -54,7 +54,7 @@ async def test_the_palette_reaches_a_screen(study):
 
 async def test_the_demo_says_what_it_is():
     async with running() as user:
-        await user.press("d")
+        await user.press("1")
         await user.until("MI-6MOS")
         assert "synthetic" in user.screen
     async with running() as user:
@@ -74,7 +74,7 @@ async def test_a_dialog_keeps_its_fields_after_an_error(study):
 
 async def test_a_backup_holds_the_label_just_saved(study, cli):
     async with running(study) as user:
-        await user.press("r", "y", "m", "b")
+        await user.press("r", "y", "go:backup")
         await user.type("copy.db")
         await user.press("enter")
         assert list(exported(cli, "ana", project="copy.db")) == [("ABDOMINAL", "p1")]
@@ -99,7 +99,7 @@ async def test_a_run_goes_on_behind_review_and_can_be_cancelled(cli):
     cli("import", "study.db", "many.jsonl")
     cli("add-questions", "study.db", "n2c2")
     async with running(Path("study.db")) as user:
-        await user.pilot.press("n", "enter")
+        await user.pilot.press("ctrl+r", "enter")
         await user.until("left")
         assert "of 78,000" in user.screen
         await user.pilot.press("r")
@@ -111,7 +111,7 @@ async def test_a_run_goes_on_behind_review_and_can_be_cancelled(cli):
     assert 0 < len(exported(cli, "rules")) < 78_000
 
 
-@pytest.mark.parametrize("keys", [[], ["f"], ["m"], ["ctrl+p"], ["r", "f"], ["x", "tab", "enter"]])
+@pytest.mark.parametrize("keys", [[], ["go:performance"], ["m"], ["ctrl+p"], ["r", "f"], ["x", "tab", "enter"]])
 async def test_paging_a_list_that_has_no_room(study, keys):
     async with running(study) as user:
         await user.press(*keys)

@@ -1,4 +1,4 @@
-"""What is remembered from one start to the next: the theme and the recent projects."""
+"""What is remembered from one start to the next: the theme, the reviewer's name and the recent projects."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -6,11 +6,12 @@ from pathlib import Path
 import msgspec
 import platformdirs
 
-RECENT_PROJECTS = 8
+RECENT_PROJECTS = 7
 
 
 class Preferences(msgspec.Struct):
     dark: bool = True
+    reviewer: str = ""
     recent: list[str] = []
 
     @classmethod

@@ -3,6 +3,7 @@
 import getpass
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -26,12 +27,13 @@ from chartsift.store.workflows.data.withdraw import finish_withdrawal
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import plain, printable
 from chartsift.tui.failures import explain
+from chartsift.tui.groups import GROUPS, HOME, REVIEW, REVIEWER, WELCOME, Group
 from chartsift.tui.jobs import Cancelled, Job, Workflow
-from chartsift.tui.menu import DESTINATIONS, HOME, REVIEW, WELCOME, Destination
 from chartsift.tui.preferences import Preferences
 from chartsift.tui.theme import DARK, LIGHT, text_styles
 
 WIDE = 120
+SECONDS_TO_READ = {"information": 5, "warning": 5, "error": 12}
 
 
 class Shell(App[None]):
@@ -48,15 +50,16 @@ class Shell(App[None]):
         review: ReviewRequest | None = None,
     ) -> None:
         super().__init__()
-        self.reviewer = reviewer or getpass.getuser()
+        self.preferences = Preferences.load()
+        self.reviewer = reviewer or self.preferences.reviewer or getpass.getuser()
         self._named_reviewer = reviewer
         self.blind = blind
         self.jobs: list[Job] = []
         self.jobs_moved = Signal[None](self, "jobs moved")
         self.project_changed = Signal[None](self, "project changed")
-        self.preferences = Preferences.load()
+        self.told = Signal[tuple[str, SeverityLevel]](self, "told")
         self._path, self._review = path, review
-        self._has_home = False
+        self._has_home = self._packet = False
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self._wear_theme()
@@ -68,6 +71,9 @@ class Shell(App[None]):
             sys.exit(self.return_code)
 
     async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and (event.character or "").isupper() and "alt" not in event.key:
+            # Caps Lock makes no difference to a key. What is typed is taken from the character.
+            event.key = str(event.character).lower()
         if isinstance(event, events.Key) and event.key in ("pageup", "pagedown"):
             # Textual crashes on paging a list that has no room for a line.
             paged = self.screen.query(OptionList) if isinstance(self.screen, CommandPalette) else [self.focused]
@@ -101,13 +107,23 @@ class Shell(App[None]):
         if cover := cover_of(self.project):
             # A packet opens blind, on its sample, for the reviewer that it was made for.
             self.reviewer, self.blind = self._named_reviewer or cover.reviewer, True
-            self._review = self._review or ReviewRequest(scope=Scope(cover.sample))
-        self._pop_to(1)
-        # A review that opens at once does not wait for home to be built under it.
-        self._has_home = not self._review
-        self.push_screen(REVIEW.build(self._review) if self._review else HOME.build())
+            asked = self._review or ReviewRequest()
+            self._review = replace(asked, scope=Scope(cover.sample, asked.scope.split, asked.scope.cohort))
+        self._packet = bool(cover)
+        if not (cover or self._named_reviewer or self.preferences.reviewer):
+            self.push_screen(REVIEWER.build(first_time=True))
+        else:
+            self.begin()
         if needs_scrubbing(self.project):
             self.start_job("Withdrawal", finish_withdrawal)
+
+    def begin(self) -> None:
+        """Open the first screen, under the reviewer's name as it now is."""
+        self._pop_to(1)
+        # A review that opens at once does not wait for home to be built under it. A packet's queue is its home.
+        review, self._review = self._review, None
+        self._has_home = self._packet or not review
+        self.push_screen(REVIEW.build(review) if review else HOME.build())
 
     def open_review(self, request: ReviewRequest, at: Case | None = None) -> None:
         self.push_screen(REVIEW.build(request, at=at))
@@ -119,14 +135,20 @@ class Shell(App[None]):
             self._go_home()
 
     @property
-    def destinations(self) -> list[Destination]:
-        return [place for place in DESTINATIONS if self._path and (place.while_blind or not self.blind)]
+    def groups(self) -> dict[int, Group]:
+        """By the number that the menu gives each, with the screens that may be opened now."""
+        return {
+            number: group._replace(destinations=places)
+            for number, group in enumerate(GROUPS, 1)
+            if self._path and (places := [to for to in group.destinations if to.while_blind or not self.blind])
+        }
 
     def action_go(self, id_: str) -> None:
         """A dialog opens over the screen at hand. Any other screen opens over home."""
-        if id_ == HOME.id:
+        if id_ == HOME.id or (self._packet and id_ == REVIEW.id):
             self._go_home()
-        for place in self.destinations:
+            return
+        for place in (to for group in self.groups.values() for to in group.destinations):
             if place.id == id_:
                 try:
                     screen = place.build()
@@ -138,7 +160,8 @@ class Shell(App[None]):
                 self.push_screen(screen)
 
     def tell(self, message: object, severity: SeverityLevel = "information") -> None:
-        self.notify(printable(str(message)), severity=severity, markup=False, timeout=12 if severity == "error" else 5)
+        self.notify(printable(str(message)), severity=severity, markup=False, timeout=SECONDS_TO_READ[severity])
+        self.told.publish((printable(str(message)), severity))
 
     def start_job(
         self,

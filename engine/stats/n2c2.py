@@ -3,7 +3,7 @@
 Its matrices have `met` first and `not met` second. Any further column, such as `unknown`, counts as the wrong one.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -49,16 +49,21 @@ def macro_f1(stack: Array) -> Array:
     return np.asarray(overall_f1(stack).mean(-1))
 
 
-def _scores(matrix: Array) -> Array:
-    tp, tn = matrix[..., 0, 0], matrix[..., 1, 1]
-    fn, fp = matrix[..., 0, :].sum(-1) - tp, matrix[..., 1, :].sum(-1) - tn
-    recall, specificity = _share(tp, fn), _share(tn, fp)
-    met_f1, not_met_f1 = _share(2 * tp, fp + fn), _share(2 * tn, fp + fn)
-    overall, auc = (met_f1 + not_met_f1) / 2, (recall + specificity) / 2
-    met, not_met = (_share(tp, fp), recall, specificity, met_f1), (_share(tn, fn), specificity, not_met_f1)
-    return np.stack([*met, *not_met, overall, auc], -1)
+def undefined(matrix: Array) -> dict[str, bool]:
+    """For each score, whether it rests on a share of nothing, which the official scorer counts as 0."""
+    scores = _scores(matrix, lambda right, wrong: ratio(right, right + wrong))
+    return dict(zip(Scores._fields, np.isnan(scores).tolist(), strict=True))
 
 
 def _share(right: Array, wrong: Array) -> Array:
-    """The official scorer gives 0 where a figure is undefined."""
     return np.nan_to_num(ratio(right, right + wrong))
+
+
+def _scores(matrix: Array, share: Callable[[Array, Array], Array] = _share) -> Array:
+    tp, tn = matrix[..., 0, 0], matrix[..., 1, 1]
+    fn, fp = matrix[..., 0, :].sum(-1) - tp, matrix[..., 1, :].sum(-1) - tn
+    recall, specificity = share(tp, fn), share(tn, fp)
+    met_f1, not_met_f1 = share(2 * tp, fp + fn), share(2 * tn, fp + fn)
+    overall, auc = (met_f1 + not_met_f1) / 2, (recall + specificity) / 2
+    met, not_met = (share(tp, fp), recall, specificity, met_f1), (share(tn, fn), specificity, not_met_f1)
+    return np.stack([*met, *not_met, overall, auc], -1)

@@ -13,7 +13,7 @@ async def choose(user, field, *keys):
 async def test_picking_a_file_and_its_columns(study):
     write_csv("in/odd.csv", ["Hosp No", "Letter", "Typed date", "Wording"], ["H1", "7", "01/02/2020", "[b]Well[/]"])
     async with running(study) as user:
-        await user.press("i", "ctrl+o", "enter", "enter")
+        await user.press("ctrl+o", "ctrl+o", "enter", "enter")
         await user.until("Choose a column for: Patient, Note id, Text")
         assert "[b]Well[/]" in user.line_with("H1")
         for field, position in {"patient_id": 1, "note_id": 2, "text": 4, "date": 3}.items():
@@ -33,7 +33,7 @@ async def test_picking_a_file_and_its_columns(study):
 async def test_rejected_labels_are_shown(study):
     write_csv("wide.csv", ["patient_id", "HBA1C"], ["p1", "yes"], ["p77", "no"])
     async with running(study) as user:
-        await user.press("l")
+        await user.press("go:labels")
         await user.type("wide.csv")
         await user.press("enter")
         assert "2 read, 1 added, 0 already there, 1 rejected" in user.screen
@@ -51,20 +51,20 @@ async def test_choosing_a_format_names_the_file(study):
 
 async def test_withdrawing_asks_for_the_id_twice(study, cli):
     async with running(study) as user:
-        await user.press("w", *"p1", "enter")
+        await user.press("go:withdraw", *"p1", "enter")
         assert "notes: 2" in user.screen
         await user.press(*"p2", "enter")
         assert "differ" in user.screen
         await user.press("backspace", "1", "enter")
         assert "3 patients, 3 notes" in user.screen
-        await user.press("w", "ctrl+r", *"p1", "enter")
+        await user.press("go:readmit", *"p1", "enter")
     assert "2 added" in cli("import", study, "notes.jsonl").stderr
 
 
 @pytest.mark.parametrize("typed", ["~Desktop/n", "x" * 300 + "/n"], ids=["a tilde without its slash", "too long"])
 async def test_a_mistyped_path_is_an_error_in_the_dialog(study, typed):
     async with running(study) as user:
-        await user.press("i")
+        await user.press("ctrl+o")
         user.app.screen.query_one("#path").value = typed
         await user.press("o", "ctrl+o", "escape", "enter")
         await user.until("There is no file" if "~" in typed else "too long")

@@ -174,7 +174,7 @@ def test_a_model_is_shown_the_row(cli, answered, server, options):
 async def test_rows_are_imported_in_the_app(cli, answered):
     Path("more.csv").write_text("patient_id,date,name\np,2024-05-02,Gout\n")
     async with running(Path("study.db")) as user:
-        await user.press("+")
+        await user.press("go:facts")
         await user.type("more.csv")
         await user.press("enter")
     assert answer(cli, "Gout") == "met"

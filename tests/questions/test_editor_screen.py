@@ -39,27 +39,27 @@ async def go_to(user, text):
 
 async def test_a_typed_criterion_is_read_counted_and_saved(cli, path):
     async with running(path) as user:
-        await user.press("a", "c")
+        await user.press("plus", "3")
         user.app.focused.insert("Heart attack in the past 6 months")
         await user.until("within 6 months")
         assert "Had a heart attack [/]." in user.screen
-        await user.press("enter", "s", *"MI", "enter")
+        await user.press("enter", "ctrl+s", *"MI", "enter")
         assert "version 1" in user.line_with("study.db")
     assert met(cli) == ["p1", "p2"]
 
 
 async def test_ticking_off_shows_what_broke(cli, asked):
     async with running(asked) as user:
-        await user.press("c")
+        await user.press("go:criteria")
         await go_to(user, "“heart attack”")
-        await user.press("space")
+        await user.press("enter")
         assert "[ ] “heart attack”" in user.screen
         assert "1 of 2" in user.screen
-        await user.press("space")
+        await user.press("enter")
         assert "not saved" not in user.screen
-        await user.press("z", "a")
+        await user.press("z", "plus")
         await user.type("ticker blowout")
-        await user.press("enter", "s")
+        await user.press("enter", "ctrl+s")
         assert "1 fixed, 1 broke" in user.screen
         await user.press("enter")
         assert "Had a heart attack" in user.screen
@@ -68,22 +68,22 @@ async def test_ticking_off_shows_what_broke(cli, asked):
 
 async def test_a_branch_is_ticked_off_and_changes_are_not_lost_by_leaving(cli, asked):
     async with running(asked) as user:
-        await user.press("c", "j", "j", "space", "escape")
+        await user.press("go:criteria", "j", "j", "enter", "escape")
         assert "There are changes" in user.screen
-        await user.press("s")
+        await user.press("1")
     assert met(cli) == ["p1"]
 
 
 async def test_the_fields_are_edited_as_toml(cli, asked):
     async with running(asked) as user:
-        await user.press("c", "f")
+        await user.press("go:criteria", "v")
         box = user.app.focused
         box.text += 'withn = "1 day"\n'
         await user.press("tab", "enter")
         assert "within" in user.screen
         box.text = box.text.replace('withn = "1 day"', "absent = true")
         await user.pilot.pause(user.app.focused.active_effect_duration)
-        await user.press("enter", "s")
+        await user.press("enter", "ctrl+s")
     assert met(cli) == ["p3"]
 
 

@@ -15,7 +15,7 @@ def test_a_misspelt_term_gets_a_suggestion(cli):
 
 async def test_browsing_and_loading_by_keyboard(study):
     async with running(study) as user:
-        await user.press("o")
+        await user.press("go:concepts")
         await user.type("[/] hart attack")
         await user.until("No concept has this term")
         await user.type("heart attack")
@@ -23,7 +23,7 @@ async def test_browsing_and_loading_by_keyboard(study):
         assert "NSTEMI" in user.screen
         assert "apicobasal" not in user.screen
 
-        await user.press("enter", "s", "l")
+        await user.press("enter", "ctrl+o", "1")
         await user.type("missing.zip")
         await user.press("enter")
         assert "Nothing was loaded" in user.screen
@@ -32,7 +32,7 @@ async def test_browsing_and_loading_by_keyboard(study):
         await user.until("apicobasal cardiac necrosis")
         assert "Terminology: SNOMED CT" in user.screen
 
-        await user.press("u")
+        await user.press("v")
         assert "acute coronary syndrome" in user.screen.splitlines()[4]
-        await user.press("s", "b")
+        await user.press("ctrl+o", "2")
         assert "Terminology: built-in" in user.screen

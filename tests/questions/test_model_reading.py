@@ -98,7 +98,7 @@ async def test_a_reading_is_accepted_in_the_editor(cli, server, path):
     with Project(path) as project:
         save_setup(project, ModelSetup(Endpoint("m", server.url)))
     async with running(path) as user:
-        await user.press("c", "p", "t")
+        await user.press("go:criteria", "do:Have a model", "2")
         await user.until("1 of 2")
         await user.press("y", "n")
         assert "Saved 1 reading" in user.told

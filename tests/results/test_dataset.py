@@ -131,7 +131,7 @@ def test_any_question_is_an_outcome_or_a_factor(cli):
 
 async def test_the_app_writes_a_dataset_and_removes_a_question(valued):
     async with running(valued) as user:
-        await user.press("delete", "enter", "z")
+        await user.press("delete", "enter", "go:dataset")
         await user.type("app.csv")
         await user.press("enter")
         await user.until("Wrote 3 patients and 5 questions")

@@ -54,7 +54,7 @@ async def test_a_cause_opens_its_cases_and_a_new_label_is_counted_on_the_way_bac
         monkeypatch.setattr("chartsift.tui.screens.results.gathering.MOST_LABELS_FOR_A_THREAD", 3)
     others = set(active_children())
     async with running(labelled) as user:
-        await user.press("e")
+        await user.press("go:evaluate")
         assert "Left out: 1 disputed" in user.screen
         await choose(user, "Why each error")
         await user.press("right", "right", "enter")
@@ -74,14 +74,14 @@ async def test_compare_says_when_the_figures_are_not_yet_in(labelled, monkeypatc
     counted = threading.Event()
     monkeypatch.setattr(Gathering, "findings", lambda *_: counted.wait(30) and Findings())
     async with running(labelled) as user:
-        await user.pilot.press("e", "c")
+        await user.pilot.press("5", "1", "palette:choose('baseline')")
         counted.set()
         assert user.told == ["Wait for the figures, which are being counted"]
 
 
 async def test_a_total_offers_its_questions(study):
     async with running(study) as user:
-        await user.press("e")
+        await user.press("go:evaluate")
         await choose(user, "Cases scored")
         await user.press("down", "down", "right", "enter", "down", "enter")
         assert "ECOG" in user.screen
@@ -90,7 +90,7 @@ async def test_a_total_offers_its_questions(study):
 
 async def test_the_matrix_is_shaded_by_right_and_wrong(study):
     async with running(study, (160, 48)) as user:
-        await user.press("e", "tab", "down", "enter")
+        await user.press("go:evaluate", "tab", "down", "enter")
         strip = next(strip for strip in user.strips if strip.text[36:].split()[:3] == ["1", "1", "1"])
         wrong, right = [segment.style.bgcolor.triplet for segment in strip if segment.text.strip() == "1"][1:]
         assert (wrong.red > wrong.green, right.red < right.green) == (True, True)
@@ -98,14 +98,14 @@ async def test_the_matrix_is_shaded_by_right_and_wrong(study):
 
 async def test_rules_against_model_is_one_choice(labelled, cli):
     async with running(labelled) as user:
-        await user.press("e")
+        await user.press("go:evaluate")
         await choose(user, "Rules against model")
         assert "needs a run with a model" in user.told[-1]
     with serving() as server:
         server.script = lambda call: "no"
         await asyncio.to_thread(cli, "run", labelled, *server.options)
     async with running(labelled) as user:
-        await user.press("e")
+        await user.press("go:evaluate")
         await choose(user, "Rules against model")
         assert "A is pilot and B is m" in user.screen
         assert user.line_with("MI ").split()[-3:] == ["0", "1", "1.000"]
@@ -114,26 +114,26 @@ async def test_rules_against_model_is_one_choice(labelled, cli):
 async def test_an_audit_is_drawn_reviewed_and_scored_as_a_sample(cli):
     path = screened(cli, {"a": FOUND, "b": SILENT, "c": SILENT})
     async with running(path) as user:
-        await user.press("e")
+        await user.press("go:evaluate")
         assert "No case can be scored" in user.screen
-        await user.press("d", "tab", "enter")
+        await user.press("do:Draw an audit", "tab", "enter")
         await user.until("1 of 2")
         await user.press("y", "n", "escape")
         assert user.line_with(" audit-MI  ").split() == ["audit-MI", "2", "0", "1", "0", "1", "1.0", "1"]
-        await user.press("o", "down", "enter", "t")
+        await user.press("f", "down", "enter", "]")
         assert "sample audit-MI" in user.screen
 
 
 async def test_the_report_and_a_table_are_written(labelled):
     async with running(labelled) as user:
-        await user.press("e", "x", "enter", "w", "enter")
+        await user.press("go:evaluate", "x", "enter", "do:Write the report", "enter")
     assert Path("official-n2c2-table.csv").read_text("utf-8-sig").splitlines()[1].startswith("MI,1.0,0.5,")
     assert "Official n2c2 table" in Path("report.html").read_text("utf-8")
 
 
 async def test_a_table_that_is_painted_at_once_is_not_cut_to_its_headings(labelled):
     async with running(labelled) as user:
-        await user.press("e")
+        await user.press("go:evaluate")
         view = user.app.screen.view
         view.show(Grid("Long cells", ["n"], [[Text("wider than its heading")]]))
         view.render_lines(view.size.region)

@@ -136,5 +136,5 @@ async def test_the_app_shows_small_counts_when_asked(cli):
     register(cli, {("White", ""): (6, 6)})
     score(cli)
     async with running(Path("study.db")) as user:
-        await user.press("e", "w", "tab", "tab", "space", "shift+tab", "shift+tab", "enter")
+        await user.press("go:evaluate", "do:Write the report", "tab", "tab", "space", "shift+tab", "shift+tab", "enter")
     assert "6 of 12 patients" in Path("report.html").read_text("utf-8")

@@ -16,7 +16,7 @@ from studies import exported
 from chartsift.store.project import Project
 from chartsift.store.review.scope import Scope
 from chartsift.store.workflows.review.request import ReviewRequest
-from chartsift.tui.menu import DESTINATIONS
+from chartsift.tui.groups import GROUPS
 
 WIDE = (120, 24)
 IN_SAMPLE = ReviewRequest(scope=Scope("two"))
@@ -42,11 +42,11 @@ async def test_sample_two_blind_reviewers_kappa_adjudication_gold_and_export(fil
     cli("run", "study.db")
     study = Path("study.db")
     async with running(study, reviewer="cy") as cy:
-        await cy.press("s", "n", *"two", *["tab"] * 6, "space", "shift+tab", "enter")
+        await cy.press("go:samples", "plus", *"two", *["tab"] * 7, "space", "shift+tab", "enter")
         assert cy.line_with("double").split()[:4] == ["two", "4", "patients", "MI"]
 
     async with running(study, reviewer="ana") as ana:
-        await ana.press("s", "enter")
+        await ana.press("go:samples", "enter")
         assert "reviewer ana, blind" in ana.screen
         for _ in range(4):
             if patient_at_hand(ana) == "p2":
@@ -63,7 +63,7 @@ async def test_sample_two_blind_reviewers_kappa_adjudication_gold_and_export(fil
     assert (pair["n"], pair["agreement"], pair["kappa"]) == (4, 0.75, 0.5)
 
     async with running(study, reviewer="cy") as cy:
-        await cy.press("g")
+        await cy.press("go:adjudicate")
         assert figures(cy) == ["4", "0.750", "0.500", "1", "0"]
         await cy.press("enter")
         assert cy.line_with("ana  met").split() == ["ana", "met", "ben", "not", "met"]
@@ -107,7 +107,7 @@ async def everything_a_blind_reviewer_can_see(path):
 
         home = user.app.screen
         await look("m", "escape")
-        for place in DESTINATIONS:
+        for place in (place for group in GROUPS for place in group.destinations):
             user.app.action_go(place.id)
             if user.app.screen is home:
                 continue

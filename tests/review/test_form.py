@@ -76,7 +76,7 @@ def test_typed_labels_travel_in_a_packet(valued, cli):
 
 async def test_the_editor_adds_a_variable_and_shows_its_values(valued):
     async with running(valued) as user:
-        await user.press("v", "n")
+        await user.press("go:variables", "plus")
         await user.type("LOW")
         await user.press("tab")
         await user.type("Lowest LVEF")

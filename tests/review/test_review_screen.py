@@ -92,7 +92,7 @@ async def test_search_in_a_chart(study):
 
 async def test_enter_on_a_cell_of_the_matrix_opens_its_cases(study):
     async with running(study) as user:
-        await user.press("e", "t")
+        await user.press("go:evaluate", "]")
         assert "Accuracy 0.750" in user.screen
         await user.press("down", "right", "enter")
         assert "1 of 1" in user.screen
@@ -264,7 +264,7 @@ async def test_a_question_too_long_for_a_small_terminal_can_be_read_in_full(stud
 
 async def test_a_term_is_added_from_the_sentence_at_the_pointer(study):
     async with running(study, review=MI) as user:
-        await user.press("end", "full_stop", "t")
+        await user.press("end", "full_stop", "plus")
         assert "Add a term" in user.screen
         assert "Sprained ankle." in user.screen
 

@@ -21,9 +21,9 @@ def words(user):
 
 async def test_a_count_leads_to_its_patients_and_their_note_and_a_label_changes_the_measure(clinic):
     async with running(clinic) as user:
-        await user.press("f", "c", "down", "enter")
+        await user.press("go:performance", "f", "down", "enter")
         assert "2 of 8 patients, 25%" in words(user)
-        await user.press("q", *["down"] * 5)
+        await user.press("3", *["down"] * 5)
         assert "unmarked scale" in user.styled("cursor")
         await user.press("enter")
         assert "No score in the window: unmarked scale" in user.screen
@@ -33,20 +33,20 @@ async def test_a_count_leads_to_its_patients_and_their_note_and_a_label_changes_
         assert "◆" in user.line_with(" 2 ┤")
         await user.press("escape")
         assert "3 of 8 patients, 38%" in words(user)
-        await user.press("s")
+        await user.press("ctrl+e")
         await user.type("soon")
         await user.press("enter")
         assert "whole number of days" in user.screen
         await user.type("61")
-        await user.press("enter", "t")
+        await user.press("enter", "]")
         assert "left out: stage is missing 1" in words(user)
-        await user.press("t")
+        await user.press("]")
         assert "4 of 8 patients, 50%" in words(user)
 
 
 async def test_enter_on_the_timeline_opens_the_chosen_scores_note(clinic):
     async with running(clinic) as user:
-        await user.press("f", "t", "slash")
+        await user.press("go:performance", "1", "slash")
         await user.type("FIRST")
         await user.press("enter", "right")
         assert "Karnofsky 60" in user.styled("cursor")
@@ -59,7 +59,7 @@ async def test_enter_on_the_timeline_opens_the_chosen_scores_note(clinic):
 async def test_a_double_review_stays_blind_on_the_timeline(clinic, cli):
     cli("sample", clinic, "pair", "--size", "50", "--question", "ECOG", "--any-note", "--double")
     async with running(clinic) as user:
-        await user.press("f", "t", "down")
+        await user.press("go:performance", "1", "down")
         assert user.screen.count("hidden for double review") == 3
         assert "Karnofsky" not in user.screen
         assert not any("●" in line for line in user.screen.splitlines() if "┤" in line)
@@ -67,9 +67,9 @@ async def test_a_double_review_stays_blind_on_the_timeline(clinic, cli):
 
 async def test_a_branch_opens_its_notes_once_they_are_answered(cli):
     async with running(build_clinic(cli, run=False)) as user:
-        await user.press("f", "p", "enter")
+        await user.press("go:performance", "2", "enter")
         assert "once performance status is a question" in user.told[-1]
-        await user.press("escape", "n", "p", "down", "down")
+        await user.press("escape", "5", "2", "down", "down")
         assert "kps # % 1" in words(user)
         assert "For example KPS 60%" in words(user)
         await user.press("enter")
@@ -80,25 +80,25 @@ async def test_a_branch_opens_its_notes_once_they_are_answered(cli):
 async def test_the_disparities_fit_a_small_terminal_and_show_levels_as_text(cli):
     build(cli, from_counts({"White": (20, 10), "[/]x": (15, 15)}))
     async with running(Path("study.db")) as user:
-        await user.press("f", "d")
+        await user.press("go:performance", "4")
         assert "[/]x 30 (50%) 15 (43%) 15 (60%)" in words(user)
         await user.press("down", "down", "right", "right", "right", "enter")
         assert "race [/]x, with no score" in user.screen
         assert "1 of 15" in user.screen
-        await user.press("escape", "t")
+        await user.press("escape", "]")
         assert "[/]x 30 0.50 (0.18–1.42) 0.193" in words(user)
-        await user.press("t")
+        await user.press("]")
         assert "■" in user.line_with("0.50 (0.18–1.42)")
 
 
 async def test_a_registry_is_imported_and_a_cohort_made_edited_and_removed(study):
     Path("registry.csv").write_text(CLINIC_REGISTRY)
     async with running(study) as user:
-        await user.press("p", "i")
+        await user.press("go:patients", "ctrl+o")
         await user.type("registry.csv")
         await user.press("enter")
         assert "15 patients, 11 with no notes" in user.screen
-        await user.press("n")
+        await user.press("plus")
         await user.type("advanced")
         await user.press("tab")
         await user.type("stage = 4")
@@ -107,18 +107,18 @@ async def test_a_registry_is_imported_and_a_cohort_made_edited_and_removed(study
         await user.type("stage = IV")
         await user.press("enter")
         assert "8 patients, 8 with no notes. stage = IV" in user.screen
-        await user.press("e", "tab")
+        await user.press("ctrl+e", "tab")
         await user.type("stage = IV*")
         await user.press("enter", "v")
         assert "stage, 0 missing: IV (8), IVA (1)" in user.screen
-        await user.press("escape", "x", "down", "enter")
+        await user.press("escape", "delete", "down", "enter")
         assert "15 patients, 11 with no notes. 0 cohorts" in user.screen
 
 
 async def test_each_part_opens_on_an_empty_project():
     Project("empty.db", create=True).close()
     async with running(Path("empty.db")) as user:
-        await user.press("f")
+        await user.press("go:performance")
         for key, said in {"t": "has a score", "p": "0 mentions", "q": "No patient has a diagnosis date"}.items():
             await user.press(key, "enter")
             assert said in user.screen

@@ -34,10 +34,31 @@ class User:
         return [notification.message for notification in self.app._notifications]
 
     async def press(self, *keys):
-        """Press keys, then wait for whatever they started."""
+        """Press keys, then wait for whatever they started. `go:ID` takes the menu, and `do:WORDS` the palette."""
         for key in keys:
-            await self.pilot.press(key)
-            await self.settle()
+            if key.startswith("go:"):
+                await self.press(*self._way_to(key[3:]))
+            elif key.startswith("do:"):
+                await self._choose_in_palette(key[3:])
+            else:
+                await self.pilot.press(key)
+                await self.settle()
+
+    def _way_to(self, id_):
+        for number, group in self.app.groups.items():
+            if id_ in (ids := [place.id for place in group.destinations]):
+                return "m", str(number), str(ids.index(id_) + 1)
+        raise LookupError(id_)
+
+    async def _choose_in_palette(self, words):
+        await self.press("ctrl+p")
+        await self.type(words)
+        await self.settle()
+        offered = self.app.screen.query_one("CommandList")
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while not (offered.highlighted_option and words in str(offered.highlighted_option.prompt)):
+                await self.pilot.pause(0.01)
+        await self.press("enter")
 
     async def type(self, text):
         """Replace what the focused field holds."""

@@ -126,7 +126,7 @@ def test_a_rewording_is_shown_with_the_protocols_words(cli):
 
 async def test_enter_walks_through_open_items_and_offers_a_shared_label(cli):
     async with running(Path("study.db")) as user:
-        await user.press("t", "p")
+        await user.press("t", "g")
         assert "3 patients for 2 trials" in user.screen
         await user.press("j", "enter")
         assert "Inclusion: no rules this patient out" in user.screen

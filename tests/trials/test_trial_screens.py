@@ -15,11 +15,11 @@ async def test_from_pasted_text_to_a_list_to_call(cli):
     async with running(Path("study.db")) as user:
         await user.press("t")
         assert "no trials" in user.screen
-        await user.press("a", "t")
+        await user.press("plus", "2")
         user.app.post_message(events.Paste(ELIGIBILITY))
         await user.press("tab", *"LUNG", "enter")
         user.app.clear_notifications()
-        await user.press("d", "s", "enter")
+        await user.press("do:as defining", "ctrl+r", "enter")
         assert "YYYY-MM-DD" in user.screen
         await user.type("2024-06-01")
         await user.press("enter")
@@ -42,9 +42,9 @@ async def test_the_silent_are_a_list_of_their_own_and_the_funnel_opens_its_cases
     async with running(screened_study(cli)) as user:
         await user.press("t")
         assert "ankle" not in user.screen
-        await user.press("v", "end", "up", "enter")
+        await user.press("f", "end", "up", "enter")
         assert row(user, "ankle")[1:3] == ["no", "sign"]
-        await user.press("f", "down", "down", "right", "right", "right", "right", "enter")
+        await user.press("v", "down", "down", "right", "right", "right", "right", "enter")
         assert "1 of 1" in user.screen
         assert "ECOG 3" in user.screen
 

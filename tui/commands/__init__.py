@@ -1,18 +1,18 @@
-"""The command line. Each module of a room is one command, named for it and imported only when it is given."""
+"""The command line. Each module of a group's folder is one command, named for it and imported only when it is given."""
 
 import difflib
 import gc
 import os
-import pkgutil
 import sys
 from importlib import import_module
+from keyword import iskeyword
 from pathlib import Path
 
 import click
 
 from chartsift.tui.failures import explain
+from chartsift.tui.groups import GROUPS
 
-ROOMS = ("data", "questions", "runs", "review", "results", "trials", "study")
 INTERRUPTED = 130
 # At Python's default of 700, full collections come often enough to slow the start and to stall a key.
 OBJECTS_BETWEEN_COLLECTIONS = 20_000
@@ -21,9 +21,9 @@ FRAMES_A_SECOND = "240"
 
 
 _MODULES = {
-    module.name.rstrip("_").replace("_", "-"): f"{__name__}.{room}.{module.name}"
-    for room in ROOMS
-    for module in pkgutil.iter_modules([str(Path(__file__).with_name(room))])
+    name: f"{__name__}.{group.title.lower()}.{name.replace('-', '_')}{'_' * iskeyword(name)}"
+    for group in GROUPS
+    for name in group.commands.split()
 }
 
 
@@ -37,6 +37,13 @@ class _Commands(click.Group):
         command: click.Command = import_module(_MODULES[cmd_name]).command
         command.name = cmd_name
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _MODULES))
+        for group in GROUPS:
+            commands = filter(None, (self.get_command(ctx, name) for name in group.commands.split()))
+            with formatter.section(group.title):
+                formatter.write_dl([(f"{each.name:{width}}", each.get_short_help_str(200)) for each in commands])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """`chartsift` and `chartsift PROJECT` are short for `chartsift open`."""

@@ -1,43 +1,47 @@
-"""Home: the project at a glance, and the next step."""
+"""Home: the next step, and where each group's work stands."""
 
 from functools import partial
 
-from rich.text import Text
 from textual import getters
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Vertical
 from textual.widgets import DataTable, Static
 
-from chartsift.store.workflows.data.status import Status, status
+from chartsift.store.workflows.data.status import Status, Step, status
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import plain
-from chartsift.tui.screens.common.choose import Choice, ChoiceList
+from chartsift.tui.groups import GROUPS
+from chartsift.tui.keys import Key, numbered
+from chartsift.tui.screens.common.choose import Choice, ChoiceList, Choose
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.review.labelling import ReviewScreen
-from chartsift.tui.views.status import NEXT_STEPS, corpus_line, question_table, wording_table
+from chartsift.tui.views.status import NEXT_STEPS, question_table, state_of_groups, wording_table
 from chartsift.tui.widgets.grid_view import GridView
 
 
 class HomeScreen(Page):
-    HELP = "Press a letter to go somewhere. Tab moves to the questions: Enter reviews one, Delete removes it."
+    HELP = "Enter takes the next step, and a number opens its group. Tab moves to the questions: Enter reviews one."
     DEFAULT_CSS = """
     HomeScreen {
-        #body { layout: horizontal; }
-        ChoiceList, ChoiceList:focus {
-            width: 24; height: 100%; padding: 1 1 0 1; background: $surface; text-overflow: clip;
-        }
-        #project { padding: 1 1 0 2; }
-        #project > Static { margin-bottom: 1; }
-        #notice { color: $text-warning; }
-        #next { padding-left: 1; border-left: outer $primary; }
-        GridView { height: 1fr; }
-        &.-wide ChoiceList { width: 58; }
+        ChoiceList, ChoiceList:focus { height: auto; margin: 1 1 0 1; }
+        #project { padding: 1 1 0 1; }
+        #notice { margin: 0 1 1 1; color: $text-warning; }
+        GridView { height: 1fr; overflow-x: hidden; }
+        &.-wide #body { layout: horizontal; }
+        &.-wide ChoiceList { width: 64; height: 100%; margin: 0; padding: 1; background: $surface; }
     }
     """
     BINDINGS = [
-        Binding("q", "app.quit", "quit", id="quit", tooltip="Leave chartsift"),
-        Binding("delete", "remove_question", "remove", show=False, id="home.remove", tooltip="Remove a question"),
+        Key.REVIEW.to("app.go('review')", "Review the cases", "review"),
+        Key.TRIAL.to("go('trials')", "Choose a trial, and see its candidates", "trials"),
+        Key.RUN.to("go('run')", "Run, to answer the questions", "run"),
+        Key.SEARCH.to("app.go('search')", "Search all notes", "search"),
+        Key.EXPORT.to("go('export')", "Export answers or labels", "export"),
+        Key.IMPORT.to("go('import')", "Import notes"),
+        Key.ADD.to("go('ask')", "Add questions"),
+        Key.QUESTION.to("question", "Choose a question to review"),
+        Key.REMOVE.to("remove_question", "Remove a question"),
+        *(numbered(number, f"app.group({number})") for number in range(1, len(GROUPS) + 1)),
     ]
 
     menu = getters.query_one(ChoiceList)
@@ -58,19 +62,29 @@ class HomeScreen(Page):
             self.menu.focus()
 
     def compose_body(self) -> ComposeResult:
-        choices = [Choice(to.id, to.title, to.purpose, to.key) for to in self.app.destinations]
-        yield ChoiceList(choices, self.app.action_go)
+        yield ChoiceList([], lambda go: go())
         with Vertical(id="project"):
             yield Static(id="notice")
-            yield Static(id="next")
             yield GridView(cursor_type="row")
 
     def reload(self) -> None:
         self.set_title("Home", reviewer=self.app.reviewer)
         self.load(partial(status, blind=self.app.blind), self._show)
 
+    def on_resize(self) -> None:
+        if self._status:
+            self.call_after_refresh(self._show, self._status)
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "back" and not (action == "remove_question" and self.app.blind)
+        return action != "back" and not (self.app.blind and action in ("go", "remove_question"))
+
+    def action_go(self, id_: str) -> None:
+        """To a screen that blind review withholds."""
+        self.app.action_go(id_)
+
+    def action_question(self) -> None:
+        if self._status and (questions := [row.question for row in self._status.questions]):
+            self.app.push_screen(Choose("Review", [Choice(q.id, q.id, q.wording) for q in questions], self._review))
 
     def action_remove_question(self) -> None:
         from chartsift.tui.screens.questions.remove_question import RemoveQuestion
@@ -80,20 +94,25 @@ class HomeScreen(Page):
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
         if self._status:
-            self.app.push_screen(ReviewScreen(ReviewRequest(self._status.questions[event.cursor_row].question.id)))
+            self._review(self._status.questions[event.cursor_row].question.id)
+
+    def _review(self, question_id: str) -> None:
+        self.app.push_screen(ReviewScreen(ReviewRequest(question_id)))
 
     def _show(self, now: Status) -> None:
-        step = "review" if self.app.blind else now.next_step
-        if not self._status or self._status.next_step != now.next_step:
-            self.menu.point_at(step)
-        self._status = now
-        self.corner.update(Text(corpus_line(now), "muted"))
+        self._status, wide = now, self.has_class("-wide")
+        step, states = Step.REVIEW if self.app.blind else now.next_step, state_of_groups(now, blind=self.app.blind)
+        choices = [Choice(partial(self.app.action_go, step), f"Next: {NEXT_STEPS[step]}", key="↵", is_heading=True)]
+        for number, group in self.app.groups.items():
+            if group.title in states:
+                choices.append(
+                    Choice(partial(self.app.action_group, number), group.title, states[group.title], str(number), True)
+                )
+                for to in group.destinations if wide else ():
+                    choices.append(Choice(partial(self.app.action_go, to.id), to.title, to.purpose, is_nested=True))
+        self.menu.offer(choices)
         notice = self.query_one("#notice", Static)
         notice.update(plain(now.notice))
         notice.display = bool(now.notice)
-        key = next(place.key for place in self.app.destinations if place.id == step)
-        self.query_one("#next", Static).update(
-            Text.assemble(("Next: ", "bold"), NEXT_STEPS[step], " Press ", (key, "key"), ".")
-        )
         self.questions.display = bool(now.questions)
-        self.questions.show(wording_table(now) if self.app.blind else question_table(now, wide=self.has_class("-wide")))
+        self.questions.show(wording_table(now) if self.app.blind else question_table(now, with_wording=True))

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Vertical
 from textual.widgets import Static
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.demo.build import build_demo
 from chartsift.tui.failures import explain
+from chartsift.tui.keys import Key
 from chartsift.tui.screens.common.choose import Choice, ChoiceList
 from chartsift.tui.screens.common.form import Form, path_field
 from chartsift.tui.screens.common.page import Page
@@ -37,14 +37,14 @@ class WelcomeScreen(Page):
         #welcome > Static { margin: 0 0 1 1; }
     }
     """
-    BINDINGS = [Binding("q,escape", "app.quit", "quit", id="quit", tooltip="Leave chartsift")]
+    BINDINGS = [Key.BACK.to("app.quit")]
 
     def compose_body(self) -> ComposeResult:
         recent = [path for path in map(Path, self.app.preferences.recent) if path.exists()]
         choices = [
-            Choice("demo", "Try the demo", "Synthetic charts, labels and a finished run", "d"),
-            Choice("open", "New or open", "A project of your own", "n"),
-            *(Choice(path, path.name, str(path.parent), str(key)) for key, path in enumerate(recent, 1)),
+            Choice("demo", "Try the demo", "Synthetic charts, labels and a finished run"),
+            Choice("open", "New or open", "A project of your own"),
+            *(Choice(path, path.name, str(path.parent)) for path in recent),
         ]
         with Vertical(id="welcome"):
             yield Static(Text.assemble(("chartsift\n", "key"), "Screen patients, review the evidence, and score it."))

@@ -15,8 +15,7 @@ NOT_SET_UP = """\
 The rules answer until you name a model. It can be a server on this machine (Ollama, vLLM, llama.cpp), Azure OpenAI or \
 OpenAI. Nothing leaves this machine unless you agree to the host.
 
-Press s to set one up, t to test it, y to try a question on ten patients, and a to ask it of all."""
-_SETUP_KEYS = {"s": "change", "t": "test", "w": "what was sent"}
+Press 1 to set one up, 2 to test it, 3 to try a question on ten patients, and 4 to ask it of all."""
 
 
 def setup_text(setup: ModelSetup, question: Question | None) -> Text:
@@ -24,7 +23,6 @@ def setup_text(setup: ModelSetup, question: Question | None) -> Text:
     is_remote = bool(offered_route(endpoint).needs_consent)
     where = one_line("off this machine", "caution") if is_remote else one_line("on this machine", "good")
     lines = {"Model": [one_line(endpoint.model, "bold"), where, one_line(endpoint.base_url, "muted")]}
-    lines[""] = [Text.assemble((key, "key"), (f" {label}", "muted")) for key, label in _SETUP_KEYS.items()]
     if question:
         lines["Question"] = [one_line(question.id, "bold"), one_line(question.wording)]
     return Text("\n").join(Text(f"{label:10}") + Text("  ").join(parts) for label, parts in lines.items())

@@ -178,15 +178,15 @@ def advice(grid: TrialGrid) -> Text | None:
     if not grid.columns:
         return Text.assemble("This trial lists no criteria. Press ", ("t", "key"), " for another.")
     if not grid.run:
-        return Text.assemble("Not screened yet. Press ", ("s", "key"), " to screen.")
+        return Text.assemble("Not screened yet. Press ", ("ctrl+r", "key"), " to screen.")
     if grid.pending:
         stale = f"Answers are missing or stale for {counted(grid.pending, 'patient')}."
-        return Text.assemble((stale, "caution"), " Press ", ("s", "key"), " to screen.")
+        return Text.assemble((stale, "caution"), " Press ", ("ctrl+r", "key"), " to screen.")
     if not grid.as_of:
-        return Text.assemble("This is as of each latest note. Press ", ("s", "key"), " to screen as of a day.")
+        return Text.assemble("This is as of each latest note. Press ", ("ctrl+r", "key"), " to screen as of a day.")
     for index, column in enumerate(grid.columns):
         marks = (row.marks[index] for row in grid.rows if index not in row.labels)
         if column.weight is Weight.DEFINING and set(marks) == {Mark.UNDECIDED}:
             unread = f"{one_line(column.name)} defines the trial, and is unknown for everyone."
-            return Text.assemble((unread, "caution"), " Press ", ("e", "key"), " on it to edit.")
+            return Text.assemble((unread, "caution"), " Press ", ("ctrl+e", "key"), " on it to edit.")
     return None

@@ -5,18 +5,18 @@ from itertools import zip_longest
 from typing import Any
 
 from rich.text import Text
-from textual.binding import Binding
 from textual.color import Color
 from textual.widgets import DataTable
 
 from chartsift.store.report.tables import Cell, Table
+from chartsift.tui.keys import Key
 from chartsift.tui.views.grid import Grid, drawn, headings
 
 DEEPEST_SHADE = 0.45
 
 
 class GridView(DataTable[Text]):
-    BINDINGS = [Binding("j", "cursor_down", show=False), Binding("k", "cursor_up", show=False)]
+    BINDINGS = [Key.DOWN.to("cursor_down"), Key.UP.to("cursor_up")]
 
     grid: Grid = Table("", [])
 

@@ -35,6 +35,7 @@ class NoteView(ScrollView, can_focus=False):
         self._focus: Span | None = None
         self._rows: list[Span] = []
         self._wrapped: tuple[str, int] | None = None
+        self._placed_at = 0.0
 
     @property
     def first_in_view(self) -> int:
@@ -56,7 +57,9 @@ class NoteView(ScrollView, can_focus=False):
             self.post_message(self.Clicked(max(start, min(start + at.x - GUTTER, end - 1))))
 
     def on_resize(self) -> None:
-        self._lay_out()
+        # A message that takes a line or two must not undo the reader's scrolling.
+        if self.scroll_y == self._placed_at or self._wrapped != (self._text, self._width):
+            self._lay_out()
 
     def render_line(self, y: int) -> Strip:
         index, width = y + self.scroll_offset.y, self.scrollable_content_region.width
@@ -87,15 +90,19 @@ class NoteView(ScrollView, can_focus=False):
         pointer = "▸" if self._focus and index == self._row_at(self._focus[0]) else " "
         return strip_of(self, Text.assemble((pointer + sign, "key"), " ", row), width)
 
+    @property
+    def _width(self) -> int:
+        return self.scrollable_content_region.width - GUTTER - 1
+
     def _lay_out(self) -> None:
-        width = self.scrollable_content_region.width - GUTTER - 1
-        if width < 1:
+        if (width := self._width) < 1:
             return
         if self._wrapped != (self._text, width):
             self._wrapped, self._rows = (self._text, width), wrap(self._text, width)
             self.virtual_size = Size(0, len(self._rows))
         row = self._row_at(self._focus[0]) if self._focus else 0
         self.scroll_to(y=max(0, row - self.size.height // 3), animate=False, force=True, immediate=True)
+        self._placed_at = self.scroll_y
 
     def _is_highlighted(self, span: Span) -> bool:
         return any((each.evidence.start, each.evidence.end) == span for each in self._highlights)

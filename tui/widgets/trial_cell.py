@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.widgets import Static
 
 from chartsift.engine.records import Answer
-from chartsift.engine.trials.outlook import Mark, Weight
+from chartsift.engine.trials.outlook import TO_CHECK, Mark, Weight
 from chartsift.store.corpus.notes import get_note
 from chartsift.store.project import Project
 from chartsift.store.workflows.trials.cases import answers_of_row
@@ -15,6 +15,7 @@ from chartsift.tui.display import one_line
 from chartsift.tui.views.trials import LOOKS
 
 CRITERION_LINES = 2
+NAME_WIDTH = 60
 
 
 class TrialCell(Static):
@@ -39,7 +40,19 @@ class TrialCell(Static):
             if row is not self._row:
                 self._row, self._answers = row, answers_of_row(project, grid, row)
             lines += _finding(project, grid, row, index, self._answers[index])
+            if self.screen.has_class("-wide"):
+                lines += self._open_items(project, grid, row, index)
         self.update(Text("\n").join(lines))
+
+    def _open_items(self, project: Project, grid: TrialGrid, row: Row, besides: int) -> Iterator[Text]:
+        """What Enter would walk through, each with its reason."""
+        others = [i for marks in ([Mark.AGAINST], TO_CHECK) for i, mark in enumerate(row.marks) if mark in marks]
+        if others := [index for index in others if index != besides]:
+            yield Text.assemble("\n", one_line(f"Also open for {row.patient_id}", "heading"))
+        for index in others:
+            name = Text.assemble(one_line(grid.columns[index].name, "key"), " ", one_line(grid.columns[index].text))
+            name.truncate(NAME_WIDTH, overflow="ellipsis", pad=True)
+            yield Text("  ").join([name, next(_finding(project, grid, row, index, self._answers[index]))])
 
 
 def _finding(project: Project, grid: TrialGrid, row: Row, index: int, answer: Answer | None) -> Iterator[Text]:

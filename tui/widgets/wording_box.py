@@ -1,10 +1,10 @@
 """Where a criterion is typed. It takes the keys only while it is being edited."""
 
-from textual.binding import Binding
 from textual.message import Message
 from textual.widgets import TextArea
 
 from chartsift.tui.display import printable
+from chartsift.tui.keys import Key
 
 
 class WordingBox(TextArea):
@@ -13,7 +13,10 @@ class WordingBox(TextArea):
     WordingBox { background: $surface; }
     WordingBox:focus { background: $primary 25%; }
     """
-    BINDINGS = [Binding("enter,escape,tab", "done", "done", priority=True, id="wording.done", tooltip="Stop typing")]
+    BINDINGS = [
+        *(key.to("done", priority=True) for key in (Key.BACK, Key.NEXT_FIELD)),
+        Key.OPEN.to("done", footer="done", priority=True),
+    ]
 
     class Done(Message):
         pass

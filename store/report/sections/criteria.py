@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from chartsift.engine.eligibility.criteria_file import n2c2_criteria
 from chartsift.engine.plurals import counted
 from chartsift.engine.records import MET, NOT_MET
 from chartsift.engine.stats.bootstrap import ABSTENTIONS
-from chartsift.engine.stats.n2c2 import OfficialTable
+from chartsift.engine.stats.n2c2 import OfficialTable, undefined
 from chartsift.engine.stats.scorecard import Scorecard, Test, level_shares
 from chartsift.store.report.sections.links import Links, is_wrong
 from chartsift.store.report.tables import UNDEFINED, Cell, Table, add_sums, in_words, number, ranged
@@ -40,7 +41,9 @@ _OFFICIAL_COLUMNS: dict[str, tuple[str, Test]] = {
 def criteria_tables(evaluation: Evaluation, narrow: bool) -> list[Table[Cell]]:
     if not (official := evaluation.official):
         return []
-    return [_official(evaluation, official, 2 if narrow else 4), _counts(evaluation), _as_tests(evaluation, narrow)]
+    tables = [_official(evaluation, official, 2 if narrow else 4), _counts(evaluation), _as_tests(evaluation, narrow)]
+    is_n2c2 = {result.question.id for result in evaluation.criteria} <= {question.id for question in n2c2_criteria()}
+    return tables if is_n2c2 else tables[::-1]
 
 
 def share_cells(links: Links, card: Scorecard, level: str, narrow: bool) -> Iterator[Cell]:
@@ -56,14 +59,20 @@ def _official(evaluation: Evaluation, official: OfficialTable, places: int) -> T
         f"Micro F1 {in_words(evaluation.pooled['micro'], 4)},"
         f" on {counted(sum(confusion.n for confusion in confusions), 'case')};"
         f" macro F1 {in_words(evaluation.pooled['macro'], 4)}."
-        " ¬ is for not met; Both is the overall F1; undefined counts as 0."
+        f" ¬ is for not met; Both is the overall F1; {UNDEFINED} is undefined, and counts as 0."
     )
     if abstained := sum(confusion.answers(value) for confusion in confusions for value in ABSTENTIONS):
         table.caption += f" {abstained:,} unknown or failed count as wrong."
     for result in evaluation.criteria:
         links, card = Links.of(evaluation, result), result.card
-        columns = zip(official.criteria[result.question.id], _OFFICIAL_COLUMNS.values(), strict=True)
-        cells = (links.where(number(score, places), title, card, test) for score, (title, test) in columns)
+        # The challenge's papers give the last two as its scorer does.
+        blank = undefined(card.matrix) | {"overall_f1": False, "auc": False}
+        figures = (
+            number(score, places)._replace(text=UNDEFINED) if blank[name] else number(score, places)
+            for name, score in official.criteria[result.question.id]._asdict().items()
+        )
+        columns = zip(figures, _OFFICIAL_COLUMNS.values(), strict=True)
+        cells = (links.where(figure, title, card, test) for figure, (title, test) in columns)
         table.add(links.name(card), *cells)
     for name, scores in (("Micro", official.micro), ("Macro", official.macro)):
         table.add(Cell(name, "strong"), *(number(score, places, "strong") for score in scores), total=True)

@@ -3,6 +3,7 @@
 from chartsift.engine.plurals import counted
 from chartsift.engine.questions.open_types import OpenType
 from chartsift.engine.records import FAILED, UNKNOWN
+from chartsift.engine.stats.n2c2 import undefined
 from chartsift.store.report.sections.categories import category_tables
 from chartsift.store.report.sections.criteria import criteria_tables
 from chartsift.store.report.sections.links import Links, is_wrong
@@ -74,6 +75,8 @@ def _headline(evaluation: Evaluation, narrow: bool) -> Table[Cell]:
     for result in evaluation.scored:
         links, card = Links.of(evaluation, result), result.card
         f1 = ranged(card.overall_f1, places) if result.question.is_criterion else Cell()
+        if result.question.is_criterion and undefined(card.matrix)["overall_f1"]:
+            f1 = number(None)
         kappa = Cell() if result.question.type.is_open else ranged(card.kappa, places)
         figures = ranged(card.accuracy, places), share_bar(card.accuracy.value, width), kappa, f1
         errors = (links.where(text, "errors", card, is_wrong) for text in figures)

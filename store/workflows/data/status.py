@@ -10,13 +10,16 @@ from chartsift.store.answers.log import value_counts
 from chartsift.store.answers.pending import count_pending
 from chartsift.store.answers.questions import current_questions
 from chartsift.store.answers.sources import Source, latest_run, list_runs, newer_rules_notice
+from chartsift.store.corpus.cohorts import list_cohorts
 from chartsift.store.corpus.notes import corpus_size
 from chartsift.store.corpus.patients import coded_status_notice
 from chartsift.store.corpus.withdrawal import TRACES_REMAIN, needs_scrubbing
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property
 from chartsift.store.review.blinding import count_visible_gold
+from chartsift.store.review.samples import list_samples
 from chartsift.store.trials.history import screened_trials
+from chartsift.store.trials.protocols import list_trials
 
 NOTICE = "notice"
 
@@ -46,12 +49,16 @@ class Status:
     pending: int
     questions: list[QuestionStatus]
     notice: str
+    samples: int
+    cohorts: int
+    trials: int
+    screened: str
 
     @property
     def next_step(self) -> Step:
         if not self.patients:
             return Step.IMPORT
-        if self.run and self.run.settings.for_trials and not self.pending:
+        if (self.run.settings.for_trials and not self.pending) if self.run else self.trials:
             return Step.TRIALS
         if not self.questions:
             return Step.ASK
@@ -86,13 +93,14 @@ def status(project: Project, *, blind: bool = False, of_every_run: bool = False)
     trials, day, _ = screened_trials(project)
     screened = f"{counted(trials, 'trial')} screened, last as of {day}" if trials else ""
     notices = (
-        screened,
         get_property(project, NOTICE),
         newer_rules_notice(project, *(list_runs(project) if of_every_run else [run])),
         coded_status_notice(project),
         TRACES_REMAIN * needs_scrubbing(project),
     )
-    return Status(patients, notes, run, pending, rows, "\n".join(filter(None, notices)))
+    samples, cohorts, trials = len(list_samples(project)), len(list_cohorts(project)), len(list_trials(project))
+    notice = "\n".join(filter(None, notices))
+    return Status(patients, notes, run, pending, rows, notice, samples, cohorts, trials, screened)
 
 
 def run_statuses(project: Project) -> list[RunStatus]:

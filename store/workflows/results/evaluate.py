@@ -10,7 +10,7 @@ from chartsift.engine.stats.intervals import Estimate
 from chartsift.engine.stats.n2c2 import OfficialTable, macro_f1, micro_f1, official_table
 from chartsift.engine.stats.scorecard import Scorecard
 from chartsift.store.answers.questions import current_questions
-from chartsift.store.answers.sources import GOLD, Source, get_source, latest_run, newer_rules_notice
+from chartsift.store.answers.sources import GOLD, Source, get_source, latest_run, list_runs, newer_rules_notice
 from chartsift.store.project import Project
 from chartsift.store.results.comparisons import Apart, Comparison, compare
 from chartsift.store.review.scope import Scope, in_scope
@@ -101,11 +101,21 @@ class Evaluation:
 def evaluate(
     project: Project, source: str | None = None, against: str = GOLD, scope: Scope | None = None
 ) -> Evaluation:
-    """By default, the latest run against gold on the whole project."""
-    scored = get_source(project, source) if source else latest_run(project)
-    if not scored:
-        raise NothingToScore("There is no run to evaluate yet")
+    """By default, the latest run that has labelled cases, against gold on the whole project."""
     truth, scope = get_source(project, against), scope or Scope()
+    if source:
+        return _evaluate(project, get_source(project, source), truth, scope)
+    latest, failures = latest_run(project), []
+    for run in sorted(list_runs(project), key=lambda run: run != latest):
+        try:
+            if run == latest or run.id != truth.id:
+                return _evaluate(project, run, truth, scope)
+        except NothingToScore as failure:
+            failures.append(failure)
+    raise failures[0] if failures else NothingToScore("There is no run to evaluate yet")
+
+
+def _evaluate(project: Project, scored: Source, truth: Source, scope: Scope) -> Evaluation:
     questions = current_questions(project)
     # A cohort is worked out from the whole patient table, so once for patients and once for notes.
     one_of_each = {question.unit: question for question in questions}

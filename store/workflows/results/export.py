@@ -11,6 +11,7 @@ from chartsift.store.answers.questions import current_questions
 from chartsift.store.answers.sources import GOLD, Source, get_source, newer_rules_notice
 from chartsift.store.project import Project
 from chartsift.store.results.exported import count_answers, ever_answered
+from chartsift.store.review.samples import get_sample
 from chartsift.store.review.scope import Scope
 from chartsift.store.workflows.progress import Listener, Progress, unheard
 from chartsift.store.writers.formats import Format, format_for
@@ -35,7 +36,9 @@ def export(
     format_, chosen, scope = format_for(out, file_format), get_source(project, source), scope or Scope()
     if format_.needs_text and not with_text:
         raise ChartsiftError(f"{format_.name} holds note text, so it is written only with --with-text")
-    counts = {question: count_answers(project, chosen, scope, question) for question in current_questions(project)}
+    sample = get_sample(project, scope.sample) if scope.sample else None
+    asked = [question for question in current_questions(project) if not sample or sample.asks(question)]
+    counts = {question: count_answers(project, chosen, scope, question) for question in asked}
     questions = _questions(project, chosen, format_, counts)
     if not questions:
         raise ChartsiftError(_nothing_to_export(chosen, scope, format_))

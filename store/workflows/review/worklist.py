@@ -17,6 +17,7 @@ from chartsift.store.review.blinding import last_answer_id, mind_revision, revie
 from chartsift.store.review.bookmarks import get_bookmarks, put_bookmark
 from chartsift.store.review.cases import CaseFilter, Show, Viewpoint, find_cases
 from chartsift.store.review.history import PastLabel, label_history
+from chartsift.store.review.packets import cover_of
 from chartsift.store.review.queue import Queue
 from chartsift.store.review.remarks import Remarks, put_remarks
 from chartsift.store.workflows.review.form import form_questions
@@ -84,18 +85,22 @@ class Worklist:
             return "These cases are held back until their double review is done, or are no longer in the project."
         return "No case passes this filter. Press f."
 
-    def what_is_left(self) -> str:
-        """For the end of a queue, which is not always the end of a sample."""
-        if not self.plan.sample or not (self.view.blind or self.view.adjudicating):
-            return "Press q for another question, or f to filter"
+    def what_is_left(self) -> tuple[str, Plan | None]:
+        """For the end of a queue, which is not always the end of a sample. The plan is for the next cases to do."""
+        if not self.plan.sample:
+            return "Press q for another question, or f to filter", None
         left = CaseFilter(Show.DISPUTED if self.view.adjudicating else Show.UNLABELLED)
         here = self.view.question
         for question in sorted(self.plan.questions, key=lambda question: question.id != here.id):
             view = structs.replace(self.view, question=question)
             if count := len(find_cases(self.project, view, left, self.plan.request.scope)):
-                way = f"f and choose “{left}”" if question.id == here.id else "q and choose it"
-                return f"{question.id} still has {counted(count, 'case')} to do. Press {way}"
-        return "Nothing is left to settle" if self.view.adjudicating else "You have finished this sample"
+                # Only the whole queue keeps the reviewer's place.
+                cases = CaseFilter() if count == self.plan.sample.size and not view.adjudicating else left
+                plan = self._plan(replace(self.plan.request, question=question.id, case_filter=cases))
+                return f"{question.id} still has {counted(count, 'case')} to do. Press Enter to go on", plan
+        if self.view.adjudicating:
+            return "Nothing is left to settle", None
+        return "You have finished this sample" + ". Quit, and send this file back" * bool(cover_of(self.project)), None
 
     def enter(self, plan: Plan, found: list[str] | None, at: Case | None = None) -> None:
         """Start on the case given, else where the reviewer stopped in this sample, else on the first."""

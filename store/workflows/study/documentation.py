@@ -71,6 +71,8 @@ class Scoring:
 
     def review(self, title: str, notes: list[tuple[str, str]]) -> ReviewRequest:
         if not self.question.version:
-            raise ChartsiftError("Notes open in review once performance status is a question. Press n in ECOG study")
+            raise ChartsiftError(
+                "Notes open in review once performance status is a question. Choose Answer notes in the study"
+            )
         only = tuple(Case(*note) for note in notes)
         return ReviewRequest(self.question.id, self.run_name, case_filter=CaseFilter(only=only, title=title))

@@ -6,13 +6,13 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
 from chartsift.store.review.reviewers import check_reviewer
 from chartsift.tui.commands.data import status
-from chartsift.tui.commands.options.reviewer import new_reviewer_option
+from chartsift.tui.commands.options.reviewer import new_reviewer_option, reviewer_option
 from chartsift.tui.console import has_terminal
 
 
 @click.command()
 @click.argument("path", metavar="[PROJECT]", required=False, type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--reviewer", metavar="NAME", help="Who is labelling.  [default: your login name]")
+@reviewer_option
 @new_reviewer_option
 def command(path: Path | None, reviewer: str | None, new_reviewer: bool) -> None:
     """Open the app. With no terminal, print the project's status."""
@@ -20,7 +20,9 @@ def command(path: Path | None, reviewer: str | None, new_reviewer: bool) -> None
         from chartsift.tui.app import Chartsift
 
         if path:
-            with Project(path) as project:
+            if not path.exists():
+                click.confirm(f"There is no project at {path}. Create it?", default=True, abort=True, err=True)
+            with Project(path, create=True) as project:
                 check_reviewer(project, reviewer, is_new=new_reviewer)
         Chartsift(path, reviewer=reviewer).launch()
     elif path:

@@ -15,6 +15,6 @@ def command(path: Path) -> None:
     """Show a project's questions and runs, and the next step."""
     with Project(path) as project:
         now, runs = status(project, of_every_run=True), run_statuses(project)
-    click.echo(printable("\n".join(filter(None, [f"{path}: {corpus_line(now)}", now.notice]))) + "\n")
+    click.echo(printable("\n".join(filter(None, [f"{path}: {corpus_line(now)}", now.screened, now.notice]))) + "\n")
     print_grids(grid for grid in (question_table(now), run_table(runs)) if grid.rows)
     click.echo(f"Next: {NEXT_STEPS[now.next_step]}")

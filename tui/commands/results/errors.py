@@ -22,7 +22,7 @@ from chartsift.tui.console import json_option, print_grids, project_argument, sa
 @click.option("--with-ids", is_flag=True, help="List each error, with its patient and note.")
 @json_option
 def command(path: Path, run: str | None, against: str, scope: Scope, with_ids: bool, as_json: bool) -> None:
-    """Say at which step each error arose, and what to fix next. RUN is the latest unless named."""
+    """Say at which step each error arose, and what to fix next. RUN is by default the latest with labels."""
     with Project(path) as project:
         evaluation = evaluate(project, run, against, scope)
         errors = trace_errors(project, evaluation)

@@ -20,7 +20,7 @@ from chartsift.tui.console import json_option, print_grids, project_argument, sa
 @scope_options
 @json_option
 def command(path: Path, source: str | None, against: str, scope: Scope, as_json: bool) -> None:
-    """Score a run or a reviewer. SOURCE is the latest run unless named."""
+    """Score a run or a reviewer. SOURCE is by default the latest run with labels."""
     with Project(path) as project:
         evaluation = evaluate(project, source, against, scope)
     say(evaluation)

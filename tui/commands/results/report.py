@@ -14,7 +14,7 @@ from chartsift.tui.console import progress_bar, project_argument, say
 @click.command()
 @project_argument
 @click.argument("out", type=click.Path(path_type=Path))
-@click.option("--source", metavar="NAME", help="What to score.  [default: the latest run]")
+@click.option("--source", metavar="NAME", help="What to score.  [default: the latest run with labels]")
 @against_option
 @click.option("--baseline", metavar="NAME", help="Another run, to put beside it.")
 @scope_options

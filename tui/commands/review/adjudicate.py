@@ -7,7 +7,7 @@ from chartsift.store.review.cases import CaseFilter, Show
 from chartsift.store.review.scope import Scope
 from chartsift.store.workflows.review.agreement import agreements
 from chartsift.store.workflows.review.request import ReviewRequest
-from chartsift.tui.commands.options.reviewer import new_reviewer_option
+from chartsift.tui.commands.options.reviewer import new_reviewer_option, reviewer_option
 from chartsift.tui.commands.options.scope import scope_options
 from chartsift.tui.commands.review.review import open_review
 from chartsift.tui.console import project_argument, say
@@ -15,7 +15,7 @@ from chartsift.tui.console import project_argument, say
 
 @click.command()
 @project_argument
-@click.option("--reviewer", metavar="NAME", help="Who is adjudicating.  [default: your login name]")
+@reviewer_option
 @new_reviewer_option
 @click.option("--question", metavar="ID", help="The question to start on.  [default: the first with a dispute]")
 @scope_options

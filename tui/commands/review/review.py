@@ -3,20 +3,20 @@ from pathlib import Path
 import click
 
 from chartsift.engine.errors import ChartsiftError
+from chartsift.store.answers.sources import GOLD, SourceKind, claim_source, get_source
 from chartsift.store.project import Project
 from chartsift.store.review.reviewers import check_reviewer
 from chartsift.store.review.scope import Scope, in_scope
-from chartsift.store.workflows.review.request import ReviewRequest
-from chartsift.store.workflows.review.worklist import Worklist
+from chartsift.store.workflows.review.request import ReviewRequest, plan_review
 from chartsift.tui.app import Chartsift
-from chartsift.tui.commands.options.reviewer import new_reviewer_option
+from chartsift.tui.commands.options.reviewer import new_reviewer_option, reviewer_option
 from chartsift.tui.commands.options.scope import scope_options
 from chartsift.tui.console import has_terminal, project_argument
 
 
 @click.command()
 @project_argument
-@click.option("--reviewer", metavar="NAME", help="Who is labelling.  [default: your login name]")
+@reviewer_option
 @new_reviewer_option
 @click.option("--question", metavar="ID", help="The question to start on.  [default: the first]")
 @click.option("--blind", is_flag=True, help="Hide predictions and everyone else's labels.")
@@ -34,7 +34,9 @@ def open_review(path: Path, reviewer: str | None, new_reviewer: bool, request: R
     # A wrong name is reported here, in one line, before the app takes the screen.
     with Project(path) as project:
         check_reviewer(project, reviewer, is_new=new_reviewer)
-        view = Worklist(project, app.reviewer, request).view
+        # The app may yet ask who is reviewing, and what is checked here is the same for anyone.
+        anyone = claim_source(project, reviewer, SourceKind.REVIEWER) if reviewer else get_source(project, GOLD)
+        view = plan_review(project, anyone, request).view
         in_scope(project, request.scope, view.question)
     if not has_terminal():
         raise ChartsiftError("Review needs a terminal. Without one, import-labels adds labels from a file")

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.widgets import Static
 
 from chartsift.engine.errors import ChartsiftError
@@ -11,6 +10,7 @@ from chartsift.engine.llm.endpoint import Endpoint, is_this_machine
 from chartsift.engine.llm.route import Route, offered_route
 from chartsift.store.models.setup import agreed_hosts, set_agreed_hosts
 from chartsift.tui.display import plain
+from chartsift.tui.keys import Key
 from chartsift.tui.screens.common.form import Form, tick_field
 from chartsift.tui.shell import Shell
 
@@ -30,7 +30,7 @@ class Consent(Form):
     HELP = "Agree only if your privacy office has approved this host for patient data. This project will not ask again."
     AUTO_FOCUS = "Checkbox"
     # Enter would tick the box, and a held key must not give consent.
-    BINDINGS = [Binding("enter", "submit", show=False, priority=True)]
+    BINDINGS = [Key.OPEN.to("submit", priority=True)]
     DEFAULT_CSS = "Consent #route { margin-bottom: 1; }"
 
     def __init__(self, route: Route, is_encrypted: bool, then: Callable[[list[str]], object]) -> None:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
 from textual.screen import ModalScreen
 from textual.suggester import Suggester
@@ -18,6 +17,7 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.tui.display import one_line, plain
 from chartsift.tui.failures import explain
 from chartsift.tui.jobs import Workflow
+from chartsift.tui.keys import Key
 from chartsift.tui.shell import Shell
 
 
@@ -87,11 +87,7 @@ class Form(ModalScreen[None]):
         #submit { margin-left: 13; }
     }
     """
-    BINDINGS = [
-        Binding("escape", "dismiss", show=False),
-        Binding("down", "app.focus_next", show=False),
-        Binding("up", "app.focus_previous", show=False),
-    ]
+    BINDINGS = [Key.BACK.to("dismiss"), Key.DOWN.to("app.focus_next"), Key.UP.to("app.focus_previous")]
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="dialog", can_focus=False) as dialog:
@@ -111,6 +107,9 @@ class Form(ModalScreen[None]):
     def text(self, id_: str) -> str:
         field = self.query_one(f"#{id_}")
         return str(field.value).strip() if isinstance(field, Input | Select) else ""
+
+    def words(self, id_: str) -> tuple[str, ...]:
+        return tuple(self.text(id_).replace(",", " ").split())
 
     def ticked(self, id_: str) -> bool:
         return self.query_one(f"#{id_}", Checkbox).value

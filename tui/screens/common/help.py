@@ -27,4 +27,6 @@ class Help(Message):
     def keys_of(screen: Screen[Any]) -> list[Binding]:
         """One binding for each thing that can be done on a screen."""
         bindings = (active.binding for active in screen.active_bindings.values())
-        return list({binding.id: binding for binding in bindings if binding.id and binding.tooltip}.values())
+        return list({binding.tooltip: binding for binding in reversed(list(bindings)) if binding.tooltip}.values())[
+            ::-1
+        ]

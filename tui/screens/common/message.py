@@ -2,14 +2,15 @@
 
 from rich.console import RenderableType
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from chartsift.tui.keys import Key
+
 
 class Message(ModalScreen[None]):
-    BINDINGS = [Binding("escape,enter,question_mark", "dismiss", show=False)]
+    BINDINGS = [Key.BACK.to("dismiss"), Key.OPEN.to("dismiss"), Key.HELP.to("dismiss")]
 
     def __init__(self, title: str, *parts: RenderableType) -> None:
         super().__init__()

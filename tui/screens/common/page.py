@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING, TypeVar
 from rich.text import Text
 from textual import getters
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Container, Horizontal
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.project import Project
 from chartsift.tui.display import one_line
+from chartsift.tui.keys import Key
 from chartsift.tui.shell import Shell
 from chartsift.tui.widgets.job_bar import JobBar
+from chartsift.tui.widgets.key_bar import KeyBar
 
 Loaded = TypeVar("Loaded")
 
@@ -33,7 +34,7 @@ class Page(Screen[None]):
         #body { height: 1fr; }
     }
     """
-    BINDINGS = [Binding("escape", "back", "back", id="back", tooltip="Go back")]
+    BINDINGS = [Key.BACK.to("back", "Back", "back")]
 
     title_bar = getters.query_one("#title", Static)
     corner = getters.query_one("#corner", Static)
@@ -42,11 +43,14 @@ class Page(Screen[None]):
         yield Horizontal(Static(id="title"), Static(id="corner"), id="title-bar")
         with Container(id="body"):
             yield from self.compose_body()
-        yield JobBar()
-        yield Footer(show_command_palette=False)
+        yield from self.compose_bars()
+        yield KeyBar(show_command_palette=False, compact=True)
 
     def compose_body(self) -> ComposeResult:
         raise NotImplementedError
+
+    def compose_bars(self) -> ComposeResult:
+        yield JobBar()
 
     def reload(self) -> None:
         """Show the project as it now is. Called when the screen comes to the front, and when a job ends."""

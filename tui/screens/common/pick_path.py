@@ -29,8 +29,8 @@ def pick_path(app: Shell, on_pick: Callable[[Path], object], folder: Path) -> No
         return
     go = partial(pick_path, app, on_pick)
     choices = [
-        Choice(partial(on_pick, folder), "This whole folder", str(folder), "."),
-        Choice(partial(go, folder.parent), "Up", str(folder.parent), "u"),
+        Choice(partial(on_pick, folder), "This whole folder", str(folder), "1"),
+        Choice(partial(go, folder.parent), "Up", str(folder.parent), "2"),
         *(Choice(partial(go, path), f"{path.name}/", key=NO_KEY) for path in folders),
         *(Choice(partial(on_pick, path), path.name, size, NO_KEY) for path, size in zip(files, sizes, strict=True)),
     ]

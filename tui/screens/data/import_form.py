@@ -4,12 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from textual.binding import Binding
 from textual.widgets import Input, Static
 
 from chartsift.store.workflows.data.account import ImportReport
 from chartsift.tui.display import plain
 from chartsift.tui.jobs import Workflow
+from chartsift.tui.keys import Key
 from chartsift.tui.screens.common.form import Form, typed_path
 from chartsift.tui.screens.common.message import Message
 from chartsift.tui.screens.common.pick_path import pick_path
@@ -22,7 +22,7 @@ class ImportForm(Form):
     """Its first field is `path`."""
 
     VERB = "Import"
-    BINDINGS = [Binding("ctrl+o", "browse", "browse", id="browse", tooltip="Pick a file or a folder")]
+    BINDINGS = [Key.IMPORT.to("browse", "Import a file or a folder that you pick", "browse")]
 
     def action_browse(self) -> None:
         field = self.query_one("#path", Input)

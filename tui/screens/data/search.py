@@ -20,7 +20,7 @@ from chartsift.store.review.cases import CaseFilter
 from chartsift.store.workflows.data.search import PAGE, Hit, search
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import one_line
-from chartsift.tui.keys import binding
+from chartsift.tui.keys import Key
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.data.indexing import start_indexing
@@ -31,8 +31,6 @@ from chartsift.tui.widgets.row_list import RowList
 
 MOST_CASES_TO_REVIEW = 10_000
 PATIENT_WIDTH = 12
-
-_key = partial(binding, "search")
 
 
 class SearchScreen(Page):
@@ -53,15 +51,15 @@ class SearchScreen(Page):
     }
     """
     BINDINGS = [
-        _key("enter", "review", "review", "Review the cases that were found, from this one", show=True),
-        _key("j,down", "move(1)", "next", "Next note"),
-        _key("k,up", "move(-1)", "previous", "Previous note"),
-        _key("right_square_bracket", "step(1)", "next hit", "Next hit in this note", show=True),
-        _key("left_square_bracket", "step(-1)", "back", "Previous hit in this note"),
-        _key("space,pagedown", "page(1)", "down", "Scroll the note down"),
-        _key("b,pageup", "page(-1)", "up", "Scroll the note up"),
-        _key("o", "rank", "order", "Switch between best first and the order of import", show=True),
-        _key("slash", "edit", "search", "Search again", show=True),
+        Key.OPEN.to("review", "Open the cases that were found in review, from this one", "review"),
+        Key.DOWN.to("move(1)", "Next note"),
+        Key.UP.to("move(-1)", "Previous note"),
+        Key.PAGE_DOWN.to("page(1)", "Scroll down"),
+        Key.PAGE_UP.to("page(-1)", "Scroll up"),
+        Key.FORWARD.to("step(1)", "Forward to the next hit in this note", "next hit"),
+        Key.BACKWARD.to("step(-1)", "Backward to the previous hit"),
+        Key.VIEW.to("rank", "View the best first, or in the order of import", "order"),
+        Key.SEARCH.to("edit", "Search again", "search"),
     ]
 
     box = getters.query_one(Input)

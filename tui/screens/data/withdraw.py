@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.widgets import Static
 
 from chartsift.engine.errors import ChartsiftError
@@ -13,7 +12,6 @@ from chartsift.store.project import Project
 from chartsift.store.workflows.data.withdraw import at_stake, withdraw
 from chartsift.tui.display import plain
 from chartsift.tui.screens.common.form import Form, text_field
-from chartsift.tui.screens.data.readmit import Readmit
 
 
 class Withdraw(Form):
@@ -21,12 +19,8 @@ class Withdraw(Form):
     VERB = "Withdraw"
     HELP = (
         "Deletes a patient's notes, answers, labels and model calls, and wipes them from the search index and the"
-        " file. It cannot be undone. Imports then refuse the patient, until you readmit them with ctrl+r."
+        " file. It cannot be undone. Imports then refuse the patient, until you readmit them from the menu."
     )
-    BINDINGS = [Binding("ctrl+r", "readmit", "readmit", id="readmit", tooltip="Let a withdrawn patient be imported")]
-
-    def action_readmit(self) -> None:
-        self.app.switch_screen(Readmit())
 
     def fields(self) -> ComposeResult:
         yield text_field("patient", "Patient", hint="the patient's id")

@@ -20,11 +20,11 @@ class AddQuestions(Choose):
 
     def __init__(self, *, trials_only: bool = False) -> None:
         choices = [
-            Choice("n2c2", "n2c2 criteria", "The 13 of the 2018 cohort selection task", "n"),
-            Choice("ps", "Performance status", "ECOG, from each note", "p"),
-            Choice("type", "Type a criterion", "In plain words, and see how it is read", "c"),
-            Choice("file", "A file", "ClinicalTrials.gov JSON, text, TOML, CSV", "f"),
-            Choice("paste", "Paste a trial", "Its inclusion and exclusion criteria", "t"),
+            Choice("n2c2", "n2c2 criteria", "The 13 of the 2018 cohort selection task"),
+            Choice("ps", "Performance status", "ECOG, from each note"),
+            Choice("type", "Type a criterion", "In plain words, and see how it is read"),
+            Choice("file", "A file", "ClinicalTrials.gov JSON, text, TOML, CSV"),
+            Choice("paste", "Paste a trial", "Its inclusion and exclusion criteria"),
         ]
         offered = [choice for choice in choices if not trials_only or choice.value in ("file", "paste")]
         super().__init__("Add a trial" if trials_only else "Add questions", offered, self._add)

@@ -6,7 +6,6 @@ from functools import partial
 
 from textual import getters, work
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Input, Static, Tree
 from textual.widgets.tree import TreeNode
@@ -23,6 +22,7 @@ from chartsift.store.workflows.questions.terminology import (
     use_medcat,
 )
 from chartsift.tui.display import plain
+from chartsift.tui.keys import Key, in_palette
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.form import Form, path_field
 from chartsift.tui.screens.common.page import Page
@@ -59,10 +59,10 @@ class UseMedcat(Form):
 
 class ConceptTree(Tree[Concept]):
     BINDINGS = [
-        Binding("j", "cursor_down", show=False),
-        Binding("k", "cursor_up", show=False),
-        Binding("right", "open(True)", show=False),
-        Binding("left", "open(False)", show=False),
+        Key.DOWN.to("cursor_down"),
+        Key.UP.to("cursor_up"),
+        Key.RIGHT.to("open(True)"),
+        Key.LEFT.to("open(False)"),
     ]
 
     def action_open(self, opens: bool) -> None:
@@ -92,10 +92,10 @@ class ConceptsScreen(Page):
     }
     """
     BINDINGS = [
-        Binding("slash", "search", "search", id="concepts.search", tooltip="Look up another term"),
-        Binding("u", "broader", "broader", id="concepts.broader", tooltip="Go up to a broader concept"),
-        Binding("s", "snomed", "SNOMED CT", id="concepts.snomed", tooltip="Load or remove SNOMED CT"),
-        Binding("a", "annotator", "annotator", id="concepts.annotator", tooltip="Choose the dictionary or MedCAT"),
+        Key.SEARCH.to("search", "Search for another term", "search"),
+        Key.VIEW.to("broader", "View a broader concept", "broader"),
+        Key.IMPORT.to("snomed", "Import SNOMED CT, or remove it", "SNOMED CT"),
+        in_palette("annotator", "Choose the annotator: the dictionary or MedCAT"),
     ]
 
     term = getters.query_one("#term", Input)
@@ -164,15 +164,15 @@ class ConceptsScreen(Page):
 
     def action_snomed(self) -> None:
         choices = [
-            Choice(lambda: self.app.push_screen(LoadSnomed()), "Load a release", "RF2 or UMLS", "l"),
-            Choice(lambda: self._change(remove_snomed), "Built-in only", "Remove SNOMED CT from the project", "b"),
+            Choice(lambda: self.app.push_screen(LoadSnomed()), "Load a release", "RF2 or UMLS"),
+            Choice(lambda: self._change(remove_snomed), "Built-in only", "Remove SNOMED CT from the project"),
         ]
         self.app.push_screen(Choose("SNOMED CT", choices, lambda act: act()))
 
     def action_annotator(self) -> None:
         choices = [
-            Choice(lambda: self._change(use_dictionary), "Dictionary", "Fast, and needs nothing else", "d"),
-            Choice(lambda: self.app.push_screen(UseMedcat()), "MedCAT", "Your model pack, or one built here", "c"),
+            Choice(lambda: self._change(use_dictionary), "Dictionary", "Fast, and needs nothing else"),
+            Choice(lambda: self.app.push_screen(UseMedcat()), "MedCAT", "Your model pack, or one built here"),
         ]
         self.app.push_screen(Choose("Annotator", choices, lambda act: act()))
 

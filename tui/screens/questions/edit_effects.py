@@ -3,7 +3,6 @@
 from rich.text import Text
 from textual import getters, on
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.widgets import Static
 
 from chartsift.engine.records import Case
@@ -14,6 +13,7 @@ from chartsift.store.review.cases import CaseFilter
 from chartsift.store.workflows.questions.edit_criterion import EditEffects
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import plain
+from chartsift.tui.keys import Key
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.shell import Shell
 from chartsift.tui.views.criteria import MOVED_HEADINGS, moved_cells
@@ -41,11 +41,11 @@ class EditEffectsScreen(Page):
     }
     """
     BINDINGS = [
-        Binding("enter", "open", "open", id="revision.open", tooltip="Open this case"),
-        Binding("j,down", "move(1)", "next", show=False, id="revision.next", tooltip="Next case"),
-        Binding("k,up", "move(-1)", "previous", show=False, id="revision.previous", tooltip="Previous case"),
-        Binding("pagedown", "move(15)", show=False),
-        Binding("pageup", "move(-15)", show=False),
+        Key.OPEN.to("open", "Open this case", "open"),
+        Key.DOWN.to("move(1)", "Next case"),
+        Key.UP.to("move(-1)", "Previous case"),
+        Key.PAGE_DOWN.to("move(15)", "Scroll down"),
+        Key.PAGE_UP.to("move(-15)", "Scroll up"),
     ]
 
     rows = getters.query_one(RowList)

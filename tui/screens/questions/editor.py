@@ -208,10 +208,10 @@ class CriteriaScreen(Page):
         self._counts, text = tree.counts, reading(tree.read, protocol_words(self.app.project, tree.criterion))
         is_reworded = self.box.has_focus or tree.criterion.question != self._steps[0].question
         if is_reworded and not follows_wording(tree.criterion):
-            warning = "Its fields are set, so the wording does not change them. Press r to derive them.\n"
+            warning = "Its fields are set, so the wording does not change them. Press ctrl+p to derive them.\n"
             text = Text.assemble((warning, "caution"), text)
         if tree.read.unread and not self.box.has_focus:
-            keys = ("w", "key"), " to reword it, ", ("a", "key"), " to add a term, or ", ("p", "key")
+            keys = ("ctrl+e", "key"), " to reword it, ", ("+", "key"), " to add a term, or ", ("ctrl+p", "key")
             text += Text.assemble("\nPress ", *keys, " to have a model read it.")
         self.reading.update(text)
         self.browser.show(tree)
@@ -241,5 +241,5 @@ class CriteriaScreen(Page):
         if not self._is_changed:
             then()
             return
-        choices = [Choice(self.action_save, "Save", "A new version", "s"), Choice(then, "Discard", "Lose them", "d")]
+        choices = [Choice(self.action_save, "Save", "A new version"), Choice(then, "Discard", "Lose them")]
         self.app.push_screen(Choose("There are changes", choices, lambda chosen: chosen()))

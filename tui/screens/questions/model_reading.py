@@ -13,14 +13,12 @@ from chartsift.engine.questions.criteria import Criterion
 from chartsift.store.models.setup import get_setup
 from chartsift.store.workflows.questions.edit_criterion import trial_of
 from chartsift.store.workflows.questions.model_reading import Reading, read_by_model, save_readings
-from chartsift.tui.keys import binding
+from chartsift.tui.keys import Key
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.consent import with_consent
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.shell import Shell
 from chartsift.tui.views.criteria import beside_the_model
-
-_key = partial(binding, "model-reading")
 
 
 def have_a_model_read(app: Shell, id_: str) -> None:
@@ -36,9 +34,9 @@ def have_a_model_read(app: Shell, id_: str) -> None:
         except ChartsiftError as error:
             app.tell(error, "warning")
 
-    choices = [Choice({"ids": [id_]}, "This criterion", id_, "c")]
+    choices = [Choice({"ids": [id_]}, "This criterion", id_)]
     if found := trial_of(app.project, id_):
-        choices.append(Choice({"trial": found[0]}, "Its whole trial", found[0], "t"))
+        choices.append(Choice({"trial": found[0]}, "Its whole trial", found[0]))
     title = f"Have {setup.endpoint.model} read the wording"
     app.push_screen(Choose(title, choices, lambda which: with_consent(app, setup.endpoint, partial(start, which))))
 
@@ -50,8 +48,8 @@ class ReadingsScreen(Page):
     )
     DEFAULT_CSS = "ReadingsScreen VerticalScroll { padding: 0 1; }"
     BINDINGS = [
-        _key("y", "decide(True)", "accept", "Accept the model's reading", show=True),
-        _key("n", "decide(False)", "pass", "Keep the present reading", show=True),
+        Key.YES.to("decide(True)", "Yes: take the model's reading", "yes, take it"),
+        Key.NO.to("decide(False)", "No: keep the present reading", "no"),
     ]
 
     def __init__(self, readings: Sequence[Reading]) -> None:

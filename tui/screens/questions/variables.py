@@ -15,13 +15,11 @@ from chartsift.store.answers.questions import current_questions
 from chartsift.store.workflows.questions.add_questions import add_criteria
 from chartsift.store.workflows.questions.try_variable import Tried, project_variables, try_variable
 from chartsift.tui.display import one_line, plain, printable
-from chartsift.tui.keys import binding
+from chartsift.tui.keys import Key
 from chartsift.tui.screens.common.form import Form, text_field
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.questions.remove_question import RemoveQuestion
 from chartsift.tui.widgets.row_list import RowList
-
-_key = partial(binding, "variables")
 
 
 class NewVariable(Form):
@@ -84,11 +82,12 @@ class VariablesScreen(Page):
     }
     """
     BINDINGS = [
-        _key("n", "new", "new", "Add a variable", show=True),
-        _key("f,enter", "fields", "fields", "Edit every field, as TOML", show=True),
-        _key("delete", "remove", "remove", "Stop asking it", show=True),
-        _key("j,down", "move(1)", "next", "Next variable"),
-        _key("k,up", "move(-1)", "previous", "Previous variable"),
+        Key.ADD.to("new", "Add a variable", "add"),
+        Key.EDIT.to("fields", "Edit every field, as TOML", "edit"),
+        Key.OPEN.to("fields"),
+        Key.REMOVE.to("remove", "Remove it, and keep its labels", "remove"),
+        Key.DOWN.to("move(1)", "Next variable"),
+        Key.UP.to("move(-1)", "Previous variable"),
     ]
     AUTO_FOCUS = ""
 
@@ -112,7 +111,9 @@ class VariablesScreen(Page):
     def action_move(self, by: int) -> None:
         self._index = max(0, min(self._index + by, len(self._variables) - 1))
         self.rows.show(len(self._variables), self._index)
-        self.about.update(plain("Reading…" if self._variables else "There are no variables yet. Press n.", "muted"))
+        self.about.update(
+            plain("Reading…" if self._variables else "There are no variables yet. Press + to add one.", "muted")
+        )
         if self._variables:
             self.load(partial(try_variable, variable=self._variables[self._index].variable()), self._show)
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from rich.console import Group
 from rich.text import Text
 from textual import getters
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.widgets import DataTable, OptionList, Static
 from textual.widgets.option_list import Option
@@ -16,7 +16,7 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.store.answers.sources import list_sources
 from chartsift.store.changes import revision
 from chartsift.store.project import Project
-from chartsift.store.report.findings import AUDITS, CHANGES, Findings, Subject
+from chartsift.store.report.findings import AUDITS, CAUSES, CHANGES, Findings, Subject
 from chartsift.store.report.sections.links import Lookup
 from chartsift.store.report.tables import Cell, Table, for_file
 from chartsift.store.review.samples import Sample
@@ -24,14 +24,17 @@ from chartsift.store.review.scope import Scope
 from chartsift.store.workflows.results.side_by_side import Pairing, ablation, rules_and_model
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import one_line, plain
+from chartsift.tui.keys import Key, in_palette
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.results.evaluation_forms import DrawAudit, ExportTable, WriteReport, scope_choices
 from chartsift.tui.screens.results.gathering import Gathering
 from chartsift.tui.screens.review.labelling import ReviewScreen
+from chartsift.tui.views.grid import renderable
 from chartsift.tui.widgets.grid_view import GridView
 
 ROOM_FOR_ALL_PLACES = 150
+TABLES_TO_FOLLOW = 2
 STILL_COUNTING = "Wait for the figures, which are being counted"
 _NO_TABLE = Table[Cell]("Evaluate", [])
 
@@ -51,20 +54,23 @@ class EvaluationScreen(Page):
         #caption, #cautions { padding: 0 1; }
         &.-wide #caption { margin-bottom: 1; }
         GridView { height: 1fr; }
+        #following { display: none; height: 1fr; padding: 1 1 0 1; text-wrap: nowrap; }
+        &.-wide #following { display: block; }
+        &.-wide GridView { height: auto; max-height: 75%; }
         GridView > .datatable--fixed { background: transparent; color: $foreground; }
     }
     """
     BINDINGS = [
-        Binding("v", "choose_view", "views", id="evaluation.views", tooltip="Choose a table or a task"),
-        Binding("t", "turn(1)", "next", id="evaluation.table", tooltip="Show the next table"),
-        Binding("T", "turn(-1)", "previous", False, id="evaluation.previous", tooltip="Show the previous table"),
-        Binding("s", "choose('source')", "source", id="evaluation.source", tooltip="Choose what to score"),
-        Binding("a", "choose('against')", "against", id="evaluation.against", tooltip="Choose what to score against"),
-        Binding("o", "choose_scope", "on", id="evaluation.scope", tooltip="Score a sample, a split or a cohort"),
-        Binding("c", "choose('baseline')", "compare", False, id="evaluation.compare", tooltip="Compare with a run"),
-        Binding("d", "audit", "audit", False, id="evaluation.audit", tooltip="Draw an audit of the screened-out"),
-        Binding("w", "report", "report", id="evaluation.report", tooltip="Write the report"),
-        Binding("x", "export", "csv", False, id="evaluation.export", tooltip="Export this table as CSV"),
+        Key.FORWARD.to("turn(1)", "Forward to the next table", "next table"),
+        Key.BACKWARD.to("turn(-1)", "Backward to the previous table"),
+        Key.VIEW.to("choose_view", "View another table, or choose a task", "tables, report"),
+        Key.FILTER.to("choose_scope", "Filter to a sample, a split or a cohort", "filter"),
+        Key.EXPORT.to("export", "Export this table as CSV", "export"),
+        in_palette("choose('source')", "Choose what to score"),
+        in_palette("choose('against')", "Choose what to score against"),
+        in_palette("choose('baseline')", "Compare with another run"),
+        in_palette("audit", "Draw an audit of the screened-out"),
+        in_palette("report", "Write the report"),
     ]
 
     view = getters.query_one(GridView)
@@ -88,6 +94,7 @@ class EvaluationScreen(Page):
                 yield Static("Counting…", id="caption")
                 yield GridView(fixed_columns=1)
                 yield Static(id="cautions")
+                yield Static(id="following")
 
     def reload(self) -> None:
         asked = self._subject, self.app.size.width < ROOM_FOR_ALL_PLACES, revision(self.app.project)
@@ -179,6 +186,8 @@ class EvaluationScreen(Page):
         tables = [Choice(partial(self._turn_to, grid), grid.title) for grid in self._findings.tables]
         return [
             *tables,
+            Choice(partial(self.action_choose, "source"), "Score another source…"),
+            Choice(partial(self.action_choose, "against"), "Score against…"),
             Choice(partial(self.action_choose, "baseline"), "Compare with another run…"),
             Choice(partial(self._pair, ablation), "Summary against full text"),
             Choice(partial(self._pair, rules_and_model), "Rules against model"),
@@ -243,3 +252,8 @@ class EvaluationScreen(Page):
             self.view.move_cursor(row=0, column=0)
         self._wanted = grid.title
         self.view.show(grid)
+        causes = self._findings.sections.get(CAUSES, [])[:1]
+        after = [each for each in grids[grids.index(grid) + 1 :] if each not in causes] if grids else []
+        following = [each for each in (*causes, *after) if each is not grid][:TABLES_TO_FOLLOW]
+        parts = (part for each in following for part in (plain(each.title, "heading"), renderable(each), Text()))
+        self.query_one("#following", Static).update(Group(*parts))

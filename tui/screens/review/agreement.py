@@ -4,7 +4,6 @@ from functools import partial
 
 from textual import getters
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.widgets import DataTable, Static
 
 from chartsift.engine.plurals import counted
@@ -15,6 +14,7 @@ from chartsift.store.review.scope import Scope
 from chartsift.store.workflows.review.agreement import Agreement, agreements
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import plain
+from chartsift.tui.keys import Key
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.review.labelling import ReviewScreen
@@ -33,8 +33,8 @@ class AgreementScreen(Page):
     }
     """
     BINDINGS = [
-        Binding("enter", "settle", "settle", priority=True, id="agreement.settle", tooltip="Settle these disputes"),
-        Binding("s", "sample", "sample", id="agreement.sample", tooltip="Count one sample alone"),
+        Key.OPEN.to("settle", "Open these disputes, to settle them", "settle", priority=True),
+        Key.FILTER.to("sample", "Filter to one sample", "sample"),
     ]
 
     view = getters.query_one(GridView)

@@ -16,6 +16,7 @@ from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.review.keys import SAVING_ACTIONS
 from chartsift.tui.widgets.chart_reader import ChartReader
 from chartsift.tui.widgets.key_gate import KeyGate
+from chartsift.tui.widgets.message_bar import MessageBar
 from chartsift.tui.widgets.row_list import RowList
 from chartsift.tui.widgets.verdict import Verdict
 
@@ -41,6 +42,10 @@ class ReadingPage(Page):
             yield Verdict()
             yield ChartReader()
             yield Input(placeholder=_SEARCH_HINT, compact=True, disabled=True, select_on_focus=False)
+
+    def compose_bars(self) -> ComposeResult:
+        yield MessageBar()
+        yield from super().compose_bars()
 
     async def on_key(self, event: events.Key) -> None:
         """Keys act here, one at a time and in order, so that each meets the screen that the last one left."""

@@ -3,12 +3,12 @@
 from functools import partial
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from chartsift.store.models.exchanges import StoredExchange, get_exchange
 from chartsift.tui.display import plain
+from chartsift.tui.keys import Key
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.views.exchange import exchange_text
 
@@ -16,7 +16,7 @@ LINES_IN_BLOCK = 200
 
 
 class _Transcript(VerticalScroll):
-    BINDINGS = [Binding("j", "scroll_down", show=False), Binding("k", "scroll_up", show=False)]
+    BINDINGS = [Key.DOWN.to("scroll_down"), Key.UP.to("scroll_up")]
 
 
 class ExchangeScreen(Page):

@@ -8,6 +8,7 @@ from typing import Any
 from rich.text import Text
 from textual import getters, on
 from textual.app import ComposeResult
+from textual.widgets import Static
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Case
@@ -17,11 +18,11 @@ from chartsift.store.review.cases import CaseFilter
 from chartsift.store.workflows.review.form import form_questions, form_values
 from chartsift.store.workflows.review.request import Plan, ReviewRequest
 from chartsift.store.workflows.review.worklist import Worklist
-from chartsift.tui.display import bar
+from chartsift.tui.display import bar, plain
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.review.blind_terms import BlindTerms
 from chartsift.tui.screens.review.chart_page import ReadingPage
-from chartsift.tui.screens.review.keys import KEYS, LEGEND
+from chartsift.tui.screens.review.keys import ACTIONS_WHEN_FINISHED, KEYS, LEGEND
 from chartsift.tui.widgets.case_list import CaseList
 from chartsift.tui.widgets.evidence_looks import highlights
 from chartsift.tui.widgets.form_list import FormList
@@ -46,12 +47,14 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
         self._start = at
         self._terms = BlindTerms(self, self._terms_found)
         self._drawn: tuple[str, Case] | None = None
-        self._finding = False
+        self._finding = self._finished = False
+        self._left: Plan | None = None
         self._keyed = self.worklist.view
 
     def compose_body(self) -> ComposeResult:
         yield CaseList()
         yield FormList()
+        yield Static(id="finished")
         yield from super().compose_body()
 
     def on_mount(self) -> None:
@@ -75,6 +78,10 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         view = self.worklist.view
+        if action == "go_on":
+            return self._finished and self._left is not None
+        if self._finished:
+            return action in ACTIONS_WHEN_FINISHED
         if self._save_typed and action in ("label_by", "search"):
             return False
         if action == "label_by":
@@ -95,15 +102,16 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
         self.action_label(self.worklist.view.question.type.keys[key])
 
     def action_label(self, value: str) -> bool:
-        last = self.worklist.case and self.worklist.is_at_end
-        if (saved := self._save(partial(self.worklist.label, value))) and last:
-            self.app.tell(f"Saved. That was the last case. {self.worklist.what_is_left()}")
-        return saved
+        return self._save_and_move_on(partial(self.worklist.label, value))
+
+    def action_go_on(self) -> None:
+        if self._left:
+            self._enter(self._left)
 
     def begins_value(self, digit: str) -> bool:
-        if self.worklist.view.question.type.is_open:
+        if begins := self.worklist.view.question.type.is_open and not self._finished:
             self.action_type_value(digit)
-        return self.worklist.view.question.type.is_open
+        return begins
 
     def action_type_value(self, typed: str = "") -> None:
         if case := self.worklist.case:
@@ -131,7 +139,7 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
             self.app.tell("There is no prediction to accept", "warning")
 
     def action_skip(self) -> None:
-        self._save(self.worklist.skip)
+        self._save_and_move_on(self.worklist.skip)
 
     def action_flag(self) -> None:
         self._save(self.worklist.toggle_flag)
@@ -186,10 +194,15 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
             self.app.tell(error, "warning")
 
     def action_move(self, by: int) -> None:
-        self.worklist.go(self.worklist.index + by)
+        if self._finished and by > 0:
+            return
+        # From the finished screen, one step back is the last case.
+        self.worklist.go(self.worklist.index + by + (self._finished and by == -1))
+        self._resume()
         self._draw()
 
     def action_jump(self, index: int) -> None:
+        self._resume()
         self.action_move(index % (len(self.worklist.queue) or 1) - self.worklist.index)
 
     def action_turn_question(self, by: int) -> None:
@@ -245,8 +258,30 @@ class ReviewScreen(ReadingPage, inherit_bindings=False):
         self.workers.cancel_group(self, "load")
         self._terms.forget()
         self._finding = False
+        self._resume()
+
+    def _save_and_move_on(self, change: Callable[[], object]) -> bool:
+        last = self.worklist.case and self.worklist.is_at_end
+        if (saved := self._save(change)) and last:
+            self._finish("That was the last case", *self.worklist.what_is_left())
+        return saved
+
+    def _finish(self, what: str, advice: str, left: Plan | None = None) -> None:
+        """The case leaves the screen, so that one key too many cannot label it again."""
+        self._finished, self._left = True, left
+        keys = ("z", "key"), " undoes your last change, and ", ("↑", "key"), " goes back to the case."
+        said = Text.assemble((f"✓ Saved. {what}.", "good"), "\n\n", plain(f"{advice}.", "bold"), "\n\n", *keys)
+        self.query_one("#finished", Static).update(said)
+        self.add_class("-finished").refresh_bindings()
+
+    def _resume(self) -> None:
+        if self._finished:
+            self._finished = False
+            self.remove_class("-finished").refresh_bindings()
+            self.reader.view.call_after_refresh(self.gate.close())
 
     def _save(self, change: Callable[[], object]) -> bool:
+        self._resume()
         try:
             change()
         except ChartsiftError as error:

@@ -8,8 +8,10 @@ from textual.app import ComposeResult
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.plurals import counted
 from chartsift.engine.questions.question import Unit
+from chartsift.engine.records import Basis
 from chartsift.engine.stats.sample_size import size_for_margin
 from chartsift.store.answers.questions import current_questions
+from chartsift.store.answers.sources import list_runs
 from chartsift.store.corpus.cohorts import list_cohorts
 from chartsift.store.review.reviewers import check_reviewer
 from chartsift.store.review.samples import Design
@@ -22,6 +24,7 @@ from chartsift.tui.screens.common.form import Form, choice_field, path_field, te
 from chartsift.tui.screens.common.message import Message
 
 ALL_CRITERIA, ALL_PATIENTS = "all criteria", "all patients"
+ANY_BASIS, LATEST_RUN = "(anything)", "(the latest)"
 
 
 class _PopulationForm(Form):
@@ -29,11 +32,12 @@ class _PopulationForm(Form):
         questions = current_questions(self.app.project)
         every = [] if questions and all(question.unit is Unit.NOTE for question in questions) else [ALL_CRITERIA]
         yield choice_field("question", "For", [*every, *(question.id for question in questions)])
+        yield text_field("more", "And for", hint="other questions, by id")
         yield choice_field("cohort", "From", [ALL_PATIENTS, *(each.name for each in list_cohorts(self.app.project))])
 
     @property
     def questions(self) -> tuple[str, ...]:
-        return () if self.text("question") == ALL_CRITERIA else (self.text("question"),)
+        return (self.text("question"),) * (self.text("question") != ALL_CRITERIA) + self.words("more")
 
     @property
     def cohort(self) -> str | None:
@@ -68,8 +72,10 @@ class DrawSample(_PopulationForm):
         yield text_field("seed", "Seed", "1")
         yield text_field("test", "Test %", hint="30 splits it 70:30, by patient")
         yield tick_field("double", "Two blind reviewers")
-        yield tick_field("stratified", "Stratify by the latest run's prediction")
+        yield tick_field("stratified", "Stratify by the run's prediction")
         yield tick_field("any_note", "ECOG: draw from all notes")
+        yield choice_field("basis", "Answered by", [ANY_BASIS, *(each for each in Basis if each is not Basis.REVIEWER)])
+        yield choice_field("run", "In the run", [LATEST_RUN, *(run.name for run in list_runs(self.app.project))])
 
     def submit(self) -> None:
         design = Design(
@@ -81,6 +87,8 @@ class DrawSample(_PopulationForm):
             double=self.ticked("double"),
             stratified=self.ticked("stratified"),
             any_note=self.ticked("any_note"),
+            basis=None if self.text("basis") == ANY_BASIS else Basis(self.text("basis")),
+            run=None if self.text("run") == LATEST_RUN else self.text("run"),
         )
         tell = self.app.tell
         draw = partial(draw_sample, name=self.text("name"), design=design)

@@ -1,7 +1,5 @@
 """Samples: drawing one, reviewing it, and sending it to another computer."""
 
-from functools import partial
-
 from textual import getters
 from textual.app import ComposeResult
 from textual.widgets import Static
@@ -10,7 +8,7 @@ from chartsift.store.review.samples import Sample, delete_sample
 from chartsift.store.review.scope import Scope
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.store.workflows.review.samples import SampleStatus, sample_statuses
-from chartsift.tui.keys import binding
+from chartsift.tui.keys import Key, in_palette
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.review.agreement import AgreementScreen
@@ -18,8 +16,6 @@ from chartsift.tui.screens.review.labelling import ReviewScreen
 from chartsift.tui.screens.review.sample_forms import DrawSample, MakePacket, MergePacket, SuggestSize
 from chartsift.tui.views.samples import describe_sample, sample_table
 from chartsift.tui.widgets.grid_view import GridView
-
-_key = partial(binding, "samples", show=True)
 
 
 class SamplesScreen(Page):
@@ -32,14 +28,14 @@ class SamplesScreen(Page):
     }
     """
     BINDINGS = [
-        _key("r", "review", "review", "Review this sample"),
-        _key("b", "review(True)", "blind", "Review this sample blind", show=False),
-        _key("n", "draw", "new", "Draw a sample"),
-        _key("s", "suggest", "size", "Suggest a sample's size"),
-        _key("g", "agreement", "agreement", "Show the reviewers' agreement on this sample"),
-        _key("p", "packet", "packet", "Write a packet for a reviewer on another computer"),
-        _key("l", "merge", "merge", "Merge the labels of a packet"),
-        _key("d", "delete", "delete", "Delete this sample, and keep its labels", show=False),
+        Key.REVIEW.to("review", "Review this sample", "review"),
+        Key.ADD.to("draw", "Add a sample, drawn at random", "draw"),
+        Key.VIEW.to("agreement", "View the reviewers' agreement on this sample", "agreement"),
+        Key.EXPORT.to("packet", "Export a packet for a reviewer on another computer", "packet"),
+        Key.IMPORT.to("merge", "Import a packet, and merge its labels", "merge"),
+        Key.REMOVE.to("delete", "Remove this sample, and keep its labels"),
+        in_palette("review(True)", "Review this sample blind"),
+        in_palette("suggest", "Suggest a sample's size"),
     ]
 
     view = getters.query_one(GridView)
@@ -71,7 +67,7 @@ class SamplesScreen(Page):
     def on_data_table_row_highlighted(self) -> None:
         about = self.query_one("#about", Static)
         if not self._statuses:
-            about.update("There are no samples yet." + ("" if self.app.blind else " Press n to draw one."))
+            about.update("There are no samples yet." + ("" if self.app.blind else " Press + to draw one."))
             return
         status = self._statuses[self.view.cursor_row]
         under_way = status.sample.is_double and sum(done >= status.cases for done in status.labelled.values()) < 2

@@ -22,7 +22,7 @@ from chartsift.store.workflows.runs.account import RunReport
 from chartsift.store.workflows.runs.beside_rules import SideBySide, latest_answers
 from chartsift.store.workflows.runs.request import RunRequest, plan_run
 from chartsift.tui.display import plain
-from chartsift.tui.keys import binding
+from chartsift.tui.keys import Key, in_palette, numbered
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.consent import with_consent
 from chartsift.tui.screens.common.page import Page
@@ -36,9 +36,6 @@ from chartsift.tui.views.model import NOT_SET_UP, setup_text, side_by_side_grid
 from chartsift.tui.widgets.grid_view import GridView
 
 PATIENTS_IN_TRIAL = 10
-
-
-_key = partial(binding, "model", show=True)
 
 
 class ModelScreen(Page):
@@ -55,14 +52,14 @@ class ModelScreen(Page):
     }
     """
     BINDINGS = [
-        _key("s", "set_up", "set up", "Set up the endpoint", show=False),
-        _key("t", "test", "test", "Test the endpoint with a made-up chart", show=False),
-        _key("q", "question", "question", "Choose the question"),
-        _key("y", "try", "try", "Try the question on ten patients"),
-        _key("a", "ask_all", "all", "Ask the question of every patient"),
-        _key("p", "prompt", "prompt", "Show this answer's exact prompt and reply"),
-        _key("d", "disagreements", "differ", "Review the cases where model and rules disagree"),
-        _key("w", "sent", "sent", "Show what was sent where", show=False),
+        numbered(1, "set_up", "Pick step 1: set up the endpoint", "set up"),
+        numbered(2, "test", "Pick step 2: test the endpoint with a made-up chart", "test"),
+        numbered(3, "try", "Pick step 3: try the question on ten patients", "try"),
+        numbered(4, "ask_all", "Pick step 4: ask it of every patient", "ask all"),
+        Key.QUESTION.to("question", "Choose a question", "question"),
+        Key.PROMPT.to("prompt", "Show the model's prompt and reply", "prompt"),
+        Key.REVIEW.to("disagreements", "Review the cases where model and rules disagree", "review"),
+        in_palette("sent", "Show what was sent where"),
     ]
 
     view = getters.query_one(GridView)

@@ -36,6 +36,7 @@ class NewRun(Form):
         yield text_field("name", "Name", self._continuing.name if self._continuing else "", "named for its method")
         yield text_field("as-of", "As of", str(self._settings.as_of or ""), "each patient's latest note")
         yield choice_field("question", "Ask", [ALL, *(question.id for question in current_questions(self.app.project))])
+        yield text_field("more", "And ask", hint="other questions, by id")
         yield text_field("cohort", "Cohort", self._settings.cohort or "", "everyone")
         yield text_field("sample", "Sample", self._settings.sample or "", "none")
         yield choice_field("method", "Answer with", self._methods())
@@ -43,6 +44,7 @@ class NewRun(Form):
         yield VerticalGroup(
             text_field("cluster", "Cluster", hint="none: this machine's cores"),
             text_field("hosts", "Its hosts", hint="those that may be sent notes"),
+            text_field("workers", "Workers", hint="one a core"),
             id="for-rules",
         )
 
@@ -56,12 +58,12 @@ class NewRun(Form):
         except ValueError:
             raise ChartsiftError("Write the date as YYYY-MM-DD") from None
         model = self._methods()[self.text("method")]
-        questions = () if self.text("question") == ALL else (self.text("question"),)
+        questions = (self.text("question"),) * (self.text("question") != ALL) + self.words("more")
         settings = RunSettings(as_of, model, cohort=self.text("cohort") or None, sample=self.text("sample") or None)
         request = partial(RunRequest, self.text("name") or None, settings, questions)
         if not model:
-            hosts = self.text("hosts").replace(",", " ").split()
-            by_rules = request(allowed_hosts=hosts, cluster=self.text("cluster") or None)
+            workers = whole_number(self.text("workers"), "the number of workers")
+            by_rules = request(workers, self.words("hosts"), self.text("cluster") or None)
             self.start("Run", partial(run, request=by_rules), wait=False)
             return
         setup = get_setup(self.app.project)

@@ -4,13 +4,13 @@ from functools import partial
 
 from textual import getters
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.widgets import Static
 
 from chartsift.store.answers.questions import current_questions
 from chartsift.store.answers.sources import Source
 from chartsift.store.workflows.data.status import RunStatus, run_statuses
 from chartsift.store.workflows.review.request import ReviewRequest
+from chartsift.tui.keys import Key, in_palette
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.results.evaluation import EvaluationScreen
@@ -26,12 +26,12 @@ class RunsScreen(Page):
     HELP = "To do counts the cases that are missing, failed or stale. Continuing a run answers those alone."
     DEFAULT_CSS = "RunsScreen { #body { padding-top: 1; } #empty { padding: 0 2; } }"
     BINDINGS = [
-        Binding("n", "app.go('run')", "new", id="runs.new", tooltip="Start a run"),
-        Binding("c", "continue", "continue", id="runs.continue", tooltip="Continue this run"),
-        Binding("r", "review", "review", id="runs.review", tooltip="Review this run"),
-        Binding("e", "evaluate", "evaluate", id="runs.evaluate", tooltip="Evaluate this run"),
-        Binding("d", "differ", "differ", id="runs.differ", tooltip="Review where this model and the rules disagree"),
-        Binding("w", "sent", "sent", show=False, id="runs.sent", tooltip="Show what was sent to models"),
+        Key.ADD.to("app.go('run')", "Add a run", "new"),
+        Key.RUN.to("continue", "Run what this run has left", "continue"),
+        Key.REVIEW.to("review", "Review this run", "review"),
+        Key.VIEW.to("evaluate", "View this run's evaluation", "evaluate"),
+        in_palette("differ", "Review where this model and the rules disagree"),
+        in_palette("sent", "Show what was sent to models"),
     ]
 
     view = getters.query_one(GridView)
@@ -82,4 +82,4 @@ class RunsScreen(Page):
         self._runs = [status.run for status in statuses]
         self.refresh_bindings()
         self.view.show(run_table(statuses))
-        self.query_one("#empty", Static).update("" if statuses else "\nNo runs yet. Press n to start one.")
+        self.query_one("#empty", Static).update("" if statuses else "\nNo runs yet. Press + to start one.")

@@ -2,12 +2,12 @@
 
 from textual import getters
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.widgets import Static
 
 from chartsift.store.models.setup import agreed_hosts, set_agreed_hosts
 from chartsift.store.models.usage import Transfer, list_transfers
 from chartsift.tui.display import plain
+from chartsift.tui.keys import Key
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.views.sent import transfers_grid
 from chartsift.tui.widgets.grid_view import GridView
@@ -16,7 +16,7 @@ from chartsift.tui.widgets.grid_view import GridView
 class SentScreen(Page):
     HELP = "A row for each time that a run sent text to a model. `chartsift sent PROJECT --patients` lists whose."
     DEFAULT_CSS = "SentScreen { #caption { padding: 1; } GridView { height: 1fr; } }"
-    BINDINGS = [Binding("x", "take_back", "take back consent", id="sent.take_back", tooltip="Agree to no host")]
+    BINDINGS = [Key.REMOVE.to("take_back", "Remove consent to every host", "take back consent")]
 
     view = getters.query_one(GridView)
 

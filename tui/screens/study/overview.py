@@ -40,14 +40,14 @@ class PerformanceScreen(StudyPage):
     headline = getters.query_one("#headline", Static)
 
     def compose_body(self) -> ComposeResult:
-        parts: list[tuple[Callable[[], StudyPage], str, str, str]] = [
-            (TimelineScreen, "Timeline", "Each patient's scores over time", "t"),
-            (PhrasesScreen, "Phrase tree", "How scores are written, and where none was read", "p"),
-            (QualityScreen, "Quality measure", "Who has a score soon after diagnosis, and who has not", "q"),
-            (DisparitiesScreen, "Disparities", "Characteristics, odds ratios and forest plot", "d"),
+        parts: list[tuple[Callable[[], StudyPage], str, str]] = [
+            (TimelineScreen, "Timeline", "Each patient's scores over time"),
+            (PhrasesScreen, "Phrase tree", "How scores are written, and where none was read"),
+            (QualityScreen, "Quality measure", "Who has a score soon after diagnosis, and who has not"),
+            (DisparitiesScreen, "Disparities", "Characteristics, odds ratios and forest plot"),
         ]
         choices = [Choice(partial(self._open, screen), *words) for screen, *words in parts]
-        choices.append(Choice(self._answer, "Answer notes", "Run the rules on every note, to review them", "n"))
+        choices.append(Choice(self._answer, "Answer notes", "Run the rules on every note, to review them"))
         yield ChoiceList(choices, lambda chosen: chosen())
         yield Static("Counting…", id="headline")
 

@@ -1,12 +1,12 @@
 """What the screens of the performance-status study share: its plan, and the keys that change it."""
 
 from msgspec.structs import replace
-from textual.binding import Binding
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.corpus.cohorts import EVERYONE, list_cohorts
 from chartsift.store.workflows.study.documentation import Scoring
 from chartsift.store.workflows.study.plan import StudyPlan, save_plan, saved_plan
+from chartsift.tui.keys import Key
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.review.labelling import ReviewScreen
@@ -15,8 +15,8 @@ from chartsift.tui.screens.study.settings import StudySettings
 
 class StudyPage(Page):
     BINDINGS = [
-        Binding("c", "cohort", "cohort", id="study.cohort", tooltip="Choose the study's cohort"),
-        Binding("s", "settings", "settings", id="study.settings", tooltip="Set the window, target, factors and run"),
+        Key.FILTER.to("cohort", "Filter the study to a cohort", "cohort"),
+        Key.EDIT.to("settings", "Edit the window, target, factors and run", "settings"),
     ]
 
     @property

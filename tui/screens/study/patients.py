@@ -1,7 +1,5 @@
 """The patient table, and the cohorts made from it."""
 
-from functools import partial
-
 from rich.text import Text
 from textual import getters, on
 from textual.app import ComposeResult
@@ -14,7 +12,7 @@ from chartsift.store.workflows.study.cohorts import PatientTable, patient_table,
 from chartsift.store.workflows.study.documentation import Group
 from chartsift.store.workflows.study.plan import saved_plan
 from chartsift.tui.display import one_line, plain
-from chartsift.tui.keys import binding
+from chartsift.tui.keys import Key
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.message import Message
 from chartsift.tui.screens.common.page import Page
@@ -28,9 +26,6 @@ WIDEST_COLUMN = 24
 ROWS_MEASURED = 200
 
 
-_key = partial(binding, "patients")
-
-
 class PatientsScreen(Page):
     HELP = "A cohort is a filter on these columns. Left and right scroll them, and Enter opens a patient's timeline."
     DEFAULT_CSS = """
@@ -41,19 +36,19 @@ class PatientsScreen(Page):
     }
     """
     BINDINGS = [
-        _key("i", "import", "import", "Import a registry file", show=True),
-        _key("c", "choose", "cohort", "Show a cohort", show=True),
-        _key("n", "new", "new cohort", "Make a cohort", show=True),
-        _key("e", "edit", "edit", "Edit this cohort", show=True),
-        _key("x", "remove", "remove", "Remove this cohort"),
-        _key("v", "values", "values", "Describe each column", show=True),
-        _key("enter", "open", "timeline", "Open this patient's timeline"),
-        _key("j,down", "move(1)", "next", "Next patient"),
-        _key("k,up", "move(-1)", "previous", "Previous patient"),
-        _key("pagedown", "page(1)", "down", "Next page"),
-        _key("pageup", "page(-1)", "up", "Previous page"),
-        _key("right", "shift(1)", "right", "Later columns"),
-        _key("left", "shift(-1)", "left", "Earlier columns"),
+        Key.IMPORT.to("import", "Import a registry file", "import"),
+        Key.FILTER.to("choose", "Filter to a cohort", "cohort"),
+        Key.ADD.to("new", "Add a cohort", "new cohort"),
+        Key.EDIT.to("edit", "Edit this cohort", "edit"),
+        Key.REMOVE.to("remove", "Remove this cohort"),
+        Key.VIEW.to("values", "View each column's values", "values"),
+        Key.OPEN.to("open", "Open this patient's timeline"),
+        Key.DOWN.to("move(1)", "Next patient"),
+        Key.UP.to("move(-1)", "Previous patient"),
+        Key.PAGE_DOWN.to("page(1)", "Scroll down"),
+        Key.PAGE_UP.to("page(-1)", "Scroll up"),
+        Key.RIGHT.to("shift(1)", "Right, to later columns"),
+        Key.LEFT.to("shift(-1)", "Left, to earlier columns"),
     ]
 
     rows = getters.query_one(RowList)
@@ -161,7 +156,9 @@ class PatientsScreen(Page):
         without_notes = sum(not patient.note_count for patient in self._members)
         about = f"{counted(len(self._members), 'patient')}, {without_notes:,} with no notes. "
         hint = (
-            f"{counted(len(table.members) - 1, 'cohort')}." if table.columns else "Press i to import a registry file."
+            f"{counted(len(table.members) - 1, 'cohort')}."
+            if table.columns
+            else "Press ctrl+o to import a registry file."
         )
         self.about.update(plain(about) + plain(self._cohort.definition or hint, "muted"))
         self.action_shift(0)

@@ -5,7 +5,6 @@ from functools import partial
 from rich.text import Text
 from textual import getters
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.widgets import Static, Tree
 from textual.widgets.tree import TreeNode
 
@@ -13,17 +12,18 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.performance.phrases import Branch
 from chartsift.store.workflows.study.phrases import Phrases, examples_of, find_phrases
 from chartsift.tui.display import one_line, plain
+from chartsift.tui.keys import Key
 from chartsift.tui.screens.study.page import StudyPage
 from chartsift.tui.views.phrases import branch_label, phrases_caption
 
 
 class _PhraseTree(Tree[Branch]):
     BINDINGS = [
-        Binding("enter", "select_cursor", "notes", id="phrases.open", tooltip="Open this branch's notes"),
-        Binding("right", "fold(False)", "unfold", id="phrases.unfold", tooltip="Show how this phrase goes on"),
-        Binding("left", "fold(True)", "fold", id="phrases.fold", tooltip="Fold this branch, or go to its parent"),
-        Binding("j", "cursor_down", show=False),
-        Binding("k", "cursor_up", show=False),
+        Key.OPEN.to("select_cursor", "Open this branch's notes", "notes"),
+        Key.RIGHT.to("fold(False)", "Right, to how this phrase goes on", "unfold"),
+        Key.LEFT.to("fold(True)", "Left, out of this branch", "fold"),
+        Key.DOWN.to("cursor_down"),
+        Key.UP.to("cursor_up"),
     ]
 
     def on_mount(self) -> None:

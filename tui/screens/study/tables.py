@@ -4,7 +4,6 @@ from functools import partial
 
 from textual import getters
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.widgets import DataTable, Static
 
@@ -15,6 +14,7 @@ from chartsift.store.workflows.study.disparities import study
 from chartsift.store.workflows.study.plan import StudyPlan
 from chartsift.store.workflows.study.quality import measure
 from chartsift.tui.display import plain
+from chartsift.tui.keys import Key
 from chartsift.tui.screens.study.page import StudyPage
 from chartsift.tui.screens.study.timeline import TimelineScreen
 from chartsift.tui.views.grid import Grid
@@ -29,7 +29,7 @@ class _Tables(StudyPage):
         GridView { height: 1fr; margin-top: 1; }
     }
     """
-    BINDINGS = [Binding("t", "next_table", "next table", id="study.table", tooltip="Show the next table")]
+    BINDINGS = [Key.FORWARD.to("next_table", "Forward to the next table", "next table")]
 
     view = getters.query_one(GridView)
     caption = getters.query_one("#caption", Static)

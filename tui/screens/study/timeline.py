@@ -5,7 +5,6 @@ from functools import partial
 from rich.text import Text
 from textual import getters, on
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Vertical
 from textual.widgets import DataTable, Input, Static
 
@@ -13,6 +12,7 @@ from chartsift.engine.plurals import counted
 from chartsift.store.workflows.study.documentation import Group
 from chartsift.store.workflows.study.timeline import Timeline, notes_in_windows, patient_timeline, scored_patients
 from chartsift.tui.display import one_line, plain
+from chartsift.tui.keys import Key
 from chartsift.tui.screens.study.page import StudyPage
 from chartsift.tui.views.timeline import chart_legend, timeline_chart, timeline_grid
 from chartsift.tui.widgets.grid_view import GridView
@@ -42,21 +42,13 @@ class TimelineScreen(StudyPage):
     # The table never has the focus, and its cursor shows all the same.
     CSS = "TimelineScreen GridView:blur > .datatable--cursor { background: $block-cursor-background; }"
     BINDINGS = [
-        Binding("down,j", "move(1)", "patient", id="timeline.next", tooltip="Next patient"),
-        Binding("up,k", "move(-1)", "previous", show=False, id="timeline.previous", tooltip="Previous patient"),
-        Binding("right", "step(1)", "score", id="timeline.later", tooltip="Later score"),
-        Binding("left", "step(-1)", "earlier", show=False, id="timeline.earlier", tooltip="Earlier score"),
-        Binding("enter", "open", "note", id="timeline.open", tooltip="Open this score's note"),
-        Binding("slash", "find", "find", show=False, id="timeline.find", tooltip="Find a patient by id"),
-        Binding(
-            "r",
-            "review",
-            "review",
-            show=False,
-            id="timeline.review",
-            tooltip="Review this list's notes in their windows",
-        ),
-        Binding("s", "settings", "settings", show=False, id="study.settings", tooltip="Set the window and the run"),
+        Key.DOWN.to("move(1)", "Next patient", "patient"),
+        Key.UP.to("move(-1)", "Previous patient"),
+        Key.RIGHT.to("step(1)", "Right, to a later score", "score"),
+        Key.LEFT.to("step(-1)", "Left, to an earlier score"),
+        Key.OPEN.to("open", "Open this score's note", "note"),
+        Key.SEARCH.to("find", "Search for a patient by id"),
+        Key.REVIEW.to("review", "Review this list's notes in their windows"),
     ]
 
     rows = getters.query_one(RowList)

@@ -1,12 +1,15 @@
 """The dialogs of the trials screens."""
 
 import datetime
+from collections.abc import Callable
 from functools import partial
 
 from textual.app import ComposeResult
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.answers.sources import list_runs
+from chartsift.store.corpus.cohorts import list_cohorts
+from chartsift.store.project import Project
 from chartsift.store.trials.log import Status, add_entry, list_entries
 from chartsift.store.trials.protocols import Trial, list_trials
 from chartsift.store.workflows.data.import_appointments import import_appointments
@@ -14,8 +17,10 @@ from chartsift.store.workflows.trials.export_candidates import export_candidates
 from chartsift.store.workflows.trials.grid import TrialGrid, View
 from chartsift.store.workflows.trials.screen import name_disease, screen_all, screen_trial
 from chartsift.tui.display import one_line
+from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.form import Form, choice_field, path_field, text_field, tick_field
-from chartsift.tui.screens.data.import_form import FILE_HINT, ImportForm
+from chartsift.tui.screens.data.import_form import DISTINCT_IDS, FILE_HINT, ImportForm
+from chartsift.tui.screens.data.import_patients import ORDERS
 from chartsift.tui.views.trials import VIEWS
 
 _RULES = "the rules"
@@ -28,6 +33,11 @@ def _day(typed: str) -> datetime.date:
         return datetime.date.today() if typed == "today" else datetime.datetime.strptime(typed, "%Y-%m-%d").date()
     except ValueError:
         raise ChartsiftError("Write the day as YYYY-MM-DD, or write today") from None
+
+
+def choose_cohort(project: Project, current: str | None, on_choice: Callable[[str | None], object]) -> Choose:
+    choices = [Choice(each.name, each.name, each.definition) for each in list_cohorts(project)]
+    return Choose("Cohort", [Choice(None, "Everyone"), *choices], on_choice, current)
 
 
 class ScreenTrial(Form):
@@ -129,6 +139,11 @@ class ImportAppointments(ImportForm):
 
     def fields(self) -> ComposeResult:
         yield path_field("path", "File", hint=FILE_HINT)
+        yield choice_field("order", "Date order", ORDERS)
+        yield tick_field("distinct-ids", DISTINCT_IDS)
 
     def submit(self) -> None:
-        self.start("Import", partial(import_appointments, path=self.path("path")), self.show_reports)
+        read = partial(
+            import_appointments, date_order=ORDERS[self.text("order")], distinct_ids=self.ticked("distinct-ids")
+        )
+        self.start("Import", partial(read, path=self.path("path")), self.show_reports)

@@ -9,17 +9,16 @@ from textual.widgets import Static
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.trials.outlook import TO_CHECK, Mark, Weight
-from chartsift.store.corpus.cohorts import list_cohorts
 from chartsift.store.trials.protocols import list_trials
 from chartsift.store.workflows.trials.grid import Row, TrialGrid, View
 from chartsift.store.workflows.trials.ranking import trial_grid
 from chartsift.store.workflows.trials.screen import record_exposure, weigh
 from chartsift.tui.display import one_line, plain
-from chartsift.tui.keys import binding
+from chartsift.tui.keys import Key, in_palette
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.questions.add_questions import AddQuestions
-from chartsift.tui.screens.trials.forms import ExportCandidates, LogEntry, ScreenTrial
+from chartsift.tui.screens.trials.forms import ExportCandidates, LogEntry, ScreenTrial, choose_cohort
 from chartsift.tui.screens.trials.funnel import FunnelScreen
 from chartsift.tui.screens.trials.patients import ClinicScreen
 from chartsift.tui.screens.trials.review import open_items
@@ -29,9 +28,6 @@ from chartsift.tui.widgets.trial_cell import TrialCell
 from chartsift.tui.widgets.trial_matrix import TrialMatrix
 
 SECONDS_BETWEEN_SIGHTINGS = 1
-
-
-_key = partial(binding, "trials")
 
 
 class TrialsScreen(Page):
@@ -54,34 +50,33 @@ class TrialsScreen(Page):
         TrialMatrix { height: 1fr; }
         TrialCell { height: 5; }
         &.-wide #tally { padding: 1; }
-        &.-wide TrialCell { height: 9; }
+        &.-wide TrialCell { height: 40%; }
     }
     """
     BINDINGS = [
-        _key("enter", "evidence", "open", "Open the evidence, and label it", show=True),
-        _key("s", "screen", "screen", "Screen the patients as of a day", show=True),
-        _key("p", "patients", "patients", "List patients with all their trials", show=True),
-        _key("n", "log", "log", "Add to the pre-screening log", show=True),
-        _key("d", "weigh('defining')", "define", "Mark this inclusion as defining the trial, or unmark it"),
-        _key("v", "view", "view", "Choose which patients to list", show=True),
-        _key("f", "funnel", "funnel", "See how many each criterion removes"),
-        _key("x", "export", "export", "Write the candidates to a file", show=True),
-        _key("m", "app.menu", "menu", "Go to any screen"),
-        _key("c", "weigh('check-only')", "check-only", "Keep this criterion from excluding anyone, or let it"),
-        _key("e", "edit", "edit", "See how this criterion was read, and edit it"),
-        _key("t", "trial", "trial", "Choose a trial"),
-        _key("a", "add", "add", "Add a trial"),
-        _key("o", "cohort", "cohort", "Keep to a cohort"),
-        _key("right_square_bracket", "seek(1)", "to check", "Next criterion that excludes or is to check"),
-        _key("left_square_bracket", "seek(-1)", "back", "Previous criterion that excludes or is to check"),
-        _key("j,down", "move(1, 0)", "next", "Next patient"),
-        _key("k,up", "move(-1, 0)", "previous", "Previous patient"),
-        _key("l,right", "move(0, 1)", "right", "Next criterion"),
-        _key("h,left", "move(0, -1)", "left", "Previous criterion"),
-        _key("space,pagedown", "page(1)", "down", "A page down"),
-        _key("b,pageup", "page(-1)", "up", "A page up"),
-        _key("home", "end(-1)", "first", "First patient"),
-        _key("end", "end(1)", "last", "Last patient"),
+        Key.OPEN.to("evidence", "Open the evidence, and label it", "open"),
+        Key.RUN.to("screen", "Run the screening as of a day", "screen"),
+        Key.BY_PATIENT.to("patients", "Group all trials by patient", "by patient"),
+        Key.DECISION.to("log", "Log a decision in the pre-screening log", "log"),
+        Key.EXPORT.to("export", "Export the candidates", "export"),
+        Key.FILTER.to("view", "Filter the patients", "filter"),
+        Key.VIEW.to("funnel", "View the funnel: how many each criterion removes", "funnel"),
+        Key.TRIAL.to("trial", "Choose a trial", "trial"),
+        Key.EDIT.to("edit", "Edit this criterion, and see how it was read"),
+        Key.ADD.to("add", "Add a trial"),
+        Key.FORWARD.to("seek(1)", "Forward to the next criterion that excludes or is to check"),
+        Key.BACKWARD.to("seek(-1)", "Backward to the previous one"),
+        Key.DOWN.to("move(1, 0)", "Next patient"),
+        Key.UP.to("move(-1, 0)", "Previous patient"),
+        Key.PAGE_DOWN.to("page(1)", "Scroll down"),
+        Key.PAGE_UP.to("page(-1)", "Scroll up"),
+        Key.RIGHT.to("move(0, 1)", "Right, to the next criterion"),
+        Key.LEFT.to("move(0, -1)", "Left, to the previous criterion"),
+        Key.FIRST.to("end(-1)", "First patient"),
+        Key.LAST.to("end(1)", "Last patient"),
+        in_palette("weigh('defining')", "Mark this inclusion as defining the trial, or unmark it"),
+        in_palette("weigh('check-only')", "Mark this criterion check-only, so that it excludes no one, or unmark it"),
+        in_palette("cohort", "Keep to a cohort"),
     ]
 
     cell = getters.query_one(TrialCell)
@@ -190,9 +185,7 @@ class TrialsScreen(Page):
         self.app.push_screen(Choose("Trial", choices, self._open, self._trial))
 
     def action_cohort(self) -> None:
-        choices = [Choice(each.name, each.name, each.definition) for each in list_cohorts(self.app.project)]
-        chosen = partial(setattr, self, "_cohort")
-        self.app.push_screen(Choose("Cohort", [Choice(None, "Everyone"), *choices], chosen, self._cohort))
+        self.app.push_screen(choose_cohort(self.app.project, self._cohort, partial(setattr, self, "_cohort")))
 
     def action_view(self) -> None:
         def chosen(view: View) -> None:
@@ -244,5 +237,5 @@ class TrialsScreen(Page):
 
     def _show_error(self, error: ChartsiftError) -> None:
         self.set_title("Trials")
-        self.tally.update(plain(error) + Text.assemble(". Press ", ("a", "key"), " to add one." * (not self._trials)))
+        self.tally.update(plain(error) + Text.assemble(". Press ", ("+", "key"), " to add one." * (not self._trials)))
         self.refresh_bindings()

@@ -12,14 +12,19 @@ from chartsift.engine.trials.outlook import TO_CHECK, Mark, checks_in
 from chartsift.store.workflows.trials.clinic import Clinic, Match, clinic
 from chartsift.store.workflows.trials.screen import record_exposure
 from chartsift.tui.display import one_line, plain
-from chartsift.tui.keys import binding
+from chartsift.tui.keys import Key, in_palette
 from chartsift.tui.screens.common.page import Page
-from chartsift.tui.screens.trials.forms import ExportCandidates, ImportAppointments, LogEntry, ScreenTrial
+from chartsift.tui.screens.trials.forms import (
+    ExportCandidates,
+    ImportAppointments,
+    LogEntry,
+    ScreenTrial,
+    choose_cohort,
+)
 from chartsift.tui.screens.trials.review import open_items
 from chartsift.tui.views.trials import LOOKS, clinic_line, outlook_text
 from chartsift.tui.widgets.row_list import RowList
 
-_key = partial(binding, "clinic")
 _WIDTHS = 13, 11, 13, 9, 6
 
 
@@ -41,17 +46,17 @@ class ClinicScreen(Page):
     }
     """
     BINDINGS = [
-        _key("enter", "open", "open", "Walk through this patient's open criteria", show=True),
-        _key("s", "screen", "screen", "Screen for all trials as of a day", show=True),
-        _key("w", "week", "week", "Keep to those with an appointment this week, or show all", show=True),
-        _key("n", "log", "log", "Add to the pre-screening log", show=True),
-        _key("x", "export", "export", "Write the candidates to a file", show=True),
-        _key("i", "appointments", "appointments", "Import appointments"),
-        _key("m", "app.menu", "menu", "Go to any screen"),
-        _key("j,down", "move(1)", "next", "Next row"),
-        _key("k,up", "move(-1)", "previous", "Previous row"),
-        _key("space,pagedown", "page(1)", "down", "A page down"),
-        _key("b,pageup", "page(-1)", "up", "A page up"),
+        Key.OPEN.to("open", "Open this patient's criteria that are left to check", "open"),
+        Key.RUN.to("screen", "Run the screening for all trials as of a day", "screen"),
+        Key.FILTER.to("week", "Filter to those with an appointment this week, or show all", "this week"),
+        Key.DECISION.to("log", "Log a decision in the pre-screening log", "log"),
+        Key.EXPORT.to("export", "Export the candidates", "export"),
+        Key.IMPORT.to("appointments", "Import appointments"),
+        in_palette("cohort", "Keep to a cohort"),
+        Key.DOWN.to("move(1)", "Next row"),
+        Key.UP.to("move(-1)", "Previous row"),
+        Key.PAGE_DOWN.to("page(1)", "Scroll down"),
+        Key.PAGE_UP.to("page(-1)", "Scroll up"),
     ]
 
     rows = getters.query_one(RowList)
@@ -61,6 +66,7 @@ class ClinicScreen(Page):
         super().__init__()
         self._matches: list[Match] = []
         self._row, self._this_week = 0, False
+        self._cohort: str | None = None
 
     def compose_body(self) -> ComposeResult:
         yield Static("Reading the answers…", id="tally", classes="line")
@@ -70,8 +76,12 @@ class ClinicScreen(Page):
         yield Static(id="about", classes="line")
 
     def reload(self) -> None:
-        self.set_title("Trials by patient", showing=self._this_week and "this week")
-        self.load(partial(clinic, this_week=self._this_week, viewer=self.app.reviewer), self._show, self._show_error)
+        self.set_title("Trials by patient", showing=self._this_week and "this week", cohort=self._cohort)
+        self.load(
+            partial(clinic, cohort=self._cohort, this_week=self._this_week, viewer=self.app.reviewer),
+            self._show,
+            self._show_error,
+        )
 
     def action_move(self, by: int) -> None:
         self._row = max(0, min(self._row + by, len(self._matches) - 1))
@@ -100,6 +110,9 @@ class ClinicScreen(Page):
         self._this_week, self._row = not self._this_week, 0
         self.reload()
 
+    def action_cohort(self) -> None:
+        self.app.push_screen(choose_cohort(self.app.project, self._cohort, partial(setattr, self, "_cohort")))
+
     def action_log(self) -> None:
         for match in self._here:
             self.app.push_screen(LogEntry(match.grid.trial, match.row.patient_id))
@@ -108,7 +121,7 @@ class ClinicScreen(Page):
         self.app.push_screen(ScreenTrial(None))
 
     def action_export(self) -> None:
-        self.app.push_screen(ExportCandidates(None, this_week=self._this_week))
+        self.app.push_screen(ExportCandidates(None, cohort=self._cohort, this_week=self._this_week))
 
     def action_appointments(self) -> None:
         self.app.push_screen(ImportAppointments())
@@ -123,12 +136,12 @@ class ClinicScreen(Page):
 
     def _show(self, read: Clinic) -> None:
         self._matches = read.matches
-        hint = ". Press i to import appointments" if self._this_week and not read.matches else ""
+        hint = ". Press ctrl+o to import appointments" if self._this_week and not read.matches else ""
         self.tally.update(clinic_line(read) + hint)
         self.action_move(0)
 
     def _show_error(self, error: ChartsiftError) -> None:
-        self.tally.update(plain(error) + Text.assemble(". Press ", ("s", "key"), " to screen."))
+        self.tally.update(plain(error) + Text.assemble(". Press ", ("ctrl+r", "key"), " to screen."))
 
     def _draw_row(self, place: int, _: int) -> Text:
         if place >= len(self._matches):

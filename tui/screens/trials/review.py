@@ -44,14 +44,16 @@ class OpenItems(ReviewScreen):
         yield from super().compose_body()
 
     def action_move(self, by: int) -> None:
-        self._turn_to(self._columns[max(0, min(self._place + by, len(self._columns) - 1))])
+        if self._finished and by > 0:
+            return
+        self._turn_to(self._columns[max(0, min(self._place + by + self._finished, len(self._columns) - 1))])
 
     def action_turn_question(self, by: int) -> None:
         self.action_move(by)
 
     def action_skip(self) -> None:
         if self._save(self.worklist.skip):
-            self.action_move(1)
+            self._label_too("", self._place, [])
 
     def action_label(self, value: str) -> bool:
         if not (column := self._column):
@@ -73,7 +75,7 @@ class OpenItems(ReviewScreen):
             self._save(partial(self.worklist.label, value))
         self._turn_to(self._columns[min(place + 1, len(self._columns) - 1)])
         if place + 1 == len(self._columns):
-            self.app.tell("Saved. That was this patient's last open criterion")
+            self._finish("That was this patient's last open criterion", "Press Escape for the list of patients")
 
     @property
     def _column(self) -> Column | None:
