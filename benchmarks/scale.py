@@ -35,22 +35,22 @@ Bare().run()
 SEARCHES = ("patient", "s/p", "covid-19", "myocardial infarction", '"chest pain" aspirin', "metasta*", "zzzz")
 # Each screen's key on the home screen, and words that it shows once it has its figures.
 SCREENS = {
-    "Runs": ("u", "To do"),
+    "Runs": ("32", "To do"),
     "Review": ("r", "1 of "),
-    "Evaluate": ("e", "Micro"),
-    "Edit criteria": ("c", "ABDOMINAL"),
-    "Terminology": ("o", "built-in"),
-    "Patient table": ("p", "Patient"),
-    "Ask a model": ("d", "odel"),
-    "Samples": ("s", "Samples"),
-    "Adjudicate": ("g", "eviewers"),
+    "Evaluate": ("51", "Micro"),
+    "Edit criteria": ("22", "ABDOMINAL"),
+    "Terminology": ("24", "built-in"),
+    "Patient table": ("71", "Patient"),
+    "Ask a model": ("33", "odel"),
+    "Samples": ("42", "Samples"),
+    "Adjudicate": ("43", "eviewers"),
     "Search": ("/", "Search"),
     "Trials": ("t", "Trials"),
-    "ECOG study": ("f", "Timeline"),
+    "Study": ("72", "Timeline"),
 }
 ODD_CASES = {"no breaks or stops": ("\x1b[F", "▸"), "a 2 MB note": ("k", "2005-01-01"), "5,000 notes": ("k", "5,000")}
 CRITERIA = [criterion.id for criterion in n2c2_criteria()]
-START_A_RUN = ("m", "Go to"), ("n", "Start"), ("within\r", "/s")
+START_A_RUN = ("m", "Go to"), ("3", "New run"), ("1", "Start"), ("within\r", "/s")
 KEYS, LABELLED_PATIENTS = 100, 400
 FEWEST_NOTES_TO_OUTLAST_KEYS = 1_000_000
 # Past this, a second run of the criteria for the sake of a ratio takes longer than all the rest.
@@ -141,10 +141,12 @@ class Bench:
             f"{criterion / bare:.2f} times {bare:.2f} s; ECOG {ecog / bare:.2f}",
         )
         for name, (key, words) in SCREENS.items():
-            with terminal(CHARTSIFT, self.project) as screen:
+            with terminal(CHARTSIFT, "open", self.project, "--reviewer", "ana") as screen:
                 started = time.perf_counter()
                 home = screen.wait_for("Next:") - started
-                report(f"Open {name}", f"{screen.time_key(key, words) * 1000:.0f} ms")
+                for group in key[:-1]:
+                    screen.time_key(group, "esc close")
+                report(f"Open {name}", f"{screen.time_key(key[-1], words) * 1000:.0f} ms")
         report("Start to home with its counts", f"{home:.2f} s")
         with terminal(*review) as screen:
             screen.wait_for("1 of ")

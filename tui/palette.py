@@ -20,6 +20,8 @@ class Palette(Provider):
         matcher = self.matcher(query)
         for entry in self._entries():
             if score := matcher.match(name := str(entry.text)):
+                # "runs" is the screen of that name before it is the others in its group.
+                score += matcher.match(name.rpartition(": ")[2])
                 yield Hit(score, matcher.highlight(name), entry.command, name, entry.help)
 
     def _entries(self) -> Iterator[DiscoveryHit]:

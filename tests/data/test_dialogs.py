@@ -78,5 +78,5 @@ async def test_the_home_menu_follows_the_size_of_the_terminal(study):
         assert "Add notes from files" in user.line_with("Import notes")
         await user.pilot.resize_terminal(80, 24)
         await user.settle()
-        assert "…" not in user.line_with("Import labels")
-        assert "Withdraw patient" in user.screen
+        assert "Add notes" not in user.screen
+        assert "4 patients, 5 notes" in user.line_with("Data")

@@ -127,7 +127,7 @@ async def test_an_audit_is_drawn_reviewed_and_scored_as_a_sample(cli):
 async def test_the_report_and_a_table_are_written(labelled):
     async with running(labelled) as user:
         await user.press("go:evaluate", "x", "enter", "do:Write the report", "enter")
-    assert Path("official-n2c2-table.csv").read_text("utf-8-sig").splitlines()[1].startswith("MI,1.0,0.5,")
+    assert Path("criteria-sensitivity-and-ppv.csv").read_text("utf-8-sig").splitlines()[1].startswith("MI,0.5,")
     assert "Official n2c2 table" in Path("report.html").read_text("utf-8")
 
 

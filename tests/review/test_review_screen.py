@@ -213,7 +213,7 @@ async def test_a_prediction_seen_only_in_the_list_counts_as_seen(study):
     async with running(study, review=MI):
         pass
     async with running(study, review=MI, blind=True) as user:
-        await user.press("end", "n", "h")
+        await user.press("end", "n", "k", "h")
         assert "had seen the prediction" in user.screen
 
 
@@ -293,8 +293,8 @@ async def test_the_end_of_a_queue_says_what_is_left_of_the_sample(study, cli):
     cli("sample", study, "two", "--size", 2, "--double", "--question", "HBA1C", "--question", "MI-6MOS")
     async with running(study, review=ReviewRequest(scope=Scope("two"))) as user:
         await user.press("s", "y")
-        assert user.told[-1].endswith("HBA1C still has 1 case to do. Press f and choose “unlabelled”")
-        await user.press("k", "n", "y")
-        assert user.told[-1].endswith("MI-6MOS still has 2 cases to do. Press q and choose it")
-        await user.press("q", "down", "enter", "y", "n")
-        assert user.told[-1].endswith("You have finished this sample")
+        assert "HBA1C still has 1 case to do" in user.screen
+        await user.press("enter", "n")
+        assert "MI-6MOS still has 2 cases to do" in user.screen
+        await user.press("enter", "y", "n")
+        assert "You have finished this sample" in user.screen

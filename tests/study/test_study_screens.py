@@ -119,7 +119,7 @@ async def test_each_part_opens_on_an_empty_project():
     Project("empty.db", create=True).close()
     async with running(Path("empty.db")) as user:
         await user.press("go:performance")
-        for key, said in {"t": "has a score", "p": "0 mentions", "q": "No patient has a diagnosis date"}.items():
+        for key, said in {"1": "has a score", "2": "0 mentions", "3": "No patient has a diagnosis date"}.items():
             await user.press(key, "enter")
             assert said in user.screen
             await user.press("escape")

@@ -41,15 +41,14 @@ class TrialCell(Static):
                 self._row, self._answers = row, answers_of_row(project, grid, row)
             lines += _finding(project, grid, row, index, self._answers[index])
             if self.screen.has_class("-wide"):
-                lines += self._open_items(project, grid, row, index)
+                lines += self._other_criteria(project, grid, row, index)
         self.update(Text("\n").join(lines))
 
-    def _open_items(self, project: Project, grid: TrialGrid, row: Row, besides: int) -> Iterator[Text]:
-        """What Enter would walk through, each with its reason."""
-        others = [i for marks in ([Mark.AGAINST], TO_CHECK) for i, mark in enumerate(row.marks) if mark in marks]
-        if others := [index for index in others if index != besides]:
-            yield Text.assemble("\n", one_line(f"Also open for {row.patient_id}", "heading"))
-        for index in others:
+    def _other_criteria(self, project: Project, grid: TrialGrid, row: Row, besides: int) -> Iterator[Text]:
+        """Each with its reason: those that exclude, then those to check, then the rest."""
+        yield Text.assemble("\n", one_line(f"{row.patient_id}'s other criteria", "heading"))
+        others = (index for index in range(len(row.marks)) if index != besides)
+        for index in sorted(others, key=lambda i: (row.marks[i] != Mark.AGAINST, row.marks[i] not in TO_CHECK)):
             name = Text.assemble(one_line(grid.columns[index].name, "key"), " ", one_line(grid.columns[index].text))
             name.truncate(NAME_WIDTH, overflow="ellipsis", pad=True)
             yield Text("  ").join([name, next(_finding(project, grid, row, index, self._answers[index]))])

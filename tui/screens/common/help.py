@@ -26,7 +26,5 @@ class Help(Message):
     @staticmethod
     def keys_of(screen: Screen[Any]) -> list[Binding]:
         """One binding for each thing that can be done on a screen."""
-        bindings = (active.binding for active in screen.active_bindings.values())
-        return list({binding.tooltip: binding for binding in reversed(list(bindings)) if binding.tooltip}.values())[
-            ::-1
-        ]
+        bindings = [active.binding for active in screen.active_bindings.values()]
+        return list({binding.tooltip: binding for binding in bindings if binding.tooltip}.values())

@@ -34,7 +34,7 @@ from chartsift.tui.views.grid import renderable
 from chartsift.tui.widgets.grid_view import GridView
 
 ROOM_FOR_ALL_PLACES = 150
-TABLES_TO_FOLLOW = 2
+ROWS_AROUND_THE_TABLE, ROWS_AROUND_ANOTHER = 9, 4
 STILL_COUNTING = "Wait for the figures, which are being counted"
 _NO_TABLE = Table[Cell]("Evaluate", [])
 
@@ -252,8 +252,16 @@ class EvaluationScreen(Page):
             self.view.move_cursor(row=0, column=0)
         self._wanted = grid.title
         self.view.show(grid)
+        self._show_following(grid, grids)
+
+    def _show_following(self, grid: Table[Cell], grids: list[Table[Cell]]) -> None:
+        """Where there is room: why the errors arose, and the next tables that fit whole."""
         causes = self._findings.sections.get(CAUSES, [])[:1]
         after = [each for each in grids[grids.index(grid) + 1 :] if each not in causes] if grids else []
-        following = [each for each in (*causes, *after) if each is not grid][:TABLES_TO_FOLLOW]
+        room, following = self.size.height - len(grid.rows) - ROWS_AROUND_THE_TABLE, []
+        for each in (*causes, *after):
+            if each is not grid and (rows := len(each.rows) + ROWS_AROUND_ANOTHER) <= room:
+                room -= rows
+                following.append(each)
         parts = (part for each in following for part in (plain(each.title, "heading"), renderable(each), Text()))
         self.query_one("#following", Static).update(Group(*parts))
