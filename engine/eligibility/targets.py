@@ -3,7 +3,7 @@
 import operator
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
 from chartsift.engine.eligibility.criteria_file import no_such_concept
 from chartsift.engine.eligibility.wording.words import concepts_in
@@ -12,13 +12,14 @@ from chartsift.engine.facts.cancer.attributes import ATTRIBUTES, attribute_named
 from chartsift.engine.facts.death import DEATH, DEATH_BY_TODAY
 from chartsift.engine.facts.demographics import AGE, AGE_IN, SEX
 from chartsift.engine.facts.fact import Amount, Fact
+from chartsift.engine.facts.fields import lab_in
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.lines import LINES
 from chartsift.engine.facts.phrases import phrase_for, phrase_of
 from chartsift.engine.facts.rows import code_concept
 from chartsift.engine.performance.extractor import SCORES
 from chartsift.engine.questions.criteria import Condition, Criterion
-from chartsift.engine.terminology.concepts import Concept, Kind
+from chartsift.engine.terminology.concepts import Concept, Field, Kind
 from chartsift.engine.terminology.spelling import fold, variants
 from chartsift.engine.text.dates import Period
 
@@ -41,6 +42,12 @@ class Target:
             or ("death" if condition.died else "cancer")
         )
         self.own_terms = {term: self._concept_for(term, kind) for term in condition.terms}
+        self._is_field = bool(condition.phrases and condition.bounds)
+        if self._is_field:
+            # A measurement that the terminology lacks is read by its names.
+            id_ = f"field:{fold(condition.phrases[0])} in {condition.unit}"
+            self.roots = [_field(id_, condition.phrases[0], condition.unit)]
+            self.own_terms |= dict.fromkeys(condition.phrases, self.roots[0])
 
         left_out = self._found(condition.leave_out)
         self.own_cancers: list[Concept] = []
@@ -59,7 +66,7 @@ class Target:
 
         self.watched = self.concepts | {stand_in.measurement for stand_in in self.stand_ins.values()}
         """The concepts whose facts bear on the condition."""
-        worded = [phrase_for(text, terminology) for text in condition.phrases]
+        worded = [phrase_for(text, terminology) for text in condition.phrases if not self._is_field]
         findings = (root for root in self.roots if root.kind is Kind.CONDITION and root not in knowledge.cancers)
         worded += filter(None, (phrase_of(root, terminology) for root in findings))
         self.watched |= {*worded, *self._below(phrase.names for phrase in worded[: len(condition.phrases)])}
@@ -106,6 +113,8 @@ class Target:
         """Whether a healthy patient could meet it only by being measured, so that silence shows nothing."""
         if self.condition.measure == "age" or self.condition.sex or self.condition.result == "negative":
             return True
+        if self._is_field:
+            return True
         is_never = self.condition.absent and self.condition.when != "now" and not self.window
         if is_never and self._knowledge.need_a_statement.intersection(self.roots):
             return True
@@ -146,6 +155,11 @@ class Target:
         if converted is None:
             raise ChartsiftError(f"{self._criterion.id}: {self.title} cannot be measured in {unit}")
         return converted
+
+
+@cache
+def _field(id_: str, name: str, unit: str) -> Field:
+    return Field(id_, name, Kind.MEASUREMENT, lab_in(unit))
 
 
 def _any_word(words: tuple[str, ...]) -> re.Pattern[str] | None:

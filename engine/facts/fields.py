@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.measurements import measured_facts
@@ -10,12 +12,13 @@ from chartsift.engine.facts.mentions import mentioned_facts
 from chartsift.engine.records import Assertion, Note
 from chartsift.engine.terminology.annotator import Hit
 from chartsift.engine.terminology.concepts import Concept, Field
-from chartsift.engine.terminology.labs import Lab
+from chartsift.engine.terminology.labs import Lab, parse_lab, plain_unit
 from chartsift.engine.text.assertion import Context
 from chartsift.engine.text.numbers import COUNT, NUMBER, VAGUE_COUNTS, count_of, number_of
 from chartsift.engine.text.sentences import sentence_around
 from chartsift.engine.text.spacing import fold
 
+_OTHER_UNITS = {"mg": "| mcg / 1000", "ug": "| mg * 1000", "gy": "| cGy / 100"}
 _LINKING = "is|was|are|of|remains?|now|today|at|as|class|stage|grade|type|status|graded|severity|still"
 _LINK = re.compile(rf"(?:[\s:=,(|*-]|\b(?:{_LINKING})\b){{1,12}}")
 _TICKED = r"(?:[\[(] ?[x✓✔] ?[\])]|[☑☒]) ?"
@@ -39,6 +42,14 @@ class AnyUnit(Lab, eq=False):
 
     def convert(self, value: float, unit: str) -> float | None:
         return value
+
+
+def lab_in(unit: str, low: float = 0, high: float = 10**9) -> Lab:
+    """For a measurement that is known only by the unit in which it is asked, or by none."""
+    if not unit:
+        return AnyUnit("", None, None, low, high, {})
+    lab = parse_lab(f"{unit.replace('|', '')} | .. | 0..1 {_OTHER_UNITS.get(plain_unit(unit), '')}")
+    return replace(lab, plausible_low=low, plausible_high=high)
 
 
 class Words:

@@ -22,6 +22,7 @@ class Knowledge:
         self.episodes = self._family(data["episodes"])
         self.present = self._family(data["present"])
         self.never_a_relative_s = self._family(data["never_a_relative_s"])
+        self.weight = self.named("weight")
         self.irreversible = self._family(data["irreversible"])
         self.seldom_written = self._family(data["seldom_written"])
         self.women_only = self._family(data["women_only"])

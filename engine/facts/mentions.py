@@ -50,6 +50,9 @@ def mentioned_facts(note: Note, order: int, hits: Iterable[Hit], knowledge: Know
         fact.context = context_of(fact, knowledge)
         if not (fact.dated or is_habit) and fact.context.assertion in (Assertion.AFFIRMED, Assertion.STOPPED):
             fact.dated = date_elsewhere(fact)
+        if fact.context.assertion is Assertion.PLANNED and fact.dated and fact.dated.relative:
+            # "Booked for 3/26" is not last year's March.
+            fact.dated = None
         if concept.kind is Kind.DRUG or concept in knowledge.cancer_therapies:
             read_course(fact, knowledge)
         elif concept in knowledge.curable and fact.is_affirmed:

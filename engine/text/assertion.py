@@ -79,6 +79,9 @@ def read_around(
         del reaching["stopped"]
     if not is_treatment and reaching.get("planned") in cue_list("planned", "of_treatments"):
         del reaching["planned"]
+    if can_stop and reaching.get("planned") == "scheduled":
+        # Of a drug, it means at fixed hours.
+        del reaching["planned"]
     if reaching.get("uncertain", "").endswith("about") and leading[-1:] in (["his"], ["her"]):
         del reaching["uncertain"]
     kind = next((kind for kind in _PRECEDENCE if kind in reaching), "affirmed")
@@ -134,7 +137,8 @@ def _reaching_forward(words: list[str], following: list[str]) -> dict[str, str]:
             keeps_subject = cue.text not in (";", "but", "however")
             open_cues = {kind: held for kind, held in open_cues.items() if kind == "family" and keeps_subject}
         for kind, role in cue.roles:
-            if role == "stops" and kind in open_cues and open_cues[kind][0].end < cue.start:
+            # In "scheduled tomorrow for", the stop is the rest of the cue.
+            if role == "stops" and kind in open_cues and _is_past_its_object(open_cues[kind][0], cue):
                 del open_cues[kind]
             elif role == "relatives" and _is_subject(words, cue):
                 open_cues[kind] = cue, "before"
@@ -144,6 +148,10 @@ def _reaching_forward(words: list[str], following: list[str]) -> dict[str, str]:
             for kind in ("stopped", "negated", "planned"):
                 open_cues.pop(kind, None)
     return {kind: cue.text for kind, (cue, role) in open_cues.items() if _reaches(kind, role, cue, words, following)}
+
+
+def _is_past_its_object(opening: Cue, stop: Cue) -> bool:
+    return stop.start - opening.end > (2 if opening.text in ("scheduled", "booked") else 0)
 
 
 def _opens_clause(words: list[str], cue: Cue) -> bool:

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from chartsift.engine.text.wordlists import data_file, phrases
 
-# "w/o" and "s/p" are single words. "aspirin/clopidogrel" is two.
-_WORD = re.compile(r"[a-z]/[a-z]{1,3}\b(?:'d)?|w/|2/2|\([-+]\)|-ve\b|[^\W_]+(?:'[td]\b)?|(?<![^\W_])-|[^\w\s'’-]")
+# "w/o", "s/p" and "3/27" are single words. "aspirin/clopidogrel" is two.
+_WORD = re.compile(
+    r"[a-z]/[a-z]{1,3}\b(?:'d)?|w/|\d+(?:/\d+)+|\([-+]\)|-ve\b|[^\W_]+(?:'[td]\b)?|(?<![^\W_])-|[^\w\s'’-]"
+)
 
 Role = tuple[str, str]
 """A cue's kind and the list that holds it, such as ("negated", "before")."""

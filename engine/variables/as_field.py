@@ -6,19 +6,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from chartsift.engine.facts.fact import Fact
-from chartsift.engine.facts.fields import AnyUnit, Choices, Words, counted_facts, mention_facts, number_facts
+from chartsift.engine.facts.fields import Choices, Words, counted_facts, lab_in, mention_facts, number_facts
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.questions.question import Variable
 from chartsift.engine.records import Note
 from chartsift.engine.terminology.concepts import Concept, Field, Kind
-from chartsift.engine.terminology.labs import Lab, parse_lab, plain_unit
+from chartsift.engine.terminology.labs import Lab
 from chartsift.engine.text.numbers import NUMBER_WORDS
 from chartsift.engine.text.spacing import fold
 from chartsift.engine.variables.choices import ABSENT, choice_for, spellings_of, stands_alone
 from chartsift.engine.variables.wording import Asked
 
 ANY_SIZE = (0, 10**9)
-_OTHER_UNITS = {"mg": "| mcg / 1000", "ug": "| mg * 1000", "gy": "| cGy / 100"}
 _WHICH_MEASURE = re.compile(r" (?:histologic )?(score|grade|class|stage|group)\b")
 _NUMBER_SOON = re.compile(rf"[^.\d]{{0,30}}(?:\d|\b(?:zero|{'|'.join(NUMBER_WORDS)}|i+|iv)\b)")
 
@@ -77,11 +76,9 @@ def _labs(variable: Variable, asked: Asked) -> Iterator[Lab]:
     if asked.lab:
         yield asked.lab
     elif variable.type == "number" and variable.unit not in ("", "points"):
-        unit = variable.unit.replace("|", "")
-        lab = parse_lab(f"{unit} | .. | 0..1 {_OTHER_UNITS.get(plain_unit(unit), '')}")
-        yield replace(lab, plausible_low=low, plausible_high=high)
+        yield lab_in(variable.unit, low, high)
     elif variable.type == "number":
-        yield AnyUnit("", None, None, low, high, {})
+        yield lab_in("", low, high)
         top = high if variable.range else 5 if asked.has_word("class, grade, stage") else 10
         if low >= 0 and top <= 100:
             yield Lab("", None, None, low, top, {}, is_scale=True)

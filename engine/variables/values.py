@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from chartsift.engine.eligibility.findings import Bearing, Finding
 from chartsift.engine.eligibility.judges.reasons import told
+from chartsift.engine.eligibility.weights import settle_units
 from chartsift.engine.facts.cancer.attributes import ATTRIBUTES
 from chartsift.engine.facts.fact import Amount
 from chartsift.engine.performance.extractor import SCORES
@@ -16,12 +17,11 @@ from chartsift.engine.terminology.labs import plain_unit
 from chartsift.engine.variables.choices import are_of_numbers, band_for
 from chartsift.engine.variables.picks import Pick, not_reported, taken, unclear
 from chartsift.engine.variables.subject import Reading, Subject
-from chartsift.engine.variables.weights import settle_units
 
 
 def pick_value(subject: Subject, findings: Sequence[Finding], chart: ChartFacts) -> Pick:
     variable, valued, unlisted = subject.variable, [], []
-    if subject.asked.concept == chart.knowledge.named("weight"):
+    if subject.asked.concept == chart.knowledge.weight:
         settle_units(findings)
     is_settled = subject.asked.concept in ATTRIBUTES.values()
     for finding in sorted(findings, key=lambda each: each.fact.recency):

@@ -14,6 +14,7 @@ from chartsift.engine.eligibility.judges.reasons import Judged, silence
 from chartsift.engine.eligibility.judges.values import judge_values
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.eligibility.timing import fold_copies, place_in_present, place_in_window
+from chartsift.engine.eligibility.weights import settle_units
 from chartsift.engine.reader import ChartFacts
 
 
@@ -30,6 +31,8 @@ def judge_leaf(target: Target, chart: ChartFacts) -> Judged:
     findings = fold_copies(findings_for(target, facts, chart), chart.knowledge)
     if target.window:
         place_in_window(findings, target.window, chart)
+    if chart.knowledge.weight in target.roots:
+        settle_units(findings)
     if target.bounds:
         return judge_values(target, findings), findings
     overrule(findings, chart.knowledge)

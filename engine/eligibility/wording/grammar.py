@@ -168,7 +168,11 @@ class Grammar:
         inner = list(flattened(words))
         is_numbers = bool(having(inner, "bound")) and Phrase(words=inner).is_measured
         is_listing = how == "defined" and not self._is_exclusion and not phrase.having("not", "must_not")
-        node = self._sentence(words, "and" if is_listing and (is_numbers or not phrase.concepts) else "or")
+        markers = {word.value["concepts"] for word in having(inner, "asked") if "concepts" in word.value}
+        needs_all = (how == "defined" and len(markers) > 1) or text_of(words[:1]) == "both"
+        node = self._sentence(
+            words, "and" if needs_all or (is_listing and (is_numbers or not phrase.concepts)) else "or"
+        )
         hand_down(phrase, node)
         if is_numbers and how == "defined" and not phrase.having("bound"):
             phrase.definition = node
@@ -177,7 +181,8 @@ class Grammar:
 
     def _aside(self, phrase: Phrase, aside: Word, joint: Joint) -> None:
         words = [word for word in aside.value if word.role != "filler"]
-        if not words or words[0].role in ("method", "optional") or self._restates(phrase, words):
+        is_remark = not having(words, "bound", "allowed", "barred", "not") and any(w.text == "can" for w in words[1:])
+        if not words or is_remark or words[0].role in ("method", "optional") or self._restates(phrase, words):
             return
         first = words[0].role
         if first == "bound" and phrase.having("window") and re.fullmatch(PERIOD, words[0].text):
@@ -205,7 +210,7 @@ class Grammar:
                 "/",
             )
         elif having(words, "bound", "concept", ","):
-            self._explain(phrase, "defined" if having(words, "bound") else "examples", aside.value, joint)
+            self._explain(phrase, "defined" if having(words, "bound", "asked") else "examples", aside.value, joint)
         elif not phrase.is_measured:
             phrase.tail += aside.value
 

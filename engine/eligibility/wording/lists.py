@@ -6,6 +6,7 @@ from itertools import pairwise
 from chartsift.engine.eligibility.wording.syntax import NAMES, NEGATIONS, PERSON, TENSES, Group, Node, Phrase
 from chartsift.engine.eligibility.wording.words import Word, having
 from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.questions.criteria import BOUNDS
 from chartsift.engine.terminology.concepts import Kind
 
 JOINTS = (",", ";", "and", "or")
@@ -104,7 +105,8 @@ def joined(phrases: list[Phrase], usual: str, need: int, knowledge: Knowledge, *
     joints = [next((each for each in written[index:] if each != ","), last) for index in range(len(written))]
     for index, (before, phrase) in enumerate(pairwise(phrases)):
         # An inclusion's limits must all hold, whatever choice the last of them offers.
-        if phrase.joint == "," and usual != "or" and before.having("bound") and phrase.is_measured:
+        has_limit = any(word.value.keys() & set(BOUNDS) for word in before.having("asked"))
+        if phrase.joint == "," and usual != "or" and (has_limit or (before.having("bound") and phrase.is_measured)):
             joints[index] = "and"
     # "Adults, with asthma or COPD" does not offer being an adult as a choice.
     if written[0] == "," and usual != "or" and phrases[0].having(*PERSON) and not phrases[1].having(*PERSON):

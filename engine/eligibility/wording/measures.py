@@ -7,7 +7,7 @@ from typing import Any
 from chartsift.engine.eligibility.wording.logic import all_of, any_of, negated
 from chartsift.engine.eligibility.wording.quantities import EXACTLY, YEARS_IN, Limits
 from chartsift.engine.eligibility.wording.syntax import LEVELS, NAMES, Phrase
-from chartsift.engine.eligibility.wording.words import Word
+from chartsift.engine.eligibility.wording.words import Word, text_of
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.questions.criteria import Condition
 from chartsift.engine.terminology.concepts import Concept, Kind
@@ -64,6 +64,21 @@ def measured(
     if phrase.siblings == "or" and not (is_ceiling and bounds and bounds[0].unit == UPPER_LIMIT):
         return any_of(parts)
     return all_of(parts) if is_ceiling or (phrase.siblings == "and" and not is_exclusion) else any_of(parts)
+
+
+def open_measurement(name: str, phrase: Phrase) -> Condition | None:
+    """A name that the terminology lacks is a measurement if a bound follows it: "endometrial thickness < 7 mm"."""
+    bounds, place = phrase.having("bound"), phrase.words.index
+    limits: dict[str, Any] = {than: number for word in bounds for than, number in word.value.bounds.items()}
+    if not limits or EXACTLY in limits or place(bounds[0]) < place(phrase.having(*NAMES)[-1]):
+        return None
+    unit = next((word.value.unit for word in bounds if word.value.unit), "")
+    is_period = unit.startswith(("hour", "day", "week", "month", "y"))
+    if is_period or unit in (LOWER_LIMIT, UPPER_LIMIT) or bounds[0].value.second or "grade" in bounds[0].text.lower():
+        return None
+    names = name, *(word.text for word in phrase.having("abbreviation"))
+    within = next((word.value for word in phrase.having("window")), None)
+    return Condition(phrases=names, unit=unit, when="now", within=within, check=text_of(phrase.tail), **limits)
 
 
 def _of_scale(scale: str, bounds: Sequence[Limits], is_exclusion: bool) -> dict[str, Any]:

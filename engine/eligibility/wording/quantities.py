@@ -65,7 +65,7 @@ _TIME_UNIT = r"(?:years?|yrs?|y|months?|weeks?|days?|hours?)(?=old|\b)"
 _UNIT = (
     rf"(?:(?:[x×*]|times|-?fold)? ?(?:above |greater than )?{_NORMAL}|kg ?/ ?m\^?[2²]|[cf]\b"
     r"|ml/min(?:ute)?(?: ?(?:/|per) ?1[.,]73 ?m\^?[2²])?"
-    rf"|{UNIT}|{_TIME_UNIT}|drinks (?:a|per) week|(?:mm|g|mg|ml|l|s|seconds|min(?:utes)?|(?:beats|breaths"
+    rf"|{UNIT}|{_TIME_UNIT}|drinks (?:a|per) week|(?:mm|g|mg|ml|l|s|cc|seconds|min(?:utes)?|(?:beats|breaths"
     r"|events|times)? ?(?:/|per )(?:min(?:ute)?|h(?:ou)?r?))\b)"
 )
 _AMOUNT = (

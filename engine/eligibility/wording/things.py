@@ -5,6 +5,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from chartsift.engine.eligibility.wording.logic import all_of, any_of, negated
+from chartsift.engine.eligibility.wording.measures import open_measurement
+from chartsift.engine.eligibility.wording.qualifiers import with_grade, with_setting
 from chartsift.engine.eligibility.wording.quantities import EXACTLY
 from chartsift.engine.eligibility.wording.syntax import LEVELS, NAMES, PERIODS, Phrase, phrases_in
 from chartsift.engine.eligibility.wording.words import (
@@ -107,11 +109,15 @@ class Things:
         is_rest_of_list = phrase.joint and all(word.value == "other" for word in phrase.having("another"))
         is_another = concept in knowledge.cancers and bool(phrase.having("another")) and not is_rest_of_list
         leave_out, unless = self._exceptions(phrase, concept)
-        fields = {"concepts": (concept.name,), "another": is_another or is_own, "leave_out": leave_out}
+        fields: dict[str, Any] = {"concepts": (concept.name,), "another": is_another or is_own, "leave_out": leave_out}
         by_route = wording_data("routes")
         routes = [word for word in phrase.words if concept.kind is Kind.DRUG and word.text.lower() in by_route]
         fields["not_with"] = tuple(each for word in routes[:1] for each in phrases(by_route[word.text.lower()]))
         narrowing = [word for word in narrowing if word not in routes]
+        if concept in knowledge.cancer_therapies:
+            phrase, other_cancers = with_setting(phrase, knowledge)
+            fields["not_with"] += other_cancers
+        phrase, is_ceiling = (phrase, False) if concept in knowledge.cancers else with_grade(phrase)
         usual = self._usual_time(concept, phrase)
         # "Non-smoker" is a term that says more than its concept's name.
         habit = read_around("", head.text, "") if concept in knowledge.habit_of else None
@@ -124,7 +130,7 @@ class Things:
         if found and phrase.having("negative") and not has_marker:
             # Only a test shows that someone is negative.
             found = replace(found, absent=True, if_silent="unknown")
-        return all_of([negated(found) if habit and habit.assertion == "negated" else found, unless])
+        return all_of([negated(found) if is_ceiling or (habit and habit.assertion == "negated") else found, unless])
 
     def _open(self, names: list[Word], phrase: Phrase) -> Condition | None:
         """A name that the terminology lacks is looked for by its own words."""
@@ -134,6 +140,8 @@ class Things:
         is_vague = all(word.text.lower() in listed("vague") for word in having(names, "unknown"))
         if {"study", "trial", "protocol"} & set(name.lower().split()):
             return None
+        if is_name and (field := open_measurement(name, phrase)):
+            return field
         is_verb = last.endswith(("ed", "ly", "ous", "ular", "ic", "cal")) or (last.endswith("ing") and phrase.tail)
         if (
             not is_name

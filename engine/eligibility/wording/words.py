@@ -24,6 +24,20 @@ class Word(NamedTuple):
 
 
 _SIGNS = str.maketrans("–—~，；（）’[]{}\u0130", "---,;()'()()I", '\\®™*"“”')
+_ESCAPED = re.compile(r"<U\+([0-9A-C][0-9A-F]{3})>")
+_SLIPS = [
+    (re.compile(slip), mended)
+    for slip, mended in (
+        (r"(?<=[a-z])\(s\)|(?i: ?\((?:see|refer to|appendix|table|section|phase|visit|versions?) [^()<>]*\))", ""),
+        (r"(?<=receptor) \([A-Z]g?R\)", " "),
+        (r"(?i)kilograms?(?: per |/)(?:square meter|meter squared?)", "kg/m2"),
+        (r"= ?<|< ?(?:or|/)? ?=", "<="),
+        (r"= ?>|> ?(?:or|/)? ?=", ">="),
+        (r"\b([Aa]ged?(?=\d)|[Ss]tage(?=\d|I))", r"\1 "),
+        (r"(?:>?=|≥) ?([\d.]+ to )(?:<?=|≤) ?", r"\1"),
+        (r"(?i)between ([\d.]+) ?(?:<=|≤) ?[a-z]+ ?(?:<=|≤) ?", r"between \1 and "),
+    )
+]
 _NUMBERING = re.compile(r"^\s*(?:[-•]|\(?(?:\d{1,2}|[ivx]{1,4}|[a-z])[.)](?=\s))\s*")
 _INNER_NUMBERING = re.compile(
     r"(?:(?<=[:;,.])|(?<= or)|(?<= and)) (?:\(?(?:\d|[a-h]|i{1,3}|iv)\)|[-•]|\d\.)(?= [A-Za-z])"
@@ -138,7 +152,10 @@ def _cues() -> dict[str, tuple[str, str]]:
 
 @lru_cache(maxsize=8192)
 def words_of(question: str, terminology: Terminology) -> Sequence[Word]:
-    text = _NUMBERING.sub("", " ".join(question.translate(_SIGNS).split())).rstrip(" .;,?:-")
+    text = " ".join(_ESCAPED.sub(lambda code: chr(int(code[1], 16)), question).translate(_SIGNS).split())
+    for slip, mended in _SLIPS:
+        text = slip.sub(mended, text)
+    text = _NUMBERING.sub("", text).rstrip(" .;,?:-")
     levels: list[list[Word]] = [[]]
 
     def close() -> None:

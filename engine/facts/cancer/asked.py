@@ -134,8 +134,9 @@ _FORMS: dict[str, Form] = {
     ): _grades,
     rf"\b(?:{_DEGREE}-?{JOINT})*{_DEGREE}[ -]differentiated(?! thyroid){_NOUN}": _differentiation,
     (
-        rf"\b(?:primary )?tumou?r(?: (?:size|diameter|measuring))*\s*(?=[^,;]{{0,30}}\d ?[cm]m)(?P<bound>{BOUND})"
-        r"(?: in (?:greatest |largest )?(?:size|diameter|dimension))?"
+        rf"\b(?:primary )?(?:tumou?rs?|lesions?|t)(?: (?:size|diameter|measuring))*\s*"
+        rf"(?=[^,;]{{0,30}}\d ?[cm]m)(?P<bound>{BOUND})"
+        r"(?: in (?:the )?(?:greatest |largest |longest )?(?:size|diameter|dimension))?"
     ): _amount(of.SIZE),
     rf"(?<!\w)(?P<bound>{BOUND}) (?:(?:positive|involved) {_NODES}|{_NODES} (?:positive|involved))": _amount(
         of.POSITIVE_NODES
