@@ -44,7 +44,7 @@ _ALREADY = re.compile(
     r"\b(?:still|continue[sd]?|chronic\w*|daily|ongoing|long-?term|lifelong|(?:went\son|gone\son|had|proceeded)\sto)\b"
     r"|\d\s?(?:mg|units)\b"
 )
-_TOLERATED = re.compile(r"(?i)\b(?:with no|without(?: any)?) (?:reaction|problem|issue)|(?<!not )\btolerate[sd]\b")
+_TOLERATED = re.compile(r"(?i)(?:,[^,;()]{0,25},)? (?:with no|without(?: any)?) (?:reaction|problem|issue)")
 _ALLERGY_HEADING = re.compile(
     r"^\W*(?:(?:\w+ )?allerg(?:y|ies|ens?)\b(?![^\n]*\b(?:nkda|nka|none|no known|to)\b)[^\n:.]*:?"
     r"|(?:substance|agent|drug|medication)\W+(?:\w+\W+){0,2}reactions?\b.*) *\n",
@@ -60,7 +60,7 @@ def drug_context(fact: Fact, context: Context, before: str) -> Context:
     if context.assertion is Assertion.NEGATED:
         return context
     is_listed = not _DOSE.search(before + fact.after[:12]) and (section == "allergies" or _is_among_allergies(fact))
-    if is_listed and not _TOLERATED.search(fact.statement):
+    if is_listed and not _TOLERATED.match(fact.after):
         return Context(Assertion.ALLERGY, heading if section == "allergies" else "allergies")
     if section == "past_medications" and not context.cue:
         return Context(Assertion.STOPPED, heading)

@@ -170,9 +170,8 @@ class Grammar:
         is_listing = how == "defined" and not self._is_exclusion and not phrase.having("not", "must_not")
         markers = {word.value["concepts"] for word in having(inner, "asked") if "concepts" in word.value}
         needs_all = (how == "defined" and len(markers) > 1) or text_of(words[:1]) == "both"
-        node = self._sentence(
-            words, "and" if needs_all or (is_listing and (is_numbers or not phrase.concepts)) else "or"
-        )
+        needs_all |= is_listing and (is_numbers or not phrase.concepts)
+        node = self._sentence(words, "and" if needs_all else "or")
         hand_down(phrase, node)
         if is_numbers and how == "defined" and not phrase.having("bound"):
             phrase.definition = node
