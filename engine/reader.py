@@ -66,18 +66,18 @@ class ChartFacts:
 
     def of(self, concepts: Collection[Concept]) -> list[Fact]:
         """In the order of the chart."""
-        for concept in _READERS:
-            if concept in concepts and concept not in self._facts:
+        for concept in _HAVE_READERS.intersection(concepts):
+            if concept not in self._facts:
                 self._facts[concept] = _READERS[concept](self)
-        for concept in self._to_compute:
-            if concept in concepts:
-                self._to_compute -= {concept}
-                stated = self._facts[concept]
-                self._facts[concept] = stated + computed_facts(concept, stated, self.of, self.knowledge)
-        found = [fact for concept in filter(concepts.__contains__, self._facts) for fact in self._facts[concept]]
+        for concept in self._to_compute.intersection(concepts):
+            self._to_compute -= {concept}
+            stated = self._facts[concept]
+            self._facts[concept] = stated + computed_facts(concept, stated, self.of, self.knowledge)
+        fewer, more = sorted((concepts, self._facts), key=len)
+        found = [fact for concept in filter(more.__contains__, fewer) for fact in self._facts[concept]]
         if not self.knowledge.implied.isdisjoint(concepts):
             found += [fact for fact in self._implied if fact.concept in concepts]
-        return sorted(found, key=lambda fact: (fact.order, fact.term))
+        return sorted(found, key=lambda fact: (fact.order, fact.term, fact.concept.id))
 
     @property
     def concepts(self) -> set[Concept]:
@@ -128,7 +128,7 @@ def _computable(knowledge: Knowledge) -> frozenset[Concept]:
 
 def with_inputs(concepts: Set[Concept], knowledge: Knowledge) -> set[Concept]:
     """All that must be watched to read these, some of which are counted or computed from others."""
-    inputs = (each for concept in concepts for each in inputs_of(concept, knowledge))
+    inputs = (each for concept in _computable(knowledge) & concepts for each in inputs_of(concept, knowledge))
     return {*concepts, *inputs, *(knowledge.systemic_therapies if LINES in concepts else ())}
 
 
@@ -159,3 +159,4 @@ _READERS: dict[Concept, Callable[[ChartFacts], list[Fact]]] = {
     **{scale: partial(_scores, scale) for scale in SCORES.values()},
 }
 """The concepts that no term names."""
+_HAVE_READERS = frozenset(_READERS)

@@ -4,7 +4,6 @@ import datetime
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
 
 from msgspec import Struct
 
@@ -57,7 +56,7 @@ class Prescreener:
         # Most criteria are of things that a chart never names, and their verdict is that on an empty chart.
         blank, self._if_silent = self._screener.read(Chart("", ())), dict[Target, Judged]()
         self._silent_marks = {id_: self._mark(each, (), blank, self._if_silent, None) for id_, each in criteria.items()}
-        self._watched = lru_cache(maxsize=256)(self._watched_by)
+        self._watched = [self._screener.watched_by(each.id for each in trial.criteria) for trial in trials]
 
     def screen(self, chart: Chart, as_of: datetime.date) -> Screened:
         """The chart's index date is `as_of`."""
@@ -73,7 +72,7 @@ class Prescreener:
         changes_on = min((date for date in dates if date and date > as_of), default=datetime.date.max)
         if not places:
             return Screened({}, changes_on, in_hospice)
-        facts, marks = self._screener.read(chart, self._watched(places)), {}
+        facts, marks = self._screener.read(chart, set[Concept]().union(*(self._watched[at] for at in places))), {}
         asked, named = {criterion.id for place in places for criterion in self._trials[place].criteria}, facts.concepts
         judged = {target: silent for target, silent in self._if_silent.items() if target.watched.isdisjoint(named)}
         told = asked & set[str]().union(*(ids for target, ids in self._askers.items() if target not in judged))
@@ -117,9 +116,6 @@ class Prescreener:
         return (
             changing and _first_day(lambda day: bool(differing(changing, day)), as_of, DAYS_LOOKED_AHEAD)
         ) or horizon
-
-    def _watched_by(self, places: tuple[int, ...]) -> set[Concept]:
-        return self._screener.watched_by(criterion.id for place in places for criterion in self._trials[place].criteria)
 
     def _mark(
         self,

@@ -110,10 +110,11 @@ _TELLING = (
 )
 
 
-def telling_stems(text: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def telling_stems(text: str) -> frozenset[str]:
     """Of all its words but those that change nothing."""
     idle = ("filler", "generic", "link", "with", "have", "and")
-    return {stem(word) for word in fold(text).split() if _cues().get(word, ("unknown",))[0] not in idle}
+    return frozenset(stem(word) for word in fold(text).split() if _cues().get(word, ("unknown",))[0] not in idle)
 
 
 def is_clinical(text: str, terminology: Terminology) -> bool:
