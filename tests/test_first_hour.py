@@ -104,3 +104,13 @@ def test_a_sample_is_exported_with_its_own_questions(study, cli):
     cli("sample", study, "two", "--size", 2, "--question", "HBA1C")
     cli("export", study, "two.jsonl", "--source", "pilot", "--sample", "two")
     assert [row["question"] for row in read_jsonl("two.jsonl")] == ["HBA1C", "HBA1C"]
+
+
+async def test_dialogs_do_what_their_commands_do(study, cli):
+    async with running(study) as user:
+        await user.press("go:samples", "plus", *"two", "tab", "tab")
+        await user.type("HBA1C, MI-6MOS")
+        await user.press("tab", "tab", "2", "enter", "go:review", "do:Keep to a sample", "2")
+        assert "HBA1C  sample two" in user.screen
+        await user.press("tab")
+        assert "MI-6MOS  sample two" in user.screen

@@ -1,5 +1,6 @@
 """What is remembered from one start to the next: the theme, the reviewer's name and the recent projects."""
 
+import getpass
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,6 +21,10 @@ class Preferences(msgspec.Struct):
             return msgspec.json.decode(_path().read_bytes(), type=cls)
         except (OSError, msgspec.DecodeError):
             return cls()
+
+    @property
+    def reviewer_or_login(self) -> str:
+        return self.reviewer or getpass.getuser()
 
     def opened(self, project: Path) -> None:
         self.recent = list(dict.fromkeys([str(project.resolve()), *self.recent]))[:RECENT_PROJECTS]

@@ -1,6 +1,5 @@
 """What every screen may ask of the app: the open project, its jobs, and the way to other screens."""
 
-import getpass
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -51,7 +50,7 @@ class Shell(App[None]):
     ) -> None:
         super().__init__()
         self.preferences = Preferences.load()
-        self.reviewer = reviewer or self.preferences.reviewer or getpass.getuser()
+        self.reviewer = reviewer or self.preferences.reviewer_or_login
         self._named_reviewer = reviewer
         self.blind = blind
         self.jobs: list[Job] = []
@@ -138,7 +137,7 @@ class Shell(App[None]):
     def groups(self) -> dict[int, Group]:
         """By the number that the menu gives each, with the screens that may be opened now."""
         return {
-            number: group._replace(destinations=places)
+            number: group._replace(destinations=places, purpose=places[0].purpose if self.blind else group.purpose)
             for number, group in enumerate(GROUPS, 1)
             if self._path and (places := [to for to in group.destinations if to.while_blind or not self.blind])
         }

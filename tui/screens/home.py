@@ -106,7 +106,13 @@ class HomeScreen(Page):
         for number, group in self.app.groups.items():
             if group.title in states:
                 choices.append(
-                    Choice(partial(self.app.action_group, number), group.title, states[group.title], str(number), True)
+                    Choice(
+                        partial(self.run_action, f"app.group({number})"),
+                        group.title,
+                        states[group.title],
+                        str(number),
+                        True,
+                    )
                 )
                 for to in group.destinations if wide else ():
                     choices.append(Choice(partial(self.app.action_go, to.id), to.title, to.purpose, is_nested=True))

@@ -20,6 +20,7 @@ from chartsift.store.review.history import PastLabel, label_history
 from chartsift.store.review.packets import cover_of
 from chartsift.store.review.queue import Queue
 from chartsift.store.review.remarks import Remarks, put_remarks
+from chartsift.store.review.samples import get_sample
 from chartsift.store.workflows.review.form import form_questions
 from chartsift.store.workflows.review.open_case import OpenCase, open_case
 from chartsift.store.workflows.review.request import Plan, ReviewRequest, plan_review
@@ -69,7 +70,10 @@ class Worklist:
         return f"{self.reviewer.name} is a new reviewer. Labels so far are by {', '.join(names)}"
 
     def plan_with(self, field: str, value: Any) -> Plan:
-        return self._plan(replace(self.plan.request, **{field: value}))
+        request = replace(self.plan.request, **{field: value})
+        if field == "scope" and value.sample and not get_sample(self.project, value.sample).asks(self.view.question):
+            request = replace(request, question=None, case_filter=CaseFilter())
+        return self._plan(request)
 
     def plan_for_question(self, id_: str) -> Plan:
         """One question's values mean nothing to another, so only some of a filter carries over."""

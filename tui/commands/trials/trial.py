@@ -1,5 +1,4 @@
 import datetime
-import getpass
 import shutil
 import sys
 from pathlib import Path
@@ -25,6 +24,7 @@ from chartsift.store.workflows.trials.screen import last_screened, name_disease,
 from chartsift.tui.commands.runs.run import FINISHED_WITH_FAILURES
 from chartsift.tui.console import print_grids, progress_bar, project_argument, say
 from chartsift.tui.display import one_line
+from chartsift.tui.preferences import Preferences
 from chartsift.tui.views import trials as tables
 from chartsift.tui.views.grid import Grid
 
@@ -220,7 +220,7 @@ def disease(path: Path, names: tuple[str, ...], trial: str | None, is_none: bool
 @_trial
 @click.option("--on", metavar="DATE", type=_DAY, help="For look-again: the day on which the patient is listed again.")
 @click.option("--comment", default="", metavar="TEXT")
-@click.option("--reviewer", metavar="NAME", help="Who did it.  [default: your login name]")
+@click.option("--reviewer", metavar="NAME", help="Who did it.  [default: the name that the app asked for]")
 def log(
     path: Path,
     patient: str | None,
@@ -235,7 +235,13 @@ def log(
         chosen = get_trial(project, trial) if trial or status else None
         if chosen and patient and status:
             add_entry(
-                project, chosen, patient, Status(status), reviewer or getpass.getuser(), on and on.date(), comment
+                project,
+                chosen,
+                patient,
+                Status(status),
+                reviewer or Preferences.load().reviewer_or_login,
+                on and on.date(),
+                comment,
             )
         entries = [entry for entry in list_entries(project, chosen) if patient in (None, entry.patient_id)]
     print_grids([tables.log_table(entries)])

@@ -11,6 +11,7 @@ from textual.widgets.input import Selection
 
 from chartsift.store.corpus.search_words import find_as_typed
 from chartsift.tui.display import printable
+from chartsift.tui.keys import Key
 from chartsift.tui.screens.common.message import Message
 from chartsift.tui.screens.common.page import Page
 from chartsift.tui.screens.review.keys import SAVING_ACTIONS
@@ -21,6 +22,10 @@ from chartsift.tui.widgets.row_list import RowList
 from chartsift.tui.widgets.verdict import Verdict
 
 _SEARCH_HINT = "Search this chart"
+
+
+class _Box(Input):
+    BINDINGS = [Key.OPEN.to("submit", footer="done")]
 
 
 class ReadingPage(Page):
@@ -41,7 +46,7 @@ class ReadingPage(Page):
         with Container(id="reading"):
             yield Verdict()
             yield ChartReader()
-            yield Input(placeholder=_SEARCH_HINT, compact=True, disabled=True, select_on_focus=False)
+            yield _Box(placeholder=_SEARCH_HINT, compact=True, disabled=True, select_on_focus=False)
 
     def compose_bars(self) -> ComposeResult:
         yield MessageBar()

@@ -48,8 +48,9 @@ KEYS: list[BindingType] = [
     Key.FORM.to("toggle_form", "Show the whole form: each of this case's questions in turn"),
     Key.FILTER.to("filter", "Filter the cases", "filter"),
     Key.QUESTION.to("question", "Choose a question", "question"),
-    Key.BACK.to("back", "Back, or end the search"),
+    Key.BACK.to("back", "Back, or end the search", "back"),
     in_palette("run", "Choose the run to review"),
+    in_palette("scope", "Keep to a sample, a split or a cohort"),
 ]
 SAVING_ACTIONS = ("label", "label_by", "accept", "skip", "mark", "flag", "undo")
 ACTIONS_WHEN_FINISHED = ("undo", "move", "jump", "turn_question", "filter", "question", "back")

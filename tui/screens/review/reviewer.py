@@ -11,6 +11,8 @@ class NameReviewer(Form):
     TITLE, VERB = "Who is reviewing?", "Go on"
     HELP = "Your labels are kept under this name. It is remembered, and the menu's Review group changes it."
 
+    DEFAULT_CSS = "NameReviewer { #new-reviewer { display: none; } &.-refused #new-reviewer { display: block; } }"
+
     def __init__(self, *, first_time: bool = False) -> None:
         super().__init__()
         self._first_time = first_time
@@ -27,6 +29,10 @@ class NameReviewer(Form):
         ).name
         app.preferences.save()
         app.begin()
+
+    def fail(self, error: Exception) -> None:
+        self.add_class("-refused")
+        super().fail(error)
 
     async def action_dismiss(self, result: None = None) -> None:
         if self._first_time:

@@ -46,7 +46,7 @@ class PerformanceScreen(StudyPage):
             (QualityScreen, "Quality measure", "Who has a score soon after diagnosis, and who has not"),
             (DisparitiesScreen, "Disparities", "Characteristics, odds ratios and forest plot"),
         ]
-        choices = [Choice(partial(self._open, screen), *words) for screen, *words in parts]
+        choices = [Choice(partial(self._open, screen), title, about) for screen, title, about in parts]
         choices.append(Choice(self._answer, "Answer notes", "Run the rules on every note, to review them"))
         yield ChoiceList(choices, lambda chosen: chosen())
         yield Static("Counting…", id="headline")

@@ -63,7 +63,7 @@ class TrialsScreen(Page):
         Key.VIEW.to("funnel", "View the funnel: how many each criterion removes", "funnel"),
         Key.TRIAL.to("trial", "Choose a trial", "trial"),
         Key.EDIT.to("edit", "Edit this criterion, and see how it was read"),
-        Key.ADD.to("add", "Add a trial"),
+        Key.ADD.to("add", "Add a trial", "add"),
         Key.FORWARD.to("seek(1)", "Forward to the next criterion that excludes or is to check"),
         Key.BACKWARD.to("seek(-1)", "Backward to the previous one"),
         Key.DOWN.to("move(1, 0)", "Next patient"),
@@ -116,7 +116,9 @@ class TrialsScreen(Page):
         self.load(read, self._show, self._show_error)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action in ("back", "add", "trial", "patients") or bool(self._grid and self._grid.columns)
+        if action in ("trial", "patients"):
+            return bool(self._trials)
+        return action in ("back", "add") or bool(self._grid and self._grid.columns)
 
     def action_move(self, down: int, right: int) -> None:
         if self._grid:
@@ -237,5 +239,7 @@ class TrialsScreen(Page):
 
     def _show_error(self, error: ChartsiftError) -> None:
         self.set_title("Trials")
-        self.tally.update(plain(error) + Text.assemble(". Press ", ("+", "key"), " to add one." * (not self._trials)))
+        self.tally.update(
+            plain(error) + (Text() if self._trials else Text.assemble("\nPress ", ("+", "key"), " to add one."))
+        )
         self.refresh_bindings()
