@@ -29,7 +29,7 @@ def strays(binding):
     """What a screen tells the user that a key does must begin with the table's word for it."""
     if binding.key.startswith(NO_KEY):
         return not binding.tooltip
-    return binding.key not in KEYS or not (binding.tooltip or KEYS[binding.key].verb).startswith(KEYS[binding.key].verb)
+    return binding.key not in KEYS or bool(binding.tooltip and not re.match(KEYS[binding.key].verb, binding.tooltip))
 
 
 def test_no_key_has_two_meanings():

@@ -9,7 +9,7 @@ NO_KEY = "palette:"
 
 
 class Key(Enum):
-    """The keys, how a screen's description of them begins, and what they mean."""
+    """The keys, how a screen's description of them begins (a pattern), and what they mean."""
 
     YES = "y", "Yes", "Yes"
     NO = "n", "No", "No"
@@ -26,7 +26,7 @@ class Key(Enum):
     HISTORY = "h", "History", "History of the case's labels"
     DECISION = "d", "Log", "Log a decision about a candidate"
 
-    OPEN = "enter", "Open", "Open or choose what is at the cursor"
+    OPEN = "enter", "Open|Choose", "Open or choose what is at the cursor"
     BACK = "escape", "Back", "Back"
     DOWN = "down,j", "Next", "Next row"
     UP = "up,k", "Previous", "Previous row"

@@ -10,7 +10,7 @@ class KeyBar(Footer):
 
     def compose(self) -> ComposeResult:
         keys = [key for key in super().compose() if isinstance(key, FooterKey)]
-        keys.sort(key=lambda key: key.action == "help")
+        keys.sort(key=lambda key: (key.action == "help", key.action == "quit"))
         while len(keys) > 1 and sum(len(key.key_display + key.description) + 2 for key in keys) > self.app.size.width:
             del keys[-2]
         yield from keys

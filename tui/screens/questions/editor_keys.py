@@ -6,7 +6,7 @@ from chartsift.tui.keys import Key, in_palette
 
 KEYS: list[BindingType] = [
     Key.EDIT.to("word", "Edit the wording", "reword"),
-    Key.OPEN.to("tick", "Open this term or branch to the search, or tick it off", "tick"),
+    Key.OPEN.to("tick", "Choose whether this term or branch counts", "tick"),
     Key.ADD.to("add", "Add a term or a concept", "term"),
     Key.SAVE.to("save", "Save a new version, and run it", "save"),
     Key.QUESTION.to("question", "Choose a question", "question"),
