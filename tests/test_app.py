@@ -55,7 +55,7 @@ async def test_the_palette_reaches_a_screen(study):
 async def test_the_demo_says_what_it_is():
     async with running() as user:
         await user.press("1")
-        await user.until("ABDOMINAL")
+        await user.until("BRAIN-METS")
         assert "synthetic" in user.screen
     async with running() as user:
         assert "demo.db" in user.screen

@@ -1,5 +1,6 @@
 """The demo project."""
 
+import datetime
 from collections.abc import Iterable
 from importlib.resources import as_file, files
 from pathlib import Path
@@ -10,13 +11,15 @@ import platformdirs
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.performance.question import ECOG
-from chartsift.engine.trials.outlook import Weight
+from chartsift.store.answers.questions import current_questions
 from chartsift.store.corpus.notes import corpus_size
-from chartsift.store.demo.oncology import oncology_cohort, simulated_labels
+from chartsift.store.demo.oncology import oncology_cohort, pathology_reports, simulated_labels
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property, set_property
 from chartsift.store.review.samples import Design, list_members
-from chartsift.store.trials.protocols import get_trial, set_weight
+from chartsift.store.trials.history import screened_trials
+from chartsift.store.workflows.data.import_appointments import import_appointments
+from chartsift.store.workflows.data.import_facts import import_facts
 from chartsift.store.workflows.data.import_labels import import_labels
 from chartsift.store.workflows.data.import_notes import import_notes
 from chartsift.store.workflows.data.import_patients import import_patients
@@ -27,14 +30,11 @@ from chartsift.store.workflows.review.draw_sample import draw_sample
 from chartsift.store.workflows.runs.run import RunRequest, run
 from chartsift.store.workflows.study.cohorts import add_cohort
 from chartsift.store.workflows.study.plan import StudyPlan, save_plan
+from chartsift.store.workflows.trials.screen import screen_all
 
-DEMO_NOTICE = (
-    "Demo: these charts are synthetic and model-labelled, and the rules were developed on them."
-    " Expect lower scores on your own notes."
-)
+DEMO_NOTICE = "Demo: these charts are synthetic and model-labelled. Measure accuracy on your own notes."
 COHORT = "stage IV NSCLC"
-TRIAL = "LUNG-DEMO"
-TRIAL_DISEASE = f"{TRIAL}-I2"
+SCREENED = datetime.date(2026, 7, 6)
 SIMULATED_REVIEWERS = ("simulated-a", "simulated-b")
 
 
@@ -47,24 +47,27 @@ def build_demo(path: Path | None = None) -> Path:
                 raise ChartsiftError(f"{path} is a project with notes of its own. Give the demo another path")
             # In one piece, so that a demo is never left half built.
             with project.transaction():
-                _add_charts(project)
+                _add_clinic(project)
                 _add_oncology_study(project)
+                screen_all(project, SCREENED, workers=1)
                 set_property(project, NOTICE, DEMO_NOTICE)
-        run(project, RunRequest(workers=1))
+        screened = screened_trials(project)[2]
+        if questions := [question.id for question in current_questions(project) if question.id not in screened]:
+            run(project, RunRequest(questions=questions, workers=1))
         index_notes(project)
     return path
 
 
-def _add_charts(project: Project) -> None:
+def _add_clinic(project: Project) -> None:
+    """Twelve patients and three trials. The manual's walk-throughs import the same files."""
     with as_file(files("chartsift.store.demo") / "data") as data:
-        import_notes(project, sorted(data.glob("*-notes.jsonl")))
-        add_questions(project, "n2c2")
-        add_questions(project, "ps")
-        add_questions(project, str(data / "variables.toml"))
-        add_questions(project, str(data / "trial.txt"), TRIAL)
-        set_weight(project, get_trial(project, TRIAL), TRIAL_DISEASE, Weight.DEFINING)
-        for labels in sorted(data.glob("*-labels.csv")):
-            import_labels(project, labels)
+        import_notes(project, [data / "notes.csv"])
+        import_patients(project, data / "patients.csv")
+        import_facts(project, [data / "labs.csv"])
+        import_appointments(project, data / "appointments.csv")
+        for questions in (data / "questions.toml", "ps", *sorted(data.glob("*.txt"))):
+            add_questions(project, str(questions))
+        import_labels(project, data / "labels.csv")
 
 
 def _add_oncology_study(project: Project) -> None:
@@ -77,7 +80,8 @@ def _add_oncology_study(project: Project) -> None:
             path.write_bytes(msgspec.json.Encoder().encode_lines(rows))
             return path
 
-        import_notes(project, [file_of("notes", (visit.note for visit in visits))])
+        notes = [*pathology_reports(registry, visits), *(visit.note for visit in visits)]
+        import_notes(project, [file_of("notes", notes)])
         import_patients(project, file_of("registry", registry))
         add_cohort(project, COHORT, "cancer = NSCLC and stage = IV* and age >= 18")
         save_plan(project, StudyPlan(COHORT))

@@ -58,6 +58,18 @@ _FINDINGS = {
 }
 _SYMPTOMS = ("Cough is unchanged.", "Tires by the afternoon.", "Appetite is fair.", "Back pain is controlled.")
 _PLANS = ("Continue treatment.", "Repeat CT in eight weeks.", "Discussed options with family.", "Labs in three weeks.")
+_DIAGNOSES = {
+    "NSCLC": {"Lung, core biopsy: Adenocarcinoma.": 7, "Lung, core biopsy: Squamous cell carcinoma.": 3},
+    "SCLC": {"Lung, core biopsy: Small cell carcinoma.": 1},
+    "colon cancer": {"Sigmoid colon, biopsy: Adenocarcinoma.": 1},
+}
+_VARIANTS = {
+    "KRAS: Not detected\nEGFR: Not detected": 70,
+    "KRAS: G12C mutation detected\nEGFR: Not detected": 6,
+    "KRAS: G12V mutation detected\nEGFR: Not detected": 12,
+    "KRAS: Not detected\nEGFR: L858R mutation detected": 12,
+}
+_PD_L1 = {"0": 30, "1": 15, "5": 15, "10": 15, "30": 15, "60": 6, "90": 4}
 
 
 class Visit(NamedTuple):
@@ -75,6 +87,18 @@ def oncology_cohort(patients: int = PATIENTS) -> tuple[list[dict[str, str]], lis
         registry.append(_patient(f"onc{number:03}", chance))
         visits += _visits(registry[-1], chance)
     return registry, visits
+
+
+def pathology_reports(registry: Iterable[dict[str, str]], visits: Iterable[Visit]) -> Iterator[Note]:
+    """One for each patient who has been seen."""
+    seen = {visit.note.patient_id for visit in visits}
+    for patient in registry:
+        if (patient_id := patient["patient_id"]) in seen:
+            chance = Random(patient_id)
+            text = f"SURGICAL PATHOLOGY REPORT\n\nFINAL DIAGNOSIS:\n{_pick(chance, _DIAGNOSES[patient['cancer']])}"
+            if patient["cancer"] == "NSCLC":
+                text += f"\n\nMOLECULAR RESULTS:\n{_pick(chance, _VARIANTS)}\nPD-L1 TPS: {_pick(chance, _PD_L1)}%"
+            yield Note(patient_id, f"{patient_id}-0", _diagnosed(patient), text)
 
 
 def simulated_labels(visits: Iterable[Visit], reviewer: str) -> Iterator[dict[str, str]]:
@@ -101,12 +125,16 @@ def _patient(patient_id: str, chance: Random) -> dict[str, str]:
     return {"patient_id": patient_id, "birth_date": str(born), **cells}
 
 
+def _diagnosed(patient: dict[str, str]) -> datetime.date:
+    return datetime.date.fromisoformat(patient["diagnosis_date"] or str(FIRST_DIAGNOSIS))
+
+
 def _visits(patient: dict[str, str], chance: Random) -> Iterator[Visit]:
     odds = ODDS_OF_A_SCORE * (ODDS_RATIO_FOR_SPANISH if patient["language"] == "Spanish" else 1)
     is_documented = chance.random() < odds / (1 + odds)
     if not is_documented and chance.random() < SHARE_NEVER_SEEN:
         return
-    diagnosed = datetime.date.fromisoformat(patient["diagnosis_date"] or str(FIRST_DIAGNOSIS))
+    diagnosed = _diagnosed(patient)
     day, health = min(chance.randint(2, 30), (LAST_NOTE - diagnosed).days), chance.uniform(0.3, 2.4)
     for visit in range(1, chance.randint(2, 5) + 1):
         date = diagnosed + datetime.timedelta(day)

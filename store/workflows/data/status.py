@@ -89,6 +89,7 @@ def status(project: Project, *, blind: bool = False, of_every_run: bool = False)
         )
         for question in questions
     ]
+    rows = [row for row in rows if blind or row.predicted or row.gold or row.question in to_answer]
     pending = sum(count_pending(project, run, question) for question in to_answer) if run else 0
     trials, day, _ = screened_trials(project)
     screened = f"{counted(trials, 'trial')} screened, last as of {day}" if trials else ""
