@@ -2,7 +2,7 @@
 
 import re
 
-from abstracting import read_csv
+from exports import read_csv
 
 from chartsift.store.demo.build import build_demo
 from chartsift.store.demo.oncology import oncology_cohort, pathology_reports
