@@ -27,9 +27,10 @@ from chartsift.tui.display import one_line, plain
 from chartsift.tui.keys import Key, in_palette
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.page import Page
-from chartsift.tui.screens.results.evaluation_forms import DrawAudit, ExportTable, WriteReport, scope_choices
+from chartsift.tui.screens.results.evaluation_forms import DrawAudit, ExportTable, WriteReport
 from chartsift.tui.screens.results.gathering import Gathering
 from chartsift.tui.screens.review.labelling import ReviewScreen
+from chartsift.tui.screens.review.scopes import scope_choices
 from chartsift.tui.views.grid import renderable
 from chartsift.tui.widgets.grid_view import GridView
 

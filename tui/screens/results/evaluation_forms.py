@@ -1,4 +1,4 @@
-"""Evaluation's dialogs: the scope, an audit, the report, and a table as CSV."""
+"""Evaluation's dialogs: an audit, the report, and a table as CSV."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,28 +7,14 @@ from textual.app import ComposeResult
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.answers.questions import current_questions
-from chartsift.store.corpus.cohorts import list_cohorts
-from chartsift.store.project import Project
 from chartsift.store.report.files import write_table
 from chartsift.store.report.findings import Subject
 from chartsift.store.report.paper import Disclosure, write_paper
 from chartsift.store.report.sheets import sheet_name
 from chartsift.store.report.tables import Cell, Table
-from chartsift.store.results.origins import list_splits
-from chartsift.store.review.samples import Sample, list_samples
-from chartsift.store.review.scope import Scope
+from chartsift.store.review.samples import Sample
 from chartsift.store.workflows.results.audit import SIZE, draw_audit
-from chartsift.tui.screens.common.choose import Choice
 from chartsift.tui.screens.common.form import Form, choice_field, path_field, text_field, tick_field
-
-
-def scope_choices(project: Project) -> list[Choice]:
-    choices = [Choice(Scope(), "The whole project")]
-    for sample in list_samples(project):
-        choices.append(Choice(Scope(sample.name), sample.name, f"sample of {sample.size:,}"))
-        choices += [Choice(Scope(sample.name, s), sample.name, f"its {s} split") for s in list_splits(project, sample)]
-    choices += [Choice(Scope(split=split), split, "split of the patient table") for split in list_splits(project)]
-    return choices + [Choice(Scope(cohort=cohort.name), cohort.name, "cohort") for cohort in list_cohorts(project)]
 
 
 class DrawAudit(Form):

@@ -177,7 +177,7 @@ class ReviewScreen(QueuePage, inherit_bindings=False):
         self._choose("Run", choices, source and source.name, partial(self.worklist.plan_with, "source"))
 
     def action_scope(self) -> None:
-        from chartsift.tui.screens.results.evaluation_forms import scope_choices
+        from chartsift.tui.screens.review.scopes import scope_choices
 
         plan_for = partial(self.worklist.plan_with, "scope")
         self.load(
