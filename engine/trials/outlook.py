@@ -92,9 +92,10 @@ def is_outlived(
 
 
 class Scale:
-    """Judges rows of marks, given each column's role and weight."""
+    """Judges rows of marks, given each column's role and weight, and which columns ask whether the patient has died."""
 
-    def __init__(self, columns: Sequence[tuple[Role, Weight]]) -> None:
+    def __init__(self, columns: Sequence[tuple[Role, Weight]], death: Sequence[int] = ()) -> None:
+        self._death = death
         self._defining = [i for i, (_, weight) in enumerate(columns) if weight is Weight.DEFINING]
         self._inclusions = [i for i, (role, _) in enumerate(columns) if role == "inclusion"]
         self._needed = self._defining or [i for i in self._inclusions if columns[i][1] is Weight.ORDINARY]
@@ -107,6 +108,7 @@ class Scale:
             return Outlook.EXCLUDED
         fits = {marks[column] for column in self._needed} - {Mark.ASK} == {Mark.FITS}
         is_in_doubt = Mark.PENDING in marks or Mark.OUTDATED in marks
+        is_in_doubt |= any(marks[column] in TO_CHECK for column in self._death)
         return Outlook.LIKELY if fits and not is_in_doubt else Outlook.POSSIBLE
 
     def rank(self, outlook: Outlook, marks: str) -> tuple[int, ...]:

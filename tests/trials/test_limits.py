@@ -105,3 +105,13 @@ def test_a_label_of_life_lasts_only_until_there_is_news(cli):
     assert list(listed(cli, "candidates")) == ["p"]
     add_patients(cli, "patient_id,death_date\np,2024-05-30\n")
     assert outlooks(cli) == {"p": "excluded"}
+
+
+def test_a_patient_who_may_have_died_is_never_likely(cli):
+    screened_study(cli)
+    assert outlooks(cli)["fit"] == "likely"
+    add_notes(cli, note("fit", 2, "2024-05-20", "Sympathy card sent to the family."))
+    screen(cli, "2024-06-01")
+    assert (listed(cli)["fit"]["died"], outlooks(cli)["fit"]) == ("check: unknown", "possible")
+    label_death(cli, "fit", "not met")
+    assert outlooks(cli)["fit"] == "likely"

@@ -142,7 +142,8 @@ class _Judge:
         self._check_only = [index for index, column in enumerate(columns) if column.weight is Weight.CHECK_ONLY]
         # Age and sex fit nearly everyone, so they are no sign that a patient is likely.
         self._roles = [column.role if column.is_item else "exclusion" for column in columns]
-        self.scale = Scale([(role, column.weight) for role, column in zip(self._roles, columns, strict=True)])
+        death = [index for index, column in enumerate(columns) if column.name == DEATH]
+        self.scale = Scale([(role, column.weight) for role, column in zip(self._roles, columns, strict=True)], death)
 
     def fits(self, labels: Labels | None) -> bool:
         """Whether a reviewer has found that an inclusion fits, and so that the patient is worth screening."""
