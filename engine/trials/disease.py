@@ -20,10 +20,14 @@ _OR_AT_RISK = re.compile(r"(?is)\bor\b.*\b(?:risk factors?|at (?:\w+ )?risk)\b")
 _LIST = re.compile(r"(?i)following|cohort|\n")
 _DETAIL = re.compile(r"(?i) (?:with|who|and) |[.;] |\n")
 _CHOICE = re.compile(rf"{_LIST.pattern}|\bor\b|/")
-_COORDINATED = re.compile(r"(?i)\b([a-z]{4,})(?=,| or\b|/| and/or\b)")
+_COORDINATED = re.compile(
+    r"(?i)\b([a-z]{4,})(?=(?:,| or\b|/| and/or\b)[^.;:<>]*(?:cancer|oma|tumou?r|malignan|neoplas))"
+)
+_ASIDE = re.compile(r"\([^()]*\)")
 _NAMES_A_DISEASE = re.compile(r"(?i)\b(?:syndrome|disease|disorder|deficiency|\w+(?:itis|osis|pathy|emia))s?\b")
 _NOT_ASKED = re.compile(
-    r"(?i)\b(?!triple)\w+[ -](?:(?:sero)?negative|uninfected|free|na[iï]ve)\b|criteria (?:in|for) solid tumou?rs?"
+    r"(?i)\b(?!triple)\w+[ -](?:(?:sero)?negative|uninfected|free|na[iï]ve)\b"
+    r"|(?:criteria|standards?|evaluation|recist)\W+(?:in|for|of) solid tumou?rs?"
 )
 
 
@@ -68,6 +72,7 @@ def find_disease(title: str, criteria: Sequence[Criterion], knowledge: Knowledge
         return (*_names([*kept, *others], knowledge), *unknown)
     if named and not (_any_of("preventing").search(title) or _is_excluded(named, criteria, knowledge)):
         found = next(filter(None, (_alternatives(text, knowledge) for text in required)), [])
+        found = [concept for concept in found if concept in knowledge.cancers or not set(named) <= knowledge.cancers]
         treated = [c for text in required for c in concepts_in(text, knowledge.terminology) if c.kind is Kind.PROCEDURE]
         return (*_names([*named, *found, *treated[:MOST_PROCEDURES]], knowledge), *unknown)
     for text in required:
@@ -79,7 +84,7 @@ def find_disease(title: str, criteria: Sequence[Criterion], knowledge: Knowledge
 
 
 def is_conditional(inclusion: str) -> bool:
-    return bool(_any_of("conditional").search(inclusion.split(".")[0]))
+    return bool(_any_of("conditional").search(_ASIDE.sub("", inclusion).split(".")[0]))
 
 
 @cache

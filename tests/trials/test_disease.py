@@ -26,6 +26,9 @@ def trial(cli, title, conditions, *inclusions, **more):
         ("Drug A", ["Asthma", "Healthy"], ["Asthma"], "none"),
         ("Drug A", ["Zorblax syndrome"], ["Zorblax syndrome", "Hypertension"], "none"),
         ("Drug A", [], ["Zorblax syndrome or gout"], "none"),
+        ("Drug A in MDS", [], ["MDS (eligible if treated)", "Anemia or fatigue"], "myelodysplastic syndrome"),
+        ("Drug A in AML", [], ["AML with blasts in the blood or marrow"], "acute myeloid leukemia"),
+        ("Drug A", ["Melanoma"], ["Melanoma, measurable by RECIST or the standard for solid tumors"], "melanoma"),
         ("Drug A", [], ["Adult", "Brain metastases are allowed if stable"], "none"),
     ],
 )
@@ -48,6 +51,13 @@ def test_the_disease_is_found(cli, title, conditions, inclusions, disease):
             ["T2DM.", "HbA1c 8.1%.", "Takes metformin.", "Two months of polyuria and polydipsia."],
             ["HbA1c 5.2%.", "Type 1 diabetes. Her diabetes is well controlled.", "Polyuria."],
         ),
+        (
+            "Hairy Cell Leukemia",
+            ["HCL, s/p cladribine.", "Pancytopenia and an enlarged spleen."],
+            ["Metformin HCl.", "AML with 30% blasts."],
+        ),
+        ("Systemic Sclerosis", ["dcSSc.", "Skin tightening of the hands."], ["Dry skin."]),
+        ("Membranous Nephropathy", ["Leg edema and frothy urine."], ["Leg edema."]),
         ("Appendicitis", ["Fever, with tenderness in the right lower quadrant."], ["Fever and cough."]),
     ],
 )
@@ -66,6 +76,31 @@ def test_the_trials_own_disease_excludes_no_one(cli):
         "own": "check: against",
         "other": "excludes",
     }
+
+
+@pytest.mark.parametrize(
+    ("item", "spared", "excluded"),
+    [
+        ("* No concurrent malignancy\nExclusion:\n* Pregnancy", "Cough.", "Also has breast cancer."),
+        (
+            "Exclusion:\n* Within 14 days before the first dose, received chemotherapy, radiotherapy or surgery",
+            "S/p cholecystectomy. Chemotherapy in 2019.",
+            "Radiotherapy on 5/28/2024.",
+        ),
+        (
+            "Exclusion:\n* Potassium of 4.9 mEq/L or higher",
+            "K 4.4 on 5/20/2024. Hyperkalemia (K 5.6) in 2021.",
+            "K 4.4 on 5/20/2024. Hyperkalemia (K 5.6).",
+        ),
+        ("Exclusion:\n* Harbor an IDH2 mutation", "IDH1 R132H mutation.", "IDH2 R140Q mutation."),
+        ("Exclusion:\n* Patients who received decitabine can not participate", "Cough.", "Received decitabine."),
+    ],
+)
+def test_an_item_excludes_only_those_whom_it_means(cli, item, spared, excluded):
+    add_notes(cli, *(note(text, 1, "2024-05-30", f"Lung cancer. {text}") for text in (spared, excluded)))
+    add_trial(cli, f"Inclusion:\n* Lung cancer\n{item}")
+    screen(cli, "2024-06-01")
+    assert (list(listed(cli, "candidates")), list(listed(cli, "excluded"))) == ([spared], [excluded])
 
 
 def test_the_user_overrules_the_disease(cli):

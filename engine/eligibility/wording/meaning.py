@@ -33,7 +33,7 @@ _SETTLED_BY = ("informed consent", "protocol compliance")
 class Reader:
     def __init__(self, knowledge: Knowledge, *, is_exclusion: bool, spares_own_cancer: bool) -> None:
         self._knowledge, self._is_exclusion = knowledge, is_exclusion
-        self._things = Things(knowledge, spares_own_cancer=spares_own_cancer)
+        self._things = Things(knowledge, is_exclusion=is_exclusion, spares_own_cancer=spares_own_cancer)
 
     def read(self, text: str) -> Condition | None:
         words = words_of(text, self._knowledge.terminology)

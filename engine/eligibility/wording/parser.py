@@ -81,7 +81,7 @@ def _read(criterion: Criterion, terminology: Terminology) -> Condition:
         return Condition(check=f"a question of over {LONGEST_QUESTION:,} characters")
     knowledge, is_exclusion = knowledge_of(terminology), criterion.role == "exclusion"
     studied = (concept for text in criterion.context for concept in concepts_in(text, terminology))
-    spares_own_cancer = is_exclusion and not knowledge.cancers.isdisjoint(studied)
+    spares_own_cancer = not knowledge.cancers.isdisjoint(studied)
     reader = Reader(knowledge, is_exclusion=is_exclusion, spares_own_cancer=spares_own_cancer)
     try:
         read = reader.read(spelt_out(criterion.question, criterion.abbreviations))

@@ -26,7 +26,7 @@ _FROM_THE_HEAD = (TENSES, STANDPOINTS, ("qualifier",), ("another",), ("positive"
 
 
 def share(phrases: list[Phrase], knowledge: Knowledge) -> list[Phrase]:
-    phrases = _with_bounds_shared(_with_asks_joined(phrases))
+    phrases = _with_bounds_shared(_with_asks_joined(_with_opening_period_shared(phrases)))
     for phrase, following in reversed(list(pairwise(phrases))):
         _complete_from_next(phrase, following, knowledge)
     for before, phrase in pairwise(phrases):
@@ -62,6 +62,19 @@ def hand_down(head: Phrase, node: Node) -> None:
 def _before_the_name(phrase: Phrase) -> list[Word]:
     named = (index for index, word in enumerate(phrase.words) if word.role in NAMES)
     return phrase.words[: next(named, len(phrase.words))]
+
+
+def _with_opening_period_shared(phrases: list[Phrase]) -> list[Phrase]:
+    """ "Within 14 days, received chemotherapy or surgery"."""
+    if len(phrases) < 2 or phrases[1].joint != ",":
+        return phrases
+    opening, *rest = phrases
+    if not opening.having(*PERIODS) or opening.having(*NAMES, *PERSON, *NEGATIONS, "bound", "ask"):
+        return phrases
+    for phrase in rest:
+        phrase.words += [] if phrase.having(*PERIODS) else opening.having(*PERIODS)
+    rest[0].joint = opening.joint
+    return rest
 
 
 def _with_asks_joined(phrases: list[Phrase]) -> list[Phrase]:

@@ -8,7 +8,7 @@ from chartsift.engine.eligibility.wording.logic import all_of, any_of, negated
 from chartsift.engine.eligibility.wording.measures import open_measurement
 from chartsift.engine.eligibility.wording.qualifiers import with_grade, with_setting
 from chartsift.engine.eligibility.wording.quantities import EXACTLY
-from chartsift.engine.eligibility.wording.syntax import LEVELS, NAMES, PERIODS, Phrase, phrases_in
+from chartsift.engine.eligibility.wording.syntax import LEVELS, NAMES, NEGATIONS, PERIODS, Phrase, phrases_in
 from chartsift.engine.eligibility.wording.words import (
     Word,
     concept_named,
@@ -36,8 +36,8 @@ _ABOUT = {"family": "family", "allergy": "allergy", "contraindication": "allergy
 
 
 class Things:
-    def __init__(self, knowledge: Knowledge, *, spares_own_cancer: bool) -> None:
-        self._knowledge = knowledge
+    def __init__(self, knowledge: Knowledge, *, is_exclusion: bool, spares_own_cancer: bool) -> None:
+        self._knowledge, self._is_exclusion = knowledge, is_exclusion
         self._spares_own_cancer = spares_own_cancer
         """A cancer trial that excludes "malignancy" means another one."""
         self.is_whole = False
@@ -106,6 +106,7 @@ class Things:
         if phrase.having("contraindication") and concept.kind is not Kind.DRUG:
             return None
         is_own = self._spares_own_cancer and concept == knowledge.named("cancer") and not phrase.having("family")
+        is_own &= self._is_exclusion or bool(phrase.having(*NEGATIONS))
         is_rest_of_list = phrase.joint and all(word.value == "other" for word in phrase.having("another"))
         is_another = concept in knowledge.cancers and bool(phrase.having("another")) and not is_rest_of_list
         leave_out, unless = self._exceptions(phrase, concept)

@@ -30,7 +30,7 @@ _LEADS_TO_TIME = re.compile(
     r"(?:[\w.]+\s){0,2}"
 )
 _LEADS_TO_DATE = re.compile(
-    r"[\s(\[:*-]*(?:(?:on|in|at|as|of|the|his|her|last|visit|clinic|review"
+    r"(?:\)(?= (?:in|on) ))?[\s(\[:*-]*(?:(?:on|in|at|as|of|the|his|her|last|visit|clinic|review"
     r"|recorded|documented|assessed|dated|back|only|just|about|when|seen|diagnosis|date:?|filed)\s+\(?)*"
 )
 _LEAD = re.compile(
