@@ -18,6 +18,7 @@ from chartsift.engine.facts.computed import FORMULAS, computed_facts, inputs_of
 from chartsift.engine.facts.death import DEATH, DEATH_BY_TODAY, death_facts
 from chartsift.engine.facts.demographics import AGE_IN, SEX, age_facts, sex_facts
 from chartsift.engine.facts.fact import Fact
+from chartsift.engine.facts.gestation import gestation_facts
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.lines import LINES, line_facts
 from chartsift.engine.facts.measurements import measured_facts
@@ -116,6 +117,8 @@ class ChartFacts:
         facts = list(mentioned_facts(note, order, (hit for hit in sought if hit not in measured), self.knowledge))
         if measured:
             facts += measured_facts(note, order, measured, self.knowledge)
+        if self.knowledge.gestation in watched:
+            facts += gestation_facts(note, order, self.knowledge)
         starts = {(fact.name_span or fact.term)[0] for fact in facts}
         self.passed_over += [(order, hit) for hit in hits if hit.start not in starts]
         return facts

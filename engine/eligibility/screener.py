@@ -45,6 +45,7 @@ class Screener:
         self._search = Search((c for c in self.criteria if c.id in worded or is_open(c)), self._knowledge)
         targets = [*self._shared.values(), *also]
         self._watched = with_inputs(set[Concept]().union(*(t.watched | t.landmarks for t in targets)), self._knowledge)
+        self._watched |= {target.gauge.measurement for target in targets if target.gauge}
         related = self._search.concepts.union(*(target.related for target in targets))
         own_terms = {term: concept for target in targets for term, concept in target.own_terms.items()}
         self._annotator = Vocabulary(make_annotator, terminology, [*self._watched, *related - self._watched], own_terms)

@@ -14,6 +14,12 @@ class StandIn(NamedTuple):
     above: Mapping[str, float]
 
 
+class Gauge(NamedTuple):
+    measurement: Concept
+    controlled_below: list[float]
+    uncontrolled_from: list[float]
+
+
 class Knowledge:
     def __init__(self, terminology: Terminology) -> None:
         self.terminology, self._find = terminology, cache(terminology.find)
@@ -23,6 +29,7 @@ class Knowledge:
         self.present = self._family(data["present"])
         self.never_a_relative_s = self._family(data["never_a_relative_s"])
         self.weight = self.named("weight")
+        self.gestation = self.named("gestational age")
         self.irreversible = self._family(data["irreversible"])
         self.seldom_written = self._family(data["seldom_written"])
         self.women_only = self._family(data["women_only"])
@@ -55,6 +62,10 @@ class Knowledge:
         self.stand_ins = {
             self.named(entry["concept"]): StandIn(self.named(entry["measurement"]), entry["above"])
             for entry in data["stand_in"]
+        }
+        self.gauges = {
+            self.named(entry["concept"]): Gauge(self.named(entry["measurement"]), entry["below"], entry["from"])
+            for entry in data["gauge"]
         }
         self.related = {self.named(name): self._family(names) for name, names in data["related"].items()}
 

@@ -1,36 +1,32 @@
 """What is left to settle once a thing is found: how long, how often, from what age, in what order, of what kind."""
 
 import datetime
-import re
+import operator
 from collections.abc import Sequence
 
-from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict
+from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict, finding_of
 from chartsift.engine.eligibility.judges.reasons import bearing_so, told
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.eligibility.wording.words import telling_stems, wording_data
 from chartsift.engine.facts.demographics import AGE
-from chartsift.engine.facts.fact import Fact
+from chartsift.engine.facts.fact import Fact, in_order_of_time
+from chartsift.engine.facts.history import age_at, times_of
 from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.spelling import fold
 from chartsift.engine.text.dates import Period
-from chartsift.engine.text.numbers import COUNT, count_of
 from chartsift.engine.text.wordlists import phrases
 
 Settled = tuple[bool | None, str]
 # Mentions that are dated closer together than this may be of one event.
 APART = datetime.timedelta(30)
-_COUNT_BEFORE = re.compile(
-    rf"(?<![\w./-])(?<!type )(?<!grade )(?<!stage )({COUNT}) (?:(?:episodes|bouts|prior|previous|of) )*$"
-)
-_COUNT_AFTER = re.compile(rf" (?:x ?(\d)\b(?! ?(?:day|week|wk|mo|y))|({COUNT}) times|(twice))")
-_AT_AGE = re.compile(r"[^.;]{0,25}?\b(?:(?:at|since) (?:the )?age (?:of )?|diagnosed at )(\d\d?)\b")
+OLDEST_GAUGE = datetime.timedelta(183)
 
 
 def with_modifiers(target: Target, verdict: Verdict, findings: Sequence[Finding], chart: ChartFacts) -> Verdict:
     condition = target.condition
     if verdict.holds is None and condition.only_with:
-        return _contradicted(condition.only_with[0], findings) or verdict
+        return _contradicted(condition.only_with[0], findings) or _gauged(target, findings, chart) or verdict
     if not verdict.holds or condition.ask:
         return verdict
     settled = []
@@ -69,6 +65,22 @@ def _contradicted(qualifier: str, findings: Sequence[Finding]) -> Verdict | None
     return None
 
 
+def _gauged(target: Target, findings: Sequence[Finding], chart: ChartFacts) -> Verdict | None:
+    """The latest blood pressure answers "uncontrolled" for a hypertension that the chart only names."""
+    named = [each for each in bearing_so(findings, Bearing.DOUBT) if each.fact.is_affirmed]
+    if not (named and (gauge := target.gauge)):
+        return None
+    values = in_order_of_time(fact for fact in chart.of([gauge.measurement]) if fact.is_affirmed and fact.amount)
+    if not (values and (amount := values[-1].amount)) or amount.is_vague:
+        return None
+    if chart.now and (values[-1].date or chart.now) < chart.now - OLDEST_GAUGE:
+        return None
+    is_high = any(map(operator.ge, (amount.low, amount.under or 0), gauge.uncontrolled_from))
+    is_low = all(map(operator.lt, (amount.high, amount.under or 0), gauge.controlled_below))
+    value = finding_of(values[-1])
+    return Verdict(is_high, f"{named[-1].fact.name}; {told(value)}", [named[-1], value]) if is_high or is_low else None
+
+
 def _says(fact: Fact, words: str) -> bool:
     """Whether the chart narrows it in the criterion's own words."""
     wanted = telling_stems(words)
@@ -101,11 +113,7 @@ def _lasts(facts: Sequence[Fact], period: Period, chart: ChartFacts) -> Settled:
 
 def _recurs(facts: Sequence[Fact], times: int) -> Settled:
     """The chart may not tell of every time, so too few are an answer only where it gives the count."""
-    counts = []
-    for fact in facts:
-        if said := _COUNT_BEFORE.search(fact.before.lower()) or _COUNT_AFTER.match(fact.after.lower()):
-            written = said[said.lastindex or 1]
-            counts += [] if written in ("a", "an") else [2 if written == "twice" else int(count_of(written))]
+    counts = [count for fact in facts if (count := times_of(fact)) is not None]
     days = sorted((fact.dated.earliest, fact.dated.latest) for fact in facts if fact.dated and not fact.dated.since)
     separate = days[:1]
     for span in days[1:]:
@@ -117,7 +125,7 @@ def _recurs(facts: Sequence[Fact], times: int) -> Settled:
 
 
 def _began(facts: Sequence[Fact], first: int, too_late: int, chart: ChartFacts) -> Settled:
-    stated = [int(said[1]) for fact in facts if (said := _AT_AGE.match(fact.after.lower()))]
+    stated = [onset for fact in facts if (onset := age_at(fact)) is not None]
     youngest, oldest = (min(stated), min(stated)) if stated else (0.0, 200.0)
     if not stated and chart.now and (age := chart.first(AGE)) and age.amount:
         earliest, latest = _start(facts)

@@ -115,8 +115,9 @@ class Grammar:
             if is_about_tail and word.role in ("examples", "defined") and not having(rest, "bound"):
                 into += words[index:]
                 break
-            if word.role in ("examples", "defined"):
-                self._explain(phrase, word.role, rest, joint)
+            is_spelt_out = word.role == "with" and phrase.having("idiom") and having(rest, "bound")
+            if word.role in ("examples", "defined") or (is_spelt_out and Phrase(words=list(rest[:2])).is_measured):
+                self._explain(phrase, "defined" if is_spelt_out else word.role, rest, joint)
                 break
             if word.role == "if" and (phrase.having("bound") or not is_named):
                 condition, bound, rest = _cut(rest, "bound") if not phrase.having("bound") else (rest, None, ())
@@ -128,7 +129,11 @@ class Grammar:
                 if any(each.value in ("treatment", "therapy") for each in phrase.having("generic")):
                     hand_down(Phrase(words=[Word("ever", ""), *phrase.words]), phrase.beside)
                 break
-            if word.role == "aside" and is_about_tail and not having(word.value, "window", "bound", "except"):
+            is_of_method = into is not phrase.words and into is not phrase.tail
+            is_remark = word.role == "aside" and (
+                is_about_tail or (is_of_method and not having(word.value, "examples"))
+            )
+            if is_remark and not having(word.value, "window", "bound", "except"):
                 into.append(word)
             elif word.role == "aside" and _stands_for_a_name(word, phrase, rest):
                 phrase.inner = self._sentence(word.value, "" if joint == "and" else joint)

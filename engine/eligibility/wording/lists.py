@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from chartsift.engine.eligibility.wording.syntax import NAMES, NEGATIONS, PERSON, TENSES, Group, Node, Phrase
-from chartsift.engine.eligibility.wording.words import Word, having
+from chartsift.engine.eligibility.wording.words import Word, having, text_of
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.questions.criteria import BOUNDS
 from chartsift.engine.terminology.concepts import Kind
 
 JOINTS = (",", ";", "and", "or")
 _NARROWS = ("link", "relative", "after", "before", "method", "optional", "if")
+_FOR_A_CAUSE = ("for", "due to", "because of")
 
 
 def items_of(words: Sequence[Word]) -> Iterator[tuple[str, list[Word]]]:
@@ -29,15 +30,22 @@ def items_of(words: Sequence[Word]) -> Iterator[tuple[str, list[Word]]]:
 def _runs(words: Sequence[Word]) -> list[tuple[str, list[Word], list[Word]]]:
     """The words between joints. ", and" is one joint."""
     runs: list[tuple[str, list[Word], list[Word]]] = [("", [], [])]
-    for word in words:
+    for index, word in enumerate(words):
         _, marks, run = runs[-1]
-        if word.role not in JOINTS:
+        if _has_its_limit(run) and Phrase(words=[word]).is_measured and having(words[index:], "bound", "normal"):
+            # A list of tests that has lost its line breaks.
+            runs.append((",", [Word(",", ",")], [word]))
+        elif word.role not in JOINTS:
             run.append(word)
         elif run:
             runs.append(("/" if word.text == "/" else word.role.replace(";", ","), [word], []))
         elif word.role in ("and", "or"):
             runs[-1] = word.role, [*marks, word], run
     return runs
+
+
+def _has_its_limit(run: list[Word]) -> bool:
+    return bool(having(run[-1:], "bound", "normal")) and Phrase(words=run).is_measured
 
 
 def _runs_on(item: list[Word], joint: str, run: list[Word], *, is_first: bool, is_last: bool) -> bool:
@@ -51,6 +59,9 @@ def _runs_on(item: list[Word], joint: str, run: list[Word], *, is_first: bool, i
         return not (is_new or is_listed) or bool(following.having("ask"))
     named = next((index for index, word in enumerate(item) if word.role in NAMES), len(item))
     if joint == "/" and following.is_measured and having(item[-1:], "unknown"):
+        return True
+    if joint == "," and named < len(item) and having(run[:1], "ever") and text_of(run[1:2]) == "for":
+        # "Chemotherapy, administered for this cancer". But "treated for" begins an item of its own.
         return True
     if (
         having(run[:1], *_NARROWS, "with", "without")
@@ -72,6 +83,9 @@ def _runs_on(item: list[Word], joint: str, run: list[Word], *, is_first: bool, i
         return True
     kinds = {concept.kind for concept in own.concepts}
     of_tail = {word.value.kind for word in having(item[len(own.words) :], "concept")}
+    if narrowing.value in _FOR_A_CAUSE and having(item[-1:], "unknown") and Kind.CONDITION not in kinds:
+        # "Admission for heart or renal failure".
+        of_tail.add(Kind.CONDITION)
     is_like_head = any(concept.kind in kinds - of_tail for concept in following.concepts[:1])
     if is_like_head or following.having("bound", *TENSES, *NEGATIONS, *PERSON):
         return False

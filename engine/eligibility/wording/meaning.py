@@ -74,9 +74,20 @@ class Reader:
 
     def _defined(self, phrase: Phrase) -> Condition | None:
         """The numbers that define a disease lie on the unhealthy side, as an exclusion's do."""
-        if phrase.definition and any(concept.kind is Kind.CONDITION for concept in phrase.concepts):
-            return Reader(self._knowledge, is_exclusion=True, spares_own_cancer=False)._node(phrase.definition)
-        return self._node(phrase.definition)
+        is_disease = phrase.definition and any(concept.kind is Kind.CONDITION for concept in phrase.concepts)
+        reader = Reader(self._knowledge, is_exclusion=True, spares_own_cancer=False) if is_disease else self
+        numbers = reader._node(phrase.definition)
+        # In "non-obese, defined as BMI under 28", healthy numbers define the whole, "non" and all.
+        is_healthy = numbers and set(map(self._is_healthy, numbers.leaves())) == {True}
+        return negated(numbers) if is_healthy and phrase.having("not", "without") else numbers
+
+    def _is_healthy(self, leaf: Condition) -> bool:
+        """Whether a value in the middle of the normal range is within its one bound."""
+        lab = self._knowledge.terminology.lab(self._knowledge.named(leaf.concepts[0])) if leaf.concepts else None
+        if not lab or len(leaf.bounds) != 1:
+            return False
+        ((than, bound),) = leaf.bounds.items()
+        return (sum(lab.normal) / 2 < (lab.in_own_unit(bound, leaf.unit) or 0)) == (than in ("below", "at_most"))
 
     def _sex(self, phrase: Phrase) -> Condition | None:
         sexes = {word.role for word in phrase.having("female", "male")}

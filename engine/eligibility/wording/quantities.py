@@ -81,7 +81,7 @@ _BOUNDS = [
         rf"{_GRADE}{_AMOUNT} ?{_OR_BEYOND}",
         r"(?:between (?:the )?(?P<the_age>ages? (?:of )?)?"
         rf"|from )?{_GRADE}(?P<first>{_NUMERAL}) ?(?P<first_unit>{_UNIT})?(?: old| of age)? ?"
-        rf"(?:-|to|through|and|or|/(?= ?i)|(?:, ?{_NUMERAL})*,(?: ?or)?) ?{_GRADE}{_AMOUNT}",
+        rf"(?:-|to|through|and|or|/(?= ?i)|(?:, ?{_NUMERAL})*,(?!\d{{3}})(?: ?or)?) ?{_GRADE}{_AMOUNT}",
         rf"(?:= ?|equal to )?{_GRADE}(?!i\b(?<!class i)(?<!grade i)|one\b(?! prior| line)){_AMOUNT}",
     )
 ]
@@ -105,6 +105,7 @@ _NOW = re.compile(
     r"(?:at|on|upon|during|prior to|before|for|in|into)(?: (?:the|time|day|date|moment|of|signing"
     r"|informed|initial|first|this|present))*"
     rf" (?!treatment|dose|start|admission){_JOINING}(?: (?:{_JOINING}|period|form|drug|medication|therapy))*\b"
+    r"(?:(?<=visit) \d\b)?"
 )
 _AT_THE_TIME = re.compile(rf"at (?:the )?(?:time|moment) of(?:{_WORD_OF_ANCHOR}){{1,4}}(?<! diagnosis)\b")
 _BEFORE_ITS_NAME = re.compile(rf"(?P<number>{NUMBER}) ?(?P<than><=|≤|<) ?(?=[a-z]+ ?[<≤])")

@@ -199,7 +199,9 @@ def _share_from_the_end(phrases: list[Phrase], knowledge: Knowledge) -> None:
     """A period after the last of several events is theirs too. Whether it reaches a lasting disease is in doubt."""
     last = phrases[-1]
     closing = [word for word in last.words if word not in _before_the_name(last)]
-    stands_alone = bool(last.having(*NEGATIONS)) or any(word in last.source for word in last.having(*TENSES))
+    stands_alone = bool(last.having(*NEGATIONS)) or any(
+        word in last.source and not (last.tail and word in closing) for word in last.having(*TENSES)
+    )
     for phrase in reversed(phrases[:-1]):
         if phrase.having(*PERIODS, "ask") or phrase.is_measured != last.is_measured or not phrase.having(*NAMES):
             break

@@ -24,6 +24,7 @@ from chartsift.engine.questions.criteria import Condition
 from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.terminology.sites import site_annotator
 from chartsift.engine.text.assertion import read_around
+from chartsift.engine.text.numbers import ROMAN
 from chartsift.engine.text.wordlists import phrases
 
 LONGEST_PHRASE = 4
@@ -139,7 +140,7 @@ class Things:
         is_name = having(names, "unknown") and len(name.split()) <= LONGEST_PHRASE and name[0].isalnum()
         last = name.lower().rpartition(" ")[2]
         is_vague = all(word.text.lower() in listed("vague") for word in having(names, "unknown"))
-        if {"study", "trial", "protocol"} & set(name.lower().split()):
+        if {"study", "trial", "protocol", "adequate"} & set(name.lower().split()):
             return None
         if is_name and (field := open_measurement(name, phrase)):
             return field
@@ -172,6 +173,9 @@ class Things:
         fields["check"] = text_of(narrowing)
         period = {word.role: word.value for word in phrase.having(*PERIODS)}
         fields["within"], fields["lasting"] = period.get("window"), period.get("lasting")
+        if fields["lasting"] and any("free" in word.value or word.value == "off" for word in phrase.having("not")):
+            # To be free of it for a year is to have had none within one.
+            fields["within"], fields["lasting"] = fields["lasting"], None
         for word in phrase.having("onset"):
             fields["onset_before" if word.value.is_ceiling else "onset_from"] = _first_age(word.value.bounds)
         when = "ever" if fields["about"] != "patient" else self._time(phrase, usual)
@@ -202,6 +206,7 @@ class Things:
                 not (more or word.value.unit)
                 and not having(leads, *NAMES)
                 and word.text[:5].lower() not in ("grade", "class")
+                and word.text.lower() not in ROMAN
             )
             if is_count and than in ("above", "at_least", EXACTLY) and number in range(1, 13):
                 fields["distinct" if kind is Kind.DRUG else "times"] = int(number) + (than == "above")

@@ -34,6 +34,11 @@ _SLIPS = [
         (r"= ?<|< ?(?:or|/)? ?=", "<="),
         (r"= ?>|> ?(?:or|/)? ?=", ">="),
         (r"\b([Aa]ged?(?=\d)|[Ss]tage(?=\d|I))", r"\1 "),
+        (r"\b(I{1,3}|IV)([AB]) ?/ ?([BC])\b", r"\1\2/\1\3"),
+        (r"(?i)(?:between |from |(?<=age )|(?<=aged ))([\d.]+) (?:to|and) (?=< ?\d)", r">=\1 and "),
+        (r"(?<=\d )completed (?=weeks)", ""),
+        (r"(?<=[a-z] )at (?=[^a-z]{1,12}weeks'? (?:of )?gestation)", "with "),
+        (r"(?<=for at least )the (?:last|past|previous) ", ""),
         (r"(?:>?=|≥) ?([\d.]+ to )(?:<?=|≤) ?", r"\1"),
         (r"(?i)between ([\d.]+) ?(?:<=|≤) ?[a-z]+ ?(?:<=|≤) ?", r"between \1 and "),
     )
@@ -62,6 +67,7 @@ _IN_A_TRIAL = re.compile(
     r"|on|into) (?=an|other|a |clin|exp|inv|int)"
     r"(?:[\w/-]+ ){0,5}?(?:trials?|stud(?:y|ies)|research(?: stud(?:y|ies)| protocols?)?)\b"
 )
+_ORGANS = re.compile(r"(adequate|normal) ((?:[a-z]+(?:,? and |, ?|/| )){1,7}?)(?:functions?|reserves?)\b")
 
 
 def wording_data(table: str) -> dict[str, str]:
@@ -189,6 +195,7 @@ def _scan(text: str, terminology: Terminology) -> Iterator[Word]:
         following = pieces[index : index + 2 * LONGEST_TERM]
         readings = [_of_cancer(asked[start])] if start in asked else []
         readings += [*quantities_at(lowered, start), *_cue(following), *_concept(text, following, terminology)]
+        readings += _functions(lowered, start)
         if readings:
             role, position, value = max(readings, key=lambda reading: reading[1])
             is_prefix = value == "non" and not _concept(
@@ -200,6 +207,17 @@ def _scan(text: str, terminology: Terminology) -> Iterator[Word]:
             yield Word(piece[0], piece[0])
         elif piece[0] not in "-.'?=":
             yield Word("unknown", piece[0])
+
+
+def _functions(text: str, start: int) -> list[tuple[str, int, Any]]:
+    """ "Adequate marrow, liver and renal function" is one set phrase, so that a protocol's numbers replace it all."""
+    if not (said := _ORGANS.match(text, start)):
+        return []
+    organs = [word for word in re.findall(r"\w+", said[2]) if word not in ("and", "bone", "end", "baseline")]
+    cues = [_cues().get(f"{said[1]} {organ} function", ("", "")) for organ in organs]
+    if not cues or any(role != "idiom" for role, _ in cues):
+        return []
+    return [("idiom", said.end(), "; ".join(meaning for _, meaning in cues))]
 
 
 def _of_cancer(asked: Asked) -> tuple[str, int, Any]:
