@@ -12,6 +12,7 @@ from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.facts.cancer.variants import has_variant
 from chartsift.engine.facts.demographics import AGE, SEX
 from chartsift.engine.facts.fact import Amount, Fact
+from chartsift.engine.facts.gestation import AT_BIRTH
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion, Evidence
@@ -138,6 +139,9 @@ def _stand_in(finding: Finding, target: Target, chart: ChartFacts) -> None:
     root, stand_in = next((root, s) for root, s in target.stand_ins.items() if s.measurement == finding.concept)
     finding.concept, amount = root, finding.fact.amount
     if finding.assertion is Assertion.NEGATED:
+        return
+    if finding.fact.result == AT_BIRTH:
+        finding.set_aside("someone else's")
         return
     if not amount:
         finding.bearing = Bearing.AGAINST if finding.assertion is Assertion.STOPPED else Bearing.NONE

@@ -3,38 +3,43 @@
 import re
 from collections.abc import Iterator
 
-from chartsift.engine.facts.context import context_of
 from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.facts.mentions import mentioned_facts
 from chartsift.engine.records import Note
-from chartsift.engine.text.sections import section_at
-from chartsift.engine.text.sentences import sentence_around
+from chartsift.engine.terminology.annotator import Hit
 
-_TRIMESTERS = {"first": (3, 13.9), "second": (14, 27.9), "third": (28, 42)}
+AT_BIRTH = "at birth"
+_TRIMESTERS = {"first": (3, 13), "second": (14, 27), "third": (28, 42)}
 _WEEKS = r"(?:weeks?|wks?|w)"
 _AGE = re.compile(
     rf"(?i)(?<![\w./-])(?:(?P<weeks>[1-3]\d|4[0-4]|[4-9])(?:(?:\+| )[0-6](?:/7)?)?[ -]?{_WEEKS}"
     rf"(?:,? ?(?:and )?[0-6] ?d(?:ays?)?)?|(?P<trimester>{'|'.join(_TRIMESTERS)})[ -]trimester)\b"
 )
 _SAID_BEFORE = re.compile(
-    r"(?i)(?:\bG\d+ ?P[\d-]+|pregnan\w+|gravida|\bIUP|\bborn|deliver\w+|\bbirth)\b[^.;\d]{0,20}(?:\bat|@) ?$|\bex[ -]$"
+    r"(?i)\b(?:G\d+ ?P[\d-]+|pregnan\w+|\w*gravida|IUP|born|deliver\w+|birth)"
+    r"(?:,? (?:now|currently|presents|presenting|admitted|here|female|woman|F|preterm|prematurely|vaginally))*"
+    r",? (?:at|@) ?$|\bex[ -]$"
 )
 _SAID_AFTER = re.compile(r"(?i)'? (?:of )?(?:gestation|pregnan|E?GA\b)")
+_SINCE_AN_EVENT = re.compile(r"(?i) (?:post|pp\b|after|s/p|of (?:age|life)|old|follow|visit|check)")
 _IS_OVER = re.compile(r"(?i)\b(?:born|birth|delivered|ex|s/p|prior|previous|miscarri\w+|loss|SVD|postpartum)\b")
+_OWN_BIRTH = re.compile(r"(?i)\bborn\b|\bex[ -]$")
 
 
 def gestation_facts(note: Note, order: int, knowledge: Knowledge) -> Iterator[Fact]:
-    for said in _AGE.finditer(note.text):
-        sentence = sentence_around(note.text, *said.span())
-        fact = Fact(note, order, knowledge.gestation, said.span(), sentence, section_at(note.text, said.start()))
+    found = list(_AGE.finditer(note.text))
+    hits = (Hit(knowledge.gestation, *said.span()) for said in found)
+    for said, fact in zip(found, mentioned_facts(note, order, hits, knowledge), strict=True):
+        is_said = _SAID_BEFORE.search(fact.before) and not _SINCE_AN_EVENT.match(fact.after)
         if said["trimester"]:
             fact.amount = Amount(*_TRIMESTERS[said["trimester"].lower()], "")
-        elif _SAID_BEFORE.search(fact.before) or _SAID_AFTER.match(fact.after):
+        elif is_said or _SAID_AFTER.match(fact.after):
             # Protocols count completed weeks, so 28w3d is within "24-28 weeks".
             fact.amount = Amount(int(said["weeks"]), int(said["weeks"]), "")
         else:
             continue
-        fact.context = context_of(fact, knowledge)
         if _IS_OVER.search(fact.before.rpartition(",")[2]):
             fact.context = fact.context._replace(past=True)
+        fact.result = AT_BIRTH if _OWN_BIRTH.search(fact.before) else ""
         yield fact

@@ -115,6 +115,8 @@ class Grammar:
             if is_about_tail and word.role in ("examples", "defined") and not having(rest, "bound"):
                 into += words[index:]
                 break
+            if word.role == "defined" and word.text.endswith(" by") and _is_an_authority(rest):
+                break
             is_spelt_out = word.role == "with" and phrase.having("idiom") and having(rest, "bound")
             if word.role in ("examples", "defined") or (is_spelt_out and Phrase(words=list(rest[:2])).is_measured):
                 self._explain(phrase, "defined" if is_spelt_out else word.role, rest, joint)
@@ -238,6 +240,13 @@ def _is_of_fertility(words: Words) -> bool:
     is_tested = having(words, "idiom") and any(word.value.name == "pregnancy test" for word in having(words, "concept"))
     is_agreed = any(word.value in listed("of_fertility") for word in having(words, "ask"))
     return bool(is_tested or is_agreed) and not having(words, "age", "adult")
+
+
+def _is_an_authority(words: Words) -> bool:
+    """ "As defined by the International Society of..." names nothing to look for."""
+    inner = list(flattened(words))
+    is_named = any(word.text.lower() in listed("authorities") for word in inner)
+    return is_named and not having(inner, "bound", "following", "any_following", "need", ":", *PERIODS)
 
 
 def _says_something(phrase: Phrase) -> bool:

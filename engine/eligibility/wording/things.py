@@ -28,7 +28,7 @@ from chartsift.engine.text.numbers import ROMAN
 from chartsift.engine.text.wordlists import phrases
 
 LONGEST_PHRASE = 4
-RECENT = "1 month"
+RECENT, THIS_ILLNESS = "1 month", "2 years"
 _STATES = ("uncontrolled", "poorly controlled", "symptomatic", "unstable", "decompensated")
 _PRESENT = ("currently", "current", "now", "active", "ongoing", "concurrent", "concomitant")
 _OF_A_STAGE = ("invasive", "advanced", "locally advanced")
@@ -119,7 +119,9 @@ class Things:
         if concept in knowledge.cancer_therapies:
             phrase, other_cancers = with_setting(phrase, knowledge)
             fields["not_with"] += other_cancers
-        phrase, is_ceiling = (phrase, False) if concept in knowledge.cancers else with_grade(phrase)
+        phrase, is_ceiling = (
+            (phrase, False) if concept in knowledge.cancers else with_grade(phrase, is_exclusion=self._is_exclusion)
+        )
         usual = self._usual_time(concept, phrase)
         # "Non-smoker" is a term that says more than its concept's name.
         habit = read_around("", head.text, "") if concept in knowledge.habit_of else None
@@ -184,15 +186,18 @@ class Things:
             other = replace(leaf, about="uncertain" if phrase.having("suspected") else "planned", when="ever")
             return any_of([leaf, other])
         if "since" in period:
-            return negated(replace(leaf, when=None, within=period["since"]))
+            # "With full recovery" does not narrow the treatment that is to be waited out.
+            check = "" if "recover" in leaf.check else leaf.check
+            return negated(replace(leaf, when=None, within=period["since"], check=check))
         if "ago" in period:
             return all_of([replace(leaf, when="ever"), negated(replace(leaf, when=None, within=period["ago"]))])
         if "brief" in period:
             return all_of([leaf, negated(replace(leaf, lasting=period["brief"]))])
         if "recent" in period and not leaf.within:
             # A month ago is recent by any measure. Whether more is, a reader must say.
+            within, doubt = (THIS_ILLNESS, "for this cancer") if period["recent"] == "illness" else (RECENT, "recent")
             return any_of(
-                [replace(leaf, when=None, within=RECENT), replace(leaf, check=f"{leaf.check} recent".strip())]
+                [replace(leaf, when=None, within=within), replace(leaf, check=f"{leaf.check} {doubt}".strip())]
             )
         return leaf
 
