@@ -79,7 +79,8 @@ class Dated(NamedTuple):
 _TIME_WORDS = "ago,day,week,wk,month, mo,year,yr,night,this m,this a,this e,pod,hour, back"
 _DATE_WORDS = AhoCorasick([*MONTHS, *SEASONS, *_TIME_WORDS.split(",")])
 _NO_DATE = re.compile(
-    rf"(?<=[a-z])(?!day|night)|years?[ -]old| mo[a-mo-rt-z]|(?={'|'.join(MONTHS)})(?!{MONTH})|(?<=[ /]a )day|(?<=per )"
+    rf"(?<=[a-z])(?!day|night| )|years?[ -]old| mo[a-mo-rt-z]"
+    rf"|(?={'|'.join(MONTHS)})(?!{MONTH})|(?<=[ /]a )day|(?<=per )"
 )
 _DATE_DIGITS = re.compile(r"[\d'](?:[-/]\d|\d\d\d|\.\d\d?\.|(?<=')\d)")
 _LEAD_BEFORE = re.compile(rf"\b({LEAD})[\s-]+(?:the\s+)?$")
