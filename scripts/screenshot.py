@@ -1,23 +1,20 @@
-"""Draw the README's picture of the review screen, from the demo: python scripts/screenshot.py"""
+"""Follow the manual's walk-throughs, and write their output and pictures anew: python scripts/screenshot.py"""
 
-import asyncio
+import contextlib
+import os
+import sys
 import tempfile
 from pathlib import Path
 
-from chartsift.store.demo.build import build_demo
-from chartsift.store.workflows.review.request import ReviewRequest
-from chartsift.tui.app import Chartsift
+sys.path.append(str(Path(__file__).parents[1] / "tests/support"))
 
-OUT = Path(__file__).parents[1] / "docs/review.svg"
-
-
-async def draw(project: Path) -> str:
-    app = Chartsift(project, reviewer="ana", review=ReviewRequest("MI-6MOS"))
-    async with app.run_test(size=(140, 34)) as pilot:
-        await pilot.pause()
-        return app.export_screenshot(simplify=True)
-
+from walkthroughs import WALKTHROUGHS, replay
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        OUT.write_text(asyncio.run(draw(build_demo(Path(scratch, "demo.db")))), "utf-8")
+    for path in WALKTHROUGHS:
+        with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+            # Keeps these projects out of the user's recent ones.
+            os.environ["XDG_STATE_HOME"] = scratch
+            page, pictures = replay(path.read_text("utf-8"))
+        for name, text in {path.name: page, **pictures}.items():
+            path.with_name(name).write_text(text, "utf-8")

@@ -11,9 +11,10 @@ import platformdirs
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.performance.question import ECOG
+from chartsift.engine.records import NOT_REPORTED
 from chartsift.store.answers.questions import current_questions
 from chartsift.store.corpus.notes import corpus_size
-from chartsift.store.demo.oncology import oncology_cohort, pathology_reports, simulated_labels
+from chartsift.store.demo.oncology import Visit, oncology_cohort, pathology_reports, simulated_labels
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property, set_property
 from chartsift.store.review.samples import Design, list_members
@@ -73,6 +74,7 @@ def _add_clinic(project: Project) -> None:
 def _add_oncology_study(project: Project) -> None:
     """A registry with its notes and cohort, a double review with disputes to settle, and a sample to label."""
     registry, visits = oncology_cohort()
+    visits = [*(Visit(report, NOT_REPORTED) for report in pathology_reports(registry, visits)), *visits]
     with TemporaryDirectory() as folder:
 
         def file_of(name: str, rows: Iterable[object]) -> Path:
@@ -80,8 +82,7 @@ def _add_oncology_study(project: Project) -> None:
             path.write_bytes(msgspec.json.Encoder().encode_lines(rows))
             return path
 
-        notes = [*pathology_reports(registry, visits), *(visit.note for visit in visits)]
-        import_notes(project, [file_of("notes", notes)])
+        import_notes(project, [file_of("notes", (visit.note for visit in visits))])
         import_patients(project, file_of("registry", registry))
         add_cohort(project, COHORT, "cancer = NSCLC and stage = IV* and age >= 18")
         save_plan(project, StudyPlan(COHORT))

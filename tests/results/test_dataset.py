@@ -1,8 +1,6 @@
 """From typed answers to one row for each patient."""
 
 import json
-import re
-import shlex
 from pathlib import Path
 
 import pytest
@@ -136,16 +134,3 @@ async def test_the_app_writes_a_dataset_and_removes_a_question(valued):
         await user.press("enter")
         await user.until("Wrote 3 patients and 5 questions")
     assert "HF" not in read_csv("app.csv")["p1"]
-
-
-def test_the_guide_runs(cli, capsys):
-    page = (Path(__file__).parents[2] / "docs/dataset.md").read_text("utf-8")
-    for name, text in re.findall(r"`([\w.]+)`:\n\n```\w+\n(.*?)```", page, re.DOTALL):
-        Path(name).write_text(text)
-    for command, shown in re.findall(r"^\$ chartsift (.*)\n((?:[^$`].*\n)*)", page, re.MULTILINE):
-        said = cli(*shlex.split(command)).output
-        assert re.sub(r"in [\d.]+ s", "", shown) in re.sub(r"in [\d.]+ s", "", said)
-    pytest.importorskip("pandas")
-    [code] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    exec(code, {})
-    assert capsys.readouterr().out in page

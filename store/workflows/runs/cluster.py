@@ -112,7 +112,7 @@ def _admit(address: str, allowed_hosts: Collection[str]) -> None:
     host = _host_of(address)
     if not (is_this_machine(host) or address.startswith("tls://")):
         raise ChartsiftError(
-            f"Note text would reach {address} unencrypted. Start the cluster with TLS, as docs/cluster.md shows,"
+            f"Note text would reach {address} unencrypted. Start the cluster with TLS, as docs/runs.md shows,"
             " or keep it on 127.0.0.1"
         )
     require_consent(host, allowed_hosts)
@@ -156,4 +156,4 @@ def _check_security(address: str) -> None:
         if settings["require_encryption"]:
             raise ChartsiftError("Dask's configuration requires encryption, so start the address with tls://")
     elif not settings["ssl_context"]:
-        raise ChartsiftError("Dask's configuration names no TLS certificate for this machine. See docs/cluster.md")
+        raise ChartsiftError("Dask's configuration names no TLS certificate for this machine. See docs/runs.md")
