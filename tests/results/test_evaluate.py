@@ -185,7 +185,7 @@ def test_without_marks_only_what_the_summary_shows_is_claimed(cli):
 
 
 def test_a_question_that_the_rules_could_not_read(cli):
-    path = screened(cli, {"a": FOUND}, '[[criterion]]\nid = "MI"\nquestion = "Enjoys zorbling the frumious quux"\n')
+    path = screened(cli, {"a": FOUND}, '[[criterion]]\nid = "MI"\nquestion = "Able to zorble the frumious quux"\n')
     label(path, "ana", {"a": "met"})
     assert causes(path) == {"a": "question not understood"}
 

@@ -86,7 +86,11 @@ async def test_another_host_is_agreed_to_once_with_its_proxy_named(study, projec
 
         await user.press("2", "space", "enter", "2")
         assert (len(server.calls), agreed_hosts(project)) == (2, ["127.0.0.1", "models.invalid"])
-        await user.press("do:what was sent", "delete")
+        await user.press("do:what was sent")
+        by_run = user.screen
+        await user.press("v")
+        assert "Patient  Host" in user.screen and "Patient  Host" not in by_run
+        await user.press("delete")
         assert agreed_hosts(project) == []
 
 
