@@ -8,6 +8,7 @@ from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
+from chartsift.engine.terminology.concepts import Kind
 
 MOST_CITED = 3
 _FIRST_THOUGHTS = ("findings", "preliminary", "specimens", "conclusion")
@@ -33,8 +34,16 @@ def judge_presence(target: Target, findings: Sequence[Finding], chart: ChartFact
         # "Not smoking now" does not show a never smoker.
         return silence(target, findings)
     if against:
-        return Verdict(False, told(against[-1]), against[-1:])
+        # "No hypertension" leaves every other cardiovascular disease open.
+        is_partial = all(_denies_one_kind(finding, target, chart.knowledge) for finding in against)
+        return Verdict(False, told(against[-1]), against[-1:], is_partial)
     return silence(target, findings)
+
+
+def _denies_one_kind(finding: Finding, target: Target, knowledge: Knowledge) -> bool:
+    concept = finding.concept
+    is_kind = concept not in target.roots and any(concept in knowledge.below(root) for root in target.roots)
+    return is_kind and concept.kind is Kind.CONDITION and finding.assertion is Assertion.NEGATED
 
 
 def overrule(findings: Sequence[Finding], knowledge: Knowledge) -> None:

@@ -45,7 +45,8 @@ _ROLES = {
     "plus": r"\++(?:ve\b)?(?!/-)",
     "minus": r"-ve\b|-(?=\s*(?:[,;/)]|\.?\s*$|\.\s)|\s+(?:breast|invasive|disease|cancer|idc|and|(?:er|pr|her)\b))",
     "test": words("marker_tests").pattern,
-    "link": rf"codons? \d+(?:/\d+)?|{words('marker_links').pattern}|tps|cps|\(tps\)|\d/8|[\s:=(),;./'\[\]-]",
+    "link": rf"(?:by|on|via) (?:{words('marker_tests').pattern})"
+    rf"|codons? \d+(?:/\d+)?|{words('marker_links').pattern}|tps|cps|\(tps\)|\d/8|[\s:=(),;./'\[\]-]",
 }
 _TOKEN = re.compile("|".join(f"(?P<{role}>{pattern})" for role, pattern in _ROLES.items()))
 _RESULTS = ("no_result", "equivocal", "negative", "positive", "low", "percent", "score", "plus", "minus", "ratio")
