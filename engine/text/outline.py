@@ -15,6 +15,7 @@ _ENDS_IN_COLON = re.compile(r"(?: ?\([^()\n]{1,40}\))?[ *]*:")
 _ENDS_LINE = re.compile(r"[ *#=.-]*(?:\n|\Z)")
 _OPENS = re.compile(r"(?:\A|[\n.:;]|  )[ \t*#=-]*(?:\d{1,2}[.)] ?)?\Z")
 _ENDS_BRIEF = re.compile(r"\n\s*\n|(?:\n|\. |  )[A-Z][A-Za-z/ ()-]{2,30}:")
+_TITLE = re.compile(r"\s*(?:\w+ )?(?:US|CT|MRI?|XR|(?i:ultrasound|x-ray|radiographs?))\b[^\n.]{0,40}[\n:]")
 _NEVER_PROSE = ("problem list", "current medications")
 _SAME = re.compile(r"\W*same\b")
 
@@ -37,9 +38,8 @@ def part_at(text: str, position: int) -> Part:
 def is_report(text: str) -> bool:
     """Whether it reports on an image or a specimen, and not on a visit or an operation."""
     kinds = {part.kind for part in outline(text)}
-    return kinds.isdisjoint(("visit", "family")) and not kinds.isdisjoint(
-        ("findings", "imaging", "conclusion", "gross")
-    )
+    has_its_parts = not kinds.isdisjoint(("findings", "imaging", "conclusion", "gross"))
+    return kinds.isdisjoint(("visit", "family")) and (has_its_parts or bool(_TITLE.match(text)))
 
 
 @lru_cache(maxsize=8)

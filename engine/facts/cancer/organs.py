@@ -19,7 +19,7 @@ _OF_ANOTHER_PART = re.compile(r"\s+(?:\w+\s+)?(?:lymph|nodes?\b|arter|vein|margi
 _PROCEDURE = re.compile(r"biops|ectomy|resection|excision|aspirat|\bfna\b|\bbx\b|\bcore\b|curett|patholog")
 _HEADING_END = re.compile(r":|\s-\s?|\n")
 _SHOWED = re.compile(r"\b(?:show|reveal|demonstrat|confirm|consistent with|positive for|c/w|diagnostic of)")
-_LABEL = re.compile(r"([^.:;\n]+)(?::|\s-\s)[\s.-]*[^.:;\n]{0,60}$")
+_LABEL = re.compile(r"([^.:;\n]+)(?::|\s-\s|(?<=ectomy)[.\n])[\s.-]*[^.:;\n]{0,60}$")
 
 
 class Site(Struct, frozen=True, forbid_unknown_fields=True):

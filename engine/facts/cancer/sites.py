@@ -24,7 +24,10 @@ _OF = re.compile(
 _ORIGIN_AFTER = re.compile(r"\s+(?:primary|origin)")
 _ORIGIN_BEFORE = re.compile(r"(?:primary|origin)(?: site)?(?: in| is|:)?(?: the)? $")
 _BY_A_SCAN = re.compile(r"(?i)\b(?:ct|mri|pet|scan|ultrasound|imaging)\b(?!.*(?:biops|patholog|diagnos))")
-_MODIFIERS = re.compile(r"(?:\s+(?:invasive|infiltrating|primary|\w+ly differentiated))*\s+")
+_MODIFIERS = re.compile(
+    r"(?: (?:mass|nodule|lesion|tumor),? (?:biopsy|path\w*)[ -](?:proven|confirmed))?"
+    r"(?:\s+(?:invasive|infiltrating|primary|\w+ly differentiated))*\s+"
+)
 
 
 def tumors(report: Report) -> list[tuple[Fact, str]]:
