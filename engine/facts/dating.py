@@ -24,6 +24,7 @@ _OF_TIMELINE = re.compile(
 )
 _OF_RESULTS = re.compile(
     r"\b(?:labs?|results?|collected|drawn|echo\w*|tte|cbc|[bc]mp|panel|bloods?|vitals|pfts?|mri|muga)\b"
+    r"|^\W*(?:tests?|component|analyte|parameter)\b"
 )
 
 

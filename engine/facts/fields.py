@@ -121,6 +121,9 @@ def counted_facts(facts: Iterable[Fact]) -> Iterator[Fact]:
             fact.amount = Amount(count_of(lead[1]), count_of(lead[1]), lead[1])
         elif not fact.amount and fact.context.assertion is Assertion.NEGATED:
             fact.amount, fact.context = Amount(0, 0, "0"), Context()
+        if fact.amount and fact.context.assertion is Assertion.STOPPED:
+            # Quitting leaves the pack-years as they are.
+            fact.context = Context()
         yield fact
 
 

@@ -1,7 +1,7 @@
 """What is still so at the index date: what nothing in the chart has ended, and what has not lapsed."""
 
 import datetime
-from collections.abc import Reversible, Sequence
+from collections.abc import Reversible
 from typing import Protocol
 
 from chartsift.engine.facts.fact import Fact
@@ -23,13 +23,6 @@ class ReadChart(Protocol):
 
     @property
     def last_medication_list(self) -> int: ...
-
-
-def still_so(facts: Sequence[Fact], chart: ReadChart) -> list[Fact]:
-    """Of facts in the order of the chart, the affirmed ones that hold now."""
-    stops = (Assertion.STOPPED, Assertion.NEGATED, Assertion.ALLERGY)
-    endings = [fact for fact in facts if fact.context.assertion in stops and fact.context.denied_of != "family"]
-    return [fact for fact in facts if fact.is_affirmed and not why_over(fact, endings, chart)]
 
 
 def why_over(fact: Fact, endings: Reversible[Fact], chart: ReadChart) -> str:

@@ -83,6 +83,7 @@ _NO_DATE = re.compile(
     rf"|(?={'|'.join(MONTHS)})(?!{MONTH})|(?<=[ /]a )day|(?<=per )"
 )
 _DATE_DIGITS = re.compile(r"[\d'](?:[-/]\d|\d\d\d|\.\d\d?\.|(?<=')\d)")
+_NODES_BEFORE = re.compile(r"(?i)\bnodes?\b(?:(?!biops|dissect)[^.\n])*\(\Z")
 _LEAD_BEFORE = re.compile(rf"\b({LEAD})[\s-]+(?:the\s+)?$")
 _SINCE_BEFORE = re.compile(r"\bsince\s+(?:(?:about|around|early|late|mid|last|the)\s+)*'?$")
 _PART_OF_YEAR = re.compile(r"\b(?:(early|beginning of|start of)|(mid|middle of)|(late|end of))[\s-]+$")
@@ -109,6 +110,8 @@ def dates_in(text: str, start: int, end: int, written_on: Date | None) -> list[D
     for match in DATE.finditer(lowered, max(0, min(signs) - LONGEST_DATE), max(signs) + LONGEST_DATE):
         before = lowered[max(0, match.start() - 24) : match.start()]
         lead = _LEAD_BEFORE.search(before)
+        if match["pair"] and not lead and len(match["pair_rest"]) < 3 and _counts_nodes(text, start + match.start()):
+            continue
         try:
             nearby = text[max(0, start + match.start() - NEARBY) : start + match.end() + NEARBY]
             span = _absolute(match, written_on, nearby, may_be_ahead=bool(_AHEAD_BEFORE.search(before)))
@@ -131,6 +134,11 @@ def dates_in(text: str, start: int, end: int, written_on: Date | None) -> list[D
             middle = earliest + (latest - earliest) / 2
             dates.append(Dated(start + match.start(), start + match.end(), middle, earliest, latest, relative, since))
     return dates
+
+
+def _counts_nodes(text: str, start: int) -> bool:
+    """As the pair does in "Sentinel node: metastatic carcinoma (1/3)"."""
+    return bool(_NODES_BEFORE.search(text, max(0, start - 70), start))
 
 
 def _absolute(match: re.Match[str], today: Date | None, nearby: str, *, may_be_ahead: bool) -> Span | None:

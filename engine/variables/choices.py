@@ -43,7 +43,7 @@ def spellings_of(choice: str) -> list[str]:
 def stands_alone(choice: str) -> bool:
     """Whether it tells which question it answers, as "widowed" does and "moderate" does not."""
     key = key_of(choice)
-    is_plain = key in phrases(_DATA["plain"]) or key in _DATA["otherwise"]
+    is_plain = not {key, choice.lower()}.isdisjoint(phrases(_DATA["plain"])) or key in _DATA["otherwise"]
     return bool(re.search(r"[a-z]{3}", key)) and not is_plain and key.split()[-1] not in ("more", "less")
 
 

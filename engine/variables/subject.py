@@ -1,5 +1,6 @@
 """A variable made ready to look for: the Facts that bear on it, and how one is picked."""
 
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
 from msgspec.structs import replace
@@ -24,6 +25,8 @@ from chartsift.engine.variables.derivation import derive
 from chartsift.engine.variables.wording import MEDICATIONS, UNNAMED, read_question
 
 _OWN_READERS = frozenset({*UNNAMED.values(), *ATTRIBUTES.values()}) - {MEDICATIONS}
+SHORTEST_COPY = 7
+"""In words."""
 
 
 class Reading(Enum):
@@ -69,7 +72,10 @@ class Subject:
         return sorted([*facts, *own], key=lambda fact: (fact.order, fact.term)) if own else facts
 
     def findings(self, chart: ChartFacts) -> list[Finding]:
-        findings = fold_copies(findings_for(self.target, self.facts(chart), chart), chart.knowledge)
+        facts = self.facts(chart)
+        if self.asked.lab and not self.asked.lab.is_scale:
+            facts = list(_first_told(facts))
+        findings = fold_copies(findings_for(self.target, facts, chart), chart.knowledge)
         if findings and self.asked.cancer and (site := sites_of_cancers(self._knowledge).get(self.asked.cancer)):
             sites = [(each.order, each.result) for each in chart.of([SITE]) if each.is_affirmed]
             others = {order for order, _ in sites} - {order for order, found in sites if found in site or site in found}
@@ -139,3 +145,13 @@ class Subject:
         # The terminology is wary of a scale's bare name, as in "Pain: 6/10". A question that asks for it need not be.
         is_scale = lab and (lab.is_scale or asked.is_count) and self.reading is Reading.VALUE
         return asked.names if is_scale or not (asked.concept or self.criterion.values) else self.variable.terms
+
+
+def _first_told(facts: Iterable[Fact]) -> Iterator[Fact]:
+    """A result that is copied forward word for word is no new result. A short sentence may recur by chance."""
+    first: dict[tuple[str, ...], int] = {}
+    for fact in facts:
+        words = tuple(fact.note.text[slice(*fact.sentence)].split())
+        may_be_copied = fact.amount and fact.note.note_id and len(words) >= SHORTEST_COPY
+        if not may_be_copied or first.setdefault(words, fact.order) == fact.order:
+            yield fact

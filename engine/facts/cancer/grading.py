@@ -51,6 +51,11 @@ _SIZES = re.compile(
 )
 _SIZED = re.compile(rf"{_LENGTHS}\s+(?:(?!from|to|of|with|and)[a-z-]+\s+){{0,4}}{words('tumor').pattern}")
 
+_SIZE_AT_END = re.compile(
+    rf"{words('tumor').pattern}(?:(?!with|inva[ds][ei][ns]|depth|thick|exten)[^.;:\n]){{0,60}}?"
+    rf"(?:, | \()(?:measuring )?{_LENGTHS}(?: in greatest dimension)?(?=\)|[.,;]|[ \t]*(?:\n|\Z))"
+)
+
 
 def level_of(written: str) -> str:
     return str(ROMAN.get(written, written))
@@ -117,7 +122,8 @@ def gleason_facts(report: Report) -> Iterator[Weighed]:
 
 def size_facts(report: Report) -> Iterator[Weighed]:
     """The greatest dimension, in centimetres."""
-    for match in (*_SIZES.finditer(report.text), *_SIZED.finditer(report.text)):
+    for match in (match for pattern in (_SIZES, _SIZED, _SIZE_AT_END) for match in pattern.finditer(report.text)):
         if not re.search(r"metasta|node|margin|distance|deposit|in.situ", report.before(match.start(), 30) + match[0]):
             size = max(map(number_of, re.findall(NUMBER, match["lengths"]))) / (10 if match["unit"] == "mm" else 1)
-            yield ("size" in match[0], size), report.fact(SIZE, match.span(), amount=exactly(size, "cm"))
+            weight = "size" in match[0], match.re is not _SIZE_AT_END, size
+            yield weight, report.fact(SIZE, match.span(), amount=exactly(size, "cm"))

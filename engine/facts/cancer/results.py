@@ -115,6 +115,8 @@ def _by_number(marker: str, score: str, amount: Amount | None) -> str:
 
 def _own_words(name: str, after: str) -> str:
     """What a name says after the marker itself."""
+    if name == "cps":
+        return name
     rests = (name[gap.start() :] for gap in re.finditer(r"[\s-](?=[a-z])", name))
     return next((rest for rest in rests if _tokens(rest + after)[1] >= len(rest)), "")
 

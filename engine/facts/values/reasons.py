@@ -114,7 +114,7 @@ def _by_mood(folded: str, statement: Statement, value: Value) -> str:
                 return because(CRITERIA, cue)
             if kind == "retracted" and _TO_RETRACTION.fullmatch(folded, value.end, cue.start):
                 return because(DENIED, cue)
-        elif kind == "condition" or (kind == "order" and len(value.numbers) > 1):
+        elif kind == "condition" or (kind == "order" and (value.bound or len(value.numbers) > 1)):
             if reaches(folded, cue, _anchor(cue, statement, value), LONGEST_CONDITION):
                 return because(CONDITION, cue)
         elif kind == "goal":

@@ -29,8 +29,11 @@ _LEADS_TO_TIME = re.compile(
     r"[\s(\[,:*-]*(?:(?:on|in|at|as|of|the|his|her|my|our|a|when|i|we|was|only|just|about|from|since|per)\s)*"
     r"(?:[\w.]+\s){0,2}"
 )
+# The time in "4.2 (3.6 yesterday)" is the other value's.
+_OTHER_VALUE = re.compile(r"\s*\(\d[\d.]*%? (?:(?:on|at|in) )?")
 _LEADS_TO_DATE = re.compile(
-    r"(?:\)(?= (?:in|on) ))?[\s(\[:*-]*(?:(?:on|in|at|as|of|the|his|her|last|visit|clinic|review"
+    r"(?:\)(?= (?:in|on) )| +\((?:hh?|ll?|[a!])\))?[\s(\[:*-]*"
+    r"(?:(?:on|in|at|as|of|the|his|her|last|visit|clinic|review|by|per|echo|echocardiogram|tte|tee|muga|mri|cath|labs"
     r"|recorded|documented|assessed|dated|back|only|just|about|when|seen|diagnosis|date:?|filed)\s+\(?)*"
 )
 _LEAD = re.compile(
@@ -153,6 +156,8 @@ def _is_story(cues: list[Cue], start: int, value: Value, end: int) -> bool:
 def _time_after(folded: str, cues: list[Cue], tail: int, end: int) -> Cue | None:
     for cue in cues:
         if tail <= cue.start and cue.end <= end and cue.kind in _TIMES:
+            if _OTHER_VALUE.fullmatch(folded, tail, cue.start):
+                return None
             is_joined = _LEADS_TO_TIME.fullmatch(folded, tail, cue.start) and not _CLAUSE_END.search(
                 folded, tail, cue.start
             )

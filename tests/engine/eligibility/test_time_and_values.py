@@ -7,7 +7,6 @@ from studies import cases_in, chart_of
 from chartsift.engine.eligibility.screener import Screener
 from chartsift.engine.facts.knowledge import knowledge_of
 from chartsift.engine.facts.lines import LINES
-from chartsift.engine.facts.present import still_so
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.reader import ChartFacts, with_inputs
 from chartsift.engine.records import Chart, Row
@@ -65,12 +64,6 @@ def test_a_row_has_its_end_and_its_own_range(question, row, value):
     rows = (Row("p", 1, datetime.date(2020, 1, 6), end, "", name, value=result, normal_range=normal),)
     (answer,) = screener(question).screen(Chart("p", (), datetime.date(2020, 8, 31), rows=rows))
     assert answer.value == value, answer.reason
-
-
-def test_what_is_still_taken():
-    anticoagulants = KNOWLEDGE.below(KNOWLEDGE.named("anticoagulant"))
-    chart = read("2019-01-01 On warfarin. || Apixaban replaced warfarin. Her son takes Xarelto.", anticoagulants)
-    assert [fact.concept.name.lower() for fact in still_so(chart.of(anticoagulants), chart)] == ["apixaban"]
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def abstractor(asked):
 
 
 def chart(texts, rows=()):
-    texts = texts.split(" // ")
+    texts = texts.replace("\\n", "\n").split(" // ")
     dates = [datetime.date(2021, 7 - len(texts) + place, 15) for place in range(len(texts))]
     return Chart(
         "p", tuple(Note("p", str(date), date, text) for date, text in zip(dates, texts, strict=True)), rows=rows
