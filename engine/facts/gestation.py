@@ -19,7 +19,7 @@ _AGE = re.compile(
 _SAID_BEFORE = re.compile(
     r"(?i)\b(?:G\d+ ?P[\d-]+|pregnan\w+|\w*gravida|IUP|born|deliver\w+|birth)"
     r"(?:,? (?:now|currently|presents|presenting|admitted|here|female|woman|F|preterm|prematurely|vaginally))*"
-    r",? (?:at|@) ?$|\bex[ -]$"
+    r",? (?:at|@) ?$|\bex[ -]$|\b(?:gestational age|EGA)(?::| of| is)? $"
 )
 _SAID_AFTER = re.compile(r"(?i)'? (?:of )?(?:gestation|pregnan|E?GA\b)")
 _SINCE_AN_EVENT = re.compile(r"(?i) (?:post|pp\b|after|s/p|of (?:age|life)|old|follow|visit|check)")
@@ -36,7 +36,7 @@ def gestation_facts(note: Note, order: int, knowledge: Knowledge) -> Iterator[Fa
             fact.amount = Amount(*_TRIMESTERS[said["trimester"].lower()], "")
         elif is_said or _SAID_AFTER.match(fact.after):
             # Protocols count completed weeks, so 28w3d is within "24-28 weeks".
-            fact.amount = Amount(int(said["weeks"]), int(said["weeks"]), "")
+            fact.amount = Amount(int(said["weeks"]), int(said["weeks"]), said["weeks"])
         else:
             continue
         if _IS_OVER.search(fact.before.rpartition(",")[2]):
