@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
+from driving import running
 from reviewing import give, patients, sit, turn_to
 from studies import exported, note, write_jsonl
 
@@ -185,3 +186,12 @@ def test_kappas_interval_is_near_the_textbook_one(cli):
     found = json.loads(cli("agreement", "many.db", "--json").stdout)["questions"]["HBA1C"]
     assert (found["pairs"][0]["kappa"], found["to_adjudicate"]) == (pytest.approx(0.6), 20)
     assert found["pairs"][0]["kappa_ci"] == pytest.approx([0.443, 0.757], abs=0.03)
+
+
+async def test_a_message_in_review_has_its_own_line_and_covers_nothing(project, cli):
+    cli("import-labels", "study.db", "labels.csv", "--reviewer", "maria")
+    async with running(project.path, reviewer="mlopez", toasts=True) as user:
+        await user.press("r")
+        await user.until("is a new reviewer")
+        await user.pilot.pause(0.1)
+        assert user.screen.count("is a new reviewer") == 1

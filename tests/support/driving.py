@@ -79,8 +79,8 @@ class User:
 
 
 @asynccontextmanager
-async def running(path=None, size=(80, 24), reviewer="ana", **options):
-    async with Chartsift(path, reviewer=reviewer, **options).run_test(size=size) as pilot:
+async def running(path=None, size=(80, 24), reviewer="ana", toasts=False, **options):
+    async with Chartsift(path, reviewer=reviewer, **options).run_test(size=size, notifications=toasts) as pilot:
         user = User(pilot)
         await user.settle()
         yield user
