@@ -62,4 +62,4 @@ if __name__ == "__main__":
     given = parser.parse_args()
     for name in given.sets:
         for half in [given.half] if given.half else (*HALVES, "whole"):
-            print(f"{name:14}{half:13}{score(given.shared, name, half, given.misses)}", end="", flush=True)
+            print(f"{name:18}{half:13}{score(given.shared, name, half, given.misses)}", end="", flush=True)

@@ -40,7 +40,8 @@ def derive(variable: Variable, terminology: Terminology) -> Variable:
     said = {field: getattr(variable, field) or asked.said.get(field) for field in ("per", "within")}
     variable = replace(variable, type=type_, choices=choices, ordered=ordered, **said)
     if type_ == "number":
-        variable = replace(variable, unit=_unit(variable, asked, knowledge), range=variable.range or _range(asked))
+        unit = _unit(variable, asked, knowledge)
+        variable = replace(variable, unit=unit, range=variable.range or _range(asked, unit))
     return replace(variable, take=_take(variable, asked), when=variable.when or _when(variable, asked, knowledge))
 
 
@@ -105,11 +106,13 @@ def _unit(variable: Variable, asked: Asked, knowledge: Knowledge) -> str:
     return next((usual for usual, words in _DATA["numbers"].items() if asked.has_word(words) and not concept), "")
 
 
-def _range(asked: Asked) -> tuple[float, float] | None:
+def _range(asked: Asked, unit: str) -> tuple[float, float] | None:
     if "range" in asked.said:
         low, high = map(float, asked.said["range"].split())
         return low, high
-    return (asked.lab.plausible_low, asked.lab.plausible_high) if asked.lab and asked.lab.is_scale else None
+    if not (lab := asked.lab) or not (lab.is_scale or unit == lab.unit == "%"):
+        return None
+    return lab.plausible_low if lab.is_scale else min(0, lab.plausible_low), lab.plausible_high
 
 
 def _take(variable: Variable, asked: Asked) -> str | None:

@@ -79,12 +79,15 @@ def pick_list(subject: Subject, findings: Sequence[Finding], chart: ChartFacts) 
         is_class = concept in subject.target.roots or len(kinds & mentioned) > 1
         is_class |= concept.kind is Kind.DRUG and len(kinds) > 2 and " " in concept.name
         if not is_class or len(subject.target.concepts) == 1:
-            finding.value = concept.name.lower()
-            cited[finding.value] = finding
+            # A regimen is listed by its drugs.
+            drugs = chart.knowledge.drugs_in(concept) & subject.target.concepts or {concept}
+            finding.value = "; ".join(names := sorted(drug.name.lower() for drug in drugs))
+            cited |= dict.fromkeys(names, finding)
     is_count = subject.variable.type == "number"
     if cited:
         value = str(len(cited)) if is_count else "; ".join(sorted(cited))
-        return Pick(value, "; ".join(map(told, cited.values())), list(cited.values()))
+        shown = list({id(each): each for each in cited.values()}.values())
+        return Pick(value, "; ".join(map(told, shown)), shown)
     ended = [each for each in findings if each.bearing is Bearing.AGAINST or each.out_of_window]
     unnamed = standing or bearing_so(findings, Bearing.DOUBT)
     if unnamed and not (ended and ended[-1].fact.order >= unnamed[-1].fact.order):

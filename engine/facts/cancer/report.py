@@ -22,6 +22,7 @@ from chartsift.engine.text.wordlists import data_file, phrases
 GAP = r"[\s.,:;()=_–—-]"
 """Between the words of a field and its answer. Scanned reports end each line with a full stop."""
 LONGEST_SPECIMEN = 600
+_SPECIMEN_LINE = re.compile(r", [a-z -]{0,30}(?:biopsy|excision|ectomy) ?:")
 _SPECIMEN = re.compile(
     r"(?:^|(?<=\n)|(?<=[.:] ))[ \t]*(?:(?i:part|specimen) #?(?:[A-Z]|\d\d?)\b[.:)]?|\(?"
     r"(?:[A-Z]|\d\d?|[IVX]{2,4})(?:\.?\)|[.:]))\s+(?=\(?[A-Z\"])"
@@ -98,6 +99,7 @@ class Report:
         if any(part.kind in ("visit", "imaging") for part in outline(self.note.text)):
             return False
         signs = {word[:5] for word in words("of_a_report").findall(self.text)}
+        signs |= {"organ", "procedure"} if _SPECIMEN_LINE.search(self.text, 0, 200) else set()
         return len(signs) > 1 + 3 * len(set(words("of_a_visit").findall(self.text)))
 
     @cached_property

@@ -7,8 +7,12 @@ from pathlib import Path
 import pytest
 
 from chartsift.engine.eligibility.criteria_file import n2c2_criteria, parse_questions
+from chartsift.engine.errors import ChartsiftError
+from chartsift.engine.questions.question import variable_question
 from chartsift.engine.records import Chart, Note, Row
+from chartsift.engine.terminology.builtin import builtin_terminology
 from chartsift.engine.variables.abstractor import Abstractor
+from chartsift.engine.variables.derivation import derive
 
 
 def cases():
@@ -58,3 +62,10 @@ def test_a_variable_changes_no_criterion_s_answer():
     alone = Abstractor(n2c2_criteria(), []).screen(patient)
     *together, pain = Abstractor(n2c2_criteria(), [variable("Pain score")]).screen(patient)
     assert (together, pain.value) == (alone, "6")
+
+
+def test_a_percentage_refuses_an_impossible_label():
+    kind = variable_question(derive(variable("Ejection fraction"), builtin_terminology())).type
+    assert kind.parse("45") == "45"
+    with pytest.raises(ChartsiftError, match="from 0 to"):
+        kind.parse("450")
