@@ -120,6 +120,9 @@ def _match(text: str, folded: str, form: Form, anchor: Span) -> Span | None:
         if not nearest or _apart(folded, nearest, anchor) > (FARTHEST_WORD if item[0] <= nearest[0] < item[1] else 2):
             return None
         spans.append(nearest)
+    is_reversed = any(folded.endswith(("non-", "non "), 0, start) for start, _ in spans)
+    if is_reversed and not any("non" in stems for stems in form.words):
+        return None
     last = max(spans)
     if form.site:
         if (site := _site(text, folded, form, anchor, item, clause)) is None:

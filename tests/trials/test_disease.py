@@ -96,6 +96,18 @@ def test_the_trials_own_disease_excludes_no_one(cli):
         ),
         ("* Cardiovascular disease\nExclusion:\n* Pregnancy", "No hypertension.", "No cardiovascular disease."),
         ("* Gefitinib resistance\nExclusion:\n* Pregnancy", "Gefitinib was stopped.", "Never took gefitinib."),
+        ("Exclusion:\n* Uncontrolled illness, including hypertension", "Hypertension.", "Uncontrolled hypertension."),
+        ("Exclusion:\n* Cardiovascular disease: heart failure", "Hypertension.", "Heart failure."),
+        (
+            "Exclusion:\n* Stroke or the presence of a small cell component",
+            "Non-small cell lung cancer.",
+            "A small cell component is seen.",
+        ),
+        (
+            f"Exclusion:\n* Unstable angina. {'Please consult the sponsor. ' * 10}Others should have LVEF over 50%",
+            "LVEF 60%.",
+            "Unstable angina.",
+        ),
         ("Exclusion:\n* Harbor an IDH2 mutation", "IDH1 R132H mutation.", "IDH2 R140Q mutation."),
         ("Exclusion:\n* Patients who received decitabine can not participate", "Cough.", "Received decitabine."),
     ],
@@ -105,6 +117,22 @@ def test_an_item_excludes_only_those_whom_it_means(cli, item, spared, excluded):
     add_trial(cli, f"Inclusion:\n* Lung cancer\n{item}")
     screen(cli, "2024-06-01")
     assert (list(listed(cli, "candidates")), list(listed(cli, "excluded"))) == ([spared], [excluded])
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        "A female participant is eligible if she is not pregnant, not breastfeeding, and agrees to contraception",
+        "Women who are not breastfeeding",
+        "A female participant is eligible if one of the following applies: not fertile OR follows contraceptive advice",
+        "Female subjects must be of non-reproductive potential",
+    ],
+)
+def test_a_rule_of_fertility_for_women_excludes_no_man(cli, item):
+    add_notes(cli, note("man", 1, "2024-05-30", "A 55-year-old man with lung cancer."))
+    add_trial(cli, f"Inclusion:\n* Lung cancer\n* {item}\nExclusion:\n* Stroke")
+    screen(cli, "2024-06-01")
+    assert list(listed(cli, "candidates")) == ["man"]
 
 
 def test_the_user_overrules_the_disease(cli):

@@ -14,9 +14,19 @@ from typing import Literal
 
 from chartsift.engine.eligibility.wording.lists import JOINTS, items_of, joined
 from chartsift.engine.eligibility.wording.scope import hand_down, share
-from chartsift.engine.eligibility.wording.syntax import NAMES, PERIODS, PERSON, Group, Node, Phrase, phrases_in
+from chartsift.engine.eligibility.wording.syntax import (
+    NAMES,
+    NEGATIONS,
+    PERIODS,
+    PERSON,
+    Group,
+    Node,
+    Phrase,
+    phrases_in,
+)
 from chartsift.engine.eligibility.wording.words import Word, flattened, having, listed, text_of
 from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.text.dates import PERIOD
 
 Words = Sequence[Word]
@@ -63,7 +73,12 @@ class Grammar:
         if mark.role == ":":
             if not having(flattened(rest), *NAMES, "ask") or having(rest[:1], "bound"):
                 return self._sentence([*head, *rest], joint)
-            return self._clause([*head, mark._replace(role="defined"), *rest], joint)
+            if not (self._is_exclusion and _is_list_of_names(rest)) or having(head, *NEGATIONS, "ask"):
+                return self._clause([*head, mark._replace(role="defined"), *rest], joint)
+            # "Heart disease: unstable angina" excludes only what it lists.
+            listing = self._sentence(rest, "or")
+            hand_down(self._phrase(Phrase(), head, joint), listing)
+            return listing
         _, colon, items = _cut(rest, ":")
         listing = self._sentence(items if colon else rest, "or", mark.value if mark.role == "need" else 1)
         lead = self._phrase(Phrase(), [*head, *(_cut(rest, ":")[0] if colon else ())], joint)
@@ -233,6 +248,12 @@ class Grammar:
             kept = [word for word in phrase.words if word not in names]
             phrase.words[:] = [*kept, words[0]] if is_known else [*phrase.words, Word("abbreviation", text)]
         return is_short
+
+
+def _is_list_of_names(words: Words) -> bool:
+    kinds = {word.value.kind for word in having(words, "concept")}
+    is_named = bool(kinds & {Kind.CONDITION, Kind.DRUG, Kind.PROCEDURE})
+    return is_named and not having(words, "ask", "bound", "except", "allowed", *NEGATIONS)
 
 
 def _is_of_fertility(words: Words) -> bool:

@@ -29,15 +29,24 @@ from chartsift.engine.terminology.concepts import Kind
 
 _SETTLED_BY = ("informed consent", "protocol compliance")
 
+LONG_EXCLUSION = 300
+# Such an inclusion names a sex to say whom it binds, and shuts no one else out.
+_BINDS_ONE_SEX = re.compile(
+    r"(?i)contracepti|birth control|sperm|\b(?:not|non)\b.{0,20}(?:breast.?feed|lactat|child.?bearing|reproductive)"
+)
+
 
 class Reader:
     def __init__(self, knowledge: Knowledge, *, is_exclusion: bool, spares_own_cancer: bool) -> None:
         self._knowledge, self._is_exclusion = knowledge, is_exclusion
         self._things = Things(knowledge, is_exclusion=is_exclusion, spares_own_cancer=spares_own_cancer)
+        self._may_ask_sex, self._is_long_exclusion = True, False
 
     def read(self, text: str) -> Condition | None:
         words = words_of(text, self._knowledge.terminology)
         tree = Grammar(self._knowledge, is_exclusion=self._is_exclusion).criterion(words)
+        self._may_ask_sex = self._is_exclusion or not _BINDS_ONE_SEX.search(text)
+        self._is_long_exclusion = self._is_exclusion and len(text) > LONG_EXCLUSION
         self._things.is_whole = len(list(phrases_in(tree))) == 1
         is_for_anyone = not having(words, *NAMES) and re.search(r"(?i)\b(?:genders?|sex(?:es)?|males?|men)\b", text)
         return self._node(tree) or (any_of(Condition(sex=sex) for sex in get_args(Sex)) if is_for_anyone else None)
@@ -67,6 +76,9 @@ class Reader:
                     [self._age(phrase, ages) if ages else None, any_of([self._ask(phrase), self._examples(phrase)])]
                 )
             own = self._defined(phrase) or self._with_examples(self._thing(rest), rest)
+            # In a long exclusion, "should have LVEF over 50%" is a proviso, and no ground to exclude.
+            if self._is_long_exclusion and own and set(map(self._is_healthy, own.leaves())) == {True}:
+                return _unread(phrase)
             whole = all_of([self._sex(phrase), self._age(phrase, ages), own, self._node(phrase.beside)])
         except ValueError:
             return _unread(phrase)
@@ -91,7 +103,7 @@ class Reader:
 
     def _sex(self, phrase: Phrase) -> Condition | None:
         sexes = {word.role for word in phrase.having("female", "male")}
-        if len(sexes) != 1 or set(phrase.concepts) & self._knowledge.women_only:
+        if len(sexes) != 1 or not self._may_ask_sex or set(phrase.concepts) & self._knowledge.women_only:
             return None
         return Condition(sex="female" if "female" in sexes else "male")
 
@@ -118,6 +130,8 @@ class Reader:
         if phrase.having("reverses") or len(phrase.having(*NEGATIONS)) > 1:
             return _unread(phrase)
         if idioms := phrase.having("idiom"):
+            if not self._may_ask_sex and any(word.value.startswith("female") for word in idioms):
+                return _unread(phrase)
             meant = [Reader(self._knowledge, is_exclusion=False, spares_own_cancer=False).read(w.value) for w in idioms]
             rest = changed(phrase, words=[word for word in phrase.words if word.role != "idiom"])
             asks_more = having([*rest.words, *rest.tail], "concept", "bound", "asked", "stage", *PERIODS)

@@ -23,6 +23,7 @@ from chartsift.engine.terminology.concepts import Kind
 ADJECTIVE = re.compile(r"(?i).*(?:al|ic|ary|ory|ous|ive|ed|ar|ent|ant|ble|ine|ac|ing)$")
 # Said once at the head of a list, each of these holds for the bare names after it.
 _FROM_THE_HEAD = (TENSES, STANDPOINTS, ("qualifier",), ("another",), ("positive", "negative"), PERIODS)
+_UNCONTROLLED = ("uncontrolled", "poorly controlled")
 
 
 def share(phrases: list[Phrase], knowledge: Knowledge) -> list[Phrase]:
@@ -53,8 +54,10 @@ def unless_special(case: Phrase, usual: Phrase) -> Node | None:
 
 
 def hand_down(head: Phrase, node: Node) -> None:
-    """The time and the standpoint of a phrase are those of its examples."""
+    """The time and the standpoint of a phrase are those of its examples, and so is a lack of control."""
+    uncontrolled = [word for word in head.having("qualifier") if word.value in _UNCONTROLLED]
     for phrase in phrases_in(node):
+        phrase.words += [] if phrase.having("qualifier", "bound", *TENSES, *PERIODS) else uncontrolled
         for roles in (TENSES, set(STANDPOINTS) - {"contraindication"}, PERIODS, ("another",)):
             phrase.words += [] if phrase.having(*roles) else head.having(*roles)
 
