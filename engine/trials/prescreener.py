@@ -18,6 +18,7 @@ from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion, Chart, Note
 from chartsift.engine.terminology.annotator import MakeAnnotator
 from chartsift.engine.terminology.concepts import Concept, Terminology
+from chartsift.engine.trials.misgivings import Misgivings
 from chartsift.engine.trials.outlook import Mark, is_outlived, mark_of
 from chartsift.engine.trials.signs import SignReader
 
@@ -49,6 +50,7 @@ class Prescreener:
         criteria = {criterion.id: criterion for trial in trials for criterion in trial.criteria}
         self._screener = Screener(criteria.values(), terminology, make_annotator, is_read=True)
         self._knowledge = knowledge_of(terminology)
+        self._misgivings = Misgivings(self._knowledge)
         self._criteria, self._askers = criteria, defaultdict[Target, set[str]](set)
         for id_ in criteria:
             for target in self._screener.targets_of(id_):
@@ -134,6 +136,8 @@ class Prescreener:
         if verdict.assumed:
             return Mark.SILENT
         if criterion.role == "exclusion" and self._rests_on_own_disease(criterion, disease, verdict, facts.now):
+            return Mark.DOUBT
+        if self._misgivings.about(verdict, criterion.role, self._screener.targets_of(criterion.id)):
             return Mark.DOUBT
         cited = [finding.evidence() for finding in verdict.cited]
         return Mark.AGED if is_outlived(cited, last_entry, criterion, self._terminology) else mark

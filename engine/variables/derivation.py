@@ -112,7 +112,7 @@ def _range(asked: Asked, unit: str) -> tuple[float, float] | None:
         return low, high
     if not (lab := asked.lab) or not (lab.is_scale or unit == lab.unit == "%"):
         return None
-    return lab.plausible_low if lab.is_scale else min(0, lab.plausible_low), lab.plausible_high
+    return (lab.plausible_low, lab.plausible_high) if lab.is_scale else (0.0, max(100.0, lab.plausible_high))
 
 
 def _take(variable: Variable, asked: Asked) -> str | None:

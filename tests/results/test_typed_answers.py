@@ -30,8 +30,8 @@ def values(cli, source="gold"):
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        ("p1,,EF,met", "'met' is not a number in %"),
-        ("p1,,EF,35 kg", "not a number in %"),
+        ("p1,,EF,met", "'met' is not a number from 0 to 100 in %"),
+        ("p1,,EF,35 kg", "not a number from 0 to 100 in %"),
         ("p1,,EF,1e400", "not a number"),
         ("p1,,EF,30-35", "not a number"),
         ("p1,p1-1,PAIN,11", "from 0 to 10"),
@@ -71,7 +71,7 @@ def test_a_variable_changes_its_type_until_it_has_labels(cli):
 
 def test_what_is_derived_is_shown_with_the_values_found(cli):
     shown = cli("variable", "study.db", "Lowest LVEF")
-    assert 'type = "number"\nunit = "%"\ntake = "lowest"' in shown.stdout
+    assert 'type = "number"\nunit = "%"\nrange = [0.0, 100.0]\ntake = "lowest"' in shown.stdout
     assert "In 3 patients: 2 from 25 to 57.5 (median 25), 1 not reported." in shown.stderr
 
 

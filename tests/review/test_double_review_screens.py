@@ -17,6 +17,7 @@ from chartsift.store.project import Project
 from chartsift.store.review.scope import Scope
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.groups import GROUPS
+from chartsift.tui.shell import SECONDS_TO_READ
 
 WIDE = (120, 24)
 IN_SAMPLE = ReviewRequest(scope=Scope("two"))
@@ -126,8 +127,9 @@ async def everything_a_blind_reviewer_can_see(path):
     return seen
 
 
-async def test_blind_screens_are_the_same_whatever_anyone_else_has_answered(study, cli):
+async def test_blind_screens_are_the_same_whatever_anyone_else_has_answered(study, cli, monkeypatch):
     """A leak by value, order, count, colour or highlight would make the two differ."""
+    monkeypatch.setitem(SECONDS_TO_READ, "information", 3600)
     Path("bare").mkdir()
     cli("import", "bare/study.db", "notes.jsonl")
     for questions in ("n2c2", "ps"):

@@ -83,6 +83,9 @@ def test_the_trials_own_disease_excludes_no_one(cli):
 @pytest.mark.parametrize(
     ("item", "spared", "excluded"),
     [
+        ("Exclusion:\n* Cardiovascular disease", "Hypertension.", "Hypertension. Heart failure."),
+        ("Exclusion:\n* Hypertension or gout", "Cough.", "Hypertension."),
+        ("Exclusion:\n* LVEF < 1 UNL", "LVEF 60%.", "LVEF 30%."),
         ("* No concurrent malignancy\nExclusion:\n* Pregnancy", "Cough.", "Also has breast cancer."),
         (
             "Exclusion:\n* Within 14 days before the first dose, received chemotherapy, radiotherapy or surgery",

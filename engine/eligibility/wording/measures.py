@@ -49,7 +49,13 @@ def measured(
 ) -> Condition | None:
     """Raises ValueError where the bounds do not fit what is measured."""
     if scale := phrase.having("scale"):
-        return Condition(measure=scale[0].value, **_of_scale(scale[0].value, bounds, is_exclusion), **fields)
+        name, highest = scale[0].value, max((end for each in bounds for end in each.bounds.values()), default=0)
+        if name == "ECOG" and highest > 5:
+            # "Performance status" is ECOG unless its numbers are Karnofsky's.
+            if highest % 10:
+                raise ValueError(f"no performance status is {highest:g}")
+            name = "Karnofsky"
+        return Condition(measure=name, **_of_scale(name, bounds, is_exclusion), **fields)
     concepts = [each for each in phrase.concepts if knowledge.terminology.lab(each)] or phrase.concepts[:1]
     if len(concepts) > 1 and not phrase.siblings:
         raise ValueError("two measurements")

@@ -122,9 +122,11 @@ class Things:
         phrase, is_ceiling = (
             (phrase, False) if concept in knowledge.cancers else with_grade(phrase, is_exclusion=self._is_exclusion)
         )
+        if wording_data("umbrellas").get(concept.name, "") not in head.text.lower():
+            narrowing = [*narrowing, head]
         usual = self._usual_time(concept, phrase)
         # "Non-smoker" is a term that says more than its concept's name.
-        habit = read_around("", head.text, "") if concept in knowledge.habit_of else None
+        habit = read_around("", head.text.removesuffix("s"), "") if concept in knowledge.habit_of else None
         if habit and habit.assertion in ("negated", "stopped"):
             usual = "formerly" if habit.assertion == "stopped" else "ever" if "never" in habit.cue else usual
         if concept.kind is Kind.OTHER and phrase.having("negative", "positive") and not has_marker:

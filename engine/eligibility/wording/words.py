@@ -31,6 +31,8 @@ _SLIPS = [
         (r"(?<=[a-z])\(s\)|(?i: ?\((?:see|refer to|appendix|table|section|phase|visit|versions?) [^()<>]*\))", ""),
         (r"(?<=receptor) \([A-Z]g?R\)", " "),
         (r"(?i)kilograms?(?: per |/)(?:square meter|meter squared?)", "kg/m2"),
+        (r"(?<![<>])= ?(?=\d(?:, ?\d)*,? or \d)", ""),
+        (r"> ?0 ?- ?(?=\d\b)", "> "),
         (r"= ?<|< ?(?:or|/)? ?=", "<="),
         (r"= ?>|> ?(?:or|/)? ?=", ">="),
         (r"\b([Aa]ged?(?=\d)|[Ss]tage(?=\d|I))", r"\1 "),
