@@ -23,7 +23,7 @@ from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.lines import LINES, line_facts
 from chartsift.engine.facts.measurements import measured_facts
 from chartsift.engine.facts.mentions import mentioned_facts
-from chartsift.engine.facts.phrases import Phrase
+from chartsift.engine.facts.phrases import OpenTerm
 from chartsift.engine.facts.rows import row_facts
 from chartsift.engine.performance.extractor import SCORES, score_facts
 from chartsift.engine.records import ROW, Chart, Note
@@ -62,7 +62,7 @@ class ChartFacts:
             read_biomarkers([fact for fact in facts if fact.concept.kind is Kind.BIOMARKER])
             for fact in facts:
                 self._facts[fact.concept].append(fact)
-                if isinstance(fact.concept, Phrase):
+                if isinstance(fact.concept, OpenTerm):
                     fact.concept = fact.concept.names
 
     def of(self, concepts: Collection[Concept]) -> list[Fact]:

@@ -22,14 +22,14 @@ class Form(NamedTuple):
     """Whether these are the question's own words, for which a report need not name the site."""
 
 
-class Phrase(Concept, frozen=True):
+class OpenTerm(Concept, frozen=True):
     """It is watched like a concept, and its Facts are of the concept that it `names`."""
 
     names: Concept
     forms: tuple[Form, ...]
 
 
-def phrase_for(text: str, terminology: Terminology) -> Phrase:
+def phrase_for(text: str, terminology: Terminology) -> OpenTerm:
     """Words that the terminology may lack. In "rib fracture" or "lung opacity", it may still know the finding."""
     concept = terminology.find(text) or Concept(f"words:{fold(text)}", text, Kind.CONDITION)
     words, site = _apart(text)
@@ -40,7 +40,7 @@ def phrase_for(text: str, terminology: Terminology) -> Phrase:
             for form in _forms_of(finding, terminology, is_sited=True)
             if form.site in (None, site)
         ]
-    return Phrase(
+    return OpenTerm(
         f"phrase:{fold(text)}",
         concept.name,
         concept.kind,
@@ -49,10 +49,10 @@ def phrase_for(text: str, terminology: Terminology) -> Phrase:
     )
 
 
-def phrase_of(concept: Concept, terminology: Terminology) -> Phrase | None:
+def phrase_of(concept: Concept, terminology: Terminology) -> OpenTerm | None:
     """The other ways to word a finding's terms: "the heart is mildly enlarged"."""
     forms = tuple(islice(dict.fromkeys(_forms_of(concept, terminology, is_sited=False)), MOST_FORMS))
-    return Phrase(f"phrase:{concept.id}", concept.name, concept.kind, concept, forms) if forms else None
+    return OpenTerm(f"phrase:{concept.id}", concept.name, concept.kind, concept, forms) if forms else None
 
 
 def tells_of_spread(form: Form) -> bool:

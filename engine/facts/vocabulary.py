@@ -9,7 +9,7 @@ from itertools import product
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from chartsift.engine.facts.abbreviations import as_defined
-from chartsift.engine.facts.phrases import Form, Phrase, tells_of_spread, word_list
+from chartsift.engine.facts.phrases import Form, OpenTerm, tells_of_spread, word_list
 from chartsift.engine.terminology.annotator import Hit, MakeAnnotator
 from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.terminology.sites import anatomy, site_annotator
@@ -34,7 +34,7 @@ _ADJECTIVE = re.compile(r"[a-z]*(?:ed|ous|al|ic|ar|ive|ent|ow|at|ig|ick|ide|tty)
 
 
 class Vocabulary:
-    """An annotator, whose hits of a Phrase may overlap its others."""
+    """An annotator, whose hits of an OpenTerm may overlap its others."""
 
     def __init__(
         self,
@@ -45,10 +45,10 @@ class Vocabulary:
     ) -> None:
         self._terminology = terminology
         self._annotator = make_annotator(
-            terminology, [each for each in concepts if not isinstance(each, Phrase)], own_terms, ()
+            terminology, [each for each in concepts if not isinstance(each, OpenTerm)], own_terms, ()
         )
-        self._by_stem: defaultdict[str, list[tuple[Phrase, Form]]] = defaultdict(list)
-        for phrase in sorted((each for each in concepts if isinstance(each, Phrase)), key=lambda each: each.id):
+        self._by_stem: defaultdict[str, list[tuple[OpenTerm, Form]]] = defaultdict(list)
+        for phrase in sorted((each for each in concepts if isinstance(each, OpenTerm)), key=lambda each: each.id):
             for form in phrase.forms:
                 for one in form.words[0]:
                     self._by_stem[one].append((phrase, form))

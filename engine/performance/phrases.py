@@ -21,7 +21,7 @@ _WORD = re.compile(r"(?P<number>\d+(?:[.,]\d+)?)|[^\W\d_]+|(?P<sign>\S)(?P=sign)
 _LINE_END = re.compile(r"[\r\n]|$")
 
 
-class Phrase(NamedTuple):
+class ScoredPhrase(NamedTuple):
     headings: tuple[str, ...]
     words: tuple[str, ...]
     patient_id: str
@@ -39,9 +39,9 @@ class Branch(Struct, frozen=True):
     shared: int = 0
     """How many of the label's characters its parent has too."""
     branches: tuple["Branch", ...] = ()
-    own: tuple[Phrase, ...] = ()
+    own: tuple[ScoredPhrase, ...] = ()
 
-    def mentions(self) -> Iterator[Phrase]:
+    def mentions(self) -> Iterator[ScoredPhrase]:
         yield from self.own
         for branch in self.branches:
             yield from branch.mentions()
@@ -50,9 +50,9 @@ class Branch(Struct, frozen=True):
         return list(dict.fromkeys((mention.patient_id, mention.note_id) for mention in self.mentions()))
 
 
-def mentions_in(notes: Iterable[Note]) -> list[Phrase]:
+def mentions_in(notes: Iterable[Note]) -> list[ScoredPhrase]:
     return [
-        Phrase(_headings(score), _words(note.text, score), note.patient_id, note.note_id, score.start, score.end)
+        ScoredPhrase(_headings(score), _words(note.text, score), note.patient_id, note.note_id, score.start, score.end)
         for note in notes
         for score in find_scores(note)
     ]
@@ -73,13 +73,13 @@ def _words(text: str, score: Evidence) -> tuple[str, ...]:
     return tuple(NUMBER if word["number"] else word["sign"] or word[0].casefold() for word in found)
 
 
-def phrase_tree(mentions: Iterable[Phrase]) -> list[Branch]:
+def phrase_tree(mentions: Iterable[ScoredPhrase]) -> list[Branch]:
     """Scores read, mentions set aside by their reason, and keywords with no score. Commonest first."""
     by_outcome = _grouped(mentions, "headings", 0)
     return [_under_heading(by_outcome[outcome], 0) for outcome in (READ, SET_ASIDE, NOT_READ) if outcome in by_outcome]
 
 
-def _grouped(mentions: Iterable[Phrase], part: str, depth: int) -> dict[str, list[Phrase]]:
+def _grouped(mentions: Iterable[ScoredPhrase], part: str, depth: int) -> dict[str, list[ScoredPhrase]]:
     """By the heading or word at a depth, which is empty for the mentions that end before it."""
     groups = defaultdict(list)
     for mention in mentions:
@@ -88,7 +88,7 @@ def _grouped(mentions: Iterable[Phrase], part: str, depth: int) -> dict[str, lis
     return dict(sorted(groups.items(), key=lambda group: (-len(group[1]), group[0])))
 
 
-def _under_heading(mentions: Sequence[Phrase], depth: int) -> Branch:
+def _under_heading(mentions: Sequence[ScoredPhrase], depth: int) -> Branch:
     headings = mentions[0].headings
     if depth + 1 < len(headings):
         branches = tuple(
@@ -99,14 +99,14 @@ def _under_heading(mentions: Sequence[Phrase], depth: int) -> Branch:
     return Branch(headings[depth], len(mentions), branches=branches)
 
 
-def _forks(groups: Sequence[Sequence[Phrase]], depth: int) -> tuple[Branch, ...]:
+def _forks(groups: Sequence[Sequence[ScoredPhrase]], depth: int) -> tuple[Branch, ...]:
     forks = [_phrase(group, depth) for group in groups[:MOST_BRANCHES]]
     if rest := tuple(mention for group in groups[MOST_BRANCHES:] for mention in group):
         forks.append(Branch(f"{len(groups) - MOST_BRANCHES:,} rarer", len(rest), own=rest))
     return tuple(forks)
 
 
-def _phrase(mentions: Sequence[Phrase], depth: int) -> Branch:
+def _phrase(mentions: Sequence[ScoredPhrase], depth: int) -> Branch:
     """It runs on from `depth` for as long as its mentions agree."""
     words = mentions[0].words
     shared = len(" ".join(words[:depth]))

@@ -34,7 +34,7 @@ _LONGEST_EVERYDAY_WORD = 4
 _MOST_ROOTS = 20
 
 
-class Entry(Struct, array_like=True, gc=False):
+class ReleaseEntry(Struct, array_like=True, gc=False):
     """An active concept of a release."""
 
     code: str
@@ -58,7 +58,7 @@ class Clinical(Struct, array_like=True, gc=False):
     """Whether it is a "history of". Its terms are then those of what happened."""
 
 
-def clinical_part(release: Sequence[Entry]) -> list[Clinical]:
+def clinical_part(release: Sequence[ReleaseEntry]) -> list[Clinical]:
     """The findings, procedures, drugs, measurements and histories of a whole release."""
     if not release:
         raise ChartsiftError("it holds no active SNOMED CT concept")
@@ -77,7 +77,7 @@ def clinical_part(release: Sequence[Entry]) -> list[Clinical]:
     return kept
 
 
-def _clinical(entry: Entry) -> Clinical | None:
+def _clinical(entry: ReleaseEntry) -> Clinical | None:
     if any(term.endswith(" (situation)") for term in entry.terms):
         return _history(entry)
     kind = Kind.OTHER
@@ -100,13 +100,13 @@ def _clinical(entry: Entry) -> Clinical | None:
     return Clinical(entry.code, readable, kind, terms, entry.parents, entry.cuis)
 
 
-def _history(entry: Entry) -> Clinical | None:
+def _history(entry: ReleaseEntry) -> Clinical | None:
     """A note says "s/p colectomy" as often as "history of colectomy", and the reader of notes knows both cues."""
     names = sorted(entry.terms, key=lambda term: not term.endswith(" (situation)"))
     if not _HISTORY_OF.match(names[0]):
         return None
     events = [term[cue.end() :].removesuffix(" (situation)") for term in names if (cue := _HISTORY_OF.match(term))]
-    if not (event := _clinical(Entry(entry.code, events, entry.parents, entry.cuis))):
+    if not (event := _clinical(ReleaseEntry(entry.code, events, entry.parents, entry.cuis))):
         return None
     return replace(event, name=f"history of {event.name}", kind=Kind.CONDITION, is_history=True)
 

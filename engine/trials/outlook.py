@@ -130,7 +130,7 @@ def checks_in(marks: str) -> int:
     return sum(map(marks.count, TO_CHECK))
 
 
-class Step(NamedTuple):
+class FunnelStep(NamedTuple):
     """One criterion's part in the funnel."""
 
     column: int
@@ -145,10 +145,10 @@ class Step(NamedTuple):
     """Among the candidates."""
 
 
-def funnel(rows: Iterable[str], width: int) -> list[Step]:
+def funnel(rows: Iterable[str], width: int) -> list[FunnelStep]:
     """Each step is the criterion that removes the most of those who are left."""
     every = Counter(rows)
-    left, steps = every.copy(), list[Step]()
+    left, steps = every.copy(), list[FunnelStep]()
     excludes = _tally(every, [Mark.AGAINST])
     alone = _tally(Counter({row: n for row, n in every.items() if row.count(Mark.AGAINST) == 1}), [Mark.AGAINST])
     to_check = _tally(Counter({row: n for row, n in every.items() if Mark.AGAINST not in row}), TO_CHECK)
@@ -157,7 +157,9 @@ def funnel(rows: Iterable[str], width: int) -> list[Step]:
         column = max(waiting, key=removes.__getitem__)
         waiting.remove(column)
         removed = Counter({row: left.pop(row) for row in list(left) if row[column] == Mark.AGAINST})
-        steps.append(Step(column, removed.total(), left.total(), excludes[column], alone[column], to_check[column]))
+        steps.append(
+            FunnelStep(column, removed.total(), left.total(), excludes[column], alone[column], to_check[column])
+        )
         removes -= _tally(removed, [Mark.AGAINST])
     return steps
 

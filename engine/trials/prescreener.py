@@ -26,7 +26,7 @@ DAYS_LOOKED_AHEAD = 92
 LONGEST_WASHOUT_DAYS = 2048
 
 
-class Asked(Struct, frozen=True, cache_hash=True):
+class TrialCriteria(Struct, frozen=True, cache_hash=True):
     """What one trial asks. Its criteria's wording has been read."""
 
     criteria: tuple[Criterion, ...]
@@ -43,7 +43,9 @@ class Screened(Struct, frozen=True, gc=False):
 
 
 class Prescreener:
-    def __init__(self, trials: Sequence[Asked], terminology: Terminology, make_annotator: MakeAnnotator) -> None:
+    def __init__(
+        self, trials: Sequence[TrialCriteria], terminology: Terminology, make_annotator: MakeAnnotator
+    ) -> None:
         self._trials, self._terminology = trials, terminology
         diseases = {name for trial in trials for name in trial.disease}
         self._signs = SignReader(diseases, knowledge_of(terminology), make_annotator)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.knowledge import Knowledge
-from chartsift.engine.facts.phrases import Phrase, phrase_for, phrase_of
+from chartsift.engine.facts.phrases import OpenTerm, phrase_for, phrase_of
 from chartsift.engine.facts.vocabulary import Vocabulary
 from chartsift.engine.reader import ChartFacts, with_inputs
 from chartsift.engine.records import Assertion, Chart
@@ -24,7 +24,7 @@ _VALUE = re.compile(r"(.+) ([<>]) ([\d.]+)")
 _NOT_THE_PATIENT_S = (Assertion.NEGATED, Assertion.FAMILY, Assertion.ALLERGY)
 
 
-class Finding(NamedTuple):
+class Clue(NamedTuple):
     concepts: frozenset[Concept]
     above: float | None = None
     below: float | None = None
@@ -37,14 +37,14 @@ class Finding(NamedTuple):
         return amount.low > self.above if self.above is not None else amount.high < (self.below or 0)
 
 
-Sign = tuple[tuple[Finding, ...], ...]
+Sign = tuple[tuple[Clue, ...], ...]
 """Parts that must all be in one note, each with the ways to say it."""
 
 
 class Disease(NamedTuple):
-    named: Finding
-    broader: Finding
-    rivals: Finding
+    named: Clue
+    broader: Clue
+    rivals: Clue
     signs: list[Sign]
 
 
@@ -68,7 +68,7 @@ class SignReader:
         present = frozenset(found)
         last = max((note.date for note in facts.notes if note.date), default=None)
 
-        def shown(*findings: Finding, lately: bool = False) -> Iterator[Fact]:
+        def shown(*findings: Clue, lately: bool = False) -> Iterator[Fact]:
             for finding in findings:
                 for fact in (each for concept in present & finding.concepts for each in found[concept]):
                     is_old = lately and last and fact.note.date and last - fact.note.date > RECENT
@@ -129,7 +129,7 @@ class SignReader:
         )
         return tuple(tuple(map(self._finding, part)) for part in parts)
 
-    def _finding(self, written: str) -> Finding:
+    def _finding(self, written: str) -> Clue:
         if not (value := _VALUE.fullmatch(written)):
             return self._watch(self._said_as(written))
         measure, bound = self._watch([self._knowledge.named(value[1])]), float(value[3])
@@ -141,9 +141,9 @@ class SignReader:
             return list(self._knowledge.below(concept))
         return [phrase_for(words, self._terminology), *(self._knowledge.below(concept) if concept else ())]
 
-    def _watch(self, concepts: Iterable[Concept]) -> Finding:
+    def _watch(self, concepts: Iterable[Concept]) -> Clue:
         self._watched |= (sought := set(concepts))
-        return Finding(frozenset(each.names if isinstance(each, Phrase) else each for each in sought))
+        return Clue(frozenset(each.names if isinstance(each, OpenTerm) else each for each in sought))
 
 
 def _rivals() -> list[str]:

@@ -19,16 +19,16 @@ from chartsift.engine.terminology.builtin import builtin_terminology
 from chartsift.engine.terminology.concepts import Kind, Terminology
 from chartsift.engine.variables.dates import pick_date
 from chartsift.engine.variables.presence import pick_history, pick_list, pick_presence
-from chartsift.engine.variables.subject import Reading, Subject
+from chartsift.engine.variables.subject import ReadAs, Subject
 from chartsift.engine.variables.values import pick_value
 
 _PICKERS = {
-    Reading.VALUE: pick_value,
-    Reading.FIELD: pick_value,
-    Reading.DATE: pick_date,
-    Reading.PRESENCE: pick_presence,
-    Reading.HISTORY: pick_history,
-    Reading.LIST: pick_list,
+    ReadAs.VALUE: pick_value,
+    ReadAs.FIELD: pick_value,
+    ReadAs.DATE: pick_date,
+    ReadAs.PRESENCE: pick_presence,
+    ReadAs.HISTORY: pick_history,
+    ReadAs.LIST: pick_list,
 }
 
 

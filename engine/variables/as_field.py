@@ -15,7 +15,7 @@ from chartsift.engine.terminology.labs import Lab
 from chartsift.engine.text.numbers import NUMBER_WORDS
 from chartsift.engine.text.spacing import fold
 from chartsift.engine.variables.choices import ABSENT, choice_for, spellings_of, stands_alone
-from chartsift.engine.variables.wording import Asked
+from chartsift.engine.variables.wording import Wanted
 
 ANY_SIZE = (0, 10**9)
 _WHICH_MEASURE = re.compile(r" (?:histologic )?(score|grade|class|stage|group)\b")
@@ -26,7 +26,7 @@ class FieldReader:
     def __init__(
         self,
         variable: Variable,
-        asked: Asked,
+        asked: Wanted,
         names: Iterable[str],
         concept: Concept,
         knowledge: Knowledge,
@@ -70,7 +70,7 @@ class FieldReader:
                 yield start, end
 
 
-def _labs(variable: Variable, asked: Asked) -> Iterator[Lab]:
+def _labs(variable: Variable, asked: Wanted) -> Iterator[Lab]:
     """What its values may be, the likeliest first."""
     low, high = variable.range or ANY_SIZE
     if asked.lab:

@@ -16,7 +16,7 @@ from chartsift.engine.terminology.concepts import Kind, Terminology
 from chartsift.engine.terminology.spelling import fold
 from chartsift.engine.text.wordlists import data_file, phrases
 from chartsift.engine.variables.choices import are_ordered
-from chartsift.engine.variables.wording import MEDICATIONS, Asked, read_question
+from chartsift.engine.variables.wording import MEDICATIONS, Wanted, read_question
 
 _DATA = data_file("wording", __package__)
 _WORDS = _DATA["words"]
@@ -45,7 +45,7 @@ def derive(variable: Variable, terminology: Terminology) -> Variable:
     return replace(variable, take=_take(variable, asked), when=variable.when or _when(variable, asked, knowledge))
 
 
-def _type(variable: Variable, asked: Asked, knowledge: Knowledge) -> str:
+def _type(variable: Variable, asked: Wanted, knowledge: Knowledge) -> str:
     concept, said, asks_whether = asked.concept, asked.said, _WHETHER.search(variable.question)
     if "type" in said or concept == of.DIAGNOSIS:
         return said.get("type", "date")
@@ -65,7 +65,7 @@ def _type(variable: Variable, asked: Asked, knowledge: Knowledge) -> str:
     return "list" if is_class and asks_which and not asks_whether else "category"
 
 
-def _choices(asked: Asked, knowledge: Knowledge) -> tuple[str, ...]:
+def _choices(asked: Wanted, knowledge: Knowledge) -> tuple[str, ...]:
     concept, usual = asked.concept, _DATA["choices"]
     if asked.name.lower() in usual:
         kind = asked.name.lower()
@@ -89,7 +89,7 @@ def _choices(asked: Asked, knowledge: Knowledge) -> tuple[str, ...]:
     return tuple(phrases(usual.get(kind, "")))
 
 
-def _unit(variable: Variable, asked: Asked, knowledge: Knowledge) -> str:
+def _unit(variable: Variable, asked: Wanted, knowledge: Knowledge) -> str:
     unit, lab, concept = variable.unit or asked.said.get("unit", ""), asked.lab, asked.concept
     if (
         lab
@@ -106,7 +106,7 @@ def _unit(variable: Variable, asked: Asked, knowledge: Knowledge) -> str:
     return next((usual for usual, words in _DATA["numbers"].items() if asked.has_word(words) and not concept), "")
 
 
-def _range(asked: Asked, unit: str) -> tuple[float, float] | None:
+def _range(asked: Wanted, unit: str) -> tuple[float, float] | None:
     if "range" in asked.said:
         low, high = map(float, asked.said["range"].split())
         return low, high
@@ -115,7 +115,7 @@ def _range(asked: Asked, unit: str) -> tuple[float, float] | None:
     return (lab.plausible_low, lab.plausible_high) if lab.is_scale else (0.0, max(100.0, lab.plausible_high))
 
 
-def _take(variable: Variable, asked: Asked) -> str | None:
+def _take(variable: Variable, asked: Wanted) -> str | None:
     take, lab, has_order = (
         variable.take or asked.said.get("take"),
         asked.lab,
@@ -137,7 +137,7 @@ def _take(variable: Variable, asked: Asked) -> str | None:
     return take or ("first" if is_first else None)
 
 
-def _when(variable: Variable, asked: Asked, knowledge: Knowledge) -> str | None:
+def _when(variable: Variable, asked: Wanted, knowledge: Knowledge) -> str | None:
     concept = asked.concept
     if variable.type == "date" or variable.within or asked.lab or concept == LINES:
         return None

@@ -29,7 +29,7 @@ SHORTEST_COPY = 7
 """In words."""
 
 
-class Reading(Enum):
+class ReadAs(Enum):
     VALUE = auto()
     """Of Facts that carry an amount or a result."""
     FIELD = auto()
@@ -49,20 +49,20 @@ class Subject:
         self.asked = asked._replace(lab=None) if is_worded else asked
         self.role = asked.said.get("role", "")
         self.reading = self._reading()
-        self._concept = asked.concept if self.reading is not Reading.FIELD else None
+        self._concept = asked.concept if self.reading is not ReadAs.FIELD else None
         self.criterion = self._criterion()
         """What it has in common with a criterion, which is all but the choice of a value."""
         self.target = self._target()
         own = self._concept or Concept(f"field:{variable.id}", asked.name, Kind.OTHER)
         self.target.concepts.add(own)
-        has_choices = self.reading is Reading.FIELD and self.variable.type == "category"
+        has_choices = self.reading is ReadAs.FIELD and self.variable.type == "category"
         self._field = FieldReader(self.variable, self.asked, self._names(), own, knowledge, has_choices=has_choices)
 
     @property
     def in_words(self) -> str:
         if concept := self.asked.concept:
             return f"Read as {concept.name}" + ", and each kind of it" * (len(self.target.concepts) > 2) + "."
-        if self.reading is Reading.LIST:
+        if self.reading is ReadAs.LIST:
             return "The terminology has no such class, so only the members that `terms` names are looked for."
         return f"The terminology lacks it, so it is looked for as: {', '.join(self.asked.names)}. `terms` adds names."
 
@@ -88,22 +88,22 @@ class Subject:
     def choice(self, found: str) -> str | None:
         return choice_for(found, self.variable.choices, self.terminology)
 
-    def _reading(self) -> Reading:
+    def _reading(self) -> ReadAs:
         variable, concept, keys = self.variable, self.asked.concept, set(map(key_of, self.variable.choices))
         if variable.type == "date":
-            return Reading.DATE
+            return ReadAs.DATE
         is_drinks = concept in self._knowledge.alcohol and variable.type == "number"
         if (
             concept
             and concept != DEATH
             and (concept in _OWN_READERS or self.asked.lab or concept.kind is Kind.BIOMARKER or is_drinks)
         ):
-            return Reading.VALUE
+            return ReadAs.VALUE
         if variable.type == "list" or (self.role == "count" and concept and concept.kind is Kind.DRUG):
-            return Reading.LIST
+            return ReadAs.LIST
         if concept and keys & OF_HISTORY and keys <= OF_HISTORY | OF_PRESENCE:
-            return Reading.HISTORY
-        return Reading.PRESENCE if keys and keys <= OF_PRESENCE else Reading.FIELD
+            return ReadAs.HISTORY
+        return ReadAs.PRESENCE if keys and keys <= OF_PRESENCE else ReadAs.FIELD
 
     def _criterion(self) -> Criterion:
         variable, concept = self.variable, self._concept
@@ -111,12 +111,12 @@ class Subject:
             id=variable.id,
             question=variable.question,
             concepts=(concept.name,) if concept and concept not in {*_OWN_READERS, MEDICATIONS} else (),
-            terms=variable.terms if self.reading is Reading.LIST else (),
+            terms=variable.terms if self.reading is ReadAs.LIST else (),
             about="family" if self.role == "family" else "patient",
-            when="now" if variable.when == "now" and self.reading not in (Reading.VALUE, Reading.FIELD) else None,
+            when="now" if variable.when == "now" and self.reading not in (ReadAs.VALUE, ReadAs.FIELD) else None,
             within=variable.within,
         )
-        if concept or self.reading is not Reading.PRESENCE:
+        if concept or self.reading is not ReadAs.PRESENCE:
             return criterion
         # As "BRAF V600E" is a gene with a variant.
         read = read_wording(replace(criterion, question=self.asked.name), self.terminology)
@@ -138,12 +138,12 @@ class Subject:
     def _names(self) -> tuple[str, ...]:
         """Those that the terminology's scan does not find."""
         asked, lab = self.asked, self.asked.lab
-        if self.reading is Reading.LIST:
+        if self.reading is ReadAs.LIST:
             return ()
-        if self.reading is Reading.FIELD:
+        if self.reading is ReadAs.FIELD:
             return *asked.names, *(self.terminology.terms(asked.concept) if asked.concept else ())
         # The terminology is wary of a scale's bare name, as in "Pain: 6/10". A question that asks for it need not be.
-        is_scale = lab and (lab.is_scale or asked.is_count) and self.reading is Reading.VALUE
+        is_scale = lab and (lab.is_scale or asked.is_count) and self.reading is ReadAs.VALUE
         return asked.names if is_scale or not (asked.concept or self.criterion.values) else self.variable.terms
 
 

@@ -16,7 +16,7 @@ from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.terminology.labs import plain_unit
 from chartsift.engine.variables.choices import are_of_numbers, band_for
 from chartsift.engine.variables.picks import Pick, not_reported, taken, unclear
-from chartsift.engine.variables.subject import Reading, Subject
+from chartsift.engine.variables.subject import ReadAs, Subject
 
 
 def pick_value(subject: Subject, findings: Sequence[Finding], chart: ChartFacts) -> Pick:
@@ -54,7 +54,7 @@ def pick_value(subject: Subject, findings: Sequence[Finding], chart: ChartFacts)
         return unclear(unlisted[-1], "which is none of the choices")
     is_worded = not chosen.fact.amount and not is_settled and variable.take not in ("highest", "lowest")
     rivals = [each for each in valued if is_worded and each.value != chosen.value and _stand_level(each, chosen)]
-    if subject.reading is Reading.FIELD and chosen.fact.amount and not chosen.fact.dated:
+    if subject.reading is ReadAs.FIELD and chosen.fact.amount and not chosen.fact.dated:
         # One name with two values, as in "Apgars 7 and 9", and no scale's rules to say which.
         place = chosen.fact.order, chosen.fact.name_span or chosen.fact.term
         rivals = [f for f in findings if f.bearing is Bearing.FOR and (f.fact.order, f.fact.name_span) == place]

@@ -37,7 +37,7 @@ _OF_A_MEASURE = re.compile(r"(?i)\b(?:class|grade|score|(?P<level>level|concentr
 _LINES = re.compile(r"(?i)\blines? of\b.*\b(?:therap|treatment|chemo)|\b(?:therapy|treatment|prior) lines\b")
 
 
-class Asked(NamedTuple):
+class Wanted(NamedTuple):
     name: str
     """The question, less the words that say which value to take."""
     concept: Concept | None
@@ -60,7 +60,7 @@ class Asked(NamedTuple):
         return any(f" {word} " in f" {fold(self.name)} " for word in phrases(listed))
 
 
-def read_question(variable: Variable, knowledge: Knowledge) -> Asked:
+def read_question(variable: Variable, knowledge: Knowledge) -> Wanted:
     text, said = _without_bounds(" ".join(variable.question.replace("’", "'").split()).rstrip("?.: "), knowledge)
     asides = [aside for aside in _ASIDE.findall(text) if not _cue_at(f"{aside} x".lower().split())]
     words = _ASIDE.sub(lambda aside: "" if aside[1] in asides else f" {aside[1]}", text).replace(",", " ").split()
@@ -87,7 +87,7 @@ def read_question(variable: Variable, knowledge: Knowledge) -> Asked:
     if len(words) > 2 and all(word.isalpha() and word.lower() not in _EMPTY for word in words):
         names.append("".join(word[0] for word in words).upper())
     lab = _SIZE if concept == attributes.SIZE else knowledge.terminology.lab(concept) if concept else None
-    return Asked(name or text, concept, lab, tuple(dict.fromkeys(filter(fold, names))), said, cancer)
+    return Wanted(name or text, concept, lab, tuple(dict.fromkeys(filter(fold, names))), said, cancer)
 
 
 def _without_bounds(text: str, knowledge: Knowledge) -> tuple[str, dict[str, str]]:

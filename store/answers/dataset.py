@@ -20,7 +20,7 @@ _SOURCES = {Basis.REVIEWER: LABEL, Basis.ASK: Basis.RULES.value}
 _decode_evidence = msgspec.json.Decoder(tuple[Evidence, ...]).decode
 
 
-class Entry(NamedTuple):
+class DatasetCell(NamedTuple):
     value: str = ""
     gap: str = UNANSWERED
     source: str = ""
@@ -37,13 +37,13 @@ class _Said(NamedTuple):
 
 def entries(
     project: Project, question: Question, run: Source | None = None, *, dated: bool = False
-) -> dict[str, Entry]:
+) -> dict[str, DatasetCell]:
     """By patient. A run that kept to a cohort or a sample leaves the other patients their earlier answers."""
     predictions: dict[tuple[str, str], _Said] = {}
     for source in [run] if run else reversed(list_runs(project)):
         predictions.update(_said(project, question, source, dated))
     gold = dict(_said(project, question, get_source(project, GOLD), dated))
-    by_patient: defaultdict[str, list[tuple[tuple[str, int, str], Entry]]] = defaultdict(list)
+    by_patient: defaultdict[str, list[tuple[tuple[str, int, str], DatasetCell]]] = defaultdict(list)
     for case, said in (predictions | gold).items():
         patient_id, note_id = case
         gap = (
@@ -52,12 +52,14 @@ def entries(
             else STALE * (said.stale or not question.type.is_value(said.value))
         )
         date = said.note_date or (_date(project, patient_id, question, said, predictions.get(case)) if dated else "")
-        entry = Entry("" if gap else said.value, gap, _SOURCES.get(Basis(said.basis), said.basis), "" if gap else date)
+        entry = DatasetCell(
+            "" if gap else said.value, gap, _SOURCES.get(Basis(said.basis), said.basis), "" if gap else date
+        )
         by_patient[patient_id].append(((said.note_date or "", len(note_id), note_id), entry))
     return {patient_id: _latest([entry for _, entry in sorted(own)]) for patient_id, own in by_patient.items()}
 
 
-def _latest(of_notes: Sequence[Entry]) -> Entry:
+def _latest(of_notes: Sequence[DatasetCell]) -> DatasetCell:
     with_value = (entry for entry in reversed(of_notes) if entry.value)
     return next(with_value, None) or min(
         of_notes, key=lambda entry: (GAPS.index(entry.gap), entry.source == Basis.SILENCE)

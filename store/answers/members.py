@@ -6,7 +6,7 @@ import msgspec
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.study.filters import clash
-from chartsift.store.answers.dataset import Entry, entries
+from chartsift.store.answers.dataset import DatasetCell, entries
 from chartsift.store.answers.questions import current_questions, get_question
 from chartsift.store.answers.sources import Source
 from chartsift.store.corpus.cohorts import Cohort, get_cohort
@@ -28,7 +28,9 @@ def patients_with_answers(project: Project, question_ids: Iterable[str], run: So
         values[id_] = entries(project, get_question(project, id_), run)
     patients = list(iter_patients(project))
     for patient in patients if values else ():
-        patient.attributes.update({id_: own.get(patient.patient_id, Entry()).value for id_, own in values.items()})
+        patient.attributes.update(
+            {id_: own.get(patient.patient_id, DatasetCell()).value for id_, own in values.items()}
+        )
     return patients
 
 

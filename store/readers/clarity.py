@@ -8,7 +8,7 @@ from operator import attrgetter
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.records import Note
 from chartsift.store.corpus.intake import Version
-from chartsift.store.readers.markup import Reading
+from chartsift.store.readers.markup import VisibleText
 from chartsift.store.readers.note_tables import read_note_text
 from chartsift.store.readers.pieces import Piece
 from chartsift.store.readers.rows import FoundNote, Rejection, Retraction, Skipped
@@ -46,7 +46,7 @@ def _version(lines: Sequence[Piece]) -> Version:
     return Version(lines[0].version, next((piece.date for piece in lines if piece.date), None))
 
 
-def _joined(lines: Sequence[Piece]) -> Reading:
+def _joined(lines: Sequence[Piece]) -> VisibleText:
     texts: dict[int, str] = {}
     for piece in lines:
         if piece.fault:

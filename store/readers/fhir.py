@@ -16,7 +16,7 @@ from chartsift.store.readers.fhir_links import Links
 from chartsift.store.readers.fhir_rows import KINDS, Resource, rows_of
 from chartsift.store.readers.fhir_types import Attachment, Bundle, Document, Patient, day_of
 from chartsift.store.readers.json_values import read_objects
-from chartsift.store.readers.markup import Reading, read_body, read_html, read_rtf
+from chartsift.store.readers.markup import VisibleText, read_body, read_html, read_rtf
 from chartsift.store.readers.rows import FoundNote, FoundPatient, FoundRow, Place, Rejection, Retraction, Skipped
 from chartsift.store.readers.text import TextFile, encoding_of
 
@@ -95,14 +95,14 @@ def _note(place: Place, document: Document, full_url: str, links: Links) -> Iter
         yield FoundNote(place, Note(*ids, document.day, text), resource=kind, misread=misread)
 
 
-def _reading(document: Document, links: Links) -> Reading:
+def _reading(document: Document, links: Links) -> VisibleText:
     is_conclusion = document.conclusion and not document.attachments
     return read_body(document.conclusion or "") if is_conclusion else _text(list(links.filled(document)))
 
 
-def _text(attachments: list[Attachment]) -> Reading:
+def _text(attachments: list[Attachment]) -> VisibleText:
     """Attachments of one type are pages. Those of different types are renditions, which say the same."""
-    pages: dict[str, list[Reading]] = {media_type: [] for media_type in _READERS}
+    pages: dict[str, list[VisibleText]] = {media_type: [] for media_type in _READERS}
     others = []
     for attachment in filter(lambda attachment: attachment.data, attachments):
         header = Message()
@@ -113,11 +113,11 @@ def _text(attachments: list[Attachment]) -> Reading:
             )
         else:
             others.append(media_type[:60])
-    joined = (Reading(*map("\n\n".join, zip(*each, strict=True))) for each in pages.values() if each)
+    joined = (VisibleText(*map("\n\n".join, zip(*each, strict=True))) for each in pages.values() if each)
     if renditions := [rendition for rendition in joined if rendition.text.strip()]:
         # Plain text is best, unless another shows what was struck out, or bold.
         best = max(renditions, key=lambda each: (each.text != each.misread, "**" in each.text))
-        return Reading(best.text, max((each.misread for each in renditions), key=lambda text: "**" in text))
+        return VisibleText(best.text, max((each.misread for each in renditions), key=lambda text: "**" in text))
     if others:
         raise ChartsiftError(f"its attachment is {others[0]}, which is not text")
     if any(attachment.url for attachment in attachments):

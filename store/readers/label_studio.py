@@ -11,7 +11,7 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.store.readers.cells import read_id
 from chartsift.store.readers.columns import Columns
 from chartsift.store.readers.json_values import read_objects
-from chartsift.store.readers.rows import Label, Mark, Place, Rejection, Skipped
+from chartsift.store.readers.rows import Label, LabelSpan, Place, Rejection, Skipped
 from chartsift.store.readers.text import TextFile
 
 COMMENT_SUFFIX = "-comment"
@@ -100,7 +100,7 @@ def _labels(place: Place, task: _Task, ids: Columns, typed: Container[str]) -> I
             yield Label(place, found["patient_id"], note_id, question, *said, annotation.annotator, True)
 
 
-def _mark(span: _Value, text: str, starts: list[_NoteStart]) -> Mark:
+def _mark(span: _Value, text: str, starts: list[_NoteStart]) -> LabelSpan:
     quote = span.text if isinstance(span.text, str) else ""
     start, end = (int(at) if str(at).isdecimal() else 0 for at in (span.start, span.end))
     if not _same(text[start:end], quote):
@@ -110,7 +110,7 @@ def _mark(span: _Value, text: str, starts: list[_NoteStart]) -> Mark:
             start, end = (len(units[: 2 * at].decode("utf-16-le")) for at in (start, end))
     note = next((note for note in reversed(starts) if note.start <= start), starts[0])
     quote = text[start:end] if _same(text[start:end], quote) else quote
-    return Mark(note.note_id, start - note.start, end - note.start, quote=quote)
+    return LabelSpan(note.note_id, start - note.start, end - note.start, quote=quote)
 
 
 def _same(text: str, quote: str) -> bool:

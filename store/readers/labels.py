@@ -16,7 +16,7 @@ from chartsift.store.readers.label_studio import is_task, read_tasks
 from chartsift.store.readers.label_values import is_no_label, looks_like_label
 from chartsift.store.readers.n2c2 import read_n2c2
 from chartsift.store.readers.redcap_names import STATUS, redcap_names, with_status
-from chartsift.store.readers.rows import FoundNote, Label, Mark, Rejection, Skipped
+from chartsift.store.readers.rows import FoundNote, Label, LabelSpan, Rejection, Skipped
 from chartsift.store.readers.tables import Table, ending_of
 from chartsift.store.readers.text import TextFile
 
@@ -107,7 +107,7 @@ def _rows(
             yield Label(place, patient_id, note_id, question, value, *extras, is_wide)
 
 
-def _marks(cells: dict[str, str]) -> tuple[Mark, ...]:
+def _marks(cells: dict[str, str]) -> tuple[LabelSpan, ...]:
     """The evidence that an export gave. A stale label's may point into text that has since been superseded."""
     if cells.get("stale", "").lower() == "true":
         return ()
@@ -117,6 +117,6 @@ def _marks(cells: dict[str, str]) -> tuple[Mark, ...]:
         spans = []
     written = filter(None, map(_SPAN.fullmatch, unguarded(cells.get("evidence", "")).splitlines()))
     return (
-        *(Mark(*msgspec.structs.astuple(span)) for span in spans),
-        *(Mark(m[1], int(m[2]), int(m[3])) for m in written),
+        *(LabelSpan(*msgspec.structs.astuple(span)) for span in spans),
+        *(LabelSpan(m[1], int(m[2]), int(m[3])) for m in written),
     )

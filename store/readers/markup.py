@@ -43,20 +43,20 @@ _BLOCKS = re.compile(
 )
 
 
-class Reading(NamedTuple):
+class VisibleText(NamedTuple):
     text: str
     misread: str
     """The text with all that is struck out or hidden, as projects of format 1 hold it."""
 
 
-def read_body(body: str) -> Reading:
+def read_body(body: str) -> VisibleText:
     """A note that is neither RTF nor HTML is left exactly as it is."""
     if _RTF_START.match(body):
         return read_rtf(body)
-    return read_html(body) if _is_html(body) else Reading(body, body)
+    return read_html(body) if _is_html(body) else VisibleText(body, body)
 
 
-def read_rtf(rtf: str) -> Reading:
+def read_rtf(rtf: str) -> VisibleText:
     from chartsift.store.readers.shown_rtf import shown_documents
 
     documents = shown_documents(rtf)
@@ -64,7 +64,7 @@ def read_rtf(rtf: str) -> Reading:
     return _reading(text, text if documents == [rtf.rstrip()] else _rtf_text(rtf))
 
 
-def read_html(html: str) -> Reading:
+def read_html(html: str) -> VisibleText:
     from selectolax.lexbor import LexborHTMLParser
 
     from chartsift.store.readers.shown_html import keep_shown
@@ -78,8 +78,8 @@ def read_html(html: str) -> Reading:
     return _reading(_html_text(page) if keep_shown(page) else whole, whole)
 
 
-def _reading(text: str, misread: str) -> Reading:
-    return Reading(text or (misread and ALL_STRUCK), misread)
+def _reading(text: str, misread: str) -> VisibleText:
+    return VisibleText(text or (misread and ALL_STRUCK), misread)
 
 
 def _is_html(body: str) -> bool:

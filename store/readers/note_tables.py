@@ -13,7 +13,7 @@ from chartsift.store.readers.columns import ID_SPELLINGS, ROWS_ABOVE_HEADER, Col
 from chartsift.store.readers.dates import BadDate, DateColumn, DateOrder, UnsettledOrder, is_date
 from chartsift.store.readers.delimited import SEPARATORS
 from chartsift.store.readers.limits import EXCEL_CELL_LIMIT, LONGEST_CELL, TOO_LONG
-from chartsift.store.readers.markup import Reading, read_body
+from chartsift.store.readers.markup import VisibleText, read_body
 from chartsift.store.readers.pieces import Piece
 from chartsift.store.readers.rows import FoundNote, Place, Rejection, Retraction, Skipped
 from chartsift.store.readers.tables import Table
@@ -128,7 +128,7 @@ def read_note_table(
             yield Rejection(place, str(error))
 
 
-def read_note_text(body: str, read: Callable[[str], Reading] = read_body) -> Reading:
+def read_note_text(body: str, read: Callable[[str], VisibleText] = read_body) -> VisibleText:
     if len(body) > LONGEST_CELL:
         raise ChartsiftError(f"text is {TOO_LONG}")
     reading = read(body)
@@ -137,7 +137,7 @@ def read_note_text(body: str, read: Callable[[str], Reading] = read_body) -> Rea
     return reading
 
 
-def _text(cells: dict[str, str]) -> Reading:
+def _text(cells: dict[str, str]) -> VisibleText:
     if len(cells["text"]) == EXCEL_CELL_LIMIT:
         raise ChartsiftError(
             f"text stops at {EXCEL_CELL_LIMIT:,} characters, where Excel cuts a cell. Export it as CSV"

@@ -5,7 +5,7 @@ from functools import partial
 from operator import itemgetter
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.terminology.snomed import Entry
+from chartsift.engine.terminology.snomed import ReleaseEntry
 from chartsift.store.readers.release_files import ReleaseFile, rows
 
 IS_A = "116680003"
@@ -16,9 +16,9 @@ def is_rf2(files: Sequence[ReleaseFile]) -> bool:
     return any(file.name.startswith("sct2_") for file in files)
 
 
-def read_rf2(files: Sequence[ReleaseFile], report: Callable[[int], object]) -> list[Entry]:
+def read_rf2(files: Sequence[ReleaseFile], report: Callable[[int], object]) -> list[ReleaseEntry]:
     active = partial(_active_rows, files, report)
-    entries = {code: Entry(code, [], [], []) for (code,) in active("Concept", ["id"])}
+    entries = {code: ReleaseEntry(code, [], [], []) for (code,) in active("Concept", ["id"])}
     for code, language, kind, term in active("Description", ["conceptId", "languageCode", "typeId", "term"]):
         if code in entries and language == "en":
             terms = entries[code].terms

@@ -85,7 +85,7 @@ class FoundRow(NamedTuple):
     is_retracted: bool = False
 
 
-class Mark(NamedTuple):
+class LabelSpan(NamedTuple):
     """A span that came with a label."""
 
     note_id: str
@@ -104,7 +104,7 @@ class Label(NamedTuple):
     question: str
     value: str
     comment: str = ""
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[LabelSpan, ...] = ()
     annotator: str = ""
     shares_row: bool = False
     """Its row answers several questions, so the note that the row names may be no concern of this one."""

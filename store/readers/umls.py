@@ -16,7 +16,7 @@ from zipfile import ZipFile
 from msgspec import msgpack
 
 from chartsift.engine.errors import ChartsiftError
-from chartsift.engine.terminology.snomed import Entry
+from chartsift.engine.terminology.snomed import ReleaseEntry
 from chartsift.store.readers.release_files import ReleaseFile, rows
 
 SOURCE = "SNOMEDCT_US"
@@ -34,7 +34,7 @@ def is_umls(files: Sequence[ReleaseFile]) -> bool:
     return any(".RRF" in file.name for file in files)
 
 
-def read_umls(files: Sequence[ReleaseFile], report: Callable[[int], object]) -> list[Entry]:
+def read_umls(files: Sequence[ReleaseFile], report: Callable[[int], object]) -> list[ReleaseEntry]:
     if not find_spec("owlready2"):
         raise ChartsiftError("a UMLS release needs PyMedTermino2. In the clone, run: pip install '.[umls]'")
     with TemporaryDirectory(prefix="chartsift-") as name:
@@ -53,7 +53,7 @@ def read_umls(files: Sequence[ReleaseFile], report: Callable[[int], object]) -> 
         if process.returncode:
             last_words = (folder / "log").read_text("utf-8", "replace").strip().rpartition("\n")[2]
             raise ChartsiftError(f"PyMedTermino2 stopped part way, with status {process.returncode}: {last_words}")
-        return msgpack.decode((folder / "entries").read_bytes(), type=list[Entry])
+        return msgpack.decode((folder / "entries").read_bytes(), type=list[ReleaseEntry])
 
 
 def _copy_snomed(files: Sequence[ReleaseFile], copy: Path, report: Callable[[int], object]) -> None:
@@ -77,7 +77,7 @@ def _filled(table: Iterable[list[str]]) -> Iterator[list[str]]:
         yield above
 
 
-def _import(folder: Path) -> Iterator[Entry]:
+def _import(folder: Path) -> Iterator[ReleaseEntry]:
     from owlready2 import default_world
     from owlready2.pymedtermino2.umls import import_umls
 
@@ -89,7 +89,7 @@ def _import(folder: Path) -> Iterator[Entry]:
         if concept.label:
             parents = [parent.name for parent in concept.parents if parent.name != SOURCE]
             terms = [str(term) for term in (*concept.label, *concept.synonyms)]
-            yield Entry(concept.name, terms, sorted(parents), sorted(cui.name for cui in concept.unifieds))
+            yield ReleaseEntry(concept.name, terms, sorted(parents), sorted(cui.name for cui in concept.unifieds))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from msgspec import Struct
 from chartsift.store.report.tables import Cell, Plot, Table
 
 
-class Step(NamedTuple):
+class FlowStep(NamedTuple):
     label: str
     size: int | None
     """None, here or among those left out, is a count that is hidden."""
@@ -18,7 +18,7 @@ class Step(NamedTuple):
 
 class Flow(Struct, frozen=True):
     title: str
-    steps: Sequence[Step]
+    steps: Sequence[FlowStep]
 
 
 Part = str | Table[Cell] | Plot | Flow

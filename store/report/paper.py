@@ -16,7 +16,7 @@ from chartsift.store.corpus.cohorts import get_cohort
 from chartsift.store.corpus.notes import get_note
 from chartsift.store.project import Project
 from chartsift.store.properties import get_property
-from chartsift.store.report.document import Document, Flow, Part, Section, Step
+from chartsift.store.report.document import Document, Flow, FlowStep, Part, Section
 from chartsift.store.report.findings import Findings, Subject, gather
 from chartsift.store.report.identifiers import conditions_of_few, identifying_words, redacted
 from chartsift.store.report.sections.agreement import agreement_table
@@ -123,20 +123,20 @@ def _flow(evaluation: Evaluation, made: Provenance, small_counts: bool) -> Flow:
     cases, unlabelled = sum(each.cases for each in comparisons), sum(each.unlabelled for each in comparisons)
     scored = [case for each in comparisons for case in each.scored]
     asked = f"Cases{f' in {evaluation.scope}' if evaluation.scope else ''} (a patient or note, for one question)"
-    steps = [Step("Patients with notes", made.patients)]
+    steps = [FlowStep("Patients with notes", made.patients)]
     if made.cohort and made.cohort.filters:
         titles = ["Patients with notes", *map(str, made.cohort.filters[:-1])]
         counts = pairwise([made.patients, *made.in_cohort])
         steps = [
-            Step(title, had, [("outside the cohort", had - kept)])
+            FlowStep(title, had, [("outside the cohort", had - kept)])
             for title, (had, kept) in zip(titles, counts, strict=True)
         ]
-        steps.append(Step(f"In the cohort {made.cohort.name} ({made.cohort.definition})", made.in_cohort[-1]))
+        steps.append(FlowStep(f"In the cohort {made.cohort.name} ({made.cohort.definition})", made.in_cohort[-1]))
         steps = steps if small_counts else hidden_steps(steps)
     steps += [
-        Step(asked, cases, [("unlabelled", unlabelled)] if unlabelled else []),
-        Step("Cases labelled", cases - unlabelled, evaluation.apart),
-        Step(f"Cases scored, of {len({case.patient_id for case in scored}):,} patients", len(scored)),
+        FlowStep(asked, cases, [("unlabelled", unlabelled)] if unlabelled else []),
+        FlowStep("Cases labelled", cases - unlabelled, evaluation.apart),
+        FlowStep(f"Cases scored, of {len({case.patient_id for case in scored}):,} patients", len(scored)),
     ]
     return Flow("From the corpus to the scored cases", steps)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from chartsift.store.report.document import Step
+from chartsift.store.report.document import FlowStep
 from chartsift.store.report.tables import Cell
 
 LARGEST_HIDDEN = 10
@@ -22,9 +22,9 @@ def rows_to_hide(rows: Sequence[Sequence[int]]) -> set[int]:
     return hidden
 
 
-def hidden_steps(steps: Sequence[Step]) -> list[Step]:
+def hidden_steps(steps: Sequence[FlowStep]) -> list[FlowStep]:
     """From the last step back, as the tables that follow a flow repeat its last size."""
-    shown: list[Step] = []
+    shown: list[FlowStep] = []
     for label, size, left_out in reversed(steps):
         later = [step.size for step in shown if step.size is not None]
         if size is None or is_small(size, *(size - each for each in later)):
@@ -32,5 +32,5 @@ def hidden_steps(steps: Sequence[Step]) -> list[Step]:
         if size is None or (shown and shown[-1].size is None) or is_small(*(count or 0 for _, count in left_out)):
             # That there is a reason at all says something of the few who have it.
             left_out = [("left out", None)] if left_out else []
-        shown.append(Step(label, size, left_out))
+        shown.append(FlowStep(label, size, left_out))
     return shown[::-1]

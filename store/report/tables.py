@@ -33,7 +33,7 @@ class Cell(NamedTuple):
         return f"{self.text} {self.interval}".strip()
 
 
-class Mark(NamedTuple):
+class PlotMark(NamedTuple):
     label: str
     estimate: Estimate
 
@@ -42,7 +42,7 @@ class Plot(Struct, frozen=True):
     """A row for each mark: a bar from 0 or, around a `reference`, a dot; and a line for its interval."""
 
     title: str
-    marks: Sequence[Mark]
+    marks: Sequence[PlotMark]
     reference: float | None = None
     log: bool = False
 

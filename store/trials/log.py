@@ -19,7 +19,7 @@ class Status(StrEnum):
     LOOK_AGAIN = "look-again"
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     trial: str
     patient_id: str
     status: Status
@@ -57,11 +57,11 @@ def add_entry(
             raise ChartsiftError(f"The project has no patient {patient_id}")
 
 
-def list_entries(project: Project, trial: Trial | None = None) -> list[Entry]:
+def list_entries(project: Project, trial: Trial | None = None) -> list[LogEntry]:
     """Oldest first. The time is local."""
     sql = """
         select trial, patient_id, status, look_again_on, comment, reviewer, datetime(made_at, 'localtime')
         from prescreening_log where trial = coalesce(?, trial) order by id
     """
     rows = project.execute(sql, [trial and trial.id])
-    return [Entry(id_, patient, Status(status), date_from(on), *rest) for id_, patient, status, on, *rest in rows]
+    return [LogEntry(id_, patient, Status(status), date_from(on), *rest) for id_, patient, status, on, *rest in rows]

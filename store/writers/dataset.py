@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from chartsift.engine.questions.question import Question, Unit
-from chartsift.store.answers.dataset import GAPS, Entry
+from chartsift.store.answers.dataset import GAPS, DatasetCell
 from chartsift.store.corpus.patients import Patient
 
-Entries = Mapping[Question, Mapping[str, Entry]]
+Entries = Mapping[Question, Mapping[str, DatasetCell]]
 _CODEBOOK = (
     "column",
     "label",
@@ -31,13 +31,13 @@ def dataset_rows(patients: Sequence[Patient], columns: Sequence[str], answers: E
     for patient in patients:
         row: list[str | float] = [patient.patient_id, *map(patient.cell, columns)]
         for type_, own in types:
-            entry = own.get(patient.patient_id, Entry())
+            entry = own.get(patient.patient_id, DatasetCell())
             row += type_.cell(entry.value) if entry.value else "", entry.date, entry.source if entry.value else ""
         yield row
 
 
-def gaps_in(patients: Sequence[Patient], entries: Mapping[str, Entry]) -> Counter[str]:
-    return Counter(gap for patient in patients if (gap := entries.get(patient.patient_id, Entry()).gap))
+def gaps_in(patients: Sequence[Patient], entries: Mapping[str, DatasetCell]) -> Counter[str]:
+    return Counter(gap for patient in patients if (gap := entries.get(patient.patient_id, DatasetCell()).gap))
 
 
 def codebook_rows(

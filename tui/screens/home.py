@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import DataTable, Static
 
-from chartsift.store.workflows.data.status import Status, Step, status
+from chartsift.store.workflows.data.status import NextStep, Status, status
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.display import plain
 from chartsift.tui.groups import GROUPS
@@ -101,7 +101,7 @@ class HomeScreen(Page):
 
     def _show(self, now: Status) -> None:
         self._status, wide = now, self.has_class("-wide")
-        step, states = Step.REVIEW if self.app.blind else now.next_step, state_of_groups(now, blind=self.app.blind)
+        step, states = NextStep.REVIEW if self.app.blind else now.next_step, state_of_groups(now, blind=self.app.blind)
         choices = [Choice(partial(self.app.action_go, step), f"Next: {NEXT_STEPS[step]}", key="↵", is_heading=True)]
         for number, group in self.app.groups.items():
             if group.title in states:

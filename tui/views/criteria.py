@@ -10,7 +10,7 @@ from chartsift.engine.eligibility.describe import NOT_UNDERSTOOD, describe
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.records import MET, NOT_MET, PART_MARKS, UNKNOWN
 from chartsift.store.workflows.questions.edit_criterion import Effect, Moved
-from chartsift.store.workflows.questions.model_reading import Reading
+from chartsift.store.workflows.questions.model_reading import ModelReading
 from chartsift.store.workflows.questions.term_counts import Example
 from chartsift.store.workflows.questions.term_tree import Node, TermTree
 from chartsift.tui.display import one_line, plain, printable, value_text
@@ -37,7 +37,7 @@ def marked_parts(parts: Sequence[tuple[str, str]]) -> Text:
     return Text("\n").join(Text.assemble(_PART_SIGNS[mark], " ", plain(line)) for mark, line in parts)
 
 
-def beside_the_model(each: Reading) -> Text:
+def beside_the_model(each: ModelReading) -> Text:
     def side(heading: str, read: Criterion, counts: Counter[str]) -> Text:
         shown = ", ".join(f"{counts[value]:,} {value}" for value in (MET, NOT_MET, UNKNOWN))
         return Text.assemble((heading, "heading"), (f"  {shown}\n" if counts else "\n", "muted"), reading(read))

@@ -8,17 +8,17 @@ from chartsift.engine.performance.question import ECOG
 from chartsift.engine.plurals import counted
 from chartsift.engine.records import FAILED, UNKNOWN
 from chartsift.store.report.tables import number
-from chartsift.store.workflows.data.status import QuestionStatus, RunStatus, Status, Step
+from chartsift.store.workflows.data.status import NextStep, QuestionStatus, RunStatus, Status
 from chartsift.tui.display import bar, one_line
 from chartsift.tui.views.grid import Grid
 
 NEXT_STEPS: dict[str, str] = {
-    Step.IMPORT: "import some notes.",
-    Step.ASK: "add the questions to ask of them.",
-    Step.RUN: "run, to answer the open cases.",
-    Step.REVIEW: "review the answers and label some.",
-    Step.TRIALS: "work through the trials' candidates.",
-    Step.EVALUATE: "evaluate the run against gold.",
+    NextStep.IMPORT: "import some notes.",
+    NextStep.ASK: "add the questions to ask of them.",
+    NextStep.RUN: "run, to answer the open cases.",
+    NextStep.REVIEW: "review the answers and label some.",
+    NextStep.TRIALS: "work through the trials' candidates.",
+    NextStep.EVALUATE: "evaluate the run against gold.",
 }
 
 

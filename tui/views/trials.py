@@ -8,7 +8,7 @@ from rich.text import Text
 from chartsift.engine.plurals import counted
 from chartsift.engine.trials.outlook import Mark, Outlook, Weight, checks_in
 from chartsift.store.report.tables import number
-from chartsift.store.trials.log import Entry
+from chartsift.store.trials.log import LogEntry
 from chartsift.store.workflows.trials.clinic import Clinic, Match
 from chartsift.store.workflows.trials.columns import Column
 from chartsift.store.workflows.trials.grid import Row, TrialGrid, View
@@ -91,7 +91,7 @@ def clinic_table(matches: Sequence[Match], width: int) -> Grid:
     return table
 
 
-def log_table(entries: Sequence[Entry]) -> Grid:
+def log_table(entries: Sequence[LogEntry]) -> Grid:
     rows = [list(map(one_line, (e.made_at[:16], e.reviewer, e.patient_id, e.trial, e, e.comment))) for e in entries]
     return Grid("Pre-screening log", ["When", "Who", "Patient", "Trial", "Status", "Comment"], rows)
 

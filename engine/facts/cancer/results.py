@@ -66,7 +66,7 @@ RECEPTORS = ("HER2", "estrogen receptor", "progesterone receptor")
 BY_STAIN = (*RECEPTORS, "hormone receptor", "PD-L1")
 
 
-class Reading(NamedTuple):
+class MarkerResult(NamedTuple):
     result: str = ""
     variant: str = ""
     amount: Amount | None = None
@@ -75,7 +75,7 @@ class Reading(NamedTuple):
     """Of the text after the name that was read."""
 
 
-def reading_of(marker: str, before: str, name: str, after: str) -> Reading:
+def reading_of(marker: str, before: str, name: str, after: str) -> MarkerResult:
     """`before` is in lower case. A result may be part of the name, as in "EGFR-mutant"."""
     name, skipped = name.lower(), listed.end() if (listed := _OTHER_MARKERS.match(after)) else 0
     after = fold(after[skipped:])
@@ -101,7 +101,7 @@ def reading_of(marker: str, before: str, name: str, after: str) -> Reading:
         variant += f" {score}{'+' * (score > '0')} {'low' * is_low}"
     variant += " CPS" * ("cps" in said.get("percent", "") or "combined" in name)
     length = skipped + end - len(own) if end > len(own) else 0
-    return Reading(result, " ".join(variant.split()), amount, weight, length)
+    return MarkerResult(result, " ".join(variant.split()), amount, weight, length)
 
 
 def _by_number(marker: str, score: str, amount: Amount | None) -> str:

@@ -8,10 +8,15 @@ from chartsift.store.project import Project
 from chartsift.store.report.sections.links import Links
 from chartsift.store.report.tables import Cell, Table, number
 from chartsift.store.review.scope import Scope
-from chartsift.store.workflows.results.audit import Audit, Finding
+from chartsift.store.workflows.results.audit import Audit, AuditOutcome
 from chartsift.store.workflows.review.request import ReviewRequest
 
-_FINDINGS = {Finding.TO_REVIEW: "To do", Finding.RIGHT: "Right", Finding.UNSETTLED: "Unsure", Finding.MISSED: "Missed"}
+_FINDINGS = {
+    AuditOutcome.TO_REVIEW: "To do",
+    AuditOutcome.RIGHT: "Right",
+    AuditOutcome.UNSETTLED: "Unsure",
+    AuditOutcome.MISSED: "Missed",
+}
 
 
 def _queue(audit: Audit, _: Project) -> ReviewRequest:
@@ -29,6 +34,6 @@ def audit_table(audits: Sequence[Audit]) -> Table[Cell]:
         name = Cell(audit.sample.name, opens=partial(_queue, audit))
         counts = (links.count(finding, audit.cases[finding]) for finding in _FINDINGS)
         table.add(name, number(audit.population), *counts, number(audit.estimate, 1), number(audit.at_most))
-    if any(audit.cases[Finding.TO_REVIEW] for audit in audits):
+    if any(audit.cases[AuditOutcome.TO_REVIEW] for audit in audits):
         table.caption += " Both are provisional while any case is to do."
     return table

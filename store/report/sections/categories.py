@@ -11,7 +11,7 @@ from chartsift.engine.stats.scorecard import Scorecard, level_shares
 from chartsift.store.project import Project
 from chartsift.store.report.sections.criteria import SHARES, share_cells
 from chartsift.store.report.sections.links import Links, Lookup
-from chartsift.store.report.tables import UNDEFINED, Cell, Mark, Plot, Table, in_words, number, ranged, share_bar
+from chartsift.store.report.tables import UNDEFINED, Cell, Plot, PlotMark, Table, in_words, number, ranged, share_bar
 from chartsift.store.workflows.results.evaluate import Evaluation, Result
 
 
@@ -67,7 +67,7 @@ def _levels(links: Links, card: Scorecard, narrow: bool) -> Table[Cell]:
     for level in card.classes:
         table.add(Cell(level), *share_cells(links, card, level, narrow))
     present = [level for level in card.classes if card.confusion.truths(level)]
-    marks = [Mark(level, card.share(level_shares(level)["sensitivity"])) for level in present]
+    marks = [PlotMark(level, card.share(level_shares(level)["sensitivity"])) for level in present]
     table.plot = Plot(f"Sensitivity for each level of {links.question}, with 95% intervals", marks)
     return table
 

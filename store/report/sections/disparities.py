@@ -10,7 +10,7 @@ from chartsift.engine.study.variables import MOST_LEVELS
 from chartsift.store.report.sections.quality import of_group
 from chartsift.store.report.tables import Cell, Table, Tone, number
 from chartsift.store.workflows.study.disparities import Disparities
-from chartsift.store.workflows.study.documentation import Group
+from chartsift.store.workflows.study.documentation import PatientGroup
 
 SIGNIFICANT = 0.05
 LONGEST_LABEL = 40
@@ -19,12 +19,12 @@ _ONE_SIDED = "in a covariate's level where all have the same outcome"
 _Test = Callable[[object], bool]
 
 
-def _group(study: Disparities, column: str, label: str, holds: _Test, had: bool | None = None) -> Group:
+def _group(study: Disparities, column: str, label: str, holds: _Test, had: bool | None = None) -> PatientGroup:
     quality = study.quality
     pairs = zip(quality.denominator, study.variables[column].values, strict=True)
     patients = [one for one, value in pairs if holds(value) and had in (None, one.patient_id not in quality.gaps)]
     side = {None: "", True: f", with {quality.terms.having}", False: f", {quality.terms.lacking}"}[had]
-    return Group(f"{column} {label}{side}", patients)
+    return PatientGroup(f"{column} {label}{side}", patients)
 
 
 def _is(level: str | None) -> _Test:
@@ -59,9 +59,9 @@ def characteristics_table(study: Disparities) -> Table[Cell]:
     )
     if study.too_varied:
         table.caption += f" Not shown, with more than {MOST_LEVELS} levels: {', '.join(study.too_varied)}."
-    groups = Group(quality.plan.cohort, quality.denominator), quality.documented, quality.undocumented
-    counts = [number(len(group.patients))._replace(opens=partial(Group, *group)) for group in groups]
-    table.add(*of_group([Cell("Patients", "strong"), *counts, _right(""), Cell()], partial(Group, *groups[0])))
+    groups = PatientGroup(quality.plan.cohort, quality.denominator), quality.documented, quality.undocumented
+    counts = [number(len(group.patients))._replace(opens=partial(PatientGroup, *group)) for group in groups]
+    table.add(*of_group([Cell("Patients", "strong"), *counts, _right(""), Cell()], partial(PatientGroup, *groups[0])))
     for each in study.characteristics:
         for cells, label, holds in _characteristic_rows(each, sizes):
             group = partial(_group, study, each.name, label, holds)
@@ -99,7 +99,7 @@ class _Line(NamedTuple):
 
     label: Cell
     n: int | None
-    group: Callable[[], Group]
+    group: Callable[[], PatientGroup]
     odds: tuple[Odds, Odds] | None = None
     """Unadjusted, then adjusted."""
 

@@ -8,7 +8,7 @@ from chartsift.store.report.sections.categories import category_tables
 from chartsift.store.report.sections.criteria import criteria_tables
 from chartsift.store.report.sections.links import Links, is_wrong
 from chartsift.store.report.sections.values import value_tables
-from chartsift.store.report.tables import UNDEFINED, Cell, Mark, Plot, Table, add_sums, number, ranged, share_bar
+from chartsift.store.report.tables import UNDEFINED, Cell, Plot, PlotMark, Table, add_sums, number, ranged, share_bar
 from chartsift.store.results.comparisons import Apart, unlabelled_cases
 from chartsift.store.workflows.results.evaluate import Evaluation, Result
 
@@ -85,7 +85,7 @@ def _headline(evaluation: Evaluation, narrow: bool) -> Table[Cell]:
         cases = number(sum(result.card.confusion.n for result in evaluation.criteria), tone="strong")
         blank = [Cell()] * 3
         table.add(Cell(name.capitalize(), "strong"), cases, *blank, ranged(estimate, places, "strong"), total=True)
-    marks = [Mark(result.question.id, result.card.accuracy) for result in evaluation.scored]
+    marks = [PlotMark(result.question.id, result.card.accuracy) for result in evaluation.scored]
     table.plot = Plot("Accuracy, with 95% intervals", marks)
     return table
 

@@ -6,12 +6,12 @@ from functools import partial
 from chartsift.engine.plurals import counted
 from chartsift.engine.study.quality import Gap, Measure
 from chartsift.store.report.tables import Cell, Table, Tone, number
-from chartsift.store.workflows.study.documentation import Group
+from chartsift.store.workflows.study.documentation import PatientGroup
 from chartsift.store.workflows.study.outcome import Outcome
 from chartsift.store.workflows.study.quality import Quality
 
 
-def of_group(cells: list[Cell], group: Callable[[], Group]) -> list[Cell]:
+def of_group(cells: list[Cell], group: Callable[[], PatientGroup]) -> list[Cell]:
     """A row that stands for one group of patients, some of whom may have no note to review."""
     return [cell._replace(opens=cell.opens or group) for cell in cells]
 
@@ -58,8 +58,10 @@ def flow_table(quality: Outcome) -> Table[Cell]:
                 Cell(f"left out: {group.title}", "muted", indented=True),
                 number(len(group.patients), tone="muted"),
             ]
-            table.add(*of_group(cells, partial(Group, *group)))
-        table.add(*of_group([Cell(kept.title), number(len(kept.patients), tone="strong")], partial(Group, *kept)))
+            table.add(*of_group(cells, partial(PatientGroup, *group)))
+        table.add(
+            *of_group([Cell(kept.title), number(len(kept.patients), tone="strong")], partial(PatientGroup, *kept))
+        )
     return table
 
 
@@ -70,7 +72,7 @@ def measure_table(outcome: Outcome) -> Table[Cell]:
     table.caption = headline(outcome)
     for group in (outcome.documented, outcome.undocumented):
         share = Cell(percent(len(group.patients) / total if total else None), right=True)
-        table.add(*of_group([Cell(group.title), number(len(group.patients)), share], partial(Group, *group)))
+        table.add(*of_group([Cell(group.title), number(len(group.patients)), share], partial(PatientGroup, *group)))
     return table
 
 
@@ -79,14 +81,14 @@ def _quality_table(quality: Quality) -> Table[Cell]:
     table.caption = f"{headline(quality)} {provenance(quality)}".strip()
     explained = [group for gap in Gap if (group := quality.with_gap(gap)).patients]
     unexplained = [one for one in quality.undocumented.patients if not quality.gaps[one.patient_id]]
-    reasons = [*explained, Group("none of these", unexplained)] if explained and unexplained else explained
+    reasons = [*explained, PatientGroup("none of these", unexplained)] if explained and unexplained else explained
     for group in (quality.documented, quality.undocumented, *reasons):
         tone: Tone = "muted" if group in reasons else ""
         share = len(group.patients) / len(quality.denominator) if quality.denominator else None
         figures = number(len(group.patients), tone=tone), Cell(percent(share), tone, right=True)
         title = f"No score: {group.title}" if tone else group.title
         cells = [Cell(group.title, tone, indented=bool(tone)), *figures]
-        table.add(*of_group(cells, partial(Group, title, group.patients)))
+        table.add(*of_group(cells, partial(PatientGroup, title, group.patients)))
     return table
 
 

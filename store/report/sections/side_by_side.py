@@ -2,7 +2,7 @@
 
 from chartsift.engine.plurals import counted
 from chartsift.store.report.sections.links import Links
-from chartsift.store.report.tables import Cell, Mark, Plot, Table, number, ranged
+from chartsift.store.report.tables import Cell, Plot, PlotMark, Table, number, ranged
 from chartsift.store.workflows.results.side_by_side import Change, SideBySide
 
 SMALLEST_P = 0.001
@@ -39,8 +39,8 @@ def _differences(both: SideBySide, places: int) -> Table[Cell]:
         # The test is of cases, so it goes with the figure that pools them.
         tested = [*changed, _p(change)] if name == "micro" else [Cell()] * 3
         table.add(Cell(f"{name.capitalize()} F1", "strong"), n, *_figures(change, places), *tested, total=True)
-    marks = [Mark(question.id, change.figure.gain) for question, change in both.questions.items()]
-    marks += [Mark(f"{name.capitalize()} F1", change.figure.gain) for name, change in both.pooled.items()]
+    marks = [PlotMark(question.id, change.figure.gain) for question, change in both.questions.items()]
+    marks += [PlotMark(f"{name.capitalize()} F1", change.figure.gain) for name, change in both.pooled.items()]
     table.plot = Plot(f"The gain of {second} over {first}, with 95% intervals", marks, reference=0)
     return table
 

@@ -8,7 +8,7 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.stats.intervals import Estimate
 from chartsift.engine.study.variables import Levels
 from chartsift.store.project import Project
-from chartsift.store.report.document import Flow, Part, Step
+from chartsift.store.report.document import Flow, FlowStep, Part
 from chartsift.store.report.identifiers import names_patients
 from chartsift.store.report.sections.disparities import characteristics_table, odds_table
 from chartsift.store.report.sections.hidden_study import (
@@ -19,7 +19,7 @@ from chartsift.store.report.sections.hidden_study import (
 )
 from chartsift.store.report.sections.quality import measure_table
 from chartsift.store.report.small_counts import LARGEST_HIDDEN, hidden_steps, is_small
-from chartsift.store.report.tables import Mark, Plot
+from chartsift.store.report.tables import Plot, PlotMark
 from chartsift.store.workflows.progress import Listener
 from chartsift.store.workflows.study.disparities import Disparities, find_disparities
 from chartsift.store.workflows.study.outcome import Outcome
@@ -59,11 +59,13 @@ def study_parts(project: Project, quality: Outcome, progress: Listener, *, small
 def _flow(quality: Outcome, small_counts: bool) -> Flow:
     leaving = [[(f"left out: {group.title}", len(group.patients)) for group in step.left_out] for step in quality.flow]
     kept = [step.kept for step in quality.flow]
-    steps = [Step(group.title, len(group.patients), out) for group, out in zip(kept, [*leaving[1:], []], strict=True)]
+    steps = [
+        FlowStep(group.title, len(group.patients), out) for group, out in zip(kept, [*leaving[1:], []], strict=True)
+    ]
     steps = steps if small_counts else hidden_steps(steps)
     shown = small_counts or not has_small_side(quality)
     steps[-1] = steps[-1]._replace(left_out=[(quality.terms.lacking, len(quality.gaps) if shown else None)])
-    last = Step(quality.documented.title, len(quality.documented.patients) if shown else None)
+    last = FlowStep(quality.documented.title, len(quality.documented.patients) if shown else None)
     return Flow(f"The flow of {quality.plan.cohort}", [*steps, last])
 
 
@@ -78,7 +80,7 @@ def _without_names(study: Disparities) -> Disparities:
 
 def _forest(study: Disparities) -> Plot:
     marks = [
-        Mark(f"{factor.adjusted.factor}: {odds.level}", Estimate(odds.odds_ratio, odds.interval))
+        PlotMark(f"{factor.adjusted.factor}: {odds.level}", Estimate(odds.odds_ratio, odds.interval))
         for factor in study.odds
         for odds in factor.adjusted.odds
     ]

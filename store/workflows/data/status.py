@@ -24,7 +24,7 @@ from chartsift.store.trials.protocols import list_trials
 NOTICE = "notice"
 
 
-class Step(StrEnum):
+class NextStep(StrEnum):
     IMPORT = "import"
     ASK = "ask"
     RUN = "run"
@@ -55,16 +55,16 @@ class Status:
     screened: str
 
     @property
-    def next_step(self) -> Step:
+    def next_step(self) -> NextStep:
         if not self.patients:
-            return Step.IMPORT
+            return NextStep.IMPORT
         if (self.run.settings.for_trials and not self.pending) if self.run else self.trials:
-            return Step.TRIALS
+            return NextStep.TRIALS
         if not self.questions:
-            return Step.ASK
+            return NextStep.ASK
         if not self.run or self.pending:
-            return Step.RUN
-        return Step.EVALUATE if all(status.gold for status in self.questions) else Step.REVIEW
+            return NextStep.RUN
+        return NextStep.EVALUATE if all(status.gold for status in self.questions) else NextStep.REVIEW
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ SECONDS_BETWEEN_REPORTS = 0.1
 
 
 @dataclass
-class Reading:
+class ModelReading:
     present: Criterion
     """As the rules read it now."""
     proposed: Criterion | None = None
@@ -59,12 +59,12 @@ def read_by_model(
     ids: Sequence[str] = (),
     trial: str | None = None,
     progress: Listener = unheard,
-) -> list[Reading]:
+) -> list[ModelReading]:
     # The SDK takes half a second to import.
     from chartsift.engine.llm.classifier import Classifier
 
     criteria = [get_criterion(project, id_) for id_ in (*ids, *(_criteria_of(project, trial) if trial else ()))]
-    readings = [Reading(read_criterion(project, criterion)) for criterion in dict.fromkeys(criteria)]
+    readings = [ModelReading(read_criterion(project, criterion)) for criterion in dict.fromkeys(criteria)]
     asyncio.run(_ask(project, readings, Classifier(endpoint, allowed_hosts, timeout), progress))
     _count(project, [reading for reading in readings if reading.proposed], progress)
     return readings
@@ -76,14 +76,16 @@ def save_readings(project: Project, criteria: Sequence[Criterion], viewer: str, 
     return f"Saved {counted(len(criteria), 'reading')}"
 
 
-async def _ask(project: Project, readings: Sequence[Reading], classifier: "Classifier", progress: Listener) -> None:
+async def _ask(
+    project: Project, readings: Sequence[ModelReading], classifier: "Classifier", progress: Listener
+) -> None:
     endpoint, terminology = classifier.endpoint, setup_of(project).terminology()
     async with classifier:
         await classifier.confirm_route()
         # These calls belong to no run, and gold is the one source that every project has.
         ledger = Ledger(project, get_source(project, GOLD), endpoint, classifier.route)
 
-        def take(reading: Reading, reply: str) -> None:
+        def take(reading: ModelReading, reply: str) -> None:
             try:
                 reading.proposed = criterion_from(reply, reading.present, terminology)
             except UnusableReply as fault:
@@ -112,7 +114,7 @@ async def _ask(project: Project, readings: Sequence[Reading], classifier: "Class
             ledger.received(id_, request, reply, reading.fault, tokens)
 
 
-def _count(project: Project, readings: Sequence[Reading], progress: Listener) -> None:
+def _count(project: Project, readings: Sequence[ModelReading], progress: Listener) -> None:
     if not readings:
         return
     everyone, terminology = charted_patients(project, None), setup_of(project).terminology()

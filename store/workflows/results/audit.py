@@ -23,7 +23,7 @@ SIZE = 100
 """With no miss among this many, at most 3% were missed."""
 
 
-class Finding(StrEnum):
+class AuditOutcome(StrEnum):
     MISSED = "missed"
     RIGHT = "right"
     UNSETTLED = "unsettled"
@@ -34,7 +34,7 @@ class Finding(StrEnum):
 class Audit:
     sample: Sample
     question: Question
-    cases: dict[Finding, list[Case]]
+    cases: dict[AuditOutcome, list[Case]]
     strata: list[Checked]
 
     @property
@@ -90,20 +90,24 @@ def _audit(project: Project, sample: Sample) -> Audit:
     labels = compare(project, question, gold, gold, within)
     truths = {Case(case.patient_id, case.note_id): case.truth for case in labels.scored}
     unsettled = {*labels.apart[Apart.DISPUTED], *labels.apart[Apart.UNDECIDED]}
-    cases: dict[Finding, list[Case]] = {finding: [] for finding in Finding}
-    findings: defaultdict[str, list[Finding]] = defaultdict(list)
+    cases: dict[AuditOutcome, list[Case]] = {finding: [] for finding in AuditOutcome}
+    findings: defaultdict[str, list[AuditOutcome]] = defaultdict(list)
     population: defaultdict[str, float] = defaultdict(float)
     for member in list_members(project, sample):
         case = Case(member.patient_id, member.note_id)
-        finding = Finding.UNSETTLED if case in unsettled else Finding.TO_REVIEW
+        finding = AuditOutcome.UNSETTLED if case in unsettled else AuditOutcome.TO_REVIEW
         if case in truths:
             stored = None if member.stratum else get_answer(project, run, question, *case)
             silent = stored.answer.value if stored else member.stratum
             # Where silence left a case unknown, it is missed if it meets the criterion.
-            finding = Finding.RIGHT if truths[case] == (NOT_MET if silent == UNKNOWN else silent) else Finding.MISSED
+            finding = (
+                AuditOutcome.RIGHT
+                if truths[case] == (NOT_MET if silent == UNKNOWN else silent)
+                else AuditOutcome.MISSED
+            )
         cases[finding].append(case)
         findings[member.stratum].append(finding)
         population[member.stratum] += member.weight
-    kinds = Finding.MISSED, Finding.RIGHT, Finding.UNSETTLED
+    kinds = AuditOutcome.MISSED, AuditOutcome.RIGHT, AuditOutcome.UNSETTLED
     strata = [Checked(round(population[name]), *map(found.count, kinds)) for name, found in findings.items()]
     return Audit(sample, question, cases, strata)

@@ -22,7 +22,7 @@ from chartsift.store.review.cases import CaseFilter
 from chartsift.store.workflows.review.request import ReviewRequest
 
 
-class Group(NamedTuple):
+class PatientGroup(NamedTuple):
     """The patients behind a count."""
 
     title: str

@@ -14,15 +14,15 @@ from chartsift.store.answers.sources import get_run
 from chartsift.store.corpus.cohorts import Cohort, get_cohort
 from chartsift.store.corpus.patients import Patient, patient_columns
 from chartsift.store.project import Project
-from chartsift.store.workflows.study.documentation import Group
+from chartsift.store.workflows.study.documentation import PatientGroup
 from chartsift.store.workflows.study.plan import StudyPlan
 
 
 class Step(NamedTuple):
     """Those who remain after a step of the flow, and those whom it left out, by reason."""
 
-    kept: Group
-    left_out: list[Group]
+    kept: PatientGroup
+    left_out: list[PatientGroup]
 
 
 class Terms(NamedTuple):
@@ -52,12 +52,16 @@ class Outcome:
         return str(self.plan.outcome)
 
     @property
-    def documented(self) -> Group:
-        return Group(f"With {self.terms.having}", [one for one in self.denominator if one.patient_id not in self.gaps])
+    def documented(self) -> PatientGroup:
+        return PatientGroup(
+            f"With {self.terms.having}", [one for one in self.denominator if one.patient_id not in self.gaps]
+        )
 
     @property
-    def undocumented(self) -> Group:
-        return Group(self.terms.lacking.capitalize(), [one for one in self.denominator if one.patient_id in self.gaps])
+    def undocumented(self) -> PatientGroup:
+        return PatientGroup(
+            self.terms.lacking.capitalize(), [one for one in self.denominator if one.patient_id in self.gaps]
+        )
 
     def as_json(self) -> dict[str, Any]:
         had, total = len(self.documented.patients), len(self.denominator)
@@ -99,7 +103,7 @@ def flow_of(project: Project, plan: StudyPlan, cohort: Cohort, filters: Sequence
     """Its patients hold the answers to the questions that the cohort or the plan names."""
     asked = [*cohort.questions, *questions_among(project, plan.columns)]
     patients = patients_with_answers(project, asked, get_run(project, plan.run) if plan.run else None)
-    flow = [Step(Group("Patients in the project", patients), [])]
+    flow = [Step(PatientGroup("Patients in the project", patients), [])]
     for each in filters:
         narrow(flow, str(each), partial(_why_not, each))
     return flow
@@ -115,8 +119,8 @@ def narrow(flow: list[Step], title: str, why_not: Callable[[Patient], str | None
     by_reason: dict[str | None, list[Patient]] = {}
     for patient in flow[-1].kept.patients:
         by_reason.setdefault(why_not(patient), []).append(patient)
-    kept = Group(title, by_reason.pop(None, []))
-    flow.append(Step(kept, sorted(Group(str(why), group) for why, group in by_reason.items())))
+    kept = PatientGroup(title, by_reason.pop(None, []))
+    flow.append(Step(kept, sorted(PatientGroup(str(why), group) for why, group in by_reason.items())))
 
 
 def _why_not(condition: Filter, patient: Patient) -> str | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from chartsift.engine.performance.phrases import Branch, Phrase, mentions_in, phrase_tree
+from chartsift.engine.performance.phrases import Branch, ScoredPhrase, mentions_in, phrase_tree
 from chartsift.store.answers.members import members_of
 from chartsift.store.answers.performance import NOTES_IN_BATCH
 from chartsift.store.corpus.cohorts import get_cohort
@@ -36,7 +36,7 @@ def find_phrases(project: Project, plan: StudyPlan, *, progress: Listener = unhe
     cohort, scores = get_cohort(project, plan.cohort), Scoring(project, plan.run).scores
     members = {patient.patient_id: patient.note_count for patient in members_of(project, cohort)}
     rows = scores.rows_with_keywords(members)
-    mentions: list[Phrase] = []
+    mentions: list[ScoredPhrase] = []
     with open_pool() as pool:
         for batches, found in enumerate(pool.map(mentions_in, scores.notes_at(rows)), 1):
             mentions += found

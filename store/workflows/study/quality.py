@@ -12,7 +12,7 @@ from chartsift.store.answers.performance import NoteScore, last_note_date
 from chartsift.store.corpus.cohorts import get_cohort
 from chartsift.store.project import Project
 from chartsift.store.workflows.progress import Listener, Progress, unheard
-from chartsift.store.workflows.study.documentation import Group, Scoring
+from chartsift.store.workflows.study.documentation import PatientGroup, Scoring
 from chartsift.store.workflows.study.outcome import Outcome, Terms, flow_of, measure_outcome, narrow
 from chartsift.store.workflows.study.plan import StudyPlan
 
@@ -35,8 +35,8 @@ class Quality(Outcome):
     def measure(self) -> Measure:
         return Measure(len(self.denominator) - len(self.gaps), len(self.denominator), self.plan.target)
 
-    def with_gap(self, gap: Gap) -> Group:
-        return Group(gap.value, [one for one in self.denominator if gap in self.gaps.get(one.patient_id, ())])
+    def with_gap(self, gap: Gap) -> PatientGroup:
+        return PatientGroup(gap.value, [one for one in self.denominator if gap in self.gaps.get(one.patient_id, ())])
 
     def as_json(self) -> dict[str, Any]:
         measure = self.measure

@@ -14,7 +14,7 @@ from chartsift.store.answers.performance import last_note_date
 from chartsift.store.corpus.cohorts import get_cohort
 from chartsift.store.corpus.patients import Patient, find_patient
 from chartsift.store.project import Project
-from chartsift.store.workflows.study.documentation import Group, Scoring
+from chartsift.store.workflows.study.documentation import PatientGroup, Scoring
 from chartsift.store.workflows.study.plan import StudyPlan
 from chartsift.store.workflows.study.quality import gaps_of
 
@@ -51,10 +51,10 @@ def patient_timeline(project: Project, plan: StudyPlan, patient_id: str, reviewe
     return Timeline(patient, window, in_order([*points, *blind]), gaps)
 
 
-def scored_patients(project: Project, plan: StudyPlan) -> Group:
+def scored_patients(project: Project, plan: StudyPlan) -> PatientGroup:
     cohort = get_cohort(project, plan.cohort)
     scored = Scoring(project, plan.run).scores.patients_with_scores()
-    return Group(cohort.name, [one for one in members_of(project, cohort) if one.patient_id in scored])
+    return PatientGroup(cohort.name, [one for one in members_of(project, cohort) if one.patient_id in scored])
 
 
 def notes_in_windows(project: Project, plan: StudyPlan, patients: Iterable[Patient]) -> list[tuple[str, str]]:

@@ -8,10 +8,10 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from chartsift.engine.trials.outlook import Mark, Outlook, Step, funnel
+from chartsift.engine.trials.outlook import FunnelStep, Mark, Outlook, funnel
 from chartsift.store.answers.sources import Source
 from chartsift.store.trials.history import Screening
-from chartsift.store.trials.log import Entry
+from chartsift.store.trials.log import LogEntry
 from chartsift.store.trials.protocols import Trial
 from chartsift.store.workflows.trials.columns import Column
 from chartsift.store.workflows.trials.marks import Override
@@ -25,7 +25,7 @@ class Row(NamedTuple):
     """By column."""
     eligible_from: datetime.date | None = None
     in_hospice: bool = False
-    entry: Entry | None = None
+    entry: LogEntry | None = None
     """The latest in the pre-screening log."""
 
     @property
@@ -84,7 +84,7 @@ class TrialGrid:
         return [row for row in self.rows if any(label.outdated for label in row.labels.values())]
 
     @cached_property
-    def funnel(self) -> list[Step]:
+    def funnel(self) -> list[FunnelStep]:
         """Of the patients who are not listed apart."""
         return funnel((row.marks for row in self.rows if row.outlook is not Outlook.NO_SIGN), len(self.columns))
 

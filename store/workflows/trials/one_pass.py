@@ -14,7 +14,7 @@ from chartsift.engine.facts.knowledge import knowledge_of
 from chartsift.engine.records import Chart
 from chartsift.engine.trials.disease import find_disease
 from chartsift.engine.trials.outlook import Weight
-from chartsift.engine.trials.prescreener import Asked, Prescreener, Screened
+from chartsift.engine.trials.prescreener import Prescreener, Screened, TrialCriteria
 from chartsift.store.answers.pending import CHARACTERS_IN_BATCH
 from chartsift.store.answers.sources import Source, get_source
 from chartsift.store.answers.terminology import Setup, setup_of
@@ -94,7 +94,9 @@ def marks_now(
 ) -> dict[str, str]:
     """For those whom a screening listed apart, and a reviewer has brought back."""
     terminology = setup_of(project).terminology()
-    asked = (Asked(tuple(read_wording(column.question.criterion(), terminology) for column in columns), (), ()),)
+    asked = (
+        TrialCriteria(tuple(read_wording(column.question.criterion(), terminology) for column in columns), (), ()),
+    )
     batches = (_screen(asked, setup_of(project), as_of, charts) for charts in _batches(project, patients, as_of))
     return {id_: each.marks[0][0] for batch in batches for id_, each in batch.items() if each}
 
@@ -151,7 +153,7 @@ def _pass(
     return PassAccount(len(fingerprints), len(results), len(results) - len(done))
 
 
-def _asked(project: Project, group: Sequence[_Planned], ruleset: int) -> tuple[Asked, ...]:
+def _asked(project: Project, group: Sequence[_Planned], ruleset: int) -> tuple[TrialCriteria, ...]:
     known, terminology = read_criteria(project, ruleset), setup_of(project).terminology()
     questions = {
         (column.question.id, column.question.version): column.question for each in group for column in each.columns
@@ -160,7 +162,7 @@ def _asked(project: Project, group: Sequence[_Planned], ruleset: int) -> tuple[A
     keep_criteria(project, ruleset, new)
     known |= new
     return tuple(
-        Asked(
+        TrialCriteria(
             tuple(known[column.question.id, column.question.version] for column in columns),
             method.disease,
             method.check_only,
@@ -186,7 +188,7 @@ def _batches(project: Project, patients: Sequence[str], as_of: datetime.date) ->
 
 
 def _screen(
-    asked: tuple[Asked, ...], setup: Setup, as_of: datetime.date, charts: list[Chart]
+    asked: tuple[TrialCriteria, ...], setup: Setup, as_of: datetime.date, charts: list[Chart]
 ) -> dict[str, Screened | None]:
     prescreener, results = _prescreener(asked, setup), dict[str, Screened | None]()
     for chart in charts:
@@ -198,5 +200,5 @@ def _screen(
 
 
 @lru_cache(maxsize=1)
-def _prescreener(asked: tuple[Asked, ...], setup: Setup) -> Prescreener:
+def _prescreener(asked: tuple[TrialCriteria, ...], setup: Setup) -> Prescreener:
     return Prescreener(asked, setup.terminology(), annotator_of(setup))

@@ -11,7 +11,7 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.screen import ModalScreen
 from textual.suggester import Suggester
 from textual.widget import Widget
-from textual.widgets import Button, Checkbox, Input, Label, Select, Static
+from textual.widgets import Button, Checkbox, Input, Label, OptionList, Select, Static
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.tui.display import one_line, plain
@@ -91,11 +91,16 @@ class Form(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="dialog", can_focus=False) as dialog:
-            dialog.border_title, dialog.border_subtitle = self.TITLE, f"enter {self.VERB.lower()}  tab next  esc close"
+            dialog.border_title = self.TITLE
             yield Static(self.HELP or "", id="about", markup=False)
             yield from self.fields()
             yield Static(id="outcome")
             yield Button(self.VERB, "primary", id="submit", compact=True)
+
+    def on_descendant_focus(self) -> None:
+        """In a list or a box, Enter does not send the form."""
+        verb = "choose" if isinstance(self.focused, Select | Checkbox | OptionList) else self.VERB.lower()
+        self.query_one(".dialog").border_subtitle = f"enter {verb}  tab next  esc close"
 
     def fields(self) -> ComposeResult:
         raise NotImplementedError

@@ -12,7 +12,7 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.store.models.setup import get_setup
 from chartsift.store.workflows.questions.edit_criterion import trial_of
-from chartsift.store.workflows.questions.model_reading import Reading, read_by_model, save_readings
+from chartsift.store.workflows.questions.model_reading import ModelReading, read_by_model, save_readings
 from chartsift.tui.keys import Key
 from chartsift.tui.screens.common.choose import Choice, Choose
 from chartsift.tui.screens.common.consent import with_consent
@@ -52,7 +52,7 @@ class ReadingsScreen(Page):
         Key.NO.to("decide(False)", "No: keep the present reading", "no"),
     ]
 
-    def __init__(self, readings: Sequence[Reading]) -> None:
+    def __init__(self, readings: Sequence[ModelReading]) -> None:
         super().__init__()
         self._readings, self._at = readings, 0
         self._accepted: list[Criterion] = []

@@ -9,7 +9,7 @@ from chartsift.engine.plurals import counted
 from chartsift.store.corpus.cohorts import EVERYONE, Cohort
 from chartsift.store.corpus.patients import Patient
 from chartsift.store.workflows.study.cohorts import PatientTable, patient_table, remove_cohort
-from chartsift.store.workflows.study.documentation import Group
+from chartsift.store.workflows.study.documentation import PatientGroup
 from chartsift.store.workflows.study.plan import saved_plan
 from chartsift.tui.display import one_line, plain
 from chartsift.tui.keys import Key
@@ -109,7 +109,7 @@ class PatientsScreen(Page):
 
     def action_open(self) -> None:
         if self._members:
-            self.app.push_screen(TimelineScreen(Group(self._cohort.name, self._members), self._index))
+            self.app.push_screen(TimelineScreen(PatientGroup(self._cohort.name, self._members), self._index))
 
     def action_move(self, by: int) -> None:
         self._index = max(0, min(self._index + by, len(self._members) - 1))

@@ -9,7 +9,7 @@ from textual.containers import Vertical
 from textual.widgets import DataTable, Input, Static
 
 from chartsift.engine.plurals import counted
-from chartsift.store.workflows.study.documentation import Group
+from chartsift.store.workflows.study.documentation import PatientGroup
 from chartsift.store.workflows.study.timeline import Timeline, notes_in_windows, patient_timeline, scored_patients
 from chartsift.tui.display import one_line, plain
 from chartsift.tui.keys import Key
@@ -57,10 +57,10 @@ class TimelineScreen(StudyPage):
     chart = getters.query_one("#chart", Static)
     finder = getters.query_one(Input)
 
-    def __init__(self, group: Group | None = None, index: int = 0) -> None:
+    def __init__(self, group: PatientGroup | None = None, index: int = 0) -> None:
         """With no group, the patients of the study's cohort who have a score."""
         super().__init__()
-        self._is_fixed, self._group, self._index = group is not None, group or Group("", []), index
+        self._is_fixed, self._group, self._index = group is not None, group or PatientGroup("", []), index
         self._timeline: Timeline | None = None
 
     def compose_body(self) -> ComposeResult:
@@ -130,7 +130,7 @@ class TimelineScreen(StudyPage):
         else:
             self.app.tell(f"No patient in this list is {event.value.strip()}", "warning")
 
-    def _show_group(self, group: Group) -> None:
+    def _show_group(self, group: PatientGroup) -> None:
         self._index = self._index if group.title == self._group.title else 0
         self._group = group
         self.set_title("Timeline", **{"showing" if self._is_fixed else "cohort": group.title})
