@@ -5,6 +5,7 @@ import re
 from chartsift.engine.facts.events import is_long_ago
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.facts.phrases import OpenTerm
 from chartsift.engine.facts.taking import drug_context, therapy_context
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Kind
@@ -61,7 +62,8 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
     context = _for_kind(fact, context, before, is_habit)
     if fact.concept.kind is not Kind.DRUG and fact.concept in knowledge.cancer_therapies:
         context = therapy_context(fact, context)
-    is_old = fact.concept in knowledge.episodes and before[-8:].lower() == "chronic "
+    named = fact.concept.names if isinstance(fact.concept, OpenTerm) else fact.concept
+    is_old = named in knowledge.episodes and "chronic " in f"{before[-8:]}{fact.name}".lower()
     if fact.concept in knowledge.irreversible:
         context = context._replace(past=False)
     elif context.assertion is Assertion.AFFIRMED and (is_old or (not (context.past or is_habit) and is_long_ago(fact))):

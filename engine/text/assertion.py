@@ -117,7 +117,7 @@ def _is_presupposed(leading: list[str], trailing: list[str], cue: str) -> bool:
             return True
         # "No nodes with cancer" denies the cancer, and "not compliant with" denies nothing that follows.
         is_about_another = word in ("for", "about") or (word == "with" and (cue != "no" or head in _PEOPLE))
-        if is_about_another and head not in cue_list("negated", "transparent"):
+        if is_about_another and not cue.endswith(f"{head} {word}") and head not in cue_list("negated", "transparent"):
             return True
     return False
 

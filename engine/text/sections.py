@@ -13,11 +13,12 @@ LONGEST_HEADING = 48
 
 # A heading opens a line or a sentence, or is in capitals. It ends in a colon, or has its line to itself.
 _BEFORE_HEADING = re.compile(r"[\n.:;•]|  ")
-_HEADING = re.compile(r"[\s*#=-]*([A-Z][A-Za-z/&()' -]*?)[\s*=-]*")
+_HEADING = re.compile(r"[\s*#=\[-]*([A-Z][A-Za-z/&()' -]*?)[\s*=\]-]*")
 _CAPITALS = re.compile(r"[A-Z][A-Z/& ]{4,}$")
 # Where line breaks were lost, only its capital shows where a heading starts.
 _RUN_ON = re.compile(r"(?<=[a-z\d,)] )((?:[A-Z][a-z]+ ){1,3}[A-Z][a-z]+|[A-Z][a-z]*(?: [a-z]+){0,3}|[A-Z]{2,4}x?)$")
 _MEDICATION_LIST = re.compile(r"(?i:medications|meds|medicines)\b[^\n:.•]{0,30}?(:|\r?\n|   )")
+_UNDERLINE = re.compile(r"\A\s*[=_~*-]{3,}")
 _AS_OF = re.compile(r" (?:as of [\d/-]+|\([^()]*\))\s*$")
 # Tables that are known by the last words of their heads.
 _TABLE_HEADS = {
@@ -100,7 +101,9 @@ def _read_heading(before: str, has_colon: bool) -> tuple[str, str] | None:
     written = match[match.lastindex or 0].strip()
     heading = written.lower()
     words = heading.count(" ") + 1
-    if words > 6 or not (has_colon or written.isupper() or written.istitle() or words <= 2):
+    if words > 6 or not (
+        has_colon or written.isupper() or written.istitle() or words <= 2 or heading.startswith("stop ")
+    ):
         return None
     kind = _kind(heading)
     if has_colon:
@@ -119,7 +122,7 @@ def _row_labels() -> list[str]:
 def _reaches(text: str, section: Section, position: int) -> bool:
     """A section that starts on its heading's line ends with that line, unless a list follows. A gap ends any."""
     body = text[section.start : position]
-    content = body.lstrip()
+    content = _UNDERLINE.sub("", body).lstrip()
     if "\n" not in content:
         return " " * 8 not in content or section.kind not in ("family", "allergies")
     if re.search(r"\n[ \t\r]*\n", content):
