@@ -167,6 +167,8 @@ class Trace(Struct, frozen=True, omit_defaults=True, gc=False):
     """The value rests, at least in part, on what the chart does not say."""
     parts: str = ""
     """For a criterion with parts, one of `PART_MARKS` for each line of its reading."""
+    unread: bool = False
+    """The criterion has words that the rules did not understand."""
 
 
 class Answer(Struct, frozen=True, gc=False):

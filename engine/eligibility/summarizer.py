@@ -98,7 +98,11 @@ def summarize(
         dropped=dropped,
         remarks={evidence: finding.remark for finding, evidence in kept.values() if finding.remark},
         trace=Trace(
-            len(dropped), chart.later_notes, assumed=verdict.assumed, parts=verdict.marks * bool(criterion.parts)
+            len(dropped),
+            chart.later_notes,
+            assumed=verdict.assumed,
+            parts=verdict.marks * bool(criterion.parts),
+            unread=bool(criterion.unread),
         ),
         is_to_ask=verdict.ask,
     )

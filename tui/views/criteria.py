@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 
 from rich.text import Text
 
 from chartsift.engine.eligibility.describe import NOT_UNDERSTOOD, describe
 from chartsift.engine.questions.criteria import Criterion
-from chartsift.engine.records import MET, NOT_MET, PART_MARKS, UNKNOWN
+from chartsift.engine.records import MET, NOT_MET, UNKNOWN
 from chartsift.store.workflows.questions.edit_criterion import Effect, Moved
 from chartsift.store.workflows.questions.model_reading import ModelReading
 from chartsift.store.workflows.questions.term_counts import Example
@@ -16,11 +15,6 @@ from chartsift.store.workflows.questions.term_tree import Node, TermTree
 from chartsift.tui.display import one_line, plain, printable, value_text
 
 _EFFECT_STYLES = {Effect.FIXED: "good", Effect.BROKE: "bad", Effect.STILL_WRONG: "caution"}
-_PART_SIGNS = {
-    PART_MARKS[MET]: ("✓", "good"),
-    PART_MARKS[NOT_MET]: ("✗", "muted"),
-    PART_MARKS[UNKNOWN]: ("?", "caution"),
-}
 MOVED_HEADINGS = ["Effect", "Patient", "Before", "After", "Gold"]
 
 
@@ -30,11 +24,6 @@ def reading(read: Criterion, protocol_words: str = "") -> Text:
         line.highlight_regex(f"{NOT_UNDERSTOOD}.*|if found, check.*", "caution")
     protocol = [Text.assemble(("The protocol says: ", "muted"), one_line(protocol_words))] if protocol_words else []
     return Text("\n").join([*protocol, *lines])
-
-
-def marked_parts(parts: Sequence[tuple[str, str]]) -> Text:
-    """Each line of a reading, with what the rules made of it for one patient."""
-    return Text("\n").join(Text.assemble(_PART_SIGNS[mark], " ", plain(line)) for mark, line in parts)
 
 
 def beside_the_model(each: ModelReading) -> Text:

@@ -14,13 +14,12 @@ from textual.widgets import Static
 
 from chartsift.engine.plurals import counted
 from chartsift.engine.questions.question import Question
-from chartsift.engine.records import Assertion, Evidence
+from chartsift.engine.records import MET, NOT_MET, PART_MARKS, UNKNOWN, Assertion, Evidence
 from chartsift.store.answers.log import StoredAnswer
 from chartsift.store.review.cases import Viewpoint
 from chartsift.store.review.remarks import Remarks
 from chartsift.store.workflows.review.open_case import OpenCase
 from chartsift.tui.display import one_line, plain, value_text
-from chartsift.tui.views.criteria import marked_parts
 from chartsift.tui.widgets.case_list import side_names
 from chartsift.tui.widgets.evidence_looks import MARKED, Highlight
 from chartsift.tui.widgets.row_list import RowList
@@ -28,6 +27,12 @@ from chartsift.tui.widgets.row_list import RowList
 COLUMN = 14
 WORDS_BEFORE_TERM = 2
 MOST_QUOTE_ROWS = 4
+
+_PART_SIGNS = {
+    PART_MARKS[MET]: ("✓", "good"),
+    PART_MARKS[NOT_MET]: ("✗", "muted"),
+    PART_MARKS[UNKNOWN]: ("?", "caution"),
+}
 
 
 class _EvidenceRows(RowList):
@@ -71,7 +76,7 @@ class Verdict(Vertical):
         self._fill("guide", _guide(view.question))
         self._fill("values", case and (_side_by_side(case) if case.labels else _values(view, case)))
         self._fill("reason", _reason(view, case) if case else Text(if_empty, "muted"))
-        self._fill("parts", case and marked_parts(case.parts))
+        self._fill("parts", case and _marked_parts(case.parts))
         self._fill("remarks", case and _remarks(case))
 
     def point_at(self, index: int) -> None:
@@ -245,3 +250,8 @@ def _remarks(case: OpenCase) -> Text:
 def _remark(name: str, remarks: Remarks) -> Text:
     said = plain(remarks.comment, "italic") if remarks.comment else "flagged"
     return Text.assemble(("⚑ " if remarks.flagged else "", "caution"), one_line(f"{name}:", "muted"), " ", said)
+
+
+def _marked_parts(parts: Sequence[tuple[str, str]]) -> Text:
+    """Each line of a reading, with what the rules made of it for one patient."""
+    return Text("\n").join(Text.assemble(_PART_SIGNS[mark], " ", plain(line)) for mark, line in parts)

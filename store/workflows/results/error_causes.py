@@ -36,6 +36,12 @@ def trace_errors(project: Project, evaluation: Evaluation) -> dict[Question, lis
     return {result.question: list(tracer.errors(result)) for result in evaluation.scored}
 
 
+def _was_understood(answer: Answer) -> bool:
+    # Runs of format 1 say so only in their reasons.
+    is_unread = answer.trace.unread or answer.reason.startswith("The rules did not understand")
+    return not (is_unread and answer.value == UNKNOWN and answer.basis is Basis.RULES)
+
+
 class _Tracer:
     def __init__(self, project: Project, evaluation: Evaluation) -> None:
         self._project, self._evaluation, self._run = project, evaluation, evaluation.source
@@ -49,7 +55,7 @@ class _Tracer:
         for case, scored in wrong.items():
             if not (stored := get_answer(project, self._run, question, *case)):
                 continue
-            answer, marks, understood = stored.answer, marked.get(case, ()), self._understood(stored.answer)
+            answer, marks, understood = stored.answer, marked.get(case, ()), _was_understood(stored.answer)
             cause = cause_before_reading(answer, understood=understood, full_text=bool(model and model.full_text))
             if not cause and marks:
                 chart = self._as_read(case)
@@ -62,11 +68,6 @@ class _Tracer:
         if not question.is_criterion:
             return question.type.silent
         return silent_value(self._project, question, self._run) or question.criterion().if_silent or NOT_MET
-
-    def _understood(self, answer: Answer) -> bool:
-        if answer.value != UNKNOWN or answer.basis is not Basis.RULES:
-            return True
-        return not any(each.unread for each in self._plan.screener().criteria if each.id == answer.question)
 
     def _dropped(self, question: Question, chart: Chart) -> Sequence[Evidence] | None:
         if question.unit is Unit.NOTE or self._plan.terminology != self._run.settings.terminology:

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from chartsift.engine.eligibility.describe import describe
-from chartsift.engine.eligibility.wording.parser import read_wording
 from chartsift.engine.questions.question import Question
 from chartsift.engine.questions.types import AnswerType
 from chartsift.engine.records import Basis, Case, Chart, Evidence, Note
@@ -59,6 +58,9 @@ class OpenCase(NamedTuple):
 
 @lru_cache(maxsize=1)
 def _reading(setup: Setup, question: Question) -> list[str]:
+    # Slow to import, and only a criterion with parts needs it.
+    from chartsift.engine.eligibility.wording.parser import read_wording
+
     return describe(read_wording(question.criterion(), setup.terminology()))
 
 
