@@ -9,6 +9,7 @@ from chartsift.engine.eligibility.findings import Bearing, Finding
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.present import why_over
+from chartsift.engine.facts.taking import was_once_had
 from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Kind
@@ -81,6 +82,10 @@ def _when(
         return None
     if concept.kind is Kind.DRUG and not context.fresh and (dose := _last_dose(fact, findings, knowledge)):
         return dose.earliest, dose.latest
+    is_retold = concept.kind is Kind.DRUG and not (is_ended or context.fresh or context.past)
+    if is_retold and fact.section.kind != "medications" and was_once_had(fact):
+        # "Received paclitaxel" may be of this morning, or of years ago.
+        return today - datetime.timedelta(3653), today
     if is_ended and concept.kind is not Kind.CONDITION:
         return (today, today) if finding.cue in cue_list("stopped", "orders") else None
     if is_once and context.past and context.recent:

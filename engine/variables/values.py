@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from chartsift.engine.eligibility.findings import Bearing, Finding
 from chartsift.engine.eligibility.judges.reasons import told
 from chartsift.engine.eligibility.weights import settle_units
-from chartsift.engine.facts.cancer.attributes import ATTRIBUTES
+from chartsift.engine.facts.cancer.attributes import ATTRIBUTES, HISTOLOGY
 from chartsift.engine.facts.fact import Amount
 from chartsift.engine.performance.extractor import SCORES
 from chartsift.engine.questions.open_types import Name, Number, plain_decimal
@@ -14,6 +14,7 @@ from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.terminology.labs import plain_unit
+from chartsift.engine.text.wordlists import data_file, phrases
 from chartsift.engine.variables.choices import are_of_numbers, band_for
 from chartsift.engine.variables.picks import Pick, not_reported, taken, unclear
 from chartsift.engine.variables.subject import ReadAs, Subject
@@ -40,6 +41,9 @@ def pick_value(subject: Subject, findings: Sequence[Finding], chart: ChartFacts)
             unlisted.append(finding)
         elif not finding.value:
             finding.set_aside("no value read")
+    if subject.asked.concept == HISTOLOGY:
+        families = phrases(data_file("choices", __package__)["families_of_histology"])
+        valued = [each for each in valued if each.fact.result not in families] or valued
     if variable.take in (None, "latest", "nearest"):
         valued = [each for each in valued if not _is_retold(each, valued)]
         valued = [each for each in valued if each.fact.dated or not each.fact.superseded] or valued

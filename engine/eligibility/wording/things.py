@@ -183,7 +183,8 @@ class Things:
         for word in phrase.having("onset"):
             fields["onset_before" if word.value.is_ceiling else "onset_from"] = _first_age(word.value.bounds)
         when = "ever" if fields["about"] != "patient" else self._time(phrase, usual)
-        leaf = Condition(**fields, when=None if fields["within"] else when)  # type: ignore[arg-type]
+        is_active = any(word.value == "active" for word in phrase.having("now"))
+        leaf = Condition(**fields, when=None if fields["within"] and not is_active else when)  # type: ignore[arg-type]
         if phrase.having("suspected") or (phrase.having("undergoing") and kind is not Kind.CONDITION):
             other = replace(leaf, about="uncertain" if phrase.having("suspected") else "planned", when="ever")
             return any_of([leaf, other])

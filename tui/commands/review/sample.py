@@ -21,7 +21,7 @@ BASES = [basis.value for basis in Basis if basis is not Basis.REVIEWER]
 @click.argument("name")
 @click.option("--size", default=size_for_margin(MARGIN, EXPECTED), show_default=True, help="sample-size suggests one.")
 @click.option("--seed", default=1, show_default=True, help="The same seed draws the same sample.")
-@click.option("--question", "questions", metavar="ID", multiple=True, help="May be repeated.  [default: all criteria]")
+@click.option("--question", "questions", metavar="ID", multiple=True, help="May be repeated.  [default: all but ECOG]")
 @click.option("--double", is_flag=True, help="Two people review it, blind, before it has gold.")
 @click.option("--stratify", "stratified", is_flag=True, help="Draw equally many of each predicted value.")
 @click.option("--basis", type=click.Choice(BASES), help="Draw only from the cases answered on this basis.")
