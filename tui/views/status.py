@@ -7,7 +7,7 @@ from rich.text import Text
 from chartsift.engine.performance.question import ECOG
 from chartsift.engine.plurals import counted
 from chartsift.engine.records import FAILED, UNKNOWN
-from chartsift.store.report.tables import number
+from chartsift.store.report.tables import Cell, number
 from chartsift.store.workflows.data.status import NextStep, QuestionStatus, RunStatus, Status
 from chartsift.tui.display import bar, one_line
 from chartsift.tui.views.grid import Grid
@@ -77,20 +77,28 @@ def _found(row: QuestionStatus) -> int:
     return sum(count for value, count in row.predicted.items() if row.question.type.is_finding(value))
 
 
-def run_table(runs: list[RunStatus]) -> Grid:
+def run_table(runs: Sequence[RunStatus]) -> Grid:
     rows = [
         [
-            one_line(status.run.name, "bold"),
-            one_line(status.run.settings.method),
-            Text(_local(status.run.started_at)),
-            number(status.values.total()),
-            number(status.values[UNKNOWN]),
-            number(status.values[FAILED], tone="bad" if status.values[FAILED] else ""),
-            number(status.pending, tone="caution" if status.pending else ""),
+            one_line(each.run.name, "bold"),
+            one_line(each.run.settings.method),
+            Text(_local(each.run.started_at)),
+            *_counts(each),
         ]
-        for status in runs
+        for each in runs
     ]
     return Grid("Runs", ["Run", "Method", "Started", "Answers", "Unknown", "Failed", "To do"], rows)
+
+
+def _counts(status: RunStatus) -> list[Cell | Text]:
+    if status.pending is None:
+        return [Text("…")] * 4
+    return [
+        number(status.values.total()),
+        number(status.values[UNKNOWN]),
+        number(status.values[FAILED], tone="bad" if status.values[FAILED] else ""),
+        number(status.pending, tone="caution" if status.pending else ""),
+    ]
 
 
 def _local(utc: str | None) -> str:

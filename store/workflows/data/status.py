@@ -71,7 +71,8 @@ class Status:
 class RunStatus:
     run: Source
     values: Counter[str]
-    pending: int
+    pending: int | None
+    """None until its cases are counted."""
 
 
 def status(project: Project, *, blind: bool = False, of_every_run: bool = False) -> Status:

@@ -1,5 +1,6 @@
 """Runs: what each has answered, and what it has left."""
 
+from collections import Counter
 from functools import partial
 
 from textual import getters
@@ -7,7 +8,7 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from chartsift.store.answers.questions import current_questions
-from chartsift.store.answers.sources import Source
+from chartsift.store.answers.sources import Source, list_runs
 from chartsift.store.workflows.data.status import RunStatus, run_statuses
 from chartsift.store.workflows.review.request import ReviewRequest
 from chartsift.tui.keys import Key, in_palette
@@ -46,6 +47,9 @@ class RunsScreen(Page):
 
     def reload(self) -> None:
         self.set_title("Runs")
+        if not self._runs:
+            # Counting a million answers takes a second.
+            self._show([RunStatus(run, Counter(), None) for run in list_runs(self.app.project)])
         self.load(run_statuses, self._show)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
