@@ -88,8 +88,8 @@ class Target:
             self.watched |= knowledge.cancers | knowledge.metastases
         self.landmarks = self._below(self._found(list(filter(None, [condition.before, condition.after]))))
         """The event that it must come before or after."""
-        is_of_control = "uncontrolled" in condition.only_with and self.roots
-        is_of_control = is_of_control and knowledge.below(self.roots[0]).issuperset(self.roots)
+        is_one = bool(self.roots) and knowledge.below(self.roots[0]).issuperset(self.roots)
+        is_of_control = is_one and "uncontrolled" in condition.only_with
         self.gauge = knowledge.gauges.get(self.roots[0]) if is_of_control else None
         """The measurement that shows whether it is under control."""
         self.related = {concept for root in self.roots for concept in knowledge.related.get(root, ())}

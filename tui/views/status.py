@@ -1,6 +1,7 @@
 """A project's questions and runs."""
 
 import datetime
+from collections.abc import Sequence
 
 from rich.text import Text
 
