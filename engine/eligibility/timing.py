@@ -82,7 +82,7 @@ def _when(
         return None
     if concept.kind is Kind.DRUG and not context.fresh and (dose := _last_dose(fact, findings, knowledge)):
         return dose.earliest, dose.latest
-    is_retold = concept.kind is Kind.DRUG and not (is_ended or context.fresh or context.past)
+    is_retold = concept in knowledge.systemic_therapies and not (is_ended or context.fresh or context.past)
     if is_retold and fact.section.kind != "medications" and was_once_had(fact):
         # "Received paclitaxel" may be of this morning, or of years ago.
         return today - datetime.timedelta(3653), today
