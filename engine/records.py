@@ -109,6 +109,10 @@ class Assertion(StrEnum):
     SET_ASIDE = "set aside"
 
 
+WORD_MATCH = "matching words"
+"""The concept of a sentence that only shares words with its criterion."""
+
+
 class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
     """A span of a note or of a row's line, in code points with the end excluded, and what was seen there."""
 

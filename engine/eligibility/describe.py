@@ -75,7 +75,6 @@ def _leaf(leaf: Condition) -> str:
         f"leaving out {', '.join((*leaf.leave_out, *leaf.leave_out_terms))}"
         if leaf.leave_out or leaf.leave_out_terms
         else "",
-        f"not beside words such as {', '.join(leaf.not_with[:3])}" if leaf.not_with else "",
         when,
         f"within {leaf.within}" if leaf.within else "",
         f"for at least {leaf.lasting}" if leaf.lasting else "",
@@ -84,6 +83,7 @@ def _leaf(leaf: Condition) -> str:
         f"begun at age {leaf.onset_from} or later" if leaf.onset_from else "",
         f"before {leaf.before}" if leaf.before else "",
         f"after {leaf.after}" if leaf.after else "",
+        f"not beside “{leaf.not_with[0]}”{' or the like' * (len(leaf.not_with) > 1)}" if leaf.not_with else "",
         f"if found, check “{leaf.check}”" if leaf.check else "",
     ]
     return ", ".join([subject, *filter(None, remarks)])

@@ -14,6 +14,7 @@ from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.reader import ChartFacts
+from chartsift.engine.records import WORD_MATCH
 from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.terminology.spelling import flatten, fold
 from chartsift.engine.text.sentences import sentence_around
@@ -26,7 +27,7 @@ OWN, RELATED, COMMON = 1.0, 0.6, 0.25
 """The weight of a criterion's own word or concept, of one that goes with it, and of a word that is in every note."""
 ENOUGH, SHARE_OF_BEST = 0.13, 0.08
 _NEXT_WORD = re.compile(r"\W*(\w+)")
-_WORDS = Concept("matching words", "matching words", Kind.OTHER)
+_WORDS = Concept(WORD_MATCH, WORD_MATCH, Kind.OTHER)
 
 Clue = str | frozenset[Concept]
 """How a word begins, or a concept with its descendants."""

@@ -14,6 +14,7 @@ class Cause(StrEnum):
     DROPPED = "dropped from the summary"
     NEGATED = "set aside as negated"
     FAMILY = "set aside as family"
+    HEDGED = "set aside as uncertain"
     OUT_OF_WINDOW = "set aside as out of window"
     SET_ASIDE = "set aside otherwise"
     DECISION = "wrong decision"
@@ -62,10 +63,14 @@ def cause_from_summary(answer: Answer, if_silent: str) -> Cause:
     """With no marked passage, only the summary can speak.
 
     A finding that is wrong was a wrong decision. A finding that was missed may have been lost at any step, so unless
-    the summary is empty or all set aside, it stays untraced.
+    the answer rests on a hedge, or the summary is empty or all set aside, it stays untraced.
     """
     if _is_finding(answer, if_silent):
         return Cause.DECISION
+    if answer.value == UNKNOWN and any(
+        each.cited and each.assertion is Assertion.UNCERTAIN for each in answer.evidence
+    ):
+        return Cause.HEDGED
     if not answer.evidence:
         return Cause.DROPPED if answer.trace.dropped_sentences else Cause.NOT_FOUND
     if all(each.mark for each in answer.evidence) and not answer.trace.dropped_sentences:
@@ -99,6 +104,7 @@ def _set_aside(sentences: Sequence[Evidence]) -> Cause:
     by_assertion = {
         Assertion.NEGATED: Cause.NEGATED,
         Assertion.FAMILY: Cause.FAMILY,
+        Assertion.UNCERTAIN: Cause.HEDGED,
         Assertion.AFFIRMED: Cause.OUT_OF_WINDOW,
     }
     causes = [by_assertion.get(each.assertion, Cause.SET_ASIDE) for each in sentences]

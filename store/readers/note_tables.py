@@ -93,7 +93,8 @@ def read_note_table(
         table.check("These are labels, which import-labels reads")
     if {"note_id", "text"} <= set(table.missing) and table.headings.keys() & _OF_PATIENTS:
         table.check(f"If this is a patient table, import-patients reads it. If not, say which with {options}")
-    table.check(f"Say which with {options}")
+    if_no_ids = ". If the notes have no ids, give --note-column none" if "note_id" in table.missing else ""
+    table.check(f"Say which with {options}{if_no_ids}")
     _check_date_column(table)
     yield from table.hidden_sheets
     dates, in_pieces = DateColumn(table, "date", order), is_clarity(table)

@@ -75,7 +75,9 @@ def test_undated_notes_are_kept(cli):
 
 def test_columns_can_be_named_and_an_unknown_date_column_is_asked_about(cli):
     write_csv("odd.csv", ["Hosp No", "Typed date", "Wording"], ["H1", "2020-01-05", "Well."])
-    assert "Its columns are Hosp No, Typed date, Wording" in cli("import", "study.db", "odd.csv", exits=1).stderr
+    refusal = cli("import", "study.db", "odd.csv", exits=1).stderr
+    assert "Its columns are Hosp No, Typed date, Wording" in refusal
+    assert "If the notes have no ids, give --note-column none" in refusal
     options = "--patient-column", "hosp no", "--text-column", "Wording", "--note-column", "none"
     assert "is Typed date the note's date?" in cli("import", "study.db", "odd.csv", *options, exits=1).stderr
     cli("import", "study.db", "odd.csv", *options, "--date-column", "Typed date")

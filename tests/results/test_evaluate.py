@@ -184,6 +184,14 @@ def test_without_marks_only_what_the_summary_shows_is_claimed(cli):
     assert figures(cli, "errors", path, "--with-ids")["MI"]["not_found"] == [{"patient_id": "silent", "note_id": None}]
 
 
+def test_an_unknown_that_rests_on_a_hedge_is_traced_to_it(cli):
+    hedge = "Possible myocardial infarction."
+    path = screened(cli, {"bare": f"{hedge} Myocardial perfusion scan is booked.", "marked": hedge})
+    label(path, "ana", {"bare": "met"})
+    label(path, "ana", {"marked": "met"}, marks=[hedge])
+    assert causes(path) == {"bare": "set aside as uncertain", "marked": "set aside as uncertain"}
+
+
 def test_a_question_that_the_rules_could_not_read(cli):
     path = screened(cli, {"a": FOUND}, '[[criterion]]\nid = "MI"\nquestion = "Able to zorble the frumious quux"\n')
     label(path, "ana", {"a": "met"})

@@ -78,3 +78,22 @@ async def test_an_age_from_the_notes_is_shown_with_its_sentence_under_whole_head
         assert user.line_with("Inclusions").split()[::2] == ["Inclusions", "Exclusions"]
         assert "✗ excludes  Age 15" in user.screen
         assert "2024-05-01 A 15-year-old girl." in user.screen
+
+
+async def test_a_settled_criterion_shows_its_proof_and_review_counts_notes_apart_from_rows(cli):
+    add_notes(cli, note("p", 1, "2024-05-01", "Stage IV NSCLC. Lungs clear."))
+    Path("labs.csv").write_text("patient_id,date,name,value,unit\np,2024-05-01,Hemoglobin,12,g/dL\n")
+    Path("LUNG.txt").write_text("Inclusion Criteria:\n- Stage IV non-small cell lung cancer\n")
+    cli("import-facts", "study.db", "labs.csv")
+    cli("add-questions", "study.db", "LUNG.txt")
+    screen(cli, "2024-06-01")
+    async with running(Path("study.db")) as user:
+        await user.press("t")
+        assert "2024-05-01 Stage IV NSCLC." in user.screen
+        assert "Lungs clear" not in user.screen
+        await user.press("enter")
+        assert "note 1 of 1" in user.screen
+        await user.press("left")
+        assert "structured row 1 of 1" in user.screen
+        await user.press("escape", "g")
+        assert "none is left to check" in user.screen

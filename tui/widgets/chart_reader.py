@@ -12,7 +12,7 @@ from textual.containers import Vertical
 from textual.widgets import Static
 
 from chartsift.engine.plurals import counted
-from chartsift.engine.records import Evidence, Note
+from chartsift.engine.records import ROW, Evidence, Note
 from chartsift.tui.display import one_line
 from chartsift.tui.widgets.evidence_looks import Highlight
 from chartsift.tui.widgets.note_view import NoteView, Span
@@ -197,7 +197,10 @@ class ChartReader(Vertical):
         if self._is_later(note):
             parts.append(Text("after the as-of date", "caution"))
         if len(self._notes) > 1:
-            parts.append(Text(f"note {self._note + 1:,} of {len(self._notes):,}", "muted"))
+            is_row = note.revision == ROW
+            alike = [place for place, each in enumerate(self._notes) if (each.revision == ROW) == is_row]
+            kind = "structured row" if is_row else "note"
+            parts.append(Text(f"{kind} {alike.index(self._note) + 1:,} of {len(alike):,}", "muted"))
         if self._hits:
             more = "+" if len(self._hits) == MOST_HITS else ""
             parts.append(Text(f"hit {self._hit + 1:,} of {len(self._hits):,}{more}", "accent"))

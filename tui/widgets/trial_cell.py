@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 from textual.widgets import Static
 
-from chartsift.engine.records import Answer
+from chartsift.engine.records import UNKNOWN, WORD_MATCH, Answer, Basis, Evidence
 from chartsift.engine.trials.outlook import TO_CHECK, Mark, Weight
 from chartsift.store.corpus.notes import get_note
 from chartsift.store.project import Project
@@ -59,7 +59,7 @@ def _finding(project: Project, grid: TrialGrid, row: Row, index: int, answer: An
     if row.marks[index] == Mark.BLIND:
         yield Text(look.meaning.capitalize(), look.style)
         return
-    why, found = (answer.reason, answer.evidence) if answer else ("", ())
+    why, found = (answer.reason, _most_telling(answer)) if answer else ("", [])
     if label:
         why = f"Labelled, but {label.outdated}" if label.outdated else "Labelled"
         why += f"; the run says {answer.value}" if answer else ""
@@ -67,8 +67,14 @@ def _finding(project: Project, grid: TrialGrid, row: Row, index: int, answer: An
     news = f"  ({grid.news(row)})" if change and (index in change.columns or not change.was) else ""
     remarks = f"  {row.remarks}." if row.remarks else ""
     yield Text.assemble((f"{look.sign} {look.meaning}", look.style), (news + remarks, "accent"), "  ", one_line(why))
-    newest_first = reversed(found)
-    for evidence in sorted(newest_first, key=lambda evidence: not evidence.cited)[:6]:
+    for evidence in found[:6]:
         quote = evidence.quote(get_note(project, row.patient_id, evidence.note_id, evidence.revision))
         about = " ".join(str(part) for part in (evidence.date, evidence.mark) if part)
         yield Text.assemble((f"  {about} ", "muted"), one_line(quote[:500]))
+
+
+def _most_telling(answer: Answer) -> list[Evidence]:
+    """The cited first, then the newest. Sentences that only share a word help only while the rules lack a proof."""
+    is_proven = answer.basis is Basis.RULES and answer.value != UNKNOWN and not answer.trace.assumed
+    found = [each for each in reversed(answer.evidence) if not (is_proven and each.concept == WORD_MATCH)]
+    return sorted(found, key=lambda each: (not each.cited, each.concept == WORD_MATCH))

@@ -7,6 +7,7 @@ from chartsift.engine.eligibility.describe import bounds_in_words
 from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.records import Assertion
+from chartsift.engine.terminology.concepts import Kind
 
 Judged = tuple[Verdict, list[Finding]]
 
@@ -26,7 +27,12 @@ def silence(target: Target, findings: Sequence[Finding]) -> Verdict:
 def told(finding: Finding) -> str:
     """A finding in a colleague's words: "NSTEMI on 2019-05-20, 74 days before the index date"."""
     fact, date = finding.fact, finding.date
-    words = fact.name if finding.value.lower() in fact.name.lower() else f"{fact.name} {finding.value}"
+    # A term may stop short of the exon's number.
+    name = fact.name.removesuffix(" exon")
+    # Such a term is the value itself in the note's words, as "NSCLC" is of histology.
+    is_restated = fact.concept.kind is Kind.OTHER and not (fact.amount or fact.name_span)
+    value = f"({finding.value})" if is_restated else finding.value
+    words = name if finding.value.lower() in name.lower() else f"{name} {value}"
     if finding.assertion is not Assertion.AFFIRMED:
         words += f" ({finding.assertion.value}: {finding.cue})"
     dated = fact.dated

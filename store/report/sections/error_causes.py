@@ -20,6 +20,7 @@ _HEADING_AND_REMEDY = {
     Cause.DROPPED: ("Dropped", "Narrow its concepts"),
     Cause.NEGATED: ("Negated", "Check the cue; try a model"),
     Cause.FAMILY: ("Family", "Check the cue; try a model"),
+    Cause.HEDGED: ("Hedged", "Check the label; try a model"),
     Cause.OUT_OF_WINDOW: ("Window", "Check window and dates"),
     Cause.SET_ASIDE: ("Aside", "Check the cue; try a model"),
     Cause.DECISION: ("Decision", "Check label and criterion"),
@@ -58,8 +59,8 @@ def cause_tables(evaluation: Evaluation, errors: Errors) -> list[Table[Cell]]:
 
 def _caption(errors: list[Error]) -> str:
     caption = (
-        "The evidence was not found; or dropped from the summary; or set aside (negated, family, out of window);"
-        " or the decision was wrong on a good summary."
+        "The evidence was not found; or dropped from the summary; or set aside (negated, family, hedged, out of"
+        " window); or the decision was wrong on a good summary."
     )
     if unmarked := sum(not error.marks for error in errors):
         caption += (

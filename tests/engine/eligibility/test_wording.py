@@ -44,6 +44,12 @@ def test_what_was_not_understood_is_named_and_its_sentences_are_kept():
     assert (given.basis, [(span.start, span.end) for span in given.evidence]) == ("rules", [(9, 30)])
 
 
+def test_the_words_that_set_a_mention_aside_come_last_and_briefly():
+    criterion = Criterion(id="C", question="Prior chemotherapy for NSCLC")
+    (line,) = describe(read_wording(criterion, builtin_terminology()))
+    assert line == "chemotherapy, ever, not beside “Hodgkin” or the like"
+
+
 def test_stated_fields_are_kept_and_the_rest_derived():
     criterion = Criterion(id="C", question="No fits in the past 2 years", concepts=("seizures",))
     assert describe(read_wording(criterion, builtin_terminology())) == ["No seizures, within 2 years"]

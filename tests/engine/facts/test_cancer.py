@@ -73,6 +73,22 @@ def test_an_attribute_that_is_set_needs_no_wording():
     assert (answer.value, answer.reason) == ("met", "T stage: pT1b on 2020-08-31")
 
 
+@pytest.mark.parametrize(
+    ("fields", "text", "reason"),
+    [
+        ({"question": "EGFR mutation"}, "EGFR exon 19 deletion detected.", "EGFR positive"),
+        (
+            {"question": "Type", "attribute": "histology", "values": ("non-small cell lung cancer",)},
+            "NSCLC.",
+            "Histology: NSCLC (non-small cell lung cancer)",
+        ),
+    ],
+)
+def test_a_reason_reads_as_words(fields, text, reason):
+    (answer,) = Screener([Criterion(id="Q", **fields)]).screen(chart_of(text))
+    assert answer.reason == f"{reason} on 2020-08-31"
+
+
 def test_an_unknown_attribute_is_refused():
     with pytest.raises(ChartsiftError, match="Q: `attribute` is one of primary site"):
         Screener([Criterion(id="Q", question="Tumor colour", attribute="colour", values=("red",))])

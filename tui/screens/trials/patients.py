@@ -96,7 +96,7 @@ class ClinicScreen(Page):
                 for wanted in ([Mark.AGAINST], TO_CHECK)
                 for column, mark in zip(grid.columns, row.marks, strict=True)
                 if mark in wanted
-            ]
+            ] or [Text("No criterion excludes, and none is left to check in the chart.", "muted")]
         self.query_one("#about", Static).update(Text("\n").join(lines))
 
     def action_page(self, by: int) -> None:
