@@ -80,9 +80,9 @@ class _Index:
         # A finding is often named in one sentence and told of in the next.
         for order, span in (place for place in best[:WITH_SEQUEL] if scores[place] >= RELATED):
             if word := _NEXT_WORD.match(notes[order].text, span[1]):
-                facts.append(
-                    Fact(notes[order], order, _WORDS, word.span(1), sentence_around(notes[order].text, *word.span(1)))
-                )
+                sequel = sentence_around(notes[order].text, *word.span(1))
+                # No word of it matched, so none is marked.
+                facts.append(Fact(notes[order], order, _WORDS, (sequel[0], sequel[0]), sequel))
         if (
             not facts
             and verdict.holds is None
