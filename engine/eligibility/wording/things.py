@@ -158,7 +158,8 @@ class Things:
             return None
         fields: dict[str, Any] = {"phrases": (name, *(word.text for word in phrase.having("abbreviation")))}
         is_sure = (self.is_whole and not phrase.tail) or is_clinical(name, self._knowledge.terminology)
-        fields["if_silent"] = None if is_sure else "unknown"
+        # A chart names what a thing is, and seldom what it is not.
+        fields["if_silent"] = None if is_sure and not name.lower().startswith("non") else "unknown"
         unless = self._exceptions(phrase, None)[1]
         found = self._leaf(dict(fields), Kind.CONDITION, [], phrase, "ever")
         # A chart that has its most telling word may be saying it in other words.
