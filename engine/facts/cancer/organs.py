@@ -20,6 +20,7 @@ _PROCEDURE = re.compile(r"biops|ectomy|resection|excision|aspirat|\bfna\b|\bbx\b
 _HEADING_END = re.compile(r":|\s-\s?|\n")
 _SHOWED = re.compile(r"\b(?:show|reveal|demonstrat|confirm|consistent with|positive for|c/w|diagnostic of)")
 _LABEL = re.compile(r"([^.:;\n]+)(?::|\s-\s|(?<=ectomy)[.\n])[\s.-]*[^.:;\n]{0,60}$")
+_NEXT_LABEL = re.compile(rf"[.:;\n]{_LABEL.pattern}")
 
 
 class Site(Struct, frozen=True, forbid_unknown_fields=True):
@@ -75,7 +76,8 @@ def heading_of(report: Report, fact: Fact) -> Span:
             return span
     if shown := _SHOWED.search(text, fact.sentence[0], start):
         return (fact.sentence[0], shown.start()) if _PROCEDURE.search(text, fact.sentence[0], start) else (0, 0)
-    label = _LABEL.search(text, max(0, start - LONGEST_HEADING - 60), start)
+    earliest = max(0, start - LONGEST_HEADING - 60)
+    label = _LABEL.match(text, earliest, start) or _NEXT_LABEL.search(text, earliest, start)
     return label.span(1) if label and (_PROCEDURE.search(label[1]) or len(label[1].split()) <= 5) else (0, 0)
 
 

@@ -80,7 +80,7 @@ def _is_restaged(report: Report, spread: Fact, stated: list[Fact]) -> bool:
 
 
 def _stated(report: Report) -> Iterator[Fact]:
-    for match in _STATED.finditer(report.text):
+    for match in report.matches(_STATED, "stage", "stg", "figo", " st i", " st. i", " st.i", " stii", " stiv"):
         number = (NUMBER_WORDS | ROMAN).get(match["word"]) or _ORDINALS.get(match["ordinal"])
         stage = STAGES[number] if number else stage_name(match["group"] + (match["letter"] or ""))
         fact = report.fact(STAGE, match.span(), stage)
