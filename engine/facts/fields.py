@@ -18,6 +18,7 @@ from chartsift.engine.text.numbers import COUNT, NUMBER, VAGUE_COUNTS, count_of,
 from chartsift.engine.text.sentences import sentence_around
 from chartsift.engine.text.spacing import fold
 
+ANY_SIZE = (0, 10**9)
 _OTHER_UNITS = {"mg": "| mcg / 1000", "ug": "| mg * 1000", "gy": "| cGy / 100"}
 _LINKING = "is|was|are|of|remains?|now|today|at|as|class|stage|grade|type|status|graded|severity|still"
 _LINK = re.compile(rf"(?:[\s:=,(|*-]|\b(?:{_LINKING})\b){{1,12}}")
@@ -44,7 +45,7 @@ class AnyUnit(Lab, eq=False):
         return value
 
 
-def lab_in(unit: str, low: float = 0, high: float = 10**9) -> Lab:
+def lab_in(unit: str, low: float = ANY_SIZE[0], high: float = ANY_SIZE[1]) -> Lab:
     """For a measurement that is known only by the unit in which it is asked, or by none."""
     if not unit:
         return AnyUnit("", None, None, low, high, {})

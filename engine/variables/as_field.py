@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from chartsift.engine.facts.fact import Fact
-from chartsift.engine.facts.fields import Choices, Words, counted_facts, lab_in, mention_facts, number_facts
+from chartsift.engine.facts.fields import ANY_SIZE, Choices, Words, counted_facts, lab_in, mention_facts, number_facts
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.questions.question import Variable
 from chartsift.engine.records import Note
@@ -17,7 +17,6 @@ from chartsift.engine.text.spacing import fold
 from chartsift.engine.variables.choices import ABSENT, choice_for, spellings_of, stands_alone
 from chartsift.engine.variables.wording import Wanted
 
-ANY_SIZE = (0, 10**9)
 _WHICH_MEASURE = re.compile(r" (?:histologic )?(score|grade|class|stage|group)\b")
 _NUMBER_SOON = re.compile(rf"[^.\d]{{0,30}}(?:\d|\b(?:zero|{'|'.join(NUMBER_WORDS)}|i+|iv)\b)")
 

@@ -1,15 +1,13 @@
 """Importing structured rows."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
 
 from chartsift.engine.errors import ChartsiftError
 from chartsift.store.corpus.admission import Admission
-from chartsift.store.corpus.imported_files import remember_imported
 from chartsift.store.corpus.patients import report_death, set_patient_facts
-from chartsift.store.dry_run import stand_in
 from chartsift.store.project import Project
 from chartsift.store.readers.dates import UnsettledOrder
 from chartsift.store.readers.fact_tables import (
@@ -21,15 +19,13 @@ from chartsift.store.readers.fact_tables import (
     read_people,
 )
 from chartsift.store.readers.fhir import read_fhir
-from chartsift.store.readers.folders import files_under
 from chartsift.store.readers.notes import Found, ReadOptions, is_fhir, links_among
 from chartsift.store.readers.rows import FoundPatient, FoundRow, Place, Rejection, Skipped
 from chartsift.store.readers.text import TextFile
-from chartsift.store.workflows.data.account import ImportReport, rejection_log
-from chartsift.store.workflows.data.import_notes import ImportOptions
+from chartsift.store.workflows.data.account import ImportReport
+from chartsift.store.workflows.data.import_notes import ImportOptions, importing
 from chartsift.store.workflows.data.row_intake import RowIntake
 from chartsift.store.workflows.progress import Listener, Progress, unheard
-from chartsift.store.writers.whole_file import is_project_file
 
 ROWS_IN_BATCH = 10_000
 
@@ -38,12 +34,7 @@ def import_facts(
     project: Project, paths: Sequence[Path], options: ImportOptions | None = None, *, progress: Listener = unheard
 ) -> list[ImportReport]:
     options = options or ImportOptions()
-    files = [file for file in files_under(paths) if not is_project_file(project, file[0]) or file[0] in paths]
-    inputs = [file for file, _ in files]
-    with ExitStack() as stack:
-        log = stack.enter_context(rejection_log(project, options.rejected, inputs))
-        target = stack.enter_context(stand_in(project)) if options.dry_run else project
-        remember_imported(target, inputs)
+    with importing(project, paths, options) as (files, target, log):
         admission = Admission(target, distinct_ids=options.distinct_ids)
         intake, found = RowIntake(target, admission, log, dry_run=options.dry_run), _read(files, options.reading)
         report = intake.report

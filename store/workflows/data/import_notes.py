@@ -1,7 +1,7 @@
 """Importing notes."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from msgspec import Struct
@@ -66,17 +66,26 @@ def import_into(
                 path.unlink()
 
 
-def import_notes(
-    project: Project, paths: Sequence[Path], options: ImportOptions | None = None, *, progress: Listener = unheard
-) -> list[ImportReport]:
-    """A report on the notes, and on the rows and the labels if the files held any."""
-    options = options or ImportOptions()
+@contextmanager
+def importing(
+    project: Project, paths: Sequence[Path], options: ImportOptions
+) -> Iterator[tuple[list[tuple[Path, Path]], Project, RejectionLog | None]]:
+    """The files to read, the project to write to (in a dry run, a stand-in), and the log of rejections."""
     files = [file for file in files_under(paths) if not is_project_file(project, file[0]) or file[0] in paths]
     inputs = [file for file, _ in files]
     with ExitStack() as stack:
         log = stack.enter_context(rejection_log(project, options.rejected, inputs))
         target = stack.enter_context(stand_in(project)) if options.dry_run else project
         remember_imported(target, inputs)
+        yield files, target, log
+
+
+def import_notes(
+    project: Project, paths: Sequence[Path], options: ImportOptions | None = None, *, progress: Listener = unheard
+) -> list[ImportReport]:
+    """A report on the notes, and on the rows and the labels if the files held any."""
+    options = options or ImportOptions()
+    with importing(project, paths, options) as (files, target, log):
         intake = _Intake(project, target, options, log)
         for batch in _batches(read_notes(files, options.reading)):
             intake.take(batch)
