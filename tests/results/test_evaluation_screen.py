@@ -74,7 +74,9 @@ async def test_compare_says_when_the_figures_are_not_yet_in(labelled, monkeypatc
     counted = threading.Event()
     monkeypatch.setattr(Gathering, "findings", lambda *_: counted.wait(30) and Findings())
     async with running(labelled) as user:
-        await user.pilot.press("5", "1", "palette:choose('baseline')")
+        await user.pilot.press("5", "1")
+        await user.until("Counting…")
+        await user.pilot.press("palette:choose('baseline')")
         counted.set()
         assert user.told == ["Wait for the figures, which are being counted"]
 
