@@ -10,23 +10,27 @@ from chartsift.engine.facts.taking import drug_context, therapy_context
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.text.assertion import Context, read_around
+from chartsift.engine.text.cues import words_of
 from chartsift.engine.text.forms import field_answer, stem_over
 from chartsift.engine.text.outline import is_report
 from chartsift.engine.text.spacing import fold
+from chartsift.engine.text.wordlists import phrases
 
 _PATIENT = re.compile(r"\b(?:patient|pt|himself|herself)\b(?!'s|’s)", re.IGNORECASE)
 # "A 70 yo with diabetes, MI and gout" introduces a patient by their history.
 _AMONG_DIAGNOSES = re.compile(
-    r"(?i)\b(?:yo|y/o|old|\d\d ?[mf]|male|female|man|woman|gentleman|lady) (?:with|w/) "
+    r"\b(?:yo|y/o|old|\d\d ?[mf]|male|female|man|woman|gentleman|lady) (?:with|w/) "
     r"(?:[\w/ -]{1,30}, ?)+(?:[\w -]{1,20} and )?$"
 )
 LONGEST_BARE_INDICATION = 50
 _NARRATIVE = re.compile(
     r"(?i)\b(?:patient|pt|he|she|who|which)\b.*\b(?:has|had|was|underwent|with|is|developed)\b|\bknown\b"
 )
-_NARROWING = re.compile(
-    r"(?i)\b(?:left|right|new|acute|active|other|additional|further|residual|recurrent|large|significant|displaced|focal"
-    r"|suspicious|definite|current|today|now|margins?|nodes?)\b"
+_NARROWING = frozenset(
+    phrases(
+        "left, right, new, acute, active, other, additional, further, residual, recurrent, large, significant,"
+        "displaced, focal, suspicious, definite, current, today, now, margin, margins, node, nodes"
+    )
 )
 _UNFILLED = re.compile(r"\)?:\s*(?:[A-Z][A-Z /()-]{8,40}|[A-Z][a-z]+ [A-Za-z ]{3,30}):")
 _OF_OTHERS = re.compile("(?i)family|allerg")
@@ -73,10 +77,13 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
     if context.assertion is Assertion.NEGATED:
         is_of_others = section.kind == "allergies" or _OF_OTHERS.search(fact.before)
         denied_of = "family" if section.kind == "family" else "family or allergy" if is_of_others else context.denied_of
-        return context._replace(denied_of=denied_of, narrowed=bool(_NARROWING.search(fact.before + fact.after)))
-    if "recent" in fact.before.lower():
+        return context._replace(
+            denied_of=denied_of, narrowed=not _NARROWING.isdisjoint(words_of(fact.before + fact.after))
+        )
+    if "recent" in (lead := fact.before.lower()):
         return context._replace(recent=True)
-    return context._replace(listed=True) if "," in fact.before and _AMONG_DIAGNOSES.search(fact.before) else context
+    is_listed = "," in lead and (" with " in lead or " w/ " in lead) and _AMONG_DIAGNOSES.search(lead)
+    return context._replace(listed=True) if is_listed else context
 
 
 def _lead(fact: Fact, stem: str) -> str:

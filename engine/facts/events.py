@@ -6,12 +6,14 @@ from collections.abc import Sequence
 
 from chartsift.engine.facts.dating import FARTHEST_DATE, ONLY_LEADS, date_beside, date_over
 from chartsift.engine.facts.fact import Fact
+from chartsift.engine.text.cues import words_of
 from chartsift.engine.text.date_forms import MONTH
 from chartsift.engine.text.dates import Dated, dates_in, days_in
 from chartsift.engine.text.numbers import COUNT, count_of
 from chartsift.engine.text.person import stated_age
 from chartsift.engine.text.sentences import sentence_around
 from chartsift.engine.text.spacing import fold
+from chartsift.engine.text.wordlists import phrases
 
 LONGEST_STORY = 3
 """In sentences."""
@@ -46,9 +48,11 @@ _LONG_AGO = re.compile(
 _OPENS_EPISODE = re.compile(
     r"\b(?:present(?:ed|s|ing)|(?:re)?admitted|hospitali[sz]ed|came|brought|returned|returns|seen)\b"
 )
-_GOES_ON = re.compile(
-    r"\b(?:diagnosed|found|ruled\sin|show(?:ed|n)|revealed|confirmed|demonstrated|underwent|complicated|treated|received"
-    r"|suffered|sustained|developed|was|had)\b"
+_GOES_ON = frozenset(
+    phrases(
+        "diagnosed, found, ruled, showed, shown, revealed, confirmed, demonstrated, underwent, complicated, treated,"
+        "received, suffered, sustained, developed, was, had"
+    )
 )
 _BREAKS_STORY = re.compile(
     r"\b(?:now|today|current\w*|recent\w*|since|this(?!\swas)|has|is|history|yesterday|new|again)\b|:"
@@ -110,9 +114,10 @@ def _in_story(fact: Fact, folded: str, *, is_anchored: bool = False) -> Dated | 
     """ "In March 2019 she presented with chest pain. She was found to have an NSTEMI"."""
     note, (start, end) = fact.note, fact.sentence
     later = _LATER.match(folded, start, end)
-    if not (later or (_GOES_ON.search(folded, start, end) and not _OPENS_EPISODE.search(folded, start, end))):
+    goes_on = later or not _GOES_ON.isdisjoint(words_of(folded[start:end]))
+    if not (goes_on and _MAY_HOLD_DATE.search(folded, max(0, start - LONGEST_STORY * USUAL_SENTENCE), start)):
         return None
-    if not _MAY_HOLD_DATE.search(folded, max(0, start - LONGEST_STORY * USUAL_SENTENCE), start):
+    if not later and _OPENS_EPISODE.search(folded, start, end):
         return None
     for _ in range(LONGEST_STORY):
         last = len(folded[max(0, start - 9) : start].rstrip()) + max(0, start - 9)

@@ -17,7 +17,7 @@ from chartsift.engine.text.sections import Section
 # How far from a term a qualifying word may stand.
 BESIDE = 70
 _OTHER_ITEM = re.compile(
-    r"[;•]| - |(?<!treated) with |,(?!\s*(?:\d|as\b|for\b|which\b|prn\b|likely\b|due\b|now\b))", re.IGNORECASE
+    r";|•| - | (?<!treated )with |,(?!\s*(?:\d|as\b|for\b|which\b|prn\b|likely\b|due\b|now\b))", re.IGNORECASE
 )
 _OWN_DIRECTIONS = re.compile(r"\b(?:daily|a day|q\.?d|b\.?i\.?d|oral|p\.?o|81)\b", re.IGNORECASE)
 

@@ -24,10 +24,10 @@ class Clause(Struct, frozen=True):
             return (text[left:start] + text[end : end + reach]).isupper()
         pattern = _pattern(self.place, self.words)
         if self.place == "before":
-            return bool(pattern.match(text, end, end + reach))
-        if pattern.search(text, left, start):
+            return bool(pattern.match(text[end : end + reach].lower()))
+        if pattern.search(text[left:start].lower()):
             return True
-        return self.place == "near" and bool(pattern.search(text, end, end + reach))
+        return self.place == "near" and bool(pattern.search(text[end : end + reach].lower()))
 
 
 class Guard(Struct, frozen=True):
@@ -82,12 +82,13 @@ def guard_for(term: str, context: str = "") -> Guard | None:
 
 @lru_cache(maxsize=4096)
 def _pattern(place: str, words: str) -> re.Pattern[str]:
-    either = "|".join(map(_word, words.split("/")))
-    shape = {"after": rf"(?:{either}){_GAP}\Z", "before": rf"{_GAP}(?:{either})", "near": either}
-    return re.compile(shape[place], re.IGNORECASE)
+    either = "|".join(map(_word, words.lower().split("/")))
+    return re.compile({"after": rf"(?:{either}){_GAP}\Z", "before": rf"{_GAP}(?:{either})", "near": either}[place])
 
 
 def _word(word: str) -> str:
     body = re.escape(word).replace(r"\*", r"\w*").replace(r"\#", r"\d+(?:\.\d+)?").replace(r"\ ", r"[\s/-]*")
     body = body.replace(r"\.\.\.", r"[\w\s,/]*")
-    return (r"\b" if word[0].isalnum() else "") + body + (r"\b" if word[-1].isalnum() else "")
+    # With its first letter ahead of the boundary, a search can skip to that letter.
+    body = rf"{body[0]}(?<!\w.){body[1:]}" if word[0].isalnum() else body
+    return body + (r"\b" if word[-1].isalnum() else "")

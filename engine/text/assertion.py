@@ -1,6 +1,7 @@
 """What a sentence says of a term: affirmed, negated, someone else's, doubted, planned, stopped or an allergy."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -41,6 +42,9 @@ class Context(NamedTuple):
     """If a denial is not plainly about what the patient has: "family", or "family or allergy"."""
 
 
+_PLAIN = Context()
+
+
 def read_around(
     before: str,
     term: str,
@@ -51,7 +55,7 @@ def read_around(
     is_treatment: bool = False,
 ) -> Context:
     """From the two halves of a sentence around a term. `can_stop` is false for what cannot be given up."""
-    if _UNTICKED_BEFORE.search(before):
+    if before.rstrip().endswith(("]", ")", "☐")) and _UNTICKED_BEFORE.search(before):
         return Context(Assertion.NEGATED, "unticked box")
     if "[" in after or "☐" in after or "☒" in after:
         after = _TICK.sub("", _UNTICKED_CHOICE.sub("", after))
@@ -67,11 +71,12 @@ def read_around(
         and _is_presupposed(leading, trailing, reaching["negated"])
     ):
         del reaching["negated"]
-    for cue in cues_in(words_of(term), ("itself",)):
-        reaching |= dict.fromkeys((kind for kind, _ in cue.roles), cue.text)
+    reaching |= _of_itself(term)
     reaching |= _following(trailing, is_label=not {":", "?"}.isdisjoint(trailing[:3]))
     if not reaching.keys() & {"negated", "stopped"}:
         reaching = _later(trailing, can_stop) | reaching
+    if not reaching:
+        return _PLAIN
     is_pause = reaching.get("stopped") in cue_list("stopped", "pausing") and holds_any(
         trailing[:9], "stopped", "pauses"
     )
@@ -93,6 +98,11 @@ def read_around(
         "past" in reaching,
         "fresh" in reaching,
     )
+
+
+@lru_cache(maxsize=4096)
+def _of_itself(term: str) -> dict[str, str]:
+    return {kind: cue.text for cue in cues_in(words_of(term), ("itself",)) for kind, _ in cue.roles}
 
 
 def _is_presupposed(leading: list[str], trailing: list[str], cue: str) -> bool:

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from functools import cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from chartsift.engine.text.wordlists import data_file, phrases
 
@@ -14,9 +15,10 @@ _WORD = re.compile(
 
 Role = tuple[str, str]
 """A cue's kind and the list that holds it, such as ("negated", "before")."""
+_Entry = tuple[list[str], str, frozenset[Role]]
 
 
-class Cue(NamedTuple):
+class Cue(Struct, gc=False):
     start: int
     end: int
     """Positions among the words."""
@@ -25,7 +27,13 @@ class Cue(NamedTuple):
 
 
 def words_of(text: str) -> list[str]:
-    return _WORD.findall(text.lower().replace("’", "'").replace("( - )", "(-)"))
+    words: list[str] = []
+    for unspaced in text.lower().replace("’", "'").replace("( - )", "(-)").split():
+        if unspaced.isalpha():
+            words.append(unspaced)
+        else:
+            words += _WORD.findall(unspaced)
+    return words
 
 
 @cache
@@ -34,16 +42,20 @@ def cue_list(kind: str, name: str) -> frozenset[str]:
 
 
 @cache
-def _by_first_word(names: tuple[str, ...]) -> dict[str, list[tuple[list[str], str, frozenset[Role]]]]:
+def _by_first_word(names: tuple[str, ...]) -> dict[str, dict[str, list[_Entry]]]:
+    """And then by the second, or by "" for any other."""
     roles: defaultdict[str, set[Role]] = defaultdict(set)
     for kind, lists in data_file("cues").items():
         for name in lists.keys() & names:
             for phrase in cue_list(kind, name):
                 roles[phrase].add((kind, name))
-    table = defaultdict(list)
-    for phrase in sorted(roles, key=len, reverse=True):
-        table[phrase.split()[0]].append((phrase.split(), phrase, frozenset(roles[phrase])))
-    return dict(table)
+    table: dict[str, dict[str, list[_Entry]]] = {}
+    for phrase in sorted(roles, key=len):
+        words = phrase.split()
+        by_second = table.setdefault(words[0], {"": []})
+        second = "".join(words[1:2])
+        by_second[second] = [(words, phrase, frozenset(roles[phrase])), *by_second.get(second, by_second[""])]
+    return table
 
 
 def cues_in(words: list[str], lists: tuple[str, ...]) -> list[Cue]:
@@ -52,8 +64,8 @@ def cues_in(words: list[str], lists: tuple[str, ...]) -> list[Cue]:
     for position, word in enumerate(words):
         if word in table and position >= free:
             following = words[position + 1] if position + 1 < len(words) else ""
-            for phrase, text, roles in table[word]:
-                if len(phrase) == 1 or (phrase[1] == following and words[position : position + len(phrase)] == phrase):
+            for phrase, text, roles in table[word].get(following) or table[word][""]:
+                if words[position : position + len(phrase)] == phrase:
                     free = position + len(phrase)
                     found.append(Cue(position, free, text, roles))
                     break

@@ -82,7 +82,7 @@ _NO_DATE = re.compile(
     rf"(?<=[a-z])(?!day|night| )|years?[ -]old| mo[a-mo-rt-z]"
     rf"|(?={'|'.join(MONTHS)})(?!{MONTH})|(?<=[ /]a )day|(?<=per )"
 )
-_DATE_DIGITS = re.compile(r"[\d'](?:[-/]\d|\d\d\d|\.\d\d?\.|(?<=')\d)")
+_DATE_DIGITS = re.compile(r"[0-9'](?:[-/]\d|\d\d\d|\.\d\d?\.|(?<=')\d)")
 _NODES_BEFORE = re.compile(r"(?i)\bnodes?\b(?:(?!biops|dissect)[^.\n])*\(\Z")
 _LEAD_BEFORE = re.compile(rf"\b({LEAD})[\s-]+(?:the\s+)?$")
 _SINCE_BEFORE = re.compile(r"\bsince\s+(?:(?:about|around|early|late|mid|last|the)\s+)*'?$")

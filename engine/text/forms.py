@@ -18,7 +18,7 @@ _CHOICES = re.compile(
     rf"|(?:[a-z]+ ?{_EMPTY}\s*)*(?P<trailed>[a-z]+) ?{_TICKED})|(?P<blank>(?:{_EMPTY} ?(?:yes|no)\s*){{2}}"
     rf"|(?:(?:yes|no) ?{_EMPTY}\s*){{2}}|y(?:es)? ?/ ?no?\b(?! ?[:?)])))"
 )
-_MAY_BE_CHOICE = re.compile(r"[\[☐☑☒_]|\([ x✓✔]|/ ?n")
+_MAY_BE_CHOICE = re.compile(r"\[|☐|☑|☒|_|\([ x✓✔]|/ ?n")
 _LEADING_ANSWER = re.compile(r"^[ \[(]*(y|n|yes|no)(?:[\])|:] *|\t| {2,})\Z", re.MULTILINE)
 _BARE_STEMS = ("denies", "denied", "negatives", "pertinent negatives", "patient denies")
 _BULLET = re.compile(r"[ \t]*(?:[-*•·o]|\d{1,2}[.)]|[a-z]\))[ \t]+")

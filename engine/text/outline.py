@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from functools import cache, lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
@@ -14,7 +15,8 @@ LONGEST_BRIEF_PART = 600
 _ENDS_IN_COLON = re.compile(r"(?: ?\([^()\n]{1,40}\))?[ *]*:")
 _ENDS_LINE = re.compile(r"[ *#=.-]*(?:\n|\Z)")
 _OPENS = re.compile(r"(?:\A|[\n.:;]|  )[ \t*#=-]*(?:\d{1,2}[.)] ?)?\Z")
-_ENDS_BRIEF = re.compile(r"\n\s*\n|(?:\n|\. |  )[A-Z][A-Za-z/ ()-]{2,30}:")
+_LABEL = r"[A-Z][A-Za-z/ ()-]{2,30}:"
+_ENDS_BRIEF = re.compile(rf"\n\s*\n|\n{_LABEL}|\. {_LABEL}|  {_LABEL}")
 _TITLE = re.compile(r"\s*(?:\w+ )?(?:US|CT|MRI?|XR|(?i:ultrasound|x-ray|radiographs?))\b[^\n.]{0,40}[\n:]")
 _NEVER_PROSE = ("problem list", "current medications")
 _SAME = re.compile(r"\W*same\b")
@@ -31,7 +33,7 @@ class Part(NamedTuple):
 
 def part_at(text: str, position: int) -> Part:
     parts = outline(text)
-    return parts[bisect_right(parts, position, key=lambda part: part.start) - 1]
+    return parts[bisect_right(parts, position, key=attrgetter("start")) - 1]
 
 
 @lru_cache(maxsize=8)
@@ -47,10 +49,10 @@ def outline(text: str) -> list[Part]:
     scanner, meanings = _headings()
     folded, parts = fold(text), [Part()]
     narrow = folded.encode("ascii", "replace")
-    found = [hit for hit in scanner.find_matches_as_indexes(narrow) if _is_heading(text, *hit[1:])]
+    found = [hit for hit in scanner.find_matches_as_indexes(narrow) if _is_heading(text, hit[1], hit[2])]
     for place, (index, start, end) in enumerate(found):
         part, is_brief = meanings[index]
-        parts.append(part._replace(start=start))
+        parts.append(Part(start, *part[1:]))
         following = found[place + 1][1] if place + 1 < len(found) else len(text)
         if is_brief:
             content = end + len(text[end : end + 60]) - len(text[end : end + 60].lstrip(": \r\n*."))
@@ -65,14 +67,19 @@ def outline(text: str) -> list[Part]:
 def _is_heading(text: str, start: int, end: int) -> bool:
     if text[end : end + 1].isalnum() or text[start - 1 : start].isalnum():
         return False
+    has_colon = _ENDS_IN_COLON.match(text, end)
+    if not (has_colon or text[start].isupper()):
+        return False
     opens = _OPENS.search(text, max(0, start - 12), start)
-    if _ENDS_IN_COLON.match(text, end):
+    if has_colon:
         # In "Previous diagnosis:" the heading is a longer one, and in "mother stroke Impression:" it is not.
+        if opens:
+            return True
         word = (text[max(0, start - 20) : start].split() or [""])[-1]
         is_joined = word.isupper() if text[start:end].isupper() else word.istitle()
-        return bool(opens) or (text[start].isupper() and not (is_joined and word.isalpha()))
+        return text[start].isupper() and not (is_joined and word.isalpha())
     written = text[start:end]
-    if " " in written and written[0].isupper() and text[end : end + 1] == " ":
+    if " " in written and text[end : end + 1] == " ":
         # Its line break was lost, and only its capitals are left to show it.
         stands_out = (
             written.isupper() and not text[max(0, start - 6) : start].isupper() and not text[end : end + 8].isupper()
@@ -82,7 +89,7 @@ def _is_heading(text: str, start: int, end: int) -> bool:
     is_set_off = _ENDS_LINE.match(text, end) or (
         text.startswith((". ", "  "), end) and (written.isupper() or written.istitle())
     )
-    return bool(opens and is_set_off and written[0].isupper() and len(written) > 4)
+    return bool(opens and is_set_off and len(written) > 4)
 
 
 @cache

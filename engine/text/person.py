@@ -64,7 +64,7 @@ def stated_age(text: str) -> Stated | None:
 def stated_ages(text: str) -> Iterator[Stated]:
     """The patient's own age, surest first: not a relative's, nor the age at which something happened."""
     opening = text[:OPENING].replace("İ", "I")
-    lowered = opening.lower()
+    lowered, is_numbered = opening.lower(), False
     for match in _ages_in(lowered):
         before = re.findall(r"[a-z]+", lowered[max(0, match.start() - 30) : match.start()].rsplit(".", 1)[-1])[-3:]
         # "Brought in by her parents, a 2-year-old": the relatives only came along.
@@ -83,8 +83,10 @@ def stated_ages(text: str) -> Iterator[Stated]:
             years = (
                 count_of(match["count"] or match["labelled"] or match["aged"]) * _IN_YEARS[(match["unit"] or "y")[0]]
             )
-            sex = _SEX_AFTER.match(lowered, match.end())
+            sex, is_numbered = _SEX_AFTER.match(lowered, match.end()), True
             yield Stated(*match.span(), years, sex and ("female" if sex["female"] or sex["f"] else "male"))
+    if is_numbered:
+        return
     if _NUMBER_AND_SEX.search(opening) and (terse := _TERSE.search(opening)):
         yield Stated(*terse.span(), int(terse["count"]), "female" if terse["sex"] == "F" else "male")
     if not any(word in lowered for word in _YOUTH):

@@ -1,33 +1,31 @@
 """The section that a position lies in."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from chartsift.engine.text.outline import Part, part_at
 from chartsift.engine.text.sentences import is_wrapped
+from chartsift.engine.text.spacing import fold
 from chartsift.engine.text.wordlists import data_file, phrases
 
 LONGEST_SECTION = 1500
 LONGEST_HEADING = 48
 
 # A heading opens a line or a sentence, or is in capitals. It ends in a colon, or has its line to itself.
-_BEFORE_HEADING = re.compile(r"[\n.:;•]|  ")
+_BEFORE_HEADING = re.compile(r"(?s).*(?:[\n.:;•]|  )")
 _HEADING = re.compile(r"[\s*#=\[-]*([A-Z][A-Za-z/&()' -]*?)[\s*=\]-]*")
 _CAPITALS = re.compile(r"[A-Z][A-Z/& ]{4,}$")
 # Where line breaks were lost, only its capital shows where a heading starts.
 _RUN_ON = re.compile(r"(?<=[a-z\d,)] )((?:[A-Z][a-z]+ ){1,3}[A-Z][a-z]+|[A-Z][a-z]*(?: [a-z]+){0,3}|[A-Z]{2,4}x?)$")
-_MEDICATION_LIST = re.compile(r"(?i:medications|meds|medicines)\b[^\n:.•]{0,30}?(:|\r?\n|   )")
-_UNDERLINE = re.compile(r"\A\s*[=_~*-]{3,}")
+_MEDICATION_LIST = re.compile(r"med(?:ications|s|icines)\b[^\n:.•]{0,30}?(:| ?\n|   )")
+_UNDERLINE = re.compile(r"\s*[=_~*-]{3,}")
 _AS_OF = re.compile(r" (?:as of [\d/-]+|\([^()]*\))\s*$")
 # Tables that are known by the last words of their heads.
-_TABLE_HEADS = {
-    re.compile(r"List is the source for the following\Z"): ("problem list", "history"),
-    re.compile(r"(?i)(?:allergens?|drug|agent|substance)\W+reactions?(?:\W+(?:severity|noted|comments?))*\W*\Z"): (
-        "allergies",
-        "allergies",
-    ),
-}
+_PROBLEM_TABLE = "List is the source for the following"
+_ALLERGY_TABLE = re.compile(
+    r"(?i)(?:allergens?|drug|agent|substance)\W+reactions?(?:\W+(?:severity|noted|comments?))*\W*\Z"
+)
 
 
 class Section(NamedTuple):
@@ -45,13 +43,17 @@ def section_at(text: str, position: int) -> Section:
     if content > section.start + (1 if section.kind else -1) and part.kind in ("family", "visit"):
         section = Section(part.heading, "family" if part.kind == "family" else _kind(part.heading), content)
         section = section if _reaches(text, section, position) else Section()
-    return section._replace(part=part)
+    return Section(section.heading, section.kind, section.start, part)
 
 
 def _under_heading(text: str, position: int) -> Section:
     earliest = max(0, position - LONGEST_SECTION)
     end = position
-    colon, line, gap = (text.rfind(mark, earliest, end) for mark in (":", "\n", "    "))
+    colon, line, gap = (
+        text.rfind(":", earliest, end),
+        text.rfind("\n", earliest, end),
+        text.rfind("    ", earliest, end),
+    )
     while (end := max(colon, line, gap)) > 0:
         if section := _heading_before(text, end):
             return section if _reaches(text, section, position) else Section()
@@ -66,7 +68,7 @@ def _under_heading(text: str, position: int) -> Section:
 
 def has_medication_list(text: str) -> bool:
     """Whether a note sets out all that the patient takes, so that a drug's absence from it means something."""
-    for match in _MEDICATION_LIST.finditer(text):
+    for match in _MEDICATION_LIST.finditer(fold(text)):
         section = _heading_before(text, match.start(1))
         content = text[match.end() : match.end() + 40].lower()
         points_elsewhere = re.search(r"\b(?:see|per|same|unchanged|reviewed|as (?:above|before)|no change)", content)
@@ -75,6 +77,7 @@ def has_medication_list(text: str) -> bool:
     return False
 
 
+@lru_cache(maxsize=256)
 def _heading_before(text: str, end: int) -> Section | None:
     found = _read_heading(text[max(0, end - LONGEST_HEADING) : end], text[end] == ":")
     return found and Section(*found, end + 1)
@@ -90,9 +93,14 @@ def _kind(heading: str) -> str:
 
 def _read_heading(before: str, has_colon: bool) -> tuple[str, str] | None:
     before = _AS_OF.sub("", before)
-    if table := next((known for head, known in _TABLE_HEADS.items() if head.search(before)), None):
-        return table
-    candidate = _BEFORE_HEADING.split(before.rstrip(" \r"))[-1]
+    if before.endswith(_PROBLEM_TABLE):
+        return "problem list", "history"
+    if "reaction" in before.lower() and _ALLERGY_TABLE.search(before):
+        return "allergies", "allergies"
+    candidate = before.rstrip(" \r")
+    candidate = candidate[opening.end() :] if (opening := _BEFORE_HEADING.match(candidate)) else candidate
+    if not candidate or candidate.islower():
+        return None
     match = _HEADING.fullmatch(candidate) or (has_colon and (_CAPITALS.search(candidate) or _RUN_ON.search(candidate)))
     if not match:
         return None
@@ -115,14 +123,15 @@ def _read_heading(before: str, has_colon: bool) -> tuple[str, str] | None:
     return (heading, kind) if kind and is_alone and len(heading) > 2 and not is_statement else None
 
 
-def _row_labels() -> list[str]:
-    return [*phrases(data_file("cues")["family"]["relatives"]), "reaction", "reactions", "comment", "comments", "sig"]
+@cache
+def _row_labels() -> set[str]:
+    return {*phrases(data_file("cues")["family"]["relatives"]), "reaction", "reactions", "comment", "comments", "sig"}
 
 
 def _reaches(text: str, section: Section, position: int) -> bool:
     """A section that starts on its heading's line ends with that line, unless a list follows. A gap ends any."""
     body = text[section.start : position]
-    content = _UNDERLINE.sub("", body).lstrip()
+    content = (body[underline.end() :] if (underline := _UNDERLINE.match(body)) else body).lstrip()
     if "\n" not in content:
         return " " * 8 not in content or section.kind not in ("family", "allergies")
     if re.search(r"\n[ \t\r]*\n", content):

@@ -1,6 +1,7 @@
 """The sentence around a position. Notes are never split whole: most of their sentences hold no term."""
 
 import re
+from string import ascii_letters
 
 from chartsift.engine.text.wordlists import word_set
 
@@ -10,12 +11,13 @@ WRAPPED_LINE = range(52, 101)
 # No one types a line this long: its line breaks were lost, and arrive as runs of spaces.
 LONGEST_TYPED_LINE = 160
 
-_CANDIDATE = re.compile(r"[.!?\n•]|:(?=\s*1[.)]\s)|   +")
+# A pattern skips ahead to its first characters only if each choice opens with a plain one.
+_CANDIDATE = re.compile(r"\.|!|\?|\n|•|:(?=\s*1[.)]\s)|   +")
 _LIST_NUMBER = re.compile(r"\d{1,2}[.)](?:\s|[A-Z])")
 _NEW_ITEM = re.compile(r"[ \t]*(?:[-*•#>\[☐☑☒]|\d{1,2}[.)]\s|[A-Za-z][\w/ &]{0,30}:|\r?\n|$)")
 _COLUMNS = re.compile(r"\S(?: {3,}|\t| \| )\S")
 _GO_ON = ("with no", "no hx", "no h/o", "fam. hx")
-_LAST_WORD = re.compile(r"[A-Za-z.]*$")
+_OF_A_WORD = f"{ascii_letters}."
 
 
 def sentence_around(text: str, start: int, end: int) -> tuple[int, int]:
@@ -64,7 +66,7 @@ def _is_answer(text: str, position: int) -> bool:
 
 def _is_full_stop(text: str, at: int) -> bool:
     following = text[at + 1 : at + 5]
-    if text.startswith("..", at + 1) or text.endswith(("..", ". . "), 0, at) or text.startswith(" . .", at + 1):
+    if following.startswith(("..", " . .")) or text.endswith(("..", ". . "), 0, at):
         # Dots that lead to a field's answer.
         return False
     if following[:1].isdigit():
@@ -83,8 +85,8 @@ def _is_full_stop(text: str, at: int) -> bool:
 
 
 def _last_word(text: str, end: int) -> str:
-    word = _LAST_WORD.search(text, max(0, end - 10), end)
-    return word[0] if word else ""
+    before = text[max(0, end - 10) : end]
+    return before[len(before.rstrip(_OF_A_WORD)) :]
 
 
 def is_wrapped(text: str, at: int) -> bool:
