@@ -36,7 +36,15 @@ _AGES = frozenset(AGE_IN.values())
 
 
 class ChartFacts:
-    def __init__(self, chart: Chart, annotator: Annotator, watched: Container[Concept], knowledge: Knowledge) -> None:
+    def __init__(
+        self,
+        chart: Chart,
+        annotator: Annotator,
+        watched: Container[Concept],
+        knowledge: Knowledge,
+        like: "ChartFacts | None" = None,
+    ) -> None:
+        """`like` is another reading of the same chart, whose reports need not be read again."""
         self.chart, self.knowledge, self.now = chart, knowledge, chart.now
         rows = {row.as_note(): row for row in chart.rows if not (self.now and row.date and row.date > self.now)}
         self.notes = list(map(cleaned, chart.notes_until_now()))
@@ -48,6 +56,9 @@ class ChartFacts:
                 line: row.end_date for line, row in rows.items() if self.now and (row.end_date or self.now) < self.now
             }
             self.notes = sorted([*rows, *self.notes], key=lambda note: ends.get(note) or note.date or datetime.date.min)
+        self.reports: list[Report] = (
+            like.reports if like else [Report(note, order, knowledge) for order, note in enumerate(self.notes)]
+        )
         self.passed_over: list[tuple[int, Hit]] = []
         """With its note's place, each hit that no question watches, or that names a test and gives no value."""
         self._facts: defaultdict[Concept, list[Fact]] = defaultdict(list)
@@ -96,14 +107,10 @@ class ChartFacts:
         return next(iter(self.of((concept,))), None)
 
     @cached_property
-    def reports(self) -> list[Report]:
-        return [Report(note, order, self.knowledge) for order, note in enumerate(self.notes)]
-
-    @cached_property
     def _implied(self) -> list[Fact]:
         """The cancers and biomarkers that a chart tells of without their names."""
         readers = sited_cancers, sited_recurrences, triple_negative_facts, mismatch_repair_facts
-        return [fact for report in self.reports for read in readers for fact in read(report)]
+        return [fact for report in self.reports for read in readers for fact in report.read(read)]
 
     @cached_property
     def last_medication_list(self) -> int:
@@ -112,9 +119,11 @@ class ChartFacts:
 
     def _read(self, note: Note, order: int, annotator: Annotator, watched: Container[Concept]) -> list[Fact]:
         hits = annotator.annotate(note.text)
-        sought = [hit for hit in hits if hit.concept in watched and not is_billing_tag(note.text, hit)]
-        measured = [hit for hit in sought if self.knowledge.terminology.lab(hit.concept)]
-        facts = list(mentioned_facts(note, order, (hit for hit in sought if hit not in measured), self.knowledge))
+        measured, named = list[Hit](), list[Hit]()
+        for hit in hits:
+            if hit.concept in watched and not is_billing_tag(note.text, hit):
+                (measured if self.knowledge.terminology.lab(hit.concept) else named).append(hit)
+        facts = list(mentioned_facts(note, order, named, self.knowledge))
         if measured:
             facts += measured_facts(note, order, measured, self.knowledge)
         if self.knowledge.gestation in watched:

@@ -86,23 +86,29 @@ class Screener:
             set[Concept]().union(*(target.watched | target.landmarks for target in targets)), self._knowledge
         )
 
-    def read(self, chart: Chart, watched: Container[Concept] | None = None) -> ChartFacts:
-        return ChartFacts(chart, self._annotator, self._watched if watched is None else watched, self._knowledge)
+    def read(
+        self, chart: Chart, watched: Container[Concept] | None = None, like: ChartFacts | None = None
+    ) -> ChartFacts:
+        watched = self._watched if watched is None else watched
+        return ChartFacts(chart, self._annotator.only(watched), watched, self._knowledge, like)
 
     def verdict(self, criterion: Criterion, facts: ChartFacts, judged: dict[Target, Judged]) -> Judged:
         """Without the sentences that only a reader needs. `judged` keeps the chart's leaves, which criteria share."""
         verdicts, findings = {}, []
         for leaf, target in self._targets[criterion.id].items():
-            if target not in judged:
-                verdict, found = judge_leaf(target, facts)
-                judged[target] = with_modifiers(target, verdict, found, facts), found
-            verdicts[leaf] = judged[target][0]
-            findings += judged[target][1]
+            verdicts[leaf], found = judged.get(target) or self.judged(target, facts, judged)
+            findings += found
         if not criterion.unread or criterion.to_check():
             return combine(criterion, verdicts), findings
         # Never a confident answer to an easier question.
         unread = ", ".join(f"“{words}”" for words in criterion.unread)
         return Verdict(None, f"the rules did not understand {unread}"), findings
+
+    def judged(self, target: Target, facts: ChartFacts, judged: dict[Target, Judged]) -> Judged:
+        if target not in judged:
+            verdict, found = judge_leaf(target, facts)
+            judged[target] = with_modifiers(target, verdict, found, facts), found
+        return judged[target]
 
     def _target(self, leaf: Condition, criterion: Criterion) -> Target:
         key = leaf.another and criterion.context, *(getattr(leaf, name) for name in Condition.__struct_fields__)

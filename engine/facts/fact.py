@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -105,15 +106,14 @@ class Fact(Struct, gc=False):
     def likeness(self) -> tuple[bytes, str]:
         """The same for a sentence that was copied from note to note, in which the age is often brought up to date."""
         text = self.note.text
-        words = flatten(text[slice(*self.sentence)]).translate(None, b" 0123456789")
-        return words, text[self.dated.start : self.dated.end] if self.dated else ""
+        return _letters(text, self.sentence), text[self.dated.start : self.dated.end] if self.dated else ""
 
     @property
     def statement(self) -> str:
         """The words that are about it: its item of a list, or all of a sentence about a person's life."""
         if self.concept.kind is Kind.OTHER:
             return self.before + self.name + self.after
-        before, after = _OTHER_ITEM.split(self.before[-BESIDE:])[-1], _OTHER_ITEM.split(self.after[:BESIDE])[0]
+        before, after = _own_item(self.note.text, self.sentence, self.term)
         # "As needed" is about both of "aspirin and ibuprofen", but not about "aspirin daily and ibuprofen".
         item = before.split(" and ")[-1] + self.name + after.split(" and ")[0]
         return item if self.concept.kind is Kind.DRUG and _OWN_DIRECTIONS.search(item) else before + self.name + after
@@ -121,7 +121,7 @@ class Fact(Struct, gc=False):
     @property
     def description(self) -> str:
         """The words that may qualify it, which can follow a comma: "hypertension, poorly controlled"."""
-        return _OTHER_ITEM.split(self.before[-BESIDE:])[-1] + self.name + self.after[:30]
+        return _own_item(self.note.text, self.sentence, self.term)[0] + self.name + self.after[:30]
 
     def evidence(self) -> Evidence:
         return Evidence(
@@ -136,6 +136,18 @@ class Fact(Struct, gc=False):
             value=self.value,
             revision=self.note.revision,
         )
+
+
+# Many conditions ask these of the same Facts.
+@lru_cache(maxsize=4096)
+def _letters(text: str, sentence: tuple[int, int]) -> bytes:
+    return flatten(text[slice(*sentence)]).translate(None, b" 0123456789")
+
+
+@lru_cache(maxsize=4096)
+def _own_item(text: str, sentence: tuple[int, int], term: tuple[int, int]) -> tuple[str, str]:
+    before, after = text[sentence[0] : term[0]][-BESIDE:], text[term[1] : sentence[1]][:BESIDE]
+    return _OTHER_ITEM.split(before)[-1], _OTHER_ITEM.split(after)[0]
 
 
 def in_order_of_time(facts: Iterable[Fact]) -> list[Fact]:

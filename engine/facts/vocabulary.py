@@ -1,8 +1,10 @@
 """The open vocabulary: terms as the terminology has them, phrases by their words, and a note's own abbreviations."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Container, Iterator, Mapping
+from copy import copy
 from functools import cache, lru_cache
 from itertools import product
 
@@ -57,6 +59,13 @@ class Vocabulary:
         starts = (f" {prefix}{one}".encode() for prefix, one in self._starts)
         self._scanner = BytesAhoCorasick(starts, implementation=Implementation.DFA)
         self._kinds_of = cache(terminology.with_descendants)
+        self._sought: Container[Concept] = frozenset(concepts)
+
+    def only(self, concepts: Container[Concept]) -> "Vocabulary":
+        """The same, but that it spends nothing on other phrases."""
+        fewer = copy(self)
+        fewer._sought = concepts
+        return fewer
 
     def annotate(self, text: str) -> list[Hit]:
         hits = as_defined(text, self._annotator.annotate(text), self._terminology)
@@ -64,18 +73,17 @@ class Vocabulary:
         return sorted([*hits, *worded], key=lambda hit: hit.start) if worded else hits
 
     def _worded(self, text: str, hits: list[Hit]) -> Iterator[Hit]:
-        flat = flatten(f" {text} ")
+        flat, starts = flatten(f" {text} "), [hit.start for hit in hits]
         for index, start, _ in self._scanner.find_matches_as_indexes(flat, overlapping=True):
             (prefix, one), end = self._starts[index], flat.find(b" ", start + 1) - 1
             if stem(flat[start + 1 + len(prefix) : end + 1].decode()) != one:
                 continue
             nearby, found = flat[max(0, start - NEARBY) : end + NEARBY], set()
             for phrase, form in self._by_stem[one]:
-                if phrase in found or not _may_match(form, nearby, text):
+                if phrase not in self._sought or phrase in found or not _may_match(form, nearby, text):
                     continue
-                is_known = any(
-                    hit.start <= start < hit.end and hit.concept in self._kinds_of(phrase.names) for hit in hits
-                )
+                known = hits[bisect_right(starts, start) - 1] if hits and starts[0] <= start else None
+                is_known = known and start < known.end and known.concept in self._kinds_of(phrase.names)
                 if not is_known and (span := _match(text, fold(text), form, (start, end))):
                     found.add(phrase)
                     yield Hit(phrase, *span)
@@ -107,8 +115,8 @@ def _site_scanner(site: Concept) -> BytesAhoCorasick:
 
 def _match(text: str, folded: str, form: Form, anchor: Span) -> Span | None:
     """Where a form's words stand around its first. With a cue among them it is the last alone, which that reaches."""
-    sentence = sentence_around(text, *anchor)
-    clause, item = _around(folded, _CLAUSE_END, sentence, anchor), _around(folded, _ITEM_END, sentence, anchor)
+    is_lone = len(form.words) == 1 and not form.site
+    sentence, clause, item = (anchor, anchor, anchor) if is_lone else _surroundings(text, folded, anchor)
     spans = [anchor]
     for stems in form.words[1:]:
         near = (
@@ -138,10 +146,7 @@ def _site(text: str, folded: str, form: Form, anchor: Span, item: Span, clause: 
     """Where the site is named beside a finding; nothing if it is only understood; or None if the site is another."""
     assert form.site
     site, wanted = form.site, _parts(form.site)
-    sites = [
-        Hit(hit.concept, hit.start + clause[0], hit.end + clause[0])
-        for hit in site_annotator().annotate(text[slice(*clause)])
-    ]
+    sites = [Hit(hit.concept, hit.start + clause[0], hit.end + clause[0]) for hit in _site_hits(text[slice(*clause)])]
     sites = [hit for hit in sites if not hit.start <= anchor[0] < hit.end or hit.concept in wanted]
     # "In the left hemithorax" does not say that it is not in the lung.
     own = [
@@ -172,6 +177,13 @@ def _site(text: str, folded: str, form: Form, anchor: Span, item: Span, clause: 
     return [] if not _sites_in(text).isdisjoint(region) else None
 
 
+@lru_cache(maxsize=1)
+def _surroundings(text: str, folded: str, anchor: Span) -> tuple[Span, Span, Span]:
+    """Its sentence, its clause and its item of a list."""
+    sentence = sentence_around(text, *anchor)
+    return sentence, _around(folded, _CLAUSE_END, sentence, anchor), _around(folded, _ITEM_END, sentence, anchor)
+
+
 def _around(folded: str, parting: re.Pattern[str], sentence: Span, anchor: Span) -> Span:
     start = max((mark.end() for mark in parting.finditer(folded, sentence[0], anchor[0])), default=sentence[0])
     end = parting.search(folded, anchor[1], sentence[1])
@@ -183,9 +195,13 @@ def _apart(folded: str, one: Span, other: Span) -> int:
     return len(_WORD.findall(folded, min(one[1], other[1]), max(one[0], other[0])))
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=16)
+def _site_hits(text: str) -> list[Hit]:
+    return site_annotator().annotate(text)
+
+
 def _sites_in(text: str) -> set[Concept]:
-    return {hit.concept for hit in site_annotator().annotate(text)}
+    return {hit.concept for hit in _site_hits(text)}
 
 
 @cache

@@ -1,23 +1,23 @@
 """One chart against many trials. It gives marks alone: sentences are found when someone opens a case."""
 
 import datetime
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Container, Sequence
 
 from msgspec import Struct
 
-from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict
+from chartsift.engine.eligibility.findings import Verdict
 from chartsift.engine.eligibility.judges.reasons import Judged
 from chartsift.engine.eligibility.screener import Screener
 from chartsift.engine.eligibility.summarizer import VALUES
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.facts.knowledge import knowledge_of
-from chartsift.engine.questions.criteria import Condition, Criterion
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.reader import ChartFacts
-from chartsift.engine.records import Assertion, Chart, Note
+from chartsift.engine.records import Chart, Note
 from chartsift.engine.terminology.annotator import MakeAnnotator
 from chartsift.engine.terminology.concepts import Concept, Terminology
+from chartsift.engine.trials.days import Days, first_day
 from chartsift.engine.trials.misgivings import Misgivings
 from chartsift.engine.trials.outlook import Mark, is_outlived, mark_of
 from chartsift.engine.trials.signs import SignReader
@@ -34,11 +34,15 @@ class TrialCriteria(Struct, frozen=True, cache_hash=True):
     check_only: tuple[str, ...]
 
 
+Marked = tuple[str, datetime.date | None]
+"""A trial's marks, and when washouts alone cease to exclude."""
+
+
 class Screened(Struct, frozen=True, gc=False):
-    marks: dict[int, tuple[str, datetime.date | None]]
-    """By the place of each trial whose disease the chart shows: the marks, and when washouts alone cease to exclude."""
-    changes_on: datetime.date
-    """The first day on which the same chart may be marked otherwise."""
+    marks: dict[int, dict[datetime.date, Marked]]
+    """By the place of each trial whose disease the chart shows, then by the day from which they hold."""
+    known_until: datetime.date
+    """The first day for which the same chart must be read again."""
     in_hospice: bool
 
 
@@ -59,12 +63,19 @@ class Prescreener:
                 self._askers[target].add(id_)
         # Most criteria are of things that a chart never names, and their verdict is that on an empty chart.
         blank, self._if_silent = self._screener.read(Chart("", ())), dict[Target, Judged]()
-        self._silent_marks = {id_: self._mark(each, (), blank, self._if_silent, None) for id_, each in criteria.items()}
+        self._silent_rows = [
+            "".join(self._mark(each, (), blank, self._if_silent, None) for each in trial.criteria) for trial in trials
+        ]
+        self._places = defaultdict[str, list[int]](list)
+        for place, trial in enumerate(trials):
+            for criterion in trial.criteria:
+                self._places[criterion.id].append(place)
         self._watched = [self._screener.watched_by(each.id for each in trial.criteria) for trial in trials]
 
     def screen(self, chart: Chart, as_of: datetime.date) -> Screened:
         """The chart's index date is `as_of`."""
-        shown, in_hospice = self._signs.read(chart)
+        signs = self._signs.facts(chart)
+        shown, in_hospice = self._signs.read(signs)
         places = tuple(
             i for i, trial in enumerate(self._trials) if not (trial.disease and shown.isdisjoint(trial.disease))
         )
@@ -73,53 +84,34 @@ class Prescreener:
         dates += [
             row.end_date + datetime.timedelta(1) for row in chart.rows if row.end_date and row.end_date.year < 9999
         ]
-        changes_on = min((date for date in dates if date and date > as_of), default=datetime.date.max)
+        known_until = min((date for date in dates if date and date > as_of), default=datetime.date.max)
         if not places:
-            return Screened({}, changes_on, in_hospice)
-        facts, marks = self._screener.read(chart, set[Concept]().union(*(self._watched[at] for at in places))), {}
-        asked, named = {criterion.id for place in places for criterion in self._trials[place].criteria}, facts.concepts
+            return Screened({}, known_until, in_hospice)
+        known_until = min(known_until, as_of + datetime.timedelta(DAYS_LOOKED_AHEAD))
+        facts = self._screener.read(chart, set[Concept]().union(*(self._watched[at] for at in places)), signs)
+        named = facts.concepts
         judged = {target: silent for target, silent in self._if_silent.items() if target.watched.isdisjoint(named)}
+        asked = {criterion.id for place in places for criterion in self._trials[place].criteria}
         told = asked & set[str]().union(*(ids for target, ids in self._askers.items() if target not in judged))
-        for place in places:
-            trial = self._trials[place]
-            row = "".join(
-                self._mark(each, trial.disease, facts, judged, last_entry)
-                if each.id in told
-                else self._silent_marks[each.id]
-                for each in trial.criteria
+        days = Days(self._screener, facts, judged, as_of)
+
+        def row_on(day: datetime.date, trial: TrialCriteria, row: str, ids: Container[str]) -> str:
+            return "".join(
+                self._mark(each, trial.disease, *days.on(day), last_entry) if each.id in ids else mark
+                for each, mark in zip(trial.criteria, row, strict=True)
             )
-            excluding = (criterion for criterion, mark in zip(trial.criteria, row, strict=True) if mark == Mark.AGAINST)
-            marks[place] = (
-                row,
-                self._eligible_from([c for c in excluding if c.id not in trial.check_only], facts, as_of),
-            )
-        return Screened(marks, min(changes_on, self._first_change(told, facts, judged, as_of)), in_hospice)
 
-    def _first_change(
-        self, asked: set[str], facts: ChartFacts, judged: dict[Target, Judged], as_of: datetime.date
-    ) -> datetime.date:
-        """Time moves each condition only one way, so a search by halves will do."""
-        moving = {target for target, (_, findings) in judged.items() if _may_move(target.condition, findings)}
-        still = {target: each for target, each in judged.items() if target not in moving}
-
-        def gist(id_: str, facts: ChartFacts, judged: dict[Target, Judged]) -> object:
-            verdict, _ = self._screener.verdict(self._criteria[id_], facts, judged)
-            # With two that move, as in "7 to 28 days old", the whole may change and change back.
-            own = [_gist(judged[target][0]) for target in self._screener.targets_of(id_) if target in moving]
-            return own if len(own) > 1 else _gist(verdict)
-
-        def differing(ids: Iterable[str], day: datetime.date) -> list[str]:
-            later, shared = facts.on(day), still.copy()
-            return [id_ for id_ in ids if gist(id_, later, shared) != now[id_]]
-
-        now = {
-            id_: gist(id_, facts, judged) for id_ in asked & set[str]().union(*map(self._askers.__getitem__, moving))
+        rows = {place: {as_of: row_on(as_of, self._trials[place], self._silent_rows[place], told)} for place in places}
+        for day, ids in sorted(days.changes(map(self._criteria.__getitem__, told), known_until).items()):
+            for place in {place for id_ in ids for place in self._places[id_]}.intersection(places):
+                row = next(reversed(rows[place].values()))
+                if (later := row_on(day, self._trials[place], row, ids)) != row:
+                    rows[place][day] = later
+        marks = {
+            place: {day: (row, self._eligible_from(self._trials[place], row, days, day)) for day, row in each.items()}
+            for place, each in rows.items()
         }
-        horizon = as_of + datetime.timedelta(DAYS_LOOKED_AHEAD)
-        changing = differing(now, horizon)
-        return (
-            changing and _first_day(lambda day: bool(differing(changing, day)), as_of, DAYS_LOOKED_AHEAD)
-        ) or horizon
+        return Screened(marks, known_until, in_hospice)
 
     def _mark(
         self,
@@ -155,39 +147,14 @@ class Prescreener:
         named = Chart("", (Note("", "", now, ". ".join(disease)),), now)
         return bool(self._screener.verdict(exclusion, self._screener.read(named), {})[0].holds)
 
-    def _eligible_from(
-        self, against: Sequence[Criterion], facts: ChartFacts, as_of: datetime.date
-    ) -> datetime.date | None:
-        def is_clear(day: datetime.date) -> bool:
-            later = facts.on(day)
-            return all(self._is_washed_out(criterion, later) for criterion in against)
+    def _eligible_from(self, trial: TrialCriteria, row: str, days: Days, day: datetime.date) -> datetime.date | None:
+        marked = zip(trial.criteria, row, strict=True)
+        against = [each for each, mark in marked if mark == Mark.AGAINST and each.id not in trial.check_only]
+
+        def is_clear(later: datetime.date) -> bool:
+            return all(days.verdict(each, later).holds is (each.role == "inclusion") for each in against)
 
         # A poor result that merely grows old is no washout.
-        if against and all(
-            any(leaf.within and not leaf.bounds for leaf in criterion.leaves()) for criterion in against
-        ):
-            return _first_day(is_clear, as_of, LONGEST_WASHOUT_DAYS)
+        if against and all(any(leaf.within and not leaf.bounds for leaf in each.leaves()) for each in against):
+            return first_day(is_clear, day, LONGEST_WASHOUT_DAYS)
         return None
-
-    def _is_washed_out(self, criterion: Criterion, facts: ChartFacts) -> bool:
-        verdict, _ = self._screener.verdict(criterion, facts, {})
-        return verdict.holds is (criterion.role == "inclusion")
-
-
-def _may_move(condition: Condition, findings: Sequence[Finding]) -> bool:
-    """Whether the mere passing of time could change its verdict."""
-    is_timed = condition.within or condition.lasting or condition.when in ("now", "formerly")
-    counting = (each.bearing is not Bearing.NONE and each.assertion is not Assertion.NEGATED for each in findings)
-    return condition.measure == "age" or bool(is_timed and any(counting))
-
-
-def _gist(verdict: Verdict) -> tuple[bool | None, bool]:
-    return verdict.holds, verdict.assumed
-
-
-def _first_day(holds: Callable[[datetime.date], bool], after: datetime.date, days: int) -> datetime.date | None:
-    if not holds(after + datetime.timedelta(days)):
-        return None
-    return after + datetime.timedelta(
-        bisect_left(range(days), True, 1, key=lambda n: holds(after + datetime.timedelta(n)))
-    )

@@ -59,9 +59,11 @@ class SignReader:
         self._watched = with_inputs(self._watched, knowledge)
         self._annotator = Vocabulary(make_annotator, self._terminology, self._watched, {})
 
-    def read(self, chart: Chart) -> tuple[set[str], bool]:
+    def facts(self, chart: Chart) -> ChartFacts:
+        return ChartFacts(chart, self._annotator, self._watched, self._knowledge)
+
+    def read(self, facts: ChartFacts) -> tuple[set[str], bool]:
         """The diseases of which there is a sign, and whether the patient is in or bound for hospice."""
-        facts = ChartFacts(chart, self._annotator, self._watched, self._knowledge)
         found: defaultdict[Concept, list[Fact]] = defaultdict(list)
         for fact in facts.of(self._watched):
             found[fact.concept].append(fact)

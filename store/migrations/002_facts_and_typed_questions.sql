@@ -135,14 +135,24 @@ alter table screenings add column method text not null default '{}';
 -- A patient with no sign of the trial's disease has no row.
 alter table screened add column eligible_from text;
 
--- While the fingerprint is the same, a chart's marks hold from the pass's day until the day before `changes_on`.
+-- While the fingerprint is the same, a chart's marks are known from the pass's day until the day before `known_until`.
 create table screened_charts (
     pass integer not null,
     patient_id text not null,
     fingerprint text not null,
-    changes_on text not null,
+    known_until text not null,
     in_hospice integer not null,
     primary key (pass, patient_id)
+) without rowid;
+
+-- For a trial's latest screening: the marks that hold from a later day, if nothing more is written.
+create table later_marks (
+    screening integer not null references screenings on delete cascade,
+    patient_id text not null,
+    day text not null,
+    marks text not null,
+    eligible_from text,
+    primary key (screening, patient_id, day)
 ) without rowid;
 
 -- Reading thousands of criteria takes longer than a week's screening, so what the rules made of each is kept.

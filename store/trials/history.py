@@ -81,6 +81,7 @@ def add_screening(project: Project, trial: Trial, screening: Screening) -> int:
 def forget_old_marks(project: Project, trial: Trial) -> None:
     """Screening the same charts as of the same day replaces the last screening, so the week's changes stay in view."""
     latest, *earlier = list_screenings(project, trial)
+    project.connection.executemany("delete from later_marks where screening = ?", ([old.id] for old in earlier[:1]))
     if earlier and (earlier[0].as_of, earlier[0].corpus) == (latest.as_of, latest.corpus):
         replaced = earlier.pop(0)
         project.execute("update screenings set last_answer = ? where id = ?", (replaced.last_answer, latest.id))

@@ -1,4 +1,4 @@
-"""The charts that each pass read. One that has not changed, and whose marks still hold, is not read again."""
+"""The charts that each pass read. One that has not changed, and whose marks are known, is not read again."""
 
 import datetime
 from collections.abc import Iterable, Mapping
@@ -19,10 +19,10 @@ def chart_fingerprints(project: Project) -> dict[str, str]:
 
 
 def unchanged_charts(project: Project, pass_: int | None, on: datetime.date = datetime.date.min) -> dict[str, bool]:
-    """The patients whose marks from a pass hold on a day, each with whether they are in hospice."""
+    """The patients whose marks from a pass are known for a day, each with whether they are in hospice."""
     sql = f"""
         select patient_id, in_hospice from screened_charts join patients using (patient_id)
-        where pass = ? and changes_on > ? and fingerprint = {_FINGERPRINT}
+        where pass = ? and known_until > ? and fingerprint = {_FINGERPRINT}
     """
     return {patient_id: bool(flag) for patient_id, flag in project.execute(sql, (pass_, on.isoformat()))}
 
@@ -37,7 +37,7 @@ def add_pass(
     """Of the charts that are carried over from an earlier pass, and those that were read."""
     pass_ = 1 + project.count("select max(pass) from screenings")
     sql = """
-        insert into screened_charts select ?, patient_id, fingerprint, changes_on, in_hospice
+        insert into screened_charts select ?, patient_id, fingerprint, known_until, in_hospice
         from screened_charts where pass = ? and patient_id = ?
     """
     project.connection.executemany(sql, ((pass_, earlier, patient_id) for patient_id in carried))
@@ -47,13 +47,26 @@ def add_pass(
     return pass_
 
 
-def carry_marks(project: Project, earlier: int, screening: int, read_again: str) -> None:
+def put_later_marks(
+    project: Project, screening: int, marks: Iterable[tuple[str, datetime.date, str, datetime.date | None]]
+) -> None:
+    """Each with its patient, the day from which it holds, and the day on which washouts end."""
+    sql = "insert into later_marks select ?, patient_id, ?, ?, ? from patients where patient_id = ?"
+    rows = ((screening, day.isoformat(), row, end and end.isoformat(), id_) for id_, day, row, end in marks)
+    project.connection.executemany(sql, rows)
+
+
+def carry_marks(project: Project, earlier: int, screening: int, as_of: datetime.date, read_again: str) -> None:
     """`read_again` lists, as JSON, the patients whose marks are not carried over."""
-    sql = """
-        insert into screened select ?, patient_id, marks, eligible_from from screened
-        where screening = ? and patient_id not in (select value from json_each(?))
-    """
-    project.execute(sql, (screening, earlier, read_again))
+    carried = "screening = :earlier and patient_id not in (select value from json_each(:read_again))"
+    given = {"earlier": earlier, "screening": screening, "day": as_of.isoformat(), "read_again": read_again}
+    for sql in (
+        f"insert into screened select :screening, patient_id, marks, eligible_from from screened where {carried}",
+        f"""insert or replace into screened select :screening, patient_id, marks, eligible_from from later_marks
+            where {carried} and day <= :day order by day""",
+        f"update later_marks set screening = :screening where {carried} and day > :day",
+    ):
+        project.execute(sql, given)
 
 
 def forget_old_passes(project: Project) -> None:

@@ -51,8 +51,21 @@ def test_a_washout_gives_its_day_and_ends_on_it_though_nothing_is_written(cli):
     assert (waiting["patient_id"], waiting["eligible_from"]) == ("heart", "2024-07-21")
     assert "4 had not changed" in screen_all(cli, "2024-07-20")
     assert ("heart", "1") not in pairs(cli)
-    assert "3 had not changed" in screen_all(cli, "2024-07-21")
+    assert "4 had not changed" in screen_all(cli, "2024-07-21")
     assert [(row["patient_id"], row["news"]) for row in rows(cli, "--show", "changes")] == [("heart", "was excluded")]
+
+
+def test_a_new_note_voids_what_was_foreseen(cli):
+    add_notes(cli, note("heart", 2, "2024-06-05", "Admitted today with another acute myocardial infarction."))
+    screen_all(cli, "2024-06-08")
+    assert "4 had not changed" in screen_all(cli, "2024-07-21")
+    (waiting,) = rows(cli, "--show", "waiting")
+    assert (waiting["patient_id"], waiting["eligible_from"]) == ("heart", "2024-12-06")
+
+
+def test_a_day_beyond_those_foreseen_reads_the_candidates_again(cli):
+    assert "1 had not changed" in screen_all(cli, "2024-12-01")
+    assert ("heart", "1") in pairs(cli)
 
 
 def test_a_new_note_brings_back_one_who_was_listed_apart(cli):

@@ -27,6 +27,7 @@ _SPECIMEN = re.compile(
     r"(?:^|(?<=\n)|(?<=[.:] ))[ \t]*(?:(?i:part|specimen) #?(?:[A-Z]|\d\d?)\b[.:)]?|\(?"
     r"(?:[A-Z]|\d\d?|[IVX]{2,4})(?:\.?\)|[.:]))\s+(?=\(?[A-Z\"])"
 )
+_BILLING_TAG = re.compile(r"(?<=[(/\[-])HCC[)\]-]")
 _OF_THE_FINDING_BESIDE_IT = (Assertion.NEGATED, Assertion.STOPPED, Assertion.ALLERGY)
 _NEED_A_MICROSCOPE = (MARGIN, NODE_STATUS, POSITIVE_NODES, NODES_EXAMINED)
 
@@ -73,19 +74,17 @@ def _annotator(knowledge: Knowledge, concepts: frozenset[Concept]) -> Dictionary
 
 def is_billing_tag(text: str, hit: Hit) -> bool:
     """Epic marks each diagnosis of a hierarchical condition category with "(HCC)" or "(CMS/HCC)"."""
-    is_enclosed = text[hit.start - 1 : hit.start] in ("(", "/", "-", "[") and text[hit.end : hit.end + 1] in (
-        ")",
-        "]",
-        "-",
-    )
-    return is_enclosed and text[hit.start : hit.end] == "HCC"
+    return text[hit.start : hit.end] == "HCC" and bool(_BILLING_TAG.match(text, hit.start))
 
 
 class Report:
     def __init__(self, note: Note, order: int, knowledge: Knowledge) -> None:
         self.note, self.order, self.knowledge = note, order, knowledge
-        self.text = fold(note.text)
         self._read: dict[object, Any] = {}
+
+    @cached_property
+    def text(self) -> str:
+        return fold(self.note.text)
 
     def read(self, reader: Callable[["Report"], Iterable[T]]) -> list[T]:
         """Once, however many other readers build on it."""

@@ -36,6 +36,7 @@ from chartsift.store.trials.passes import (
     chart_fingerprints,
     forget_old_passes,
     keep_criteria,
+    put_later_marks,
     read_criteria,
     unchanged_charts,
 )
@@ -98,7 +99,7 @@ def marks_now(
         TrialCriteria(tuple(read_wording(column.question.criterion(), terminology) for column in columns), (), ()),
     )
     batches = (_screen(asked, setup_of(project), as_of, charts) for charts in _batches(project, patients, as_of))
-    return {id_: each.marks[0][0] for batch in batches for id_, each in batch.items() if each}
+    return {id_: each.marks[0][as_of][0] for batch in batches for id_, each in batch.items() if each}
 
 
 def _plan(project: Project, trial: Trial, columns: Sequence[Column], run: Source, as_of: datetime.date) -> _Planned:
@@ -139,15 +140,18 @@ def _pass(
     # A chart that broke the rules is stored as unread, which leaves its patient listed and to be checked.
     done = {patient_id: result for patient_id, result in results.items() if result}
     with project.transaction():
-        read = ((id_, fingerprints[id_], each.changes_on, each.in_hospice) for id_, each in done.items())
+        read = ((id_, fingerprints[id_], each.known_until, each.in_hospice) for id_, each in done.items())
         pass_, read_again = add_pass(project, earlier_pass, carried, read), json.dumps(to_read)
         for place, (trial, columns, method, earlier) in enumerate(group):
             keys = [column.key for column in columns]
             made = Screening(0, run.name, as_of, last_answer_id(project), corpus, keys, pass_, method)
             screening = add_screening(project, trial, made)
             if earlier:
-                carry_marks(project, earlier.id, screening, read_again)
-            put_marks(project, screening, {id_: each.marks[place] for id_, each in done.items() if place in each.marks})
+                carry_marks(project, earlier.id, screening, as_of, read_again)
+            marks = {id_: each.marks[place] for id_, each in done.items() if place in each.marks}
+            put_marks(project, screening, {id_: by_day[as_of] for id_, by_day in marks.items()})
+            later = ((id_, day, *each) for id_ in marks for day, each in marks[id_].items() if day > as_of)
+            put_later_marks(project, screening, later)
             forget_old_marks(project, trial)
         forget_old_passes(project)
     return PassAccount(len(fingerprints), len(results), len(results) - len(done))

@@ -1,0 +1,78 @@
+"""One chart's verdicts on the days to come, if nothing more is written."""
+
+import datetime
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict
+from chartsift.engine.eligibility.judges.reasons import Judged
+from chartsift.engine.eligibility.screener import Screener
+from chartsift.engine.eligibility.targets import Target
+from chartsift.engine.questions.criteria import Condition, Criterion
+from chartsift.engine.reader import ChartFacts
+from chartsift.engine.records import Assertion
+
+ONE_DAY = datetime.timedelta(1)
+Judging = tuple[ChartFacts, dict[Target, Judged]]
+
+
+class Days:
+    """Later days are asked about once all the criteria have been judged today."""
+
+    def __init__(
+        self, screener: Screener, facts: ChartFacts, judged: dict[Target, Judged], today: datetime.date
+    ) -> None:
+        self._screener, self._today = screener, today
+        self._days: dict[datetime.date, Judging] = {today: (facts, judged)}
+
+    def on(self, day: datetime.date) -> Judging:
+        if day not in self._days:
+            self._days[day] = self._days[self._today][0].on(day), self._still.copy()
+        return self._days[day]
+
+    def verdict(self, criterion: Criterion, day: datetime.date) -> Verdict:
+        return self._screener.verdict(criterion, *self.on(day))[0]
+
+    def changes(self, criteria: Iterable[Criterion], until: datetime.date) -> dict[datetime.date, set[str]]:
+        """Each day before `until` on which verdicts may change, with the ids of their criteria."""
+        changed = defaultdict[datetime.date, set[str]](set)
+        for criterion in criteria:
+            moving = [target for target in self._screener.targets_of(criterion.id) if target not in self._still]
+            for target in moving:
+                for day in self._changes(target, self._today, until - ONE_DAY):
+                    changed[day].add(criterion.id)
+        return changed
+
+    def _changes(self, target: Target, first: datetime.date, last: datetime.date) -> Iterator[datetime.date]:
+        """Time moves a condition only one way, so a search by halves will do."""
+        before, after = (self._screener.judged(target, *self.on(day))[0] for day in (first, last))
+        if (before.holds, before.assumed) == (after.holds, after.assumed):
+            return
+        if last - first == ONE_DAY:
+            yield last
+        else:
+            middle = first + (last - first) // 2
+            yield from self._changes(target, first, middle)
+            yield from self._changes(target, middle, last)
+
+    @cached_property
+    def _still(self) -> dict[Target, Judged]:
+        judged = self._days[self._today][1]
+        return {target: each for target, each in judged.items() if not _may_move(target.condition, each[1])}
+
+
+def _may_move(condition: Condition, findings: Sequence[Finding]) -> bool:
+    """Whether the mere passing of time could change its verdict."""
+    if condition.measure == "age" or not findings:
+        return condition.measure == "age"
+    is_timed = condition.within or condition.lasting or condition.when in ("now", "formerly")
+    counting = (each.bearing is not Bearing.NONE and each.assertion is not Assertion.NEGATED for each in findings)
+    return bool(is_timed and any(counting))
+
+
+def first_day(holds: Callable[[datetime.date], bool], after: datetime.date, days: int) -> datetime.date | None:
+    if not holds(after + days * ONE_DAY):
+        return None
+    return after + bisect_left(range(days), True, 1, key=lambda n: holds(after + n * ONE_DAY)) * ONE_DAY
