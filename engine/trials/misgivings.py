@@ -1,40 +1,238 @@
-"""Verdicts against a patient that more likely come of the wording than of the chart. They are checked by a person."""
+"""What may rule a patient out: plain words, met by plain evidence. A person checks any other verdict against them."""
 
-from collections.abc import Collection
+import datetime
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
 
-from chartsift.engine.eligibility.findings import Finding, Verdict
+from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict
+from chartsift.engine.eligibility.judges.reasons import Judged, bearing_so
+from chartsift.engine.eligibility.reasoner import combine
 from chartsift.engine.eligibility.targets import Target
+from chartsift.engine.eligibility.wording.parser import read_wording
 from chartsift.engine.facts.knowledge import Knowledge
-from chartsift.engine.terminology.concepts import Concept
-from chartsift.engine.trials.disease import signs_list
-from chartsift.engine.trials.sections import Role
+from chartsift.engine.questions.criteria import Condition, Criterion
+from chartsift.engine.reader import ChartFacts
+from chartsift.engine.records import Assertion
+from chartsift.engine.terminology.concepts import Concept, Kind
+from chartsift.engine.text.wordlists import data_file, phrases
+from chartsift.engine.trials.hedges import Hedges, hedges_of, says
 
-FEWEST_KINDS_OF_A_BROAD_NAME = 30
+FEWEST_KINDS_OF_A_BROAD_NAME = 20
+LONGEST_ABBREVIATION = 5
+LATELY = datetime.timedelta(21)
+_PROVISO = re.compile(r"(?i)\b(?:if|provided|unless|those who)\b")
+_DENIED = re.compile(r"(?i)\b(?:no|not|without|free|risk|nor)\b[^.;]*$")
+
+
+class Ground(NamedTuple):
+    """One thing that a criterion asks about, as a chart answered it."""
+
+    criterion: Criterion
+    target: Target
+    hedges: Hedges
+    verdict: Verdict
+    findings: Sequence[Finding]
+    chart: ChartFacts
+    own: frozenset[Concept]
+    """The trial's diseases."""
+    asked: frozenset[Concept]
+    """What its inclusions ask a patient to have or to have had."""
 
 
 class Misgivings:
-    def __init__(self, knowledge: Knowledge) -> None:
+    def __init__(self, trials: Iterable[tuple[Sequence[Criterion], Sequence[str]]], knowledge: Knowledge) -> None:
+        """Each trial is its criteria and its diseases."""
         self._knowledge = knowledge
-        self._commonplace, self._organ_function = map(self._kinds_of, ("commonplace", "organ_function"))
+        self._trials = {criterion.id: trial for trial in trials for criterion in trial[0]}
+        lists = {name: phrases(text) for name, text in data_file("misgivings", __package__)["concepts"].items()}
+        self._weighty, self._slight, self._tests, self._organ_function, self._symptoms = (
+            frozenset().union(*(knowledge.below(knowledge.named(name)) for name in names))
+            for names in (
+                *map(lists.__getitem__, ("weighty", "slight", "tests", "organ_function")),
+                ["signs and symptoms"],
+            )
+        )
+        self._hedges, self._subjects = cache(self._hedges_of), cache(self._subjects_of)
 
-    def about(self, verdict: Verdict, role: Role, targets: Collection[Target]) -> bool:
-        return bool(verdict.cited) and all(
-            self._is_normal(finding, role) or self._is_commonplace(finding, targets) for finding in verdict.cited
+    def about(
+        self,
+        criterion: Criterion,
+        targets: Iterable[Target],
+        judged: Mapping[Target, Judged],
+        chart: ChartFacts,
+    ) -> bool:
+        """Whether the verdict against a patient falls once every unsound ground is taken as unknown."""
+        if (hedged := self._hedges(criterion, targets := tuple(targets))) is None:
+            return False
+        sound = {}
+        for leaf, target, hedges in zip(dict.fromkeys(criterion.leaves()), targets, hedged, strict=True):
+            verdict, findings = judged[target]
+            ground = Ground(criterion, target, hedges, verdict, findings, chart, *self._subjects(criterion.id))
+            is_open = verdict.holds is None or verdict.assumed
+            sound[leaf] = verdict if is_open or self._is_sound(ground) else Verdict(None, "")
+        whole = combine(criterion, sound)
+        return whole.holds is None or whole.assumed
+
+    def _hedges_of(self, criterion: Criterion, targets: tuple[Target, ...]) -> list[Hedges] | None:
+        """None for a criterion whose fields a person has set, which is taken at its word."""
+        terminology = self._knowledge.terminology
+        worded = {name: getattr(criterion, name) for name in ("id", "question", "role", "context", "abbreviations")}
+        if read_wording(Criterion(**worded), terminology) != criterion:
+            return None
+        return [hedges_of(criterion.question, target.roots, terminology) for target in targets]
+
+    def _subjects_of(self, id_: str) -> tuple[frozenset[Concept], frozenset[Concept]]:
+        (criteria, diseases), find = self._trials[id_], self._knowledge.terminology.find
+        asked = (name for each in criteria if each.role == "inclusion" and each.id != id_ for name in _asked_for(each))
+        return frozenset(filter(None, map(find, diseases))), frozenset(filter(None, map(find, asked)))
+
+    def _is_sound(self, ground: Ground) -> bool:
+        leaf = ground.target.condition
+        if ground.hedges.is_scoped:
+            return False
+        if leaf.measure == "age" or leaf.sex or leaf.died:
+            return not (ground.criterion.unread and ground.hedges.allows)
+        if leaf.stage or leaf.attribute:
+            return self._is_sound_stage(ground)
+        if leaf.bounds:
+            return all(self._is_sound_value(ground, finding) for finding in ground.verdict.cited[:1])
+        if leaf.result:
+            return self._is_sound_marker(ground)
+        is_understood = leaf.leave_out and not _PROVISO.search(ground.hedges.sentence)
+        if (ground.hedges.allows and not is_understood) or ground.hedges.allows_later:
+            return False
+        if not ground.verdict.holds:
+            return all(self._is_sound_denial(ground, finding) for finding in ground.verdict.cited)
+        is_narrowed = leaf.only_with or leaf.within or leaf.another
+        return (bool(is_narrowed) or not ground.hedges.is_judged) and any(
+            self._is_meant(ground, finding) and self._is_so(ground, finding)
+            for finding in bearing_so(ground.findings, Bearing.FOR) or ground.verdict.cited
         )
 
-    def _is_normal(self, finding: Finding, role: Role) -> bool:
-        """An inclusion may ask for a high blood pressure, but an exclusion seldom turns away a normal one."""
-        amount, lab = finding.fact.amount, self._knowledge.terminology.lab(finding.concept)
-        if not (amount and lab) or (lab.normal_low is None and lab.normal_high is None):
+    def _is_sound_stage(self, ground: Ground) -> bool:
+        """A chart repeats the stage at diagnosis long after the cancer has come back."""
+        if ground.verdict.holds:
+            is_asked = "IV" in ground.target.condition.stage and not ground.asked.isdisjoint(self._knowledge.metastases)
+            return not (ground.hedges.allows or ground.hedges.allows_later or is_asked)
+        asks_for_spread = any(stage.startswith("IV") for stage in ground.target.condition.stage)
+        since = max((finding.fact.note.date or datetime.date.min for finding in ground.verdict.cited), default=None)
+        later = (note.text for note in ground.chart.notes if since and (note.date or since) >= since)
+        return not asks_for_spread or all(
+            _DENIED.search(text[max(0, word.start() - 60) : word.start()])
+            for text in later
+            for word in says("advancing", "chart").finditer(text)
+        )
+
+    def _is_sound_value(self, ground: Ground, finding: Finding) -> bool:
+        criterion, target, amount = ground.criterion, ground.target, finding.fact.amount
+        if not amount or (criterion.unread and ground.hedges.allows and target.lab):
             return False
-        is_within = lab.normal[0] <= amount.low and amount.high <= lab.normal[1]
-        return is_within and (role == "exclusion" or finding.concept in self._organ_function)
+        if target.condition.measure == "lines of therapy":
+            return not finding.fact.inputs
+        if target.condition.measure == "Karnofsky" and amount.low < amount.high:
+            # Tables that turn ECOG into Karnofsky differ by ten points.
+            return target.admits(amount._replace(high=amount.high + 10)) is not None
+        if not (lab := target.lab):
+            return True
+        # "Adequate organ function" was read with the usual limits, which may not be this trial's.
+        if "adequate" in criterion.question.lower() and not re.search(r"\d", criterion.question):
+            return False
+        has_range = lab.normal_low is not None or lab.normal_high is not None
+        if not (has_range and lab.normal[0] <= amount.low and amount.high <= lab.normal[1]):
+            return True
+        # An inclusion may ask for a high blood pressure, but an exclusion seldom turns away a normal one.
+        is_of_fitness = finding.concept in self._organ_function and ground.own <= self._knowledge.cancers
+        return criterion.role == "inclusion" and not is_of_fitness
 
-    def _is_commonplace(self, finding: Finding, targets: Collection[Target]) -> bool:
-        concept, below = finding.concept, self._knowledge.below
-        names = [root for target in targets for root in target.roots if concept in below(root)]
-        are_broad = all(len(below(name)) >= FEWEST_KINDS_OF_A_BROAD_NAME for name in names)
-        return concept in self._commonplace and bool(names) and are_broad and self._commonplace.isdisjoint(names)
+    def _is_sound_marker(self, ground: Ground) -> bool:
+        hedges, is_asked_for = ground.hedges, ground.target.condition.result == "positive"
+        if ground.verdict.holds:
+            return not (hedges.allows or says("targeting").search(hedges.sentence))
+        # In "no EGFR mutation, ALK fusion or ROS1 fusion", the "no" may have been lost on the way.
+        return not (is_asked_for and hedges.is_after_not)
 
-    def _kinds_of(self, name: str) -> set[Concept]:
-        return set().union(*(self._knowledge.below(self._knowledge.named(each)) for each in signs_list(name)))
+    def _is_sound_denial(self, ground: Ground, finding: Finding) -> bool:
+        """A denial is of its day, and a trial's disease is often one that the patient had not had before."""
+        criterion, concept, knowledge = ground.criterion, finding.concept, self._knowledge
+        if criterion.role == "exclusion" or ground.hedges.is_after_not or concept in self._symptoms:
+            return False
+        if any(knowledge.are_related(concept, own) for own in ground.own) and concept not in knowledge.habit_of:
+            return False
+        if concept in knowledge.cancer_therapies:
+            return finding.assertion is Assertion.NEGATED and bool(says("tried").search(ground.hedges.sentence))
+        return not criterion.unread or concept in knowledge.habit_of
+
+    def _is_meant(self, ground: Ground, finding: Finding) -> bool:
+        """Whether the criterion's authors had this in mind."""
+        concept, knowledge, leaf = finding.concept, self._knowledge, ground.target.condition
+        names = [root for root in ground.target.roots if concept in knowledge.below(root)]
+        if not names:
+            return not (leaf.phrases and (ground.hedges.is_judged or len(finding.fact.name) <= LONGEST_ABBREVIATION))
+        name = min(names, key=lambda root: len(knowledge.below(root)))
+        if concept in self._tests or (concept in self._slight and name not in self._slight):
+            return False
+        if not leaf.only_with and self._is_the_trials_own(concept, name, ground.own):
+            return False
+        if name in ground.asked and not (leaf.only_with or leaf.within or leaf.check):
+            return False
+        if concept in knowledge.cancer_therapies:
+            # Treatment that may not go on beside the trial's can be stopped.
+            return leaf.when != "now"
+        if concept.kind is Kind.DRUG or concept in knowledge.cancers or concept == name:
+            return True
+        is_broad = len(knowledge.below(name)) >= FEWEST_KINDS_OF_A_BROAD_NAME
+        if concept.kind is Kind.PROCEDURE:
+            return not is_broad or bool(leaf.within or leaf.only_with)
+        return not is_broad or concept in self._weighty or bool(leaf.only_with) or self._is_acute(ground, finding)
+
+    def _is_the_trials_own(self, concept: Concept, name: Concept, diseases: frozenset[Concept]) -> bool:
+        """No trial excludes its disease as such, nor the attack or the spread for which the patient is seen."""
+        knowledge = self._knowledge
+        if concept in knowledge.metastases | knowledge.unsited_cancers and name not in knowledge.metastases:
+            return knowledge.named("cancer") in knowledge.below(name) and not knowledge.cancers.isdisjoint(diseases)
+        return any(
+            knowledge.are_related(concept, own) and (own in knowledge.below(name) or own in knowledge.episodes)
+            for own in diseases
+        )
+
+    def _is_acute(self, ground: Ground, finding: Finding) -> bool:
+        passes = finding.concept in self._knowledge.passes_in and ground.target.condition.when == "now"
+        return passes and _is_of_late(finding, ground.chart)
+
+    def _is_so(self, ground: Ground, finding: Finding) -> bool:
+        """Whether the chart says it as a fact, and of the time that is asked about."""
+        fact, leaf, knowledge = finding.fact, ground.target.condition, self._knowledge
+        if leaf.about != "patient":
+            return leaf.about in ("allergy", "family")
+        is_told = fact.dated or fact.context.past or fact.section.kind == "medications"
+        if not is_told and says("offered", "chart").search(fact.before):
+            return False
+        if says("warded_off", "chart").match(fact.after.lstrip()) and not finding.value:
+            return False
+        if fact.concept.kind is Kind.DRUG:
+            is_class = finding.concept not in ground.target.roots
+            if is_class and says("incidental", "chart").search(fact.statement):
+                return False
+            is_given = is_told or says("given", "chart").search(fact.before + fact.after)
+            return bool(is_given) or not (leaf.within and finding.concept in knowledge.cancer_therapies)
+        is_passing = finding.concept in knowledge.passes_in and finding.concept not in knowledge.cancers
+        if is_passing and not (
+            leaf.within or finding.concept in self._weighty or says("past").search(ground.hedges.sentence)
+        ):
+            return _is_of_late(finding, ground.chart)
+        return True
+
+
+def _asked_for(condition: Condition) -> Iterator[str]:
+    if not (condition.absent or condition.result or condition.only_with or condition.check):
+        yield from ("metastatic cancer",) if "IV" in condition.stage else condition.concepts
+        for part in condition.parts:
+            yield from _asked_for(part)
+
+
+def _is_of_late(finding: Finding, chart: ChartFacts) -> bool:
+    last = max((note.date for note in chart.notes if note.date), default=None)
+    is_old = finding.date and last and last - finding.date > LATELY
+    return not (is_old or finding.fact.context.past)

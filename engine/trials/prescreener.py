@@ -6,7 +6,6 @@ from collections.abc import Container, Sequence
 
 from msgspec import Struct
 
-from chartsift.engine.eligibility.findings import Verdict
 from chartsift.engine.eligibility.judges.reasons import Judged
 from chartsift.engine.eligibility.screener import Screener
 from chartsift.engine.eligibility.summarizer import VALUES
@@ -14,7 +13,7 @@ from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.facts.knowledge import knowledge_of
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.reader import ChartFacts
-from chartsift.engine.records import Chart, Note
+from chartsift.engine.records import Chart
 from chartsift.engine.terminology.annotator import MakeAnnotator
 from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.trials.days import Days, first_day
@@ -56,7 +55,7 @@ class Prescreener:
         criteria = {criterion.id: criterion for trial in trials for criterion in trial.criteria}
         self._screener = Screener(criteria.values(), terminology, make_annotator, is_read=True)
         self._knowledge = knowledge_of(terminology)
-        self._misgivings = Misgivings(self._knowledge)
+        self._misgivings = Misgivings(((trial.criteria, trial.disease) for trial in trials), self._knowledge)
         self._criteria, self._askers = criteria, defaultdict[Target, set[str]](set)
         for id_ in criteria:
             for target in self._screener.targets_of(id_):
@@ -64,7 +63,7 @@ class Prescreener:
         # Most criteria are of things that a chart never names, and their verdict is that on an empty chart.
         blank, self._if_silent = self._screener.read(Chart("", ())), dict[Target, Judged]()
         self._silent_rows = [
-            "".join(self._mark(each, (), blank, self._if_silent, None) for each in trial.criteria) for trial in trials
+            "".join(self._mark(each, blank, self._if_silent, None) for each in trial.criteria) for trial in trials
         ]
         self._places = defaultdict[str, list[int]](list)
         for place, trial in enumerate(trials):
@@ -97,7 +96,7 @@ class Prescreener:
 
         def row_on(day: datetime.date, trial: TrialCriteria, row: str, ids: Container[str]) -> str:
             return "".join(
-                self._mark(each, trial.disease, *days.on(day), last_entry) if each.id in ids else mark
+                self._mark(each, *days.on(day), last_entry) if each.id in ids else mark
                 for each, mark in zip(trial.criteria, row, strict=True)
             )
 
@@ -116,7 +115,6 @@ class Prescreener:
     def _mark(
         self,
         criterion: Criterion,
-        disease: Sequence[str],
         facts: ChartFacts,
         judged: dict[Target, Judged],
         last_entry: datetime.date | None,
@@ -129,23 +127,10 @@ class Prescreener:
             return mark
         if verdict.assumed:
             return Mark.SILENT
-        if criterion.role == "exclusion" and self._rests_on_own_disease(criterion, disease, verdict, facts.now):
-            return Mark.DOUBT
-        if self._misgivings.about(verdict, criterion.role, self._screener.targets_of(criterion.id)):
+        if self._misgivings.about(criterion, self._screener.targets_of(criterion.id), judged, facts):
             return Mark.DOUBT
         cited = [finding.evidence() for finding in verdict.cited]
         return Mark.AGED if is_outlived(cited, last_entry, criterion, self._terminology) else mark
-
-    def _rests_on_own_disease(
-        self, exclusion: Criterion, disease: Sequence[str], verdict: Verdict, now: datetime.date | None
-    ) -> bool:
-        """No trial excludes its disease as such, so an exclusion that its bare name would meet was read too widely."""
-        cited = {finding.concept for finding in verdict.cited} - self._knowledge.episodes
-        own = [concept for concept in map(self._terminology.find, disease) if concept]
-        if not (cited and all(any(self._knowledge.are_related(one, other) for other in own) for one in cited)):
-            return False
-        named = Chart("", (Note("", "", now, ". ".join(disease)),), now)
-        return bool(self._screener.verdict(exclusion, self._screener.read(named), {})[0].holds)
 
     def _eligible_from(self, trial: TrialCriteria, row: str, days: Days, day: datetime.date) -> datetime.date | None:
         marked = zip(trial.criteria, row, strict=True)

@@ -148,12 +148,18 @@ def _names_cohort(text: str) -> bool:
     return bool(_NAMES_COHORT.search(text)) and not _FOR_EVERYONE.search(text)
 
 
+def _is_cohort_title(text: str) -> bool:
+    """Such as "Phase II HER2-positive cohort" or "Arm B only:", even with a bullet."""
+    is_title = re.search(r"(?i):$|\b(?:cohort|arm)(?: \w{1,2})?$", text) and len(text.split()) <= _LONGEST_SUBHEADING
+    return bool(is_title) and _names_cohort(text)
+
+
 def _items(section: _Section) -> Iterator[Item]:
     for_cohort, in_open_list = section.for_cohort, False
     opens_list = _OPENS_ALTERNATIVES if section.role == "inclusion" else _OPENS_EXCEPTIONS
     for group in _groups(section):
         first, alone = group[0], len(group) == 1
-        if alone and _is_subheading(first, section):
+        if alone and (_is_subheading(first, section) or _is_cohort_title(first.text)):
             for_cohort = section.for_cohort or _names_cohort(first.text)
             in_open_list = section.role == "inclusion" and bool(opens_list.search(first.text))
             continue

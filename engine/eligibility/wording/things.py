@@ -178,7 +178,8 @@ class Things:
         fields["check"] = text_of(narrowing)
         period = {word.role: word.value for word in phrase.having(*PERIODS)}
         fields["within"], fields["lasting"] = period.get("window"), period.get("lasting")
-        if fields["lasting"] and any("free" in word.value or word.value == "off" for word in phrase.having("not")):
+        is_free = any("free" in word.value or word.value == "off" for word in phrase.having("not"))
+        if fields["lasting"] and (is_free or (kind is not Kind.CONDITION and phrase.having(*NEGATIONS))):
             # To be free of it for a year is to have had none within one.
             fields["within"], fields["lasting"] = fields["lasting"], None
         for word in phrase.having("onset"):
