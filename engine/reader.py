@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Container, Sequence, Set
 from copy import copy
 from functools import cached_property, lru_cache, partial
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -32,6 +33,7 @@ from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.text.cleaning import cleaned
 from chartsift.engine.text.sections import has_medication_list
 
+_PLACE = attrgetter("order", "term", "concept.id")
 _AGES = frozenset(AGE_IN.values())
 
 
@@ -75,6 +77,7 @@ class ChartFacts:
                 self._facts[fact.concept].append(fact)
                 if isinstance(fact.concept, OpenTerm):
                     fact.concept = fact.concept.names
+        self._possible = {*self._facts, *_READERS, *self._to_compute}
 
     def of(self, concepts: Collection[Concept]) -> list[Fact]:
         """In the order of the chart."""
@@ -85,16 +88,15 @@ class ChartFacts:
             self._to_compute -= {concept}
             stated = self._facts[concept]
             self._facts[concept] = stated + computed_facts(concept, stated, self.of, self.knowledge)
-        fewer, more = sorted((concepts, self._facts), key=len)
-        found = [fact for concept in filter(more.__contains__, fewer) for fact in self._facts[concept]]
+        found = [fact for concept in self._possible.intersection(concepts) for fact in self._facts[concept]]
         if not self.knowledge.implied.isdisjoint(concepts):
             found += [fact for fact in self._implied if fact.concept in concepts]
-        return sorted(found, key=lambda fact: (fact.order, fact.term, fact.concept.id))
+        return sorted(found, key=_PLACE)
 
     @property
     def concepts(self) -> set[Concept]:
         """All that it has Facts of, or may have once they are asked for."""
-        return {*self._facts, *_READERS, *self._to_compute, *(fact.concept for fact in self._implied)}
+        return self._possible | {fact.concept for fact in self._implied}
 
     def on(self, day: datetime.date) -> "ChartFacts":
         """The same Facts on a later day, if nothing more is written."""

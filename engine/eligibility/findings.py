@@ -13,7 +13,6 @@ from chartsift.engine.facts.cancer.variants import has_variant
 from chartsift.engine.facts.demographics import AGE, SEX
 from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.gestation import AT_BIRTH
-from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion, Evidence
 from chartsift.engine.terminology.concepts import Concept, Kind
@@ -26,6 +25,9 @@ class Bearing(Enum):
     DOUBT = auto()
     """It would count, but for something that the chart does not say."""
     NONE = auto()
+
+
+_PLAIN_BEARINGS = {Assertion.AFFIRMED: Bearing.FOR, Assertion.NEGATED: Bearing.AGAINST}
 
 
 class Finding(Struct, gc=False):
@@ -66,18 +68,20 @@ def finding_of(fact: Fact) -> Finding:
 
 def findings_for(target: Target, facts: Sequence[Fact], chart: ChartFacts) -> list[Finding]:
     findings, is_ever = [], target.condition.when != "now" and not target.window
+    knowledge = chart.knowledge
+    is_of_allergy, is_diastolic = knowledge.drug_allergy in target.roots, knowledge.diastolic in target.roots
     for fact in facts:
         if target.overlooks(fact):
             continue
-        finding = finding_of(_as_asked(fact, target, chart.knowledge))
+        finding = finding_of(_diastolic(fact) if is_diastolic and fact.concept == knowledge.blood_pressure else fact)
         finding.bearing = _bearing(finding, target)
-        if chart.knowledge.drug_allergy in target.roots and fact.concept.kind is Kind.DRUG:
+        if is_of_allergy and fact.concept.kind is Kind.DRUG:
             if finding.assertion is not Assertion.ALLERGY:
                 continue
             finding.bearing = Bearing.FOR
-        if fact.concept not in target.concepts and target.stand_ins:
+        if target.stand_ins and fact.concept not in target.concepts:
             _stand_in(finding, target, chart)
-        if fact.concept in chart.knowledge.women_only and _cannot_bear_children(chart, ever=is_ever):
+        if fact.concept in knowledge.women_only and _cannot_bear_children(chart, ever=is_ever):
             finding.set_aside("someone else's")
         if finding.bearing is Bearing.FOR:
             _qualify(finding, target)
@@ -85,12 +89,10 @@ def findings_for(target: Target, facts: Sequence[Fact], chart: ChartFacts) -> li
     return findings
 
 
-def _as_asked(fact: Fact, target: Target, knowledge: Knowledge) -> Fact:
-    """A blood pressure is read by its first number, unless it is the diastolic that is asked for."""
-    if fact.concept == knowledge.blood_pressure and knowledge.diastolic in target.roots:
-        under = fact.amount and fact.amount.under
-        return replace(fact, amount=Amount(under, under, f"{under:g}") if under else None)
-    return fact
+def _diastolic(pressure: Fact) -> Fact:
+    """A blood pressure is otherwise read by its first number."""
+    under = pressure.amount and pressure.amount.under
+    return replace(pressure, amount=Amount(under, under, f"{under:g}") if under else None)
 
 
 def _bearing(finding: Finding, target: Target) -> Bearing:
@@ -110,7 +112,7 @@ def _bearing(finding: Finding, target: Target) -> Bearing:
     if assertion is Assertion.STOPPED:
         # "Former smoker" says that it was once so. "Not taking aspirin" does not.
         return Bearing.AGAINST if finding.cue in cue_list("stopped", "may_never_have") else Bearing.FOR
-    return {Assertion.AFFIRMED: Bearing.FOR, Assertion.NEGATED: Bearing.AGAINST}.get(assertion, Bearing.NONE)
+    return _PLAIN_BEARINGS.get(assertion, Bearing.NONE)
 
 
 def _biomarker_bearing(finding: Finding, target: Target) -> Bearing:

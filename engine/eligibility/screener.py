@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Container, Iterable
 
+from msgspec.structs import replace
+
 from chartsift.engine.eligibility.findings import Verdict
 from chartsift.engine.eligibility.judges.leaf import judge_leaf
-from chartsift.engine.eligibility.judges.modifiers import with_modifiers
+from chartsift.engine.eligibility.judges.modifiers import with_check, with_modifiers
 from chartsift.engine.eligibility.judges.reasons import Judged
 from chartsift.engine.eligibility.matching import Search, is_open
 from chartsift.engine.eligibility.reasoner import combine
@@ -96,7 +98,7 @@ class Screener:
         """Without the sentences that only a reader needs. `judged` keeps the chart's leaves, which criteria share."""
         verdicts, findings = {}, []
         for leaf, target in self._targets[criterion.id].items():
-            verdicts[leaf], found = judged.get(target) or self.judged(target, facts, judged)
+            verdicts[leaf], found = self.judged(target, facts, judged)
             findings += found
         if not criterion.unread or criterion.to_check():
             return combine(criterion, verdicts), findings
@@ -105,7 +107,12 @@ class Screener:
         return Verdict(None, f"the rules did not understand {unread}"), findings
 
     def judged(self, target: Target, facts: ChartFacts, judged: dict[Target, Judged]) -> Judged:
-        if target not in judged:
+        if target in judged:
+            return judged[target]
+        if target.wider:
+            verdict, found = self.judged(target.wider, facts, judged)
+            judged[target] = with_check(target, verdict, found), found
+        else:
             verdict, found = judge_leaf(target, facts)
             judged[target] = with_modifiers(target, verdict, found, facts), found
         return judged[target]
@@ -113,5 +120,6 @@ class Screener:
     def _target(self, leaf: Condition, criterion: Criterion) -> Target:
         key = leaf.another and criterion.context, *(getattr(leaf, name) for name in Condition.__struct_fields__)
         if key not in self._shared:
-            self._shared[key] = Target(leaf, criterion, self._knowledge)
+            wider = leaf.check and self._target(replace(leaf, check=""), criterion)
+            self._shared[key] = wider.narrowed(leaf) if wider else Target(leaf, criterion, self._knowledge)
         return self._shared[key]

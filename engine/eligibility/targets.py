@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Iterable
+from copy import copy
 from functools import cache, cached_property
 
 from chartsift.engine.eligibility.criteria_file import no_such_concept
@@ -31,6 +32,7 @@ _NORMAL_MEASURES = {"ECOG": (0.0, 1.0), "Karnofsky": (80.0, 100.0)}
 class Target:
     def __init__(self, condition: Condition, criterion: Criterion, knowledge: Knowledge) -> None:
         self.condition, self._criterion, self._knowledge = condition, criterion, knowledge
+        self.wider: Target | None = None
         terminology = knowledge.terminology
         self.roots = self._found(condition.concepts)
         self.roots += [concept for code in condition.snomed if (concept := terminology.with_id(code))]
@@ -100,6 +102,12 @@ class Target:
         self.window = Period.parse(condition.within) if condition.within else None
         self.lab = next(filter(None, map(terminology.lab, self.roots)), None)
         self.bounds = {name: self._in_own_unit(bound) for name, bound in condition.bounds.items()}
+
+    def narrowed(self, condition: Condition) -> "Target":
+        """For the same condition with words to check. Many differ only so, and are judged once."""
+        narrower = copy(self)
+        narrower.condition, narrower.wider = condition, self
+        return narrower
 
     def overlooks(self, fact: Fact) -> bool:
         """A term that was left out, or a synonym of one that was added for its own words alone."""

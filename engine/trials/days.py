@@ -48,7 +48,7 @@ class Days:
     def _changes(self, target: Target, first: datetime.date, last: datetime.date) -> Iterator[datetime.date]:
         """Time moves a condition only one way, so a search by halves will do."""
         before, after = (self._screener.judged(target, *self.on(day))[0] for day in (first, last))
-        if (before.holds, before.assumed) == (after.holds, after.assumed):
+        if _gist(before) == _gist(after):
             return
         if last - first == ONE_DAY:
             yield last
@@ -70,6 +70,12 @@ def _may_move(condition: Condition, findings: Sequence[Finding]) -> bool:
     is_timed = condition.within or condition.lasting or condition.when in ("now", "formerly")
     counting = (each.bearing is not Bearing.NONE and each.assertion is not Assertion.NEGATED for each in findings)
     return bool(is_timed and any(counting))
+
+
+def _gist(verdict: Verdict) -> object:
+    """A mark also depends on what a firm verdict rests on."""
+    is_firm = verdict.holds is not None and not verdict.assumed
+    return verdict.holds, verdict.assumed, {finding.concept for finding in verdict.cited} if is_firm else None
 
 
 def first_day(holds: Callable[[datetime.date], bool], after: datetime.date, days: int) -> datetime.date | None:

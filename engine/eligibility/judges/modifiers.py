@@ -40,17 +40,23 @@ def with_modifiers(target: Target, verdict: Verdict, findings: Sequence[Finding]
         settled.append(_began(ever, condition.onset_from or 0, condition.onset_before or 200, chart))
     if target.landmarks:
         settled.append(_in_order(facts, chart.of(target.landmarks), condition.before, condition.after))
-    if condition.check:
-        candidates = verdict.cited if condition.bounds or condition.stage else bearing_so(findings, Bearing.FOR)
-        if said := next((each for each in reversed(candidates) if _says(each.fact, condition.check)), None):
-            verdict = verdict if said in verdict.cited else Verdict(True, told(said), [said])
-        else:
-            settled.append((None, f"check: “{condition.check}”"))
     if not settled:
         return verdict
     values = [holds for holds, _ in settled]
     holds = False if False in values else None if None in values else True
     return Verdict(holds, "; ".join([verdict.reason, *(reason for _, reason in settled)]), verdict.cited)
+
+
+def with_check(target: Target, verdict: Verdict, findings: Sequence[Finding]) -> Verdict:
+    """The words that were not understood narrow what was found, unless the chart has them too."""
+    condition = target.condition
+    if not verdict.holds or condition.ask:
+        return verdict
+    candidates = verdict.cited if condition.bounds or condition.stage else bearing_so(findings, Bearing.FOR)
+    if said := _saying(condition.check, [each.fact for each in reversed(candidates)]):
+        finding = next(each for each in candidates if each.fact is said)
+        return verdict if finding in verdict.cited else Verdict(True, told(finding), [finding])
+    return Verdict(None, f"{verdict.reason}; check: “{condition.check}”", verdict.cited)
 
 
 def _contradicted(qualifier: str, findings: Sequence[Finding]) -> Verdict | None:
@@ -81,15 +87,14 @@ def _gauged(target: Target, findings: Sequence[Finding], chart: ChartFacts) -> V
     return Verdict(is_high, f"{named[-1].fact.name}; {told(value)}", [named[-1], value]) if is_high or is_low else None
 
 
-def _says(fact: Fact, words: str) -> bool:
-    """Whether the chart narrows it in the criterion's own words."""
-    wanted = telling_stems(words)
-    return (
-        bool(wanted)
-        and wanted <= telling_stems(f"{fact.statement} {fact.description}")
-        and words.isascii()
-        and not any(map(str.isdigit, words))
-    )
+def _saying(words: str, facts: Sequence[Fact]) -> Fact | None:
+    """The first that the chart narrows in the criterion's own words."""
+    if not (wanted := telling_stems(words)) or not words.isascii() or any(map(str.isdigit, words)):
+        return None
+    # A stem is how its word begins, but for a last letter.
+    longest = max(wanted, key=len)[:-1].encode()
+    likely = (fact for fact in facts if longest in fact.likeness[0])
+    return next((fact for fact in likely if wanted <= telling_stems(f"{fact.statement} {fact.description}")), None)
 
 
 def _start(facts: Sequence[Fact]) -> tuple[datetime.date | None, datetime.date | None]:
@@ -147,9 +152,7 @@ def _in_order(facts: Sequence[Fact], others: Sequence[Fact], before: str | None,
     firsts, seconds = (
         [each for fact in side if (each := fact.dated or fact.course.start)] for side in (earlier, later)
     )
-    if any(first.latest < second.earliest for first in firsts for second in seconds) or any(
-        _says(fact, wanted) for fact in facts
-    ):
+    if any(first.latest < second.earliest for first in firsts for second in seconds) or _saying(wanted, facts):
         return True, wanted
     if firsts and seconds and all(second.latest < first.earliest for first in firsts for second in seconds):
         return False, f"not {wanted}"

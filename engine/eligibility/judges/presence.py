@@ -1,5 +1,6 @@
 """Whether the chart says that something is so."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict
@@ -16,7 +17,7 @@ _RULED_OUT = ("ruled out", "ruled out for", "r/o'd", "excluded")
 
 
 def judge_presence(target: Target, findings: Sequence[Finding], chart: ChartFacts) -> Verdict:
-    best = {f.concept: f for f in sorted(findings, key=_strength) if f.bearing is Bearing.FOR}
+    best = {f.concept: f for f in sorted(bearing_so(findings, Bearing.FOR), key=_strength)}
     cited = sorted(best.values(), key=_strength, reverse=True)
     needed = target.condition.distinct
     if needed > 1:
@@ -48,21 +49,21 @@ def _denies_one_kind(finding: Finding, target: Target, knowledge: Knowledge) -> 
 
 def overrule(findings: Sequence[Finding], knowledge: Knowledge) -> None:
     """What a note opens with may be ruled out by its end, or denied by its final diagnosis, impression or addendum."""
+    if not (rulings := [finding for finding in findings if finding.assertion is Assertion.NEGATED]):
+        return
     standing = {(f.fact.order, f.concept, f.fact.section.part.rank) for f in bearing_so(findings, Bearing.FOR)}
-    for ruling in (finding for finding in findings if finding.assertion is Assertion.NEGATED):
+    by_note = defaultdict[int, list[Finding]](list)
+    for finding in findings:
+        by_note[finding.fact.order].append(finding)
+    for ruling in rulings:
         denial = ruling.fact
         # One specimen of several may be clear.
         is_whole = (
             not denial.context.narrowed and (denial.order, ruling.concept, denial.section.part.rank) not in standing
         )
-        for finding in findings:
+        for finding in by_note[denial.order]:
             said = finding.fact
-            if (
-                said.order != denial.order
-                or finding.concept not in knowledge.below(ruling.concept)
-                or said.context.past
-                or said.dated
-            ):
+            if finding.concept not in knowledge.below(ruling.concept) or said.context.past or said.dated:
                 continue
             is_outranked = said.section.part.rank < denial.section.part.rank and is_whole
             is_outranked &= said.section.part.kind in _FIRST_THOUGHTS or finding.bearing is Bearing.DOUBT
