@@ -56,7 +56,7 @@ def _other_who(text: str, folded: str, mention: Statement) -> str:
         return ""
     if value.numbers == (5,) or (name.end - name.start == 3 and text[name.end : value.start].isupper()):
         return OTHER_MEANING
-    if _near(mention, "function"):
+    if _near(mention, "function") or first_cue("descriptor", folded, value.end, value.end + NEAR):
         return ""
     return (
         ""

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from chartsift.engine.facts.values.measure import Name
+from chartsift.engine.facts.values.pasted import is_unchosen_scale
 from chartsift.engine.facts.values.statements import MOST_NAMES_IN_HEADING, Statement, read_values, statement_of
 from chartsift.engine.performance.grades import scales_of
 from chartsift.engine.performance.names import find_names
@@ -14,6 +15,8 @@ LONGEST_INTRODUCTION = 90
 
 def find_mentions(note: Note, folded: str) -> list[Statement]:
     names = find_names(note.text, folded)
+    if len(names) > 1:
+        names = [name for name in names if not is_unchosen_scale(folded, name)] or names
     mentions: list[Statement] = []
     reached = 0
     for following, name in enumerate(names, 1):

@@ -32,10 +32,10 @@ _SCALE_IN_NAME = {scale: re.compile(rf"(?<![a-z])(?:{pattern})") for scale, patt
 # Every name holds one of these in its first word. With three bytes or more in each, and no more than 64 of them, the
 # scan takes many bytes at a time.
 _FRAGMENTS = (
-    *("ECOG", "eCOG", "E-COG", "ecog", "Ecog", "ECoG", "E.C.O", "EGOC", "ECGO", "EGOG"),
+    *("COG", "ecog", "Ecog", "ECoG", "E.C.O", "EGOC", "ECGO", "EGOG"),
     *("astern Co", "astern co", "ASTERN CO", "erative Onc", "ubrod", "UBROD", "WHO", "OMS", "orld Health"),
     *("Karn", "KARN", "karn", "KPS", "kps", "Kps", "K.P.S", "anofsk", "IK "),
-    *("rforma", "RFORMA", "rfoman", "erf ", "erf. ", "ERF ST", "P.S", "P/S", "Ps ", "\nps", "(ps"),
+    *("rforma", "RFORMA", "rfoman", "erf ", "erf. ", "ERF ST", "ERF. S", "P.S", "P/S", "Ps ", "\nps", "(ps"),
     *(f"PS{after}" for after in " ,:=-()\t\r\n*01234\xa0\u202f"),
     *(f" ps{after}" for after in " :01234"),
 )
@@ -68,7 +68,9 @@ def _word_start(text: str, hit: int) -> int:
     """Where line breaks were lost, only the capitals show it: "92 kgECOG: 1", "NADECOG 1"."""
     if not text[hit].isalpha():
         return hit + 1
-    if text.startswith(("ECOG", "E-COG", "Karn"), hit):
+    if text.startswith("COG", hit):
+        return hit - 1 - text.endswith("-", 0, hit)
+    if text.startswith("Karn", hit):
         return hit
     for start in range(hit, max(-1, hit - LONGEST_WORD_BEFORE_FRAGMENT - 1), -1):
         before = text[start - 1 : start]

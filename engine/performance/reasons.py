@@ -37,6 +37,7 @@ _LIST_ITEM = re.compile(r"(?<!\S)(?<![a-z] )(?:[-*•]|\(?\w{1,2}\)|\d\d?\.|[a-z
 _ITEM_END = re.compile(r"[^\n]{0,12}; ?\n")
 _OPENS_ADVICE = re.compile(r"[\W\d]*(?:for|in)\s(?:an?\s)?")
 _GOVERNED = re.compile(r"\b(?:for|in|(?P<at>at))\s(?:an?\s)?\Z")
+_CASES = re.compile(r" (?:for|in) (?:ecog|who|k?ps|performance status)[ a-z]{0,4}\d")
 _AFTER_NUMBER = re.compile(r"\d[%*]*\s\Z")
 _COMMAND = re.compile(r"[\W\d]*have\s")
 
@@ -107,7 +108,18 @@ def _impersonal(folded: str, statement: Statement, value: Value) -> str:
         and (cue.kind == "study" or not _IS_GLOSS.search(folded, value.end, cue.start))
     ):
         return because(GROUP, cue)
+    if len(_CASES.findall(folded, *statement.sentence)) > 1 and "story" not in statement.kinds:
+        return CONDITION
+    if (cue := statement.cue("evidence") or statement.cue("advice")) and _is_a_case(folded, statement, value, cue):
+        return because(CONDITION, cue)
     return CRITERIA if _is_wide(value) and is_demand(value) else ""
+
+
+def _is_a_case(folded: str, statement: Statement, value: Value, cue: Cue) -> bool:
+    """As in "avoid in PS 3". "Reduce the dose for ECOG 2" is as often said of one patient."""
+    start = statement.name.start
+    governed = statement.kinds.isdisjoint(("story", "now")) and _GOVERNED.search(folded, max(0, start - 8), start)
+    return bool(governed and (not governed[0].startswith("for") or is_demand(value) or cue.kind == "evidence"))
 
 
 def _among_criteria(folded: str, statement: Statement, value: Value) -> str:

@@ -28,7 +28,8 @@ _RULED_LINE = re.compile(r"[-=|+: ]+")
 _UNDER_TITLE = re.compile(r"[^\n.]{0,40}\n[\s=_-]*[^\n\d:]{0,60}?\b(score|grade|value|result)\b[^\n\d:]*\n")
 _DATE = re.compile(r"\d{1,4}[/.-](?:\d\d?|[a-z]{3})[/.-]\d\d+")
 _HEADING_OF_DATES = re.compile(r"\b(?:date|dt)\b[^\d:.]*\Z")
-_AFTER_DATE = rf"(?:[ @]+(?:at\s)?\d\d?:?\d\d(?::\d\d)?(?:\s?[ap]m)?)?[\s|:=*)-]+({VALUE})(?![\w/])(?: (\w+))?"
+_AFTER_DATE = rf"(?:[ @]+(?:at\s)?\d\d?:?\d\d(?::\d\d)?(?:\s?[ap]m)?)?+[\s|:=*)-]+({VALUE})(?![\w/])(?: (\w+))?"
+_BEFORE_DATE = rf"\n[ *-]*({VALUE})[ \t|(-]+\Z"
 _ROW_AFTER_HEADINGS = re.compile(r"(?P<headings>(?: +[a-z]+\d?)*)  +(?P<numbers>\d[\d./%]*(?: +\d[\d./%]*){2,})")
 _STARTS_DATED_ROWS = re.compile(r"[^.\d]{0,70}(?:\d[^.\d]{1,50})?\d+(?:[/.-]\d|, ?\d{4}|-[a-z]{3}-\d| [a-z]{3,9} \d\d)")
 
@@ -76,8 +77,17 @@ def beside_dates(note: Note, folded: str, name: Name, end: int) -> list[Value]:
     if not (first and dates_in(note.text, name.end, min(end, first.end() + LONGEST_DATE), note.date)):
         return []
     values: list[Value] = []
-    reached = name.end
-    for date in dates_in(note.text, name.end, end, note.date):
+    reached, dates = name.end, dates_in(note.text, name.end, end, note.date)
+    rows = [
+        name.measure.pattern(_BEFORE_DATE).search(folded, max(name.end, date.start - 20), date.start) for date in dates
+    ]
+    if len(rows) > 1 and all(rows):
+        spans = [row.span(1) for row in rows if row]
+        return [
+            replace(name.measure.value(folded, *span, tabled=True), date=date)
+            for span, date in zip(spans, dates, strict=True)
+        ]
+    for date in dates:
         if date.start - reached > (LONGEST_LINE if values else LONGEST_HEADING):
             break
         if (row := name.measure.pattern(_AFTER_DATE).match(folded, date.end)) and row[2] not in words_of("unit"):

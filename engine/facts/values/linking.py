@@ -42,6 +42,7 @@ _CHANGE = re.compile(r"(?P<old>.+?)[ ]*to[ ]*(?P<new>.+)")
 _FROM = re.compile(r"([a-z]+)\sfrom\s(?:an?\s)?\Z")
 _BETWEEN = rf"\sand\s({VALUE})"
 _BY_AS_MUCH = (" up ", " down ", " lost ", " gained ")
+_ADVERBS = ("ably", "ally", "ately", "dly", "ntly", "ingly", "fully", "ously", "ively", "ppily")
 _SAME_SUBJECT = frozenset(("it", "time", "score", "grade", "she", "he", "patient", "pt"))
 _BRINGS_ANOTHER = frozenset(("time", "change", "arrow", "verb", "to"))
 _MAIN_VERBS = frozenset(("is", "was", "were", "remains", "remained", "change", "colon"))
@@ -114,6 +115,8 @@ class _Reader:
         role = roles().get(word)
         if not (role or self._in_aside or self.values) and word.endswith("ed") and self._last != "colon":
             role = "verb"
+        elif not role and word.endswith(_ADVERBS):
+            role = "filler"
         # Until the name has its verb, anything may stand in an aside: "PS, because of back pain, was 3".
         awaits_verb = self._in_aside and not self.values and not self._seen & _MAIN_VERBS
         if role == "measure" or (word == "stage" and self._last != "name"):

@@ -40,7 +40,10 @@ def marked_grades(text: str, folded: str, labels: Sequence[int], start: int, end
     boxes_lead = bool(BOX.search(folded, start, labels[0]))
     bearers: defaultdict[str | None, set[int]] = defaultdict(set)
     for mark in _MARK.finditer(folded, start, end):
-        if mark.end() <= labels[0] and (mark.lastgroup in ("after", "bold") or mark[0] == LEFT_BLANK):
+        is_above = mark.end() <= labels[0]
+        if (is_above and mark.lastgroup in ("after", "bold")) or (
+            mark[0] == LEFT_BLANK and (is_above or not one_to_a_line)
+        ):
             continue
         index = bisect_right(lines if one_to_a_line else labels, mark.start()) - 1
         if not one_to_a_line and index + 1 < len(labels):

@@ -15,7 +15,7 @@ VALUE = "«value»"
 
 HALF = r"\.\d(?!\d)|,5(?!\d)|\s?½|\s1/2(?![\d/])|\sand\sa\shalf"
 _OR = "or|maybe|possibly|perhaps|borderline|almost"
-THROUGH = rf"[ ]{{0,2}}(?:--?|\\?~|/|,(?=[1-4](?!\d))|to\b|,?[ ]?(?:{_OR})\b)[ ]{{0,2}}"
+THROUGH = rf"[ ]{{0,2}}(?:--?|\\?~|/|,(?=[1-4](?!\d))|to\b|,?[ ]?(?:or\s)?(?:{_OR})\b)[ ]{{0,2}}"
 OUT_OF = r"\s?(?:/|out\sof|of)\s?"
 _SPELT = {"zero": 0, "nought": 0, "o": 0, "hundred": 100} | NUMBER_WORDS | ROMAN
 _POINTS = re.compile(rf"(\d+|{'|'.join(sorted(_SPELT, key=len, reverse=True))})({HALF})?")

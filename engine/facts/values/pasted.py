@@ -6,6 +6,7 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
+from chartsift.engine.facts.values.answers import SCORE_NOUN, verdict
 from chartsift.engine.facts.values.marks import BOX, EMPTY, GRADE_PREFIX, TICKED, marked_column, marked_grades
 from chartsift.engine.facts.values.measure import VALUE, Name, Value
 from chartsift.engine.facts.values.numerals import ends_phrase, is_placed_in_time
@@ -14,6 +15,7 @@ from chartsift.engine.facts.values.vocabulary import cues_in, roles
 LONGEST_PREAMBLE = 200
 LONGEST_GRADE = 330
 LONGEST_MARK = 12
+LONGEST_LIST = 900
 
 _LABEL = re.compile(
     r"[0-9](?<![0-9,/:][0-9])(?<![^.]\.[0-9])(?:00|0)?(?![0-9/]|[.,:][0-9]|-[0-9]|\s?%?\s(?:of|hours)\b)"
@@ -38,13 +40,11 @@ _NOT_A_LABEL = re.compile(r"(?:\d-|[a-wyz](?<!ecog)(?<!ps))\Z")
 _NO_WORDS = re.compile(rf"(?>(?:[\W_xo]|{GRADE_PREFIX}|yes|no|[a-f][.)]|(?<!/)(?:100|[1-9]0)(?!/))*)")
 _PIECE = re.compile(r"(?P<gap>[ \t]*\n[ \t]+|[ \t]*)(?P<words>(?:[^ \t\n.)]|[.)](?!\.?\s)|[ ](?![ \n]))+[.)]*)")
 _MARK_ALONE = re.compile(r"\W*(?:(?:xx?|y|yes|selected|checked|ticked|circled|current|applies|this|patient|pt)\W*)*")
-_VERDICT = re.compile(r"(?:^|[\n.]|\s\s)\W*+(?P<words>(?:[a-z']+[ :=*_\[(-]+){1,7}?)(?=\d)")
+_SCORE_LINE = re.compile(r"(?:^|[\n.]|\s\s)\W*+(?P<words>(?:[a-z']+[ :=*_\[(-]+){1,7}?)(?=\d)")
 _SCORE_ABOVE = re.compile(r"(?P<words>\b(?:patient|pt|veteran)[a-z' ]{3,25}[:=] *)\d0?%?\s+\Z")
 _NUMBER_ALONE = re.compile(r" *\n[\s\[(*]*(?=\d0?[\])*]* *(?:\n|$|<))")
 _OF_THE_PATIENT = re.compile(r"\b(?:selected|circled|ticked|chosen|patient|pt|veteran|s?he|today)\b")
-_SCORE_NOUN = re.compile(
-    r"(?:([a-z]+) )?\b(?:scores?|grade|value|level|category|rating|result|answer|response|number|choice|selection)\b"
-)
+_SCORE_NOUN = re.compile(rf"(?:([a-z]+) )?{SCORE_NOUN}")
 _AFTER_BRACKET = re.compile(
     r"[^()\n]{0,120}[)\]]\s?[:=][\s*]*|\W{0,4}(?:circled|selected|ticked|chosen)[:=\s]+"
     r"|[^()\n]{0,60}(?:-+>|→) *(?=\d)|\W+(?=\d\s(?:circled|selected|ticked))"
@@ -57,7 +57,10 @@ _FIRST_WORDING = re.compile(rf"{_TO_CHOICES}(?=(?:{BOX.pattern}) *(?:fully activ
 _WORDED_CHOICE = re.compile(rf"(?:(?P<ticked>{TICKED})|{EMPTY}) *(?P<wording>[a-z]+(?:[ ,;-]+[a-z]+){{0,5}})")
 _CHOICE_THEN_BOX = rf"[\s:]*(?:{GRADE_PREFIX}[ :]*)?(?=\d)(?P<value>{VALUE}) {{0,2}}(?:(?P<ticked>{TICKED})|{EMPTY})"
 _MAY_BE_CHOICES = re.compile(r"[^a-z0-9\s.,:;%)-]")
-_MENU = re.compile(r"[\s:{\[(]*(\d+(?:/\d+){3,})")
+_MENU = re.compile(r"[\s:{\[(]*\d+(?:/\d+){2}(?:(?:/\d+)+|(?<=/\d)(?=[\]}]))")
+# Epic's SmartList, "{ECOG:30417::"0","1"}", and any choices between braces.
+_PICK_LIST = re.compile(r"\{(?!\")(?=[^{}]*(?::\d{3,}|::|[/|][^{}]*[/|]))[^{}]*\}")
+_NO_NUMBER = re.compile(rf" *(?:\n|{BOX.pattern}|  [a-z])")
 _EMPTY_BEFORE = re.compile(rf"(?:{EMPTY})[ *]*\Z")
 
 
@@ -91,7 +94,8 @@ def pasted_scale(text: str, folded: str, name: Name, next_name: int) -> PastedSc
         marked = marked_grades(text, folded, places, start, end) or _marked_beneath(folded, places, end)
         chosen = (
             _chosen(folded, name, [labels[index] for index in marked])
-            or _verdict(folded, name, end)
+            or _score_line(folded, name, end)
+            or verdict(folded, name, end, end + LONGEST_PREAMBLE)
             or _above(folded, name)
         )
     if not chosen and len(labels) == 2 and (boxes := _choices(folded, name, next_name)):
@@ -99,9 +103,19 @@ def pasted_scale(text: str, folded: str, name: Name, next_name: int) -> PastedSc
     return PastedScale(places[0], last_grade, max(end, chosen.end if chosen else 0), chosen)
 
 
-def is_unticked(folded: str, name: Name) -> bool:
-    """Whether a score is one choice of a form, as in "[ ] ECOG 0-1"."""
-    return bool(_EMPTY_BEFORE.search(folded, max(0, name.start - 6), name.start))
+def is_unchosen(folded: str, name: Name, value: Value) -> bool:
+    """Whether a score is one choice of a form, as in "[ ] ECOG 0-1", or of a pick list that was left open."""
+    opened = folded.rfind("{", max(0, value.start - LONGEST_LIST), value.start)
+    if opened >= 0 and (listed := _PICK_LIST.match(folded, opened)) and listed.end() > value.start:
+        return True
+    return not value.tabled and bool(_EMPTY_BEFORE.search(folded, max(0, name.start - 6), name.start))
+
+
+def is_unchosen_scale(folded: str, name: Name) -> bool:
+    """As the second is in "Scale used: [x] ECOG [ ] Karnofsky"."""
+    if not _EMPTY_BEFORE.search(folded, max(0, name.start - 6), name.start):
+        return False
+    return "  " in folded[name.start : name.end] or bool(_NO_NUMBER.match(folded, name.end))
 
 
 def _labels(folded: str, name: Name, latest_start: int) -> list[re.Match[str]]:
@@ -192,15 +206,15 @@ def _marked_beneath(folded: str, labels: list[int], end: int) -> list[int]:
     return [] if index is None else [index]
 
 
-def _verdict(folded: str, name: Name, end: int) -> Value | None:
+def _score_line(folded: str, name: Name, end: int) -> Value | None:
     """A line soon after the scale, such as "Patient's score: 2"."""
     if alone := _NUMBER_ALONE.match(folded, end):
         return _value_at(folded, name, alone.end())
     following = folded[end : end + LONGEST_PREAMBLE // 2]
-    for verdict in _VERDICT.finditer(following):
-        if _names_no_other_measure(verdict["words"]):
-            value = _value_at(folded, name, end + verdict.end())
-            if value and (ends_phrase(folded, value) or is_placed_in_time(folded, value) or ":" in verdict["words"]):
+    for line in _SCORE_LINE.finditer(following):
+        if _names_no_other_measure(line["words"]):
+            value = _value_at(folded, name, end + line.end())
+            if value and (ends_phrase(folded, value) or is_placed_in_time(folded, value) or ":" in line["words"]):
                 return value
     return None
 

@@ -3,6 +3,7 @@
 import re
 
 from chartsift.engine.facts.values import numerals
+from chartsift.engine.facts.values.answers import answer_in_block, is_left_blank, verdict
 from chartsift.engine.facts.values.cells import value_at
 from chartsift.engine.facts.values.linking import linked_values
 from chartsift.engine.facts.values.measure import VALUE, Name, Value
@@ -17,10 +18,6 @@ _BEFORE = (
     r"(?P<link>(?:on|in|by|per|of(?=\sthe)|according\sto|using)\s(?:the\s+)?(?:modified\s)?)?)\Z"
 )
 _LEADS_TO_VALUE = (" a ", " an ", "grade ", " is ", " was ", " with ", " of ")
-_AFTER_WORDING = re.compile(
-    r"[\s*)]*+(?:[:=|-]|(?<=  ))\s*+(?P<wording>[^\n:]{8,220}?)"
-    r"(?:\(|\s[-=]\s|,\s|  )(?:grade\s|score\s)?(\d{1,3}%?)(?:\)|\s*$|\.(?!\d)|\s*\n)"
-)
 _IN_TURN = re.compile(
     r"\s(?:at|on|before|after)\s[^.]*?\s(?:was|were)\s"
     r"(?P<values>(?:[\d.]+%?,?\s)+and\s[\d.]+%?),?\srespectively"
@@ -35,28 +32,19 @@ _NUMBER = re.compile(r"[\d.]+%?")
 _WORD = re.compile(r"[a-z]+|\d+")
 _REST_OF_SENTENCE = re.compile(r"(?:[^.\n]|\.\d)*")
 _INTRODUCED_NUMBER = r"(?:\b(?:was|were|is|be|of|to|as|and|both)\s|[,=]\s?)(?=\d[\d.]*(?![\d/:-]))" + f"({VALUE})"
-_RESTATED = re.compile(
-    r" (?:an?|at|to|only|that,?|correction,|read|scored|is|be)\s"
-    r"(?P<value>\d0?|zero|one|two|three|four)\b(?![/.-]\d|%|-)"
-)
-_RESTATES = re.compile(
-    r"\b(?:(?:is|s?he's|now|actually|is\s\w+ly|make|(?:call|put|rate)\sh(?:im|er)|more\slike|closer\sto)\san?"
-    r"|(?:put|rate)\sh(?:im|er)\sat"
-    r"|(?:make|strike|scratch)\sthat,?|correction,|should\sread|correct\s\w+\s(?:is|should\sbe)"
-    r"|(?:subject|patient|pt)\sscored"
-    r"|(?P<change>it\s(?:ha[sd]\s)?(?:\w+ly\s|then\s)?(?:improved|deteriorated|worsened|declined|recovered)\sto"
-    r"|it\s(?:was|is)\s(?:only|down\sto|up\sto)))\s\Z"
-)
 
 
 def values_after(text: str, folded: str, name: Name, end: int) -> list[Value]:
     """The values that follow a name, up to `end`."""
-    end = min(end, name.end + REACH)
-    if in_turn := _in_turn(folded, name, end):
+    if is_left_blank(folded, name):
+        return []
+    near = min(end, name.end + REACH)
+    if in_turn := _in_turn(folded, name, near):
         return in_turn
-    if values := linked_values(text, folded, name, end):
-        return values + _restated(folded, name, values[-1].end, end)
-    return _after_wording(folded, name, end) or _only_candidate(folded, name, end)
+    if values := linked_values(text, folded, name, near):
+        restated = name.measure.steps_from(0) and verdict(folded, name, values[-1].end, near)
+        return [*values, restated] if restated else values
+    return (answer_in_block(folded, name, end) or _only_candidate(folded, name, near)) if name.sure else []
 
 
 def paired_value(folded: str, name: Name) -> list[Value] | None:
@@ -86,29 +74,9 @@ def value_before(folded: str, name: Name, start: int, *, linked_only: bool) -> l
         or found[0].endswith("(")
         or f" {folded[max(0, value.start - 6) : value.start]}".endswith(_LEADS_TO_VALUE)
     )
+    if found["link"] == "in ":
+        return []
     return [value] if name.measure.fits(value) and (found["link"] or (is_beside and not linked_only)) else []
-
-
-def _restated(folded: str, name: Name, start: int, end: int) -> list[Value]:
-    """Too far on to be linked word by word: "ECOG 3 on arrival, but after steroids he walks and is now a 1"."""
-    if not (restated := _RESTATED.search(folded, start, end)):
-        return []
-    value = value_at(folded, name, *restated.span("value"))
-    if not value or not (lead := _RESTATES.search(folded, max(start, value.start - 40), value.start)):
-        return []
-    words = _WORD.findall(folded, start, lead.start())
-    if lead["change"] and any(word.isdigit() or word == "was" or roles().get(word) == "measure" for word in words):
-        return []
-    stands_alone = numerals.ends_phrase(folded, value) or numerals.is_placed_in_time(folded, value)
-    return [value] if stands_alone and name.measure.steps_from(0) else []
-
-
-def _after_wording(folded: str, name: Name, end: int) -> list[Value]:
-    """As in "Karnofsky: cares for self, unable to work (70%)"."""
-    if not (name.sure and (worded := _AFTER_WORDING.match(folded, name.end, end + 40))):
-        return []
-    value = value_at(folded, name, *worded.span(2))
-    return [value] if value and name.measure.is_worded(folded, *worded.span("wording")) else []
 
 
 def _in_turn(folded: str, name: Name, end: int) -> list[Value]:
@@ -125,7 +93,7 @@ def _only_candidate(folded: str, name: Name, end: int) -> list[Value]:
 
     So in "height, ECOG and weight were 155 cm, 1 and 50 kg". There must be no word of another measure or of a gap.
     """
-    if not (name.sure and (rest := _REST_OF_SENTENCE.match(folded, name.end, end))):
+    if not (rest := _REST_OF_SENTENCE.match(folded, name.end, end)):
         return []
     measure = name.measure
     numbers = (

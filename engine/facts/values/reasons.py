@@ -2,8 +2,8 @@
 
 import re
 
-from chartsift.engine.facts.values.measure import Value
-from chartsift.engine.facts.values.pasted import is_unticked
+from chartsift.engine.facts.values.measure import Name, Value
+from chartsift.engine.facts.values.pasted import is_unchosen
 from chartsift.engine.facts.values.statements import Statement
 from chartsift.engine.facts.values.vocabulary import Cue, because, cues_in, first_cue
 
@@ -22,30 +22,39 @@ _MOODS = {"condition", "goal", "order", "when", "negation", "demanding", "statis
 _CLAUSE_END = re.compile(
     r"[;,)|\t]|\s-\s|\S {2,}\S|\b(?:but|current\w*|today|now|given|because|due|and\s(?:s?he|is|has|was))\b"
 )
-_OF_THE_OTHER_SEX = {
-    "she": re.compile(r"\bhis\s(?:wife|mother|sister|daughter)\s(?:also\s)?(?:has|had|is\sunwell|herself)\b"),
-    "he": re.compile(r"\bher\s(?:husband|father|brother|son)\s(?:also\s)?(?:has|had|is\sunwell|himself)\b"),
-}
+_WHOSE = r"\b(his|her)\s(?:late\s|own\s|\w+er\s)?"
+_WOMEN = re.compile(rf"{_WHOSE}(?:wife|mother|mum|sister|daughter|aunt|grandmother)\b")
+_MEN = re.compile(rf"{_WHOSE}(?:husband|father|dad|brother|son|uncle|grandfather)\b")
+_TELLS_OF_THEM = re.compile(
+    r"\s(?:was|had|died)\s(?![a-z ]*\b(?:present|here|told|called|concerned|worried)\b)[a-z\s]*\b(?:because|when)\s"
+)
+_HAS_THE_SCORE = re.compile(r"\s(?:own\s|(?:is|was|has|had)\s(?:\w+\s){0,2})?\W?")
 _DESCRIBES_RELATIVE = re.compile(r"[^.,;]{0,50}, (?:for )?whom?\b")
 _FAMILY_HISTORY = re.compile(r"(?:fam(?:ily)? ?h(?:x|istory)|fhx?)\b")
 _REST_OF_BRACKET = re.compile(r"^[^()]*\)")
+_WHO_HAS = re.compile(r",? who (?:is|was|has|had) (?:[a-z]+ ){0,2}")
+_IS_AN_OBJECT = re.compile(r"\b(?:for|in|at|of|after|near)\s(?:(?:his|her|the)\s)?(?:\w+\s)?\Z")
+_MOVES_ON = re.compile(r" (?:and|but) |'s (?:home|house|wedding|care)\b")
 _SAME_SUBJECT = re.compile(r", (?:is|was|has|had) (?:an? )?\Z")
 _TO_RELATIVE = re.compile(r"\s(?:(?:his|her|the|their)\s)?(?:\w+\s)?")
 _NOT_THE_SUBJECT = re.compile(r"(?:\bwhose|,\san?(?:\s\w+)?)\s\Z")
-_TO_SCORE = re.compile(r"\s(?:(?:recorded|documented|entered|charted|listed)\s)?(?:(?:as|an?|of|his|her|the)\s)?")
+_TO_SCORE = re.compile(r"\s(?:(?:recorded|documented|entered|charted|listed)\s)?(?:(?:as|an?|of|his|her|the)\s)?[\"“]?")
 _FROM_SCORE = re.compile(r"[\s)*,]*(?:points?\s)?")
 _TO_RETRACTION = re.compile(
     r"[\s()*,\[-]*(?:(?:which|that|was|above|earlier|recorded|charted|documented|entered|(?:in|on)\sthe(?:\s\w+){0,2})\s)*"
 )
+_FIELD_BREAK = re.compile(r"[^\s:,](?: {2,}|\t| \| )(?!(?:is|was|has|had|who|with)\b)\S")
+_IS_MET = re.compile(r"\b(?:meets|met|fulfill?(?:s|ed)|satisfie[sd])\s(?:[a-z]+\s){0,2}\Z")
+_LABELS_A_VALUE = re.compile(r"\)? ?:")
 IS_STATED = re.compile(r"\b(?:is|was|been|remain\w+|stayed|maintained)\b")
 
 
 def why_set_aside(folded: str, statement: Statement, value: Value) -> tuple[Cue | None, str]:
     """The cue that says whose value it is, and the reason that it is not the patient's own, if it is not."""
+    if is_unchosen(folded, statement.name, value):
+        return None, UNMARKED_SCALE
     if value.tabled:
         return None, ""
-    if is_unticked(folded, statement.name):
-        return None, UNMARKED_SCALE
     speaker = _speaker(folded, statement, value)
     if speaker and speaker.kind in _NOT_THE_PATIENT:
         return speaker, because(_NOT_THE_PATIENT[speaker.kind], speaker)
@@ -58,7 +67,17 @@ def _speaker(folded: str, statement: Statement, value: Value) -> Cue | None:
         if cue.end > value.start:
             continue
         if cue.kind == "patient":
-            return _relative_meant(folded, cue) or cue
+            return _relative_meant(folded, statement, cue) or cue
+        # A heading reaches down its list of criteria.
+        is_local = cue.kind == "relative" or (cue.kind in _NOT_THE_PATIENT and not is_demand(value))
+        if is_local and _is_elsewhere(folded, cue, statement.name):
+            return None
+        if (
+            cue.kind == "criteria"
+            and not is_demand(value)
+            and _IS_MET.search(folded, max(0, cue.start - 24), cue.start)
+        ):
+            return None
         if cue.kind == "relative" and _is_scored(folded, statement, cue):
             return cue
         if cue.kind in ("criteria", "group") and (
@@ -68,12 +87,18 @@ def _speaker(folded: str, statement: Statement, value: Value) -> Cue | None:
     return None
 
 
-def _relative_meant(folded: str, pronoun: Cue) -> Cue | None:
-    """After "his wife", "she" cannot be the patient."""
-    if not (other := _OF_THE_OTHER_SEX.get(pronoun.entry)):
+def _relative_meant(folded: str, statement: Statement, pronoun: Cue) -> Cue | None:
+    """After "his wife", "she" cannot be the patient, and nor can "her own"."""
+    if folded.startswith(" own ", pronoun.end) and folded.endswith(" has ", 0, pronoun.start):
+        return next((cue for cue in statement.cues if cue.kind == "relative" and cue.end == pronoun.start - 5), None)
+    if not _HAS_THE_SCORE.fullmatch(folded, pronoun.end, statement.name.start):
         return None
-    found = other.search(folded, max(0, pronoun.start - LONGEST_SCOPE), pronoun.start)
-    return found and first_cue("relative", folded, *found.span())
+    before = max(0, pronoun.start - LONGEST_SCOPE), pronoun.start
+    for relatives, pronouns, other in ((_WOMEN, ("she", "her"), "his"), (_MEN, ("he", "his"), "her")):
+        for found in relatives.finditer(folded, *before) if pronoun.entry in pronouns else ():
+            if found[1] == other or _TELLS_OF_THEM.fullmatch(folded, found.end(), pronoun.start):
+                return first_cue("relative", folded, *found.span())
+    return None
 
 
 def _has_own_clause(folded: str, cue: Cue, statement: Statement) -> bool:
@@ -97,6 +122,10 @@ def _is_scored(folded: str, statement: Statement, relative: Cue) -> bool:
         return True
     if _NOT_THE_SUBJECT.search(folded, max(0, relative.start - 20), relative.start):
         return False
+    if _WHO_HAS.fullmatch(between):
+        return True
+    if _IS_AN_OBJECT.search(folded, max(0, relative.start - 20), relative.start) and _MOVES_ON.match(between):
+        return False
     between = _REST_OF_BRACKET.sub("", between)
     return ("," not in between or ", who" in between or bool(_SAME_SUBJECT.search(between))) and not any(
         (cue.kind == "company" and _TO_RELATIVE.fullmatch(folded, cue.end, relative.start))
@@ -110,7 +139,8 @@ def _by_mood(folded: str, statement: Statement, value: Value) -> str:
     for cue in statement.cues:
         kind = cue.kind
         if cue.end > value.start:
-            if kind == "demanded" and _FROM_SCORE.fullmatch(folded, value.end, cue.start):
+            is_near = is_demand(value) or not _FIELD_BREAK.search(folded, value.end - 1, cue.start + 1)
+            if kind == "demanded" and is_near and _FROM_SCORE.fullmatch(folded, value.end, cue.start):
                 return because(CRITERIA, cue)
             if kind == "retracted" and _TO_RETRACTION.fullmatch(folded, value.end, cue.start):
                 return because(DENIED, cue)
@@ -141,6 +171,13 @@ def _by_mood(folded: str, statement: Statement, value: Value) -> str:
 def _anchor(cue: Cue, statement: Statement, value: Value) -> int:
     """Where a score begins, seen from a cue. A name's second value begins at itself."""
     return statement.name.start if value is statement.values[0] and cue.end <= statement.name.start else value.start
+
+
+def _is_elsewhere(folded: str, cue: Cue, name: Name) -> bool:
+    """Whether a cue is in an earlier field of a form that runs on in one line: "Next of kin: son  ECOG: 2"."""
+    is_closed = folded.startswith("  ", cue.end) or _LABELS_A_VALUE.match(folded, name.end)
+    is_an_answer = is_closed and folded.endswith(": ", 0, cue.start)
+    return bool(is_an_answer or _FIELD_BREAK.search(folded, cue.end - 1, name.start + 1))
 
 
 def reaches(folded: str, cue: Cue, anchor: int, longest: int) -> bool:

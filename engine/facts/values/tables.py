@@ -17,7 +17,8 @@ from chartsift.engine.text.units import UNIT
 # Prose goes on in words and punctuation. A table soon has a rule, a gap, a box, a line's end, a date or two numbers.
 _MAY_BE_TABLE = re.compile(
     r"(?>(?:[^\n|\t\d.☐☒☑ \[(]++| (?! )|[\[(](?![ x][\])])|\.\.++){0,24})"
-    r"(?:[\n|\t☐☒☑]|  |[\[(][ x][\])]|\d[\d%]*[ /.,;-]+\d|\d.{0,50}\d/\d|\d+ - [a-z]|\d [a-z]+: \d|\d\d?, \d{4})"
+    r"(?:[\n|\t☐☒☑]|  |[\[(][ x][\])]|\d[\d%]*[ /.,;-]+\d|\d.{0,50}\d/\d|\d+ - [a-z]|\d [a-z]+: \d"
+    r"|\d\d?, \d{4}|\. [.x] )"
 )
 _BLANK = r"-+(?=\s|$)|n/?a\b|nd\b|nr\b|[?*]+(?=\s|$)|not\s(?:done|recorded|assessed)"
 _ROW_START = re.compile(r"(?:[ )*]*\((?:%|\d-\d+%?)\))?[)*:.]*(?=[ \t|])")
@@ -25,6 +26,7 @@ _WORDING = r"\s?[-=]\s?[a-z][a-z,;]*(?: [a-z,;]+)*"
 _SPACED_CELL = (
     rf"[ \t]+(?:(?:[<>≤≥] ?)?{VALUE}(?![\w/])(?! [a-z]{{3,6}}s\b)(?:{_WORDING}| ?\([!hla]\)| [hl]\b)?|{UNIT}|{_BLANK})"
 )
+_NEXT_ROW = re.compile(r"\d(?=  [a-z]{3})")
 _RULE_NEXT = re.compile(r" *([|\t])")
 _LABEL = re.compile(rf"\s*(?!{_BLANK}|grade)[a-z]{{2}}")
 _BETWEEN_DATES = re.compile(r"(?:[ @]+\d\d?:?\d\d(?:\s?[ap]m)?)?[\s|*,;/]*")
@@ -41,9 +43,9 @@ _ORDER = re.compile(r"trend|history|serial|visits|oldest|newest|recent|latest")
 _NEWEST_FIRST = re.compile(r"(?:newest|recent|latest) (?:first|to)")
 _CYCLE = re.compile(r"\b(?:c|cycle|wk|week)[\s|:#]*\d")
 _NUMBER = re.compile(r"\d+")
-_COUNTING = re.compile(r"(?<![\w.])0\D{1,14}1\D{1,14}2\D{1,14}3\D{1,14}4(?:\D{1,14}5)?")
+_COUNTING = re.compile(r"(?<![\d.])(?<![a-fh-z])0\D{1,14}1\D{1,14}2\D{1,14}3\D{1,14}4(?:\D{1,14}5)?")
 _BOXES = re.compile(rf"(?:[\s|:]*(?:{BOX.pattern})){{4,6}}")
-_CROSS = re.compile(r"[\s|:]+[x✓✔][\s|]*")
+_CROSS = re.compile(r"[\s|:.o_-]+[x✓✔][\s|.o_-]*")
 _DIGIT = re.compile(r"\d")
 _NOT_A_FINDING = {"condition", "criteria", "demanded"}
 
@@ -98,7 +100,9 @@ def _along_row(note: Note, folded: str, name: Name, end: int) -> list[Value]:
     spans = []
     if ruled := _RULE_NEXT.match(folded, position):
         rule = RULES[ruled[1] == "\t"]
-        spans = cells_of(folded, (position, min(end, line_around(folded, name.start)[1])), rule)[1:]
+        end = min(end, line_around(folded, name.start)[1])
+        lost_break = _NEXT_ROW.search(folded, position, end)
+        spans = cells_of(folded, (position, lost_break.end() if lost_break else end), rule)[1:]
     else:
         rule = RULES[2]
         while cell := name.measure.pattern(_SPACED_CELL).match(folded, position, end):

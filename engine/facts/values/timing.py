@@ -16,6 +16,7 @@ from chartsift.engine.text.dates import Dated, dates_in
 LONGEST_SECTION = 500
 
 _WORD = re.compile(r"[a-z]{4}")
+_FEW_WORDS = re.compile(r"\D{1,11}")
 _CYCLE = re.compile(r"\b(c(?:ycle)?|w(?:ee)?k|visit)\s?#?(\d\d?)(?:\s?d\d|\b(?![/.-]\d))")
 _HEADING = re.compile(
     r"(?:^|  )[ *#]*[a-z](?:[a-z ,/&()]{2,45}(?::|history[ *]*$)|[a-z .'(]{8,45}\d+/\d+/\d+\)?:(?= *$))|\n ?\n",
@@ -40,6 +41,9 @@ _LEAD = re.compile(
     r"(?:(?P<from>from |than |versus |vs\.? |compared (?:to|with) )|to |-> ?|→ ?)(?<![a-z]to )"
     r"(?:(?:an?|his|her|the|of|score|grade|about) )*\(?\Z"
 )
+_DATE = r"\d{1,4}[/.-](?:\d\d?|[a-z]{3})[/.-]\d\d+"
+_DATE_LEADS = re.compile(rf"{_DATE}[^.,;]{{0,30}}\Z")
+_NEXT_ROW = re.compile(rf"\s+{_DATE}")
 _DATE_IN_DIGITS = re.compile(r"[0-9](?:/[0-9]|[.-][0-9][0-9]?[.-]|[0-9]{3})")
 
 
@@ -74,6 +78,9 @@ def moments(note: Note, folded: str, values: Sequence[tuple[Statement, Value]]) 
             anchor = ahead[1].start if ahead[0] is statement else min(ahead[0].name.start, ahead[1].start)
             partings = list(_PARTING.finditer(folded, value.end, anchor))
             gap = max(value.end, folded.rfind("  ", value.end, anchor), folded.rfind("\n", value.end, anchor))
+            if _DATE_LEADS.search(folded, start, statement.name.start):
+                # Each row of the list starts with its date, so the next date is the next row's.
+                gap = row.start() if (row := _NEXT_ROW.search(folded, value.end, anchor)) else gap
             end = _parting(partings).start() if partings else gap
         moment = _moment(note, folded, statement, value, start, end)
         if values[0][0] is not values[-1][0]:
@@ -128,7 +135,11 @@ def _moment(note: Note, folded: str, statement: Statement, value: Value, start: 
         cue = _time_after(folded, cues, tail, end) or _time_before(folded, cues, start, anchor, value, in_story)
     time = cue.kind if cue else ""
     # "Two weeks after the first visit" is not the first visit.
-    if cue and time == "past" and any(other.kind == "later" and 0 < cue.start - other.end < 12 for other in cues):
+    if (
+        cue
+        and time == "past"
+        and any(one.kind == "later" and _FEW_WORDS.fullmatch(folded, one.end, cue.start) for one in cues)
+    ):
         time = "later"
     led = _LEAD.search(folded, max(start, value.start - 25), value.start)
     if led := led or _LEAD.search(folded, max(start, anchor - 25), anchor):
