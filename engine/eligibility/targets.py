@@ -52,6 +52,7 @@ class Target:
             self.own_terms |= dict.fromkeys(condition.phrases, self.roots[0])
 
         left_out = self._found(condition.leave_out)
+        left_out += knowledge.dormant.difference(self.roots) if condition.when == "now" else ()
         self.own_cancers: list[Concept] = []
         if condition.another:
             named = (concept for text in criterion.context for concept in concepts_in(text, terminology))

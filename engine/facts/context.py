@@ -11,7 +11,7 @@ from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.text.assertion import Context, read_around
 from chartsift.engine.text.cues import words_of
-from chartsift.engine.text.forms import field_answer, stem_over
+from chartsift.engine.text.forms import field_answer, own_field, stem_over
 from chartsift.engine.text.outline import is_report
 from chartsift.engine.text.spacing import fold
 from chartsift.engine.text.wordlists import phrases
@@ -33,6 +33,7 @@ _NARROWING = frozenset(
     )
 )
 _UNFILLED = re.compile(r"\)?:\s*(?:[A-Z][A-Z /()-]{8,40}|[A-Z][a-z]+ [A-Za-z ]{3,30}):")
+_OF_A_RANGE = re.compile(r"[: ]+(?:[<>≤≥]=? ?(?:or ?= ?)?[\d.]+|[\d.]+ ?- ?\d+\.\d) ?(?:%|mg/dL|mmol/\w+)?\.?$")
 _OF_OTHERS = re.compile("(?i)family|allerg")
 _SECTION_ASSERTIONS = {"keywords": Assertion.SET_ASIDE, "differential": Assertion.UNCERTAIN}
 
@@ -44,11 +45,13 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
     stem, is_habit = stem_over(text, fact.sentence[0]), fact.concept in knowledge.habit_of
     if stem and section.kind == "allergies" and kind is Kind.DRUG:
         return Context(Assertion.ALLERGY, section.heading)
-    before, answer = _lead(fact, stem), field_answer(fold(text), fact.term)
+    after = text[fact.term[1] : min(fact.sentence[1], section.part.end)]
+    before = own_field(_lead(fact, stem), after)
+    answer = field_answer(fold(text), fact.term, fact.sentence, section.part.end)
     context = read_around(
         before,
         fact.name,
-        fact.after,
+        after,
         can_stop=is_habit or kind is Kind.DRUG,
         answer=answer,
         is_treatment=kind in (Kind.DRUG, Kind.PROCEDURE),
@@ -56,30 +59,32 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
     if context.cue == "borderline" and is_report(text):
         # Of a size or a shadow, it is a degree and no doubt.
         context = Context()
+    if kind is Kind.CONDITION and not context.cue and _OF_A_RANGE.match(after):
+        return Context(Assertion.SET_ASIDE, "a reference range")
     is_cancer = fact.concept in knowledge.cancers
     if not (context.cue or answer) and _UNFILLED.match(fact.after) and is_report(text) and not is_cancer:
         return Context(Assertion.SET_ASIDE, "not filled in")
     # A checklist may follow a gross description with no heading of its own.
     is_checklist = answer and section.part.kind == "gross"
-    if not (section.part.proves or is_checklist or _is_told_of_patient(fact, context)):
+    if not (section.part.proves or is_checklist or _is_told_of_patient(fact, context, is_cancer=is_cancer)):
         return Context(Assertion.SET_ASIDE, section.part.heading)
     context = _for_kind(fact, context, before, is_habit)
     if fact.concept.kind is not Kind.DRUG and fact.concept in knowledge.cancer_therapies:
         context = therapy_context(fact, context)
     named = fact.concept.names if isinstance(fact.concept, OpenTerm) else fact.concept
     is_old = named in knowledge.episodes and "chronic " in f"{before[-8:]}{fact.name}".lower()
+    may_be_old = not is_habit and (context.fresh or not context.past)
     if fact.concept in knowledge.irreversible:
         context = context._replace(past=False)
-    elif context.assertion is Assertion.AFFIRMED and (is_old or (not (context.past or is_habit) and is_long_ago(fact))):
+    elif context.assertion is Assertion.AFFIRMED and (is_old or (may_be_old and is_long_ago(fact))):
         context = context._replace(past=True, fresh=False)
     if context.assertion is Assertion.FAMILY and fact.concept in knowledge.never_a_relative_s:
         return Context()
     if context.assertion is Assertion.NEGATED:
         is_of_others = section.kind == "allergies" or _OF_OTHERS.search(fact.before)
         denied_of = "family" if section.kind == "family" else "family or allergy" if is_of_others else context.denied_of
-        return context._replace(
-            denied_of=denied_of, narrowed=not _NARROWING.isdisjoint(words_of(fact.before + fact.after))
-        )
+        is_narrowed = not _NARROWING.isdisjoint(words_of(fact.before + fact.after))
+        return context._replace(denied_of=denied_of, narrowed=is_narrowed)
     if "recent" in (lead := fact.before.lower()):
         return context._replace(recent=True)
     is_listed = "," in lead and (" with " in lead or " w/ " in lead) and _AMONG_DIAGNOSES.search(lead)
@@ -95,12 +100,13 @@ def _lead(fact: Fact, stem: str) -> str:
     return f"{stem} {fact.before.lstrip('-*•0123456789.) ')}" if stem and not is_heading else fact.before
 
 
-def _is_told_of_patient(fact: Fact, context: Context) -> bool:
+def _is_told_of_patient(fact: Fact, context: Context, *, is_cancer: bool) -> bool:
     """An indication is a question. But an operation's tells a story too, and what was once done is no question."""
     if fact.section.part.kind not in ("indication", "preoperative"):
         return False
     if is_report(fact.note.text):
-        return context.past and fact.concept.kind is Kind.PROCEDURE
+        is_treated = is_cancer and fact.after.lstrip(", ").lower().startswith(("s/p", "status post"))
+        return is_treated or (context.past and (is_cancer or fact.concept.kind is Kind.PROCEDURE))
     is_bare = len(fact.before + fact.after) < LONGEST_BARE_INDICATION and not _NARRATIVE.search(fact.before)
     return context.past or not (is_bare or fact.section.part.kind == "preoperative") or fact.concept.kind is Kind.OTHER
 

@@ -12,6 +12,8 @@ LONGEST_LIST = 600
 _DATE_OPENS = re.compile(r"[\W_]*(?:(?:[a-z/]+\s){0,4}\(?|[^.]{0,45}\()")
 ONLY_LEADS = re.compile(r"(?:in|on|labs?|about|admitted|from|of|[\W_])*")
 _ANOTHER_CLAUSE = re.compile(r"[,;]|\band\b")
+_LIST_JOINT = re.compile(r"(?:,|,? and| &)(?: again)?(?: in| on)? ")
+_ENDS_ITEM = re.compile(r" ?(?:[,.;)&\n]|and\b|$)")
 _NOW = re.compile(r"\b(?:now|today|currently|presents)\b")
 _ITEM = re.compile(r"[ \t]*[-*•]|[ \t]+\S")
 _NOT_OF_EVENTS = re.compile(
@@ -43,7 +45,7 @@ def date_beside(
         if date.end <= first and not folded[start : date.start].strip() and not folded[date.end : first].strip():
             return date
         if first <= date.start and (date.end <= last or lead.fullmatch(folded, last, date.start)):
-            return next((other for other in dates if RANGE_JOINT.fullmatch(folded, date.end, other.start)), date)
+            return _last_of_run(folded, dates, date)
     for date in reversed(dates):
         if date.end <= first and not date.since:
             opening, between = folded[start : date.start], folded[date.end : first]
@@ -52,6 +54,15 @@ def date_beside(
             if heads or is_close or ONLY_LEADS.fullmatch(opening) or (in_story and len(opening) < 25):
                 return None if _NOW.search(between) else date
     return None
+
+
+def _last_of_run(folded: str, dates: Sequence[Dated], date: Dated) -> Dated:
+    """The end of a range, or the latest in a list: "MI x2 (2016, 2/2024)"."""
+    for other in dates:
+        is_listed = _LIST_JOINT.fullmatch(folded, date.end, other.start) and _ENDS_ITEM.match(folded, other.end)
+        if RANGE_JOINT.fullmatch(folded, date.end, other.start) or (is_listed and other.date > date.date):
+            date = other
+    return date
 
 
 def date_over(note: Note, folded: str, position: int, *, of_results: bool = False) -> Dated | None:

@@ -29,7 +29,7 @@ _FROM_ANOTHER_EVENT = re.compile(r"(?:after|post|s/p|(?P<earlier>before|prior))\
 _HAS_OBJECT = re.compile(r"(?:\sto)?[\s-](?!admission|present|arrival|this\b|and\b|with\b|in\b)[a-z]")
 _AGE = (
     r"(?:(?:at|by)\s(?:the\s)?age\s(?:of\s)?|aged?\s|s?he\swas\s(?=\d+\swhen)"
-    r"|(?:when|while)\s(?:s?he|the\spatient|pt)\swas\s(?:only\s)?"
+    r"|(?:when|while|since)\s(?:s?he|the\spatient|pt)\swas\s(?:only\s)?"
     rf"|(?:at|@)\s?(?=\d\d(?:\s?(?:y/?o\b|y\b|yrs?\b|years?\b)|[,;)]|\.(?!\d)|\s*$|\s(?:and|s?he|with|treated)\b)))"
     rf"(?!an?\b)(?P<age>{COUNT})(?![\d/%:]|\s?(?:week|wk|month|day))"
     r"|in\s(?:his|her|their)\s(?:(?:early|mid|late)[\s-])?(?P<decade>[1-9]0'?s|(?:twen|thir|for|fif|six|seven)ties)"
@@ -37,12 +37,13 @@ _AGE = (
 _AGE_AFTER = re.compile(rf"(?:[^,;.]{{0,30}}?|,\s(?:diagnosed|dx)\s)(?<!\w)(?:{_AGE})", re.MULTILINE)
 _AGE_BEFORE = re.compile(rf"\W*(?=at|when|in|aged|s?he\swas\s\d+\swhen)(?:{_AGE})")
 _LONG_AGO = re.compile(
-    r"[^,;]{0,30}?\b(?:as\san?\s(?:young\s\w+|(?:\w+\s)?(?:child|teen\w*|adolescent|infant|baby|boy|girl|student|soldier))"
+    r"[^,;]{0,30}?\b(?:as\san?\s(?:young\s\w+|(?:\w+\s)?(?:child|teen\w*|adolescent|infant|toddler|kid|baby|boy|girl|student|soldier))"
     r"|when\s(?:his|her)\s\w+\s(?:was|were)\s(?:born|young|little|small)"
     r"|(?:in|during)\s(?:his\s|her\s)?(?:childhood|adolescence|infancy|youth|teens|college|the\s(?:army|navy|military|service))"
     r"|during\s(?:her|a)\s(?:(?!current|this)\w+\s)pregnancy|(?:around|at)\sthe\stime\sof\s(?:his|her)|after\sthe\sbirth\sof"
     r"|(?:while|when)\s(?:s?he\s(?:was\s)?)?(?:living|lived|stationed|serving|deployed|still\sworking)"
-    r"|the\syear\sbefore\slast|(?<=back\s)in\sthe\s(?:early\s|late\s|mid.)?(?:'?[6-9]0'?s|(?:seven|eigh|nine)ties)|long\sbefore"
+    r"|the\syear\s(?:before|after|s?he)\b|(?:during|in|before)\sthe\s(?:\w+\s){0,2}(?:lockdown|pandemic|war)\b"
+    r"|(?:before|after|when)\ss?he\s(?:retired|was\sborn|emigrated|immigrated|married|left\sschool)|(?<=back\s)in\sthe\s(?:early\s|late\s|mid.)?(?:'?[6-9]0'?s|(?:seven|eigh|nine)ties)|long\sbefore"
     r"|when\s(?:s?he\swas\s)?(?:much\s)?young)"
 )
 _OPENS_EPISODE = re.compile(

@@ -121,7 +121,8 @@ class Fact(Struct, gc=False):
     @property
     def description(self) -> str:
         """The words that may qualify it, which can follow a comma: "hypertension, poorly controlled"."""
-        return _own_item(self.note.text, self.sentence, self.term)[0] + self.name + self.after[:30]
+        own = _own_item(self.note.text, self.sentence, self.term)
+        return own[0] + self.name + max(self.after[:30], own[1], key=len)
 
     def evidence(self) -> Evidence:
         return Evidence(

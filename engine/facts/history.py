@@ -9,7 +9,10 @@ _COUNT_BEFORE = re.compile(
     rf"(?<![\w./-])(?<!type )(?<!grade )(?<!stage )({COUNT}) (?:(?:episodes|bouts|prior|previous|of) )*$"
 )
 _COUNT_AFTER = re.compile(rf" (?:x ?(\d)\b(?! ?(?:day|week|wk|mo|y))|({COUNT}) times|(twice))")
-_AT_AGE = re.compile(r"[^.;]{0,25}?\b(?:(?:at|since) (?:the )?age (?:of )?|diagnosed at )(\d\d?)\b")
+_AT_AGE = re.compile(
+    r"[^.;]{0,25}?\b(?:(?:at|since) (?:the )?age (?:of )?|diagnosed at |(?:since|when) s?he was "
+    r"|at (?=\d\d?(?:[,.;]| and\b|$)))(\d\d?)\b"
+)
 
 
 def times_of(fact: Fact) -> int | None:

@@ -10,7 +10,7 @@ from chartsift.engine.text.spacing import fold
 REACH = 160
 
 _CURED = (
-    r"cured?|cleared|clearance|eradicat\w+|resolved|successfully\streated|(?:past|prior|previous)\s(?:infection|exposure)"
+    r"cured?|cleared|clearance|eradicat\w+|resolved|successfully\streated|(?:past|prior|previous)\s(?:infection|exposure)|past(?=\shep)"
     r"|completed\s(?:\w+\s){0,4}?(?:treatment|therapy)"
 )
 _NO_VIRUS = (

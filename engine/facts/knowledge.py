@@ -43,6 +43,7 @@ class Knowledge:
         self.backbones = self._family(data["backbones"])
         self.long_acting = self._family(data["long_acting"])
         self.curable = self._family(data["curable"])
+        self.dormant = self._family(data["dormant"])
         self.by_serology = self._family(data["by_serology"])
         self.need_a_statement = frozenset(map(self.named, phrases(data["need_a_statement"])))
         self._combination = self.named("drug combination")

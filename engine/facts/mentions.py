@@ -21,7 +21,8 @@ from chartsift.engine.text.sentences import sentence_around
 # These carry a statement on into the next sentence or line: "She smoked. She quit in 1990."
 _GIVES_UP = re.compile(
     r"\s*\(?(?:(?:he|she|the patient|patient|pt)\s+)?(?:has\s+(?:been\s+)?)?"
-    r"(?:quit|stopped|not taking|sober|none since|last use)\b[^.\n]{0,40}",
+    r"(?:quit|gave up|stopped|not taking|sober|none since|last use|status: ?(?:inactive|discontinued|stopped))"
+    r"\b[^.\n]{0,40}",
     re.IGNORECASE,
 )
 _OTHER_HABIT = re.compile(r"(?i)\b(?:smok\w+|tob\w*|cig\w*|ppd|drugs?|marijuana|coffee|caffeine|soda|water|tea)\b")

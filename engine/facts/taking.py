@@ -59,7 +59,9 @@ def drug_context(fact: Fact, context: Context, before: str) -> Context:
     context, heading, section = therapy_context(fact, _by_cue(fact, context)), fact.section.heading, fact.section.kind
     if context.assertion is Assertion.NEGATED:
         return context
-    is_listed = not _DOSE.search(before + fact.after[:12]) and (section == "allergies" or _is_among_allergies(fact))
+    # A table of reactions gives the strength of what caused each.
+    has_dose = _DOSE.search(before if "reaction" in heading else before + fact.after[:12])
+    is_listed = not has_dose and (section == "allergies" or _is_among_allergies(fact))
     if is_listed and not _TOLERATED.match(fact.after):
         return Context(Assertion.ALLERGY, heading if section == "allergies" else "allergies")
     if section == "past_medications" and not context.cue:
@@ -101,7 +103,8 @@ def was_once_had(fact: Fact) -> bool:
 
 
 def _by_cue(fact: Fact, context: Context) -> Context:
-    if context.assertion is Assertion.PLANNED and context.cue in cue_list("planned", "purposes"):
+    is_purpose = context.cue in cue_list("planned", "purposes") and not fact.before.lower().startswith("if ")
+    if context.assertion is Assertion.PLANNED and is_purpose:
         return Context()
     if context.past and _ON.search(fact.before) and not (_WAS_ON.search(fact.before) or _is_over(fact)):
         # In "history of atrial fibrillation on warfarin", only the disease is history.

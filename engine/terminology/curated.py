@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from itertools import product
 
 from msgspec import Struct
 
@@ -10,8 +9,8 @@ from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.terminology.concepts import Concept, Draft, Kind, Sense
 from chartsift.engine.terminology.guards import guard_for
 from chartsift.engine.terminology.spelling import fold, plurals, variants
+from chartsift.engine.text.wordlists import choices
 
-_CHOICE = re.compile(r"\{([^{}]*)\}")
 _LIST = re.compile(r"\$[a-z_]+")
 
 
@@ -132,7 +131,7 @@ def _add_terms(draft: Draft, concept_id: str, written: str, named: Mapping[str, 
     if written.startswith(("-", "*")):
         return
     pattern, _, context = written.removesuffix(")").partition(" (")
-    for term in _choices(pattern):
+    for term in choices(pattern):
         key = fold(term)
         sense = Sense(concept_id, term, guard_for(term, context))
         owner = named.get(key) or ((known := _meaning(draft, key)) and _if_named(draft, known, key))
@@ -170,11 +169,3 @@ def _drop_terms(draft: Draft, entries: Iterable[Entry], curated: Set[str]) -> No
         for key in (form for term in entry.terms if term[0] == "-" for form in (fold(term), *plurals(fold(term)))):
             if kept := [sense for sense in draft.senses.pop(key, ()) if sense.concept_id != entry.id]:
                 draft.senses[key] = kept
-
-
-def _choices(pattern: str) -> list[str]:
-    """Every term that "{acute/} {MI/heart attack}" stands for."""
-    if "{" not in pattern:
-        return [" ".join(pattern.split())]
-    parts = [part.split("/") if place % 2 else [part] for place, part in enumerate(_CHOICE.split(pattern))]
-    return [" ".join("".join(words).split()) for words in product(*parts)]

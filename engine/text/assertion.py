@@ -8,15 +8,16 @@ from typing import NamedTuple
 from chartsift.engine.records import Assertion
 from chartsift.engine.text.cues import Cue, cue_list, cues_in, holds_any, words_of
 
-NEAR_WORDS = 6
+NEAR_WORDS, LONGEST_ORDER = 6, 9
 LONGEST_LIST_ITEM = 5
 
-_LEADING = ("before", "near", "stops", "new_statements", "ignored", "relatives")
+_LEADING = ("before", "near", "stops", "new_statements", "descriptors", "verbs", "ignored", "relatives")
 _TRAILING = ("after", "ignored", "relatives")
 _LATER = ("later", "throughout", "ignored")
 # Where several kinds reach a term, the first of these holds.
 _PRECEDENCE = ("general", "family", "negated", "allergy", "stopped", "planned", "uncertain", "set aside")
 _JOINERS = frozenset({",", "and", "or", "nor", "/", "&"})
+_EITHER = frozenset({"or", "nor"})
 _PEOPLE = frozenset({"man", "woman", "patient", "male", "female", "gentleman", "lady", "child"})
 _PARENTS = frozenset({"mother", "father", "grandmother", "grandfather", "mom", "dad", "student"})
 _TERSE_LIST = re.compile(r"^[^;]*(?:; ?\w+(?: \w+)?){2,}\W*$")
@@ -63,6 +64,8 @@ def read_around(
         before, after = before.replace(";", ","), after.replace(";", " or")
     leading, trailing = words_of(before.replace(". ", " ")), words_of(after)
     reaching = _reaching_forward(leading, trailing)
+    if can_stop and _is_order_that_waits(leading):
+        reaching["planned"] = leading[0]
     if answer and not reaching.keys() & {"family", "general"}:
         return Context(Assertion(answer[0]), answer[1] * (answer[0] != "affirmed"), past="past" in reaching)
     if (
@@ -75,8 +78,15 @@ def read_around(
     reaching |= _following(trailing, is_label=not {":", "?"}.isdisjoint(trailing[:3]))
     if not reaching.keys() & {"negated", "stopped"}:
         reaching = _later(trailing, can_stop) | reaching
+    elif can_stop and not is_treatment and (ending := _later(trailing, can_stop).get("stopped")) in ("quit", "gave up"):
+        reaching = {"stopped": ending} | {kind: cue for kind, cue in reaching.items() if kind != "negated"}
     if not reaching:
         return _PLAIN
+    if "family" in reaching and _is_own(leading, trailing, reaching["family"]):
+        del reaching["family"]
+    is_talked_of = reaching.get("planned", "").startswith(("discuss", "talked"))
+    if is_talked_of and _owner(leading) and (can_stop or not is_treatment):
+        del reaching["planned"]
     is_pause = reaching.get("stopped") in cue_list("stopped", "pausing") and holds_any(
         trailing[:9], "stopped", "pauses"
     )
@@ -109,6 +119,10 @@ def _is_presupposed(leading: list[str], trailing: list[str], cue: str) -> bool:
     """Whether a denial is of something else, which takes the disease for granted."""
     start = max((place + 1 for place, word in enumerate(leading) if word in _JOINERS), default=0)
     item, presupposing = leading[start:], cue_list("negated", "presupposing")
+    if "never" in leading or "ever" in (*leading, *trailing[:2]):
+        presupposing -= {"attack", "attacks"}
+    if item[-1:] in (["another"], ["breakthrough"]):
+        return True
     if trailing[:1] and trailing[0] in presupposing - {"change", "changes"}:
         return True
     if trailing[:1] == ["since"] and not {"one", "episode"}.isdisjoint(trailing[1:5]):
@@ -126,10 +140,43 @@ def _is_presupposed(leading: list[str], trailing: list[str], cue: str) -> bool:
         if head in presupposing and (head, word) not in (("changes", "of"), ("symptoms", "of")):
             return True
         # "No nodes with cancer" denies the cancer, and "not compliant with" denies nothing that follows.
+        if rest[:1] == ["no"]:
+            continue
         is_about_another = word in ("for", "about") or (word == "with" and (cue != "no" or head in _PEOPLE))
         if is_about_another and not cue.endswith(f"{head} {word}") and head not in cue_list("negated", "transparent"):
             return True
     return False
+
+
+def _is_mid_list(rest: list[str]) -> bool:
+    return not _EITHER.isdisjoint(rest) or (",", "and") in pairwise(rest)
+
+
+def _is_order_that_waits(leading: list[str]) -> bool:
+    return leading[:1] in (["if"], ["unless"], ["should"]) and holds_any(leading[-4:], "planned", "orders")
+
+
+def _owner(leading: list[str]) -> str:
+    """As in "his type 2 diabetes" and "the patient's gout"."""
+    for place in reversed(range(max(0, len(leading) - 3), len(leading))):
+        if leading[place] in ("his", "her"):
+            return leading[place]
+        if leading[place] == "s":
+            return "patient" if leading[place - 1] in ("patient", "pt") else ""
+        if leading[place] not in cue_list("grammar", "modifiers"):
+            break
+    return ""
+
+
+def _is_own(leading: list[str], trailing: list[str], relative: str) -> bool:
+    """Whether what stands beside a relative is the patient's all the same."""
+    if holds_any(trailing, "family", "likewise"):
+        return True
+    if not (owner := _owner(leading)) or relative not in cue_list("family", "relatives"):
+        return False
+    if relative in cue_list("family", "women") | cue_list("family", "men"):
+        return owner == "patient" or (owner == "his") == (relative in cue_list("family", "women"))
+    return not {"had", "has", "died", "was"} & set(leading)
 
 
 def _starts_again(following: list[str]) -> bool:
@@ -142,10 +189,13 @@ def _reaching_forward(words: list[str], following: list[str]) -> dict[str, str]:
     """For each kind, the cue before the term that reaches it."""
     open_cues: dict[str, tuple[Cue, str]] = {}
     for cue in cues_in(words, _LEADING):
-        if ("all", "stops") in cue.roles or (("all", "new_statements") in cue.roles and _opens_clause(words, cue)):
+        ended = _ended_by(cue, words, following, open_cues) if open_cues else ()
+        if "all" in ended:
             # "Father, who had an MI" and "mother smokes and has COPD" are still about the relative.
-            keeps_subject = cue.text not in (";", "but", "however")
-            open_cues = {kind: held for kind, held in open_cues.items() if kind == "family" and keeps_subject}
+            kept = set() if cue.text in (";", "but", "however") else {"family"}
+            open_cues = {kind: held for kind, held in open_cues.items() if kind in kept}
+        elif "negated" in ended:
+            open_cues.pop("negated", None)
         for kind, role in cue.roles:
             # In "scheduled tomorrow for", the stop is the rest of the cue.
             if role == "stops" and kind in open_cues and _is_past_its_object(open_cues[kind][0], cue):
@@ -160,7 +210,24 @@ def _reaching_forward(words: list[str], following: list[str]) -> dict[str, str]:
     return {kind: cue.text for kind, (cue, role) in open_cues.items() if _reaches(kind, role, cue, words, following)}
 
 
+def _ended_by(cue: Cue, words: list[str], following: list[str], open_cues: dict[str, tuple[Cue, str]]) -> set[str]:
+    """The kinds whose reach it ends, or "all"."""
+    opens = _opens_clause(words, cue)
+    ended = set()
+    for kind, role in cue.roles:
+        if (role == "descriptors" and opens and not _is_mid_list([*words[cue.end :], *following[:8]])) or (
+            kind == "all" and (role == "stops" or (role == "new_statements" and opens))
+        ):
+            ended.add(kind)
+        elif role == "verbs" and "negated" in open_cues:
+            item = words[open_cues["negated"][0].end : cue.start][-LONGEST_LIST_ITEM:]
+            ended |= {"negated"} if ("," in item or "and" in item) and _EITHER.isdisjoint(item) else set()
+    return ended
+
+
 def _is_past_its_object(opening: Cue, stop: Cue) -> bool:
+    if stop.text.startswith("in fav"):
+        return True
     return stop.start - opening.end > (2 if opening.text in ("scheduled", "booked") else 0)
 
 
@@ -212,7 +279,7 @@ def _reaches(kind: str, role: str, cue: Cue, words: list[str], following: list[s
     between = words[cue.end :]
     if ":" in between[1:] and kind != "family" and not {"following", "include", "including"} & set(between):
         return False
-    if cue.text in ("?", "non", "pre", "ex"):
+    if cue.text in ("?", "non", "pre", "ex", "°"):
         return not between
     joints = [position for position, word in enumerate(between) if word in _JOINERS]
     if role == "near":
@@ -220,15 +287,19 @@ def _reaches(kind: str, role: str, cue: Cue, words: list[str], following: list[s
             return False
         if not joints:
             return True
+        if between[joints[-1] + 1 :] in (["i", ".", "e"], ["e", ".", "g"], ["including"], ["such", "as"], ["namely"]):
+            return len(joints) == 1
         is_list = joints[0] > 0 and len(between) - joints[-1] <= 3
         return is_list and (between[joints[-1]] != "," or _list_goes_on(following)) and not _has_own_verb(following)
+    if kind == "family" and words[cue.start - 1 : cue.start] == ["no"] and between[:1] == [","]:
+        return False
     if kind == "family" or not joints or between[joints[-1]] not in (",", "and"):
         return True
     if not _list_goes_on(following):
         if kind == "negated" and _has_own_verb(following) and len(joints) == 1:
             return False
         # "No fever, no cough, angina on stairs": where each absent thing has its own "no", a bare one is present.
-        if cue.text == "no":
+        if cue.text in ("no", "no known"):
             is_second_thing = (
                 words[cue.start - 1 : cue.start] == ["with"] and len(joints) == 1 and following[:1] != [","]
             )
@@ -242,7 +313,7 @@ def _list_goes_on(following: list[str]) -> bool:
 
 
 def _has_own_verb(following: list[str]) -> bool:
-    return bool(following) and following[0] in cue_list("grammar", "own_verbs")
+    return following[:2] == ["at", "baseline"] or not cue_list("grammar", "own_verbs").isdisjoint(following[:1])
 
 
 def _following(words: list[str], is_label: bool) -> dict[str, str]:
@@ -294,7 +365,8 @@ def _later(words: list[str], can_stop: bool) -> dict[str, str]:
                 continue
             if kind == "stopped" and _has_another_subject(between):
                 continue
-            is_close = len(between) <= NEAR_WORDS and not {"and", "with", ";", "for"} & set(between)
+            is_close = len(between) <= (LONGEST_ORDER if kind == "planned" else NEAR_WORDS)
+            is_close &= not {"and", "with", ";", "for"} & set(between)
             if (
                 is_close
                 or kind == "general"

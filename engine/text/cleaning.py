@@ -24,7 +24,7 @@ _ENTITY = re.compile(r"&(?:amp;)?(?:[a-zA-Z]{2,8}\d?|#\d{2,6}|#x[0-9a-fA-F]{2,5}
 _INVISIBLE = "\xad\u200b\u200c\u200d\u2060\ufeff"
 _ODD = re.compile(rf"[ÂÃÎÏâ][^\x00-\x7f]+|[ÂÃ] |[ﬀ-ﬆ！-～{_INVISIBLE}]+")
 _ASCII = bytes(range(128))
-_LOST_APOSTROPHE = re.compile(r"[?´`\ufffd](?<=[a-z]n.)(?=t\b)")
+_LOST_APOSTROPHE = re.compile(r"[?´`\ufffd\x92](?<=[a-z]n.)(?=t\b)")
 _PAGE_NUMBER = r"(?i:page:? *\d+(?: *(?:of|/) *\d+)?)|- ?\d{1,2} ?-|\f"
 _RUNNING_HEAD = (
     r"(?i:\b(?:mrn|dob|mr ?#|acct|printed|confidential|continued|cont'd|accession|patient name)\b|(?:name|patient):)"
@@ -46,8 +46,16 @@ _PAGE_MARKS = AhoCorasick(
     MatchKind.LeftmostFirst,
 )
 _PAGE_IN_LINE = re.compile(r"(?i)page:? *\d+ *(?:of|/) *\d+\.? ?")
+_MID_SENTENCE = re.compile(r"\n(?<![.:\n]\n)(?<![.:\n]\r\n)(?:(?:[^a-z\n].{0,110})?\n){1,8}?(?=[a-z])")
+_OF_A_PAGE = re.compile(
+    rf"{_PAGE_NUMBER}|^ *\d *$|\b(?:mrn|dob|mr ?#|acct|accession|patient name|fax|nhs|hospital no)\b"
+    r"|confidential|^\W*(?:name|patient|re):"
+    r"|\b(?:signed|generated|printed) (?:by|on)\b|\bcont(?:inued|'d)\b(?! (?!on|from|over)[a-z])"
+    r"|^[^,.:]*\b(?:hospital|clinic|cent(?:er|re)|health(?:care| system)?)\s*$",
+    re.IGNORECASE,
+)
 _BROKEN_WORD = re.compile(r"-[ \t\r]*\n\s*(?=([a-z]+))")
-_DOUBLE_BREAK = re.compile(r"\n[ \t\r]*\n(?=[ \t]*([A-Za-z][a-z]+)\b(?!\)|[a-z ]{0,25}:))")
+_DOUBLE_BREAK = re.compile(r"\n[ \t\r]*\n(?=[ \t]*([A-Za-z]{2,}|\d[\d,.]*\d)\b(?![.)]\s\w|\)|[A-Za-z ]{0,25}:))")
 _OCR_WRAP = re.compile(r"\. (?=[a-z]{2,}\b|a [a-z])")
 _STOP = re.compile(r"\. (?=[A-Za-z(\d])")
 _LAST_WORD = re.compile(r"[A-Za-z/]*\Z")
@@ -92,7 +100,7 @@ def _odd_characters(text: str) -> Iterator[Edit]:
     # Looking among these few is far quicker than through the whole note.
     unusual = "" if text.isascii() else text.encode(errors="ignore").translate(None, _ASCII).decode()
     yield from pasted_glyphs(text) if max(unusual, default="") >= "\uf000" else ()
-    for mark in _LOST_APOSTROPHE.finditer(text) if "?t" in text or "´" in unusual or "\ufffd" in unusual else ():
+    for mark in _LOST_APOSTROPHE.finditer(text) if "?t" in text or not set("´\ufffd\x92").isdisjoint(unusual) else ():
         yield *mark.span(), "'"
     for pattern, may_hold in ((_ENTITY, "&" in text), (_ODD, bool(_ODD.search(unusual + " ")))):
         for odd in pattern.finditer(text) if may_hold else ():
@@ -128,6 +136,16 @@ def _footers(text: str) -> Iterator[Edit]:
             goes_on = text[end : end + 1].islower()
             yield start - goes_on, end, " " * goes_on
         reached = end
+
+
+def _interruptions(text: str) -> Iterator[Edit]:
+    """Whatever a page's edge put in the middle of a sentence: a fax line, a letterhead, a name and number."""
+    for gap in _MID_SENTENCE.finditer(text):
+        line = text[text.rfind("\n", 0, gap.start()) + 1 : gap.start()].rstrip()
+        is_open = line.endswith(",") or _word_before(line, len(line)) in word_set("sentences", "never_end_a_line")
+        between = [each.strip(" \r") for each in gap[0].split("\n") if each.strip(" \t\r")]
+        if is_open and between and all(map(_OF_A_PAGE.search, between)):
+            yield *gap.span(), " "
 
 
 def _wraps(text: str) -> Iterator[Edit]:
@@ -176,4 +194,4 @@ def _word_before(text: str, end: int) -> str:
     return word[0] if word else ""
 
 
-_PASSES: tuple[Callable[[str], Iterator[Edit]], ...] = (_odd_characters, _footers, _wraps)
+_PASSES: tuple[Callable[[str], Iterator[Edit]], ...] = (_odd_characters, _interruptions, _footers, _wraps)

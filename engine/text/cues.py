@@ -6,7 +6,7 @@ from functools import cache
 
 from msgspec import Struct
 
-from chartsift.engine.text.wordlists import data_file, phrases
+from chartsift.engine.text.wordlists import choices, data_file, phrases
 
 # "w/o", "s/p" and "3/27" are single words. "aspirin/clopidogrel" is two.
 _WORD = re.compile(
@@ -28,7 +28,7 @@ class Cue(Struct, gc=False):
 
 def words_of(text: str) -> list[str]:
     words: list[str] = []
-    for unspaced in text.lower().replace("’", "'").replace("( - )", "(-)").split():
+    for unspaced in text.lower().replace("’", "'").replace("‑", "-").replace("( - )", "(-)").split():
         if unspaced.isalpha():
             words.append(unspaced)
         else:
@@ -38,7 +38,8 @@ def words_of(text: str) -> list[str]:
 
 @cache
 def cue_list(kind: str, name: str) -> frozenset[str]:
-    return frozenset(" ".join(words_of(phrase)) for phrase in phrases(data_file("cues")[kind][name]))
+    listed = phrases(data_file("cues")[kind][name])
+    return frozenset(" ".join(words_of(phrase)) for pattern in listed for phrase in choices(pattern))
 
 
 @cache

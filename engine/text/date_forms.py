@@ -62,7 +62,7 @@ _FORMS = {
     ),
     "years_ago": r"(?P<plural>days|weeks|months|years|yrs|decades)\s+ago",
     "postoperative": r"(?:pod|post-?\s?op(?:erative)?\s+day|hospital\s+day)\s*(?:#|no\.)?\s*(?P<days>\d\d?)\b",
-    "last": r"(?P<which>last|this)\s+(?P<last_unit>week|weekend|month|year)\b",
+    "last": r"(?P<which>last|this)\s+(?P<last_unit>week|weekend|month|year|wk|mo|yr)\b",
     "weekday": rf"(?:last|on|since|past)\s(?P<day_name>{'|'.join(WEEKDAYS)})\b"
     rf"(?!,?\s(?:\d|{MONTH}|and)|[,/]\s?\w+day)",
     "day": r"today|tonight|this\s+(?:morning|afternoon|evening|am|admission)\b|(?P<yesterday>yesterday|last\s+night)",

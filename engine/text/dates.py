@@ -82,7 +82,7 @@ _NO_DATE = re.compile(
     rf"(?<=[a-z])(?!day|night| )|years?[ -]old| mo[a-mo-rt-z]"
     rf"|(?={'|'.join(MONTHS)})(?!{MONTH})|(?<=[ /]a )day|(?<=per )"
 )
-_DATE_DIGITS = re.compile(r"[0-9'](?:[-/]\d|\d\d\d|\.\d\d?\.|(?<=')\d)")
+_DATE_DIGITS = re.compile(r"[0-9'](?:[-/]\d|[dwmy] |\d\d\d|\.\d\d?\.|(?<=')\d)")
 _NODES_BEFORE = re.compile(r"(?i)\bnodes?\b(?:(?!biops|dissect)[^.\n])*\(\Z")
 _LEAD_BEFORE = re.compile(rf"\b({LEAD})[\s-]+(?:the\s+)?$")
 _SINCE_BEFORE = re.compile(r"\bsince\s+(?:(?:about|around|early|late|mid|last|the)\s+)*'?$")
@@ -214,9 +214,9 @@ def _relative(match: re.Match[str], lead: str, today: Date) -> Span | None:
         return _days_back(today, 10 * days, 2 * days)
     if match["last"]:
         back = match["which"] == "last"
-        if match["last_unit"] == "year":
+        if match["last_unit"][0] == "y":
             return _span(today.year - back)
-        if match["last_unit"] == "month":
+        if match["last_unit"][0] == "m":
             month_of = Period(back, "month").before(today)
             return _span(month_of.year, month_of.month)
         return _days_back(today, today.weekday() + 7 * back, (today.weekday() + 1) * back)

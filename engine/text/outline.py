@@ -1,6 +1,7 @@
 """A note's outline: the parts that its main headings open, whether or not it has kept its line breaks."""
 
 import re
+import sys
 from bisect import bisect_right
 from functools import cache, lru_cache
 from operator import attrgetter
@@ -19,6 +20,14 @@ _LABEL = r"[A-Z][A-Za-z/ ()-]{2,30}:"
 _ENDS_BRIEF = re.compile(rf"\n\s*\n|\n{_LABEL}|\. {_LABEL}|  {_LABEL}")
 _TITLE = re.compile(r"\s*(?:\w+ )?(?:US|CT|MRI?|XR|(?i:ultrasound|x-ray|radiographs?))\b[^\n.]{0,40}[\n:]")
 _NEVER_PROSE = ("problem list", "current medications")
+# Even with no colon and no line of their own, these are headings when they keep their capitals.
+_OPEN_A_RUN_ON = frozenset(
+    phrases(
+        "allergies, medications, family history, social history, medical history, surgical history,"
+        "past medical history, past surgical history"
+    )
+)
+_CONTENT = re.compile(r" (?!(?:is|are|was|were|of|and|as|to|include\w*|reviewed|for|at|on|in|per)\b)[\w•]")
 _SAME = re.compile(r"\W*same\b")
 
 
@@ -29,6 +38,8 @@ class Part(NamedTuple):
     heading: str = ""
     rank: int = 0
     proves: bool = True
+    end: int = sys.maxsize
+    """Where the next heading begins."""
 
 
 def part_at(text: str, position: int) -> Part:
@@ -52,8 +63,8 @@ def outline(text: str) -> list[Part]:
     found = [hit for hit in scanner.find_matches_as_indexes(narrow) if _is_heading(text, hit[1], hit[2])]
     for place, (index, start, end) in enumerate(found):
         part, is_brief = meanings[index]
-        parts.append(Part(start, *part[1:]))
         following = found[place + 1][1] if place + 1 < len(found) else len(text)
+        parts.append(Part(start, part.kind, part.heading, part.rank, part.proves, following))
         if is_brief:
             content = end + len(text[end : end + 60]) - len(text[end : end + 60].lstrip(": \r\n*."))
             ending = _ENDS_BRIEF.search(text, content, following)
@@ -79,6 +90,10 @@ def _is_heading(text: str, start: int, end: int) -> bool:
         is_joined = word.isupper() if text[start:end].isupper() else word.istitle()
         return text[start].isupper() and not (is_joined and word.isalpha())
     written = text[start:end]
+    if opens and written in ("A/P", "A&P", "HPI", "PMH"):
+        return True
+    if written.lower() in _OPEN_A_RUN_ON and written.istitle() and _CONTENT.match(text, end):
+        return not opens or " " in written or "\n" not in text
     if " " in written and text[end : end + 1] == " ":
         # Its line break was lost, and only its capitals are left to show it.
         stands_out = (

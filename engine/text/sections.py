@@ -19,7 +19,7 @@ _CAPITALS = re.compile(r"[A-Z][A-Z/& ]{4,}$")
 # Where line breaks were lost, only its capital shows where a heading starts.
 _RUN_ON = re.compile(r"(?<=[a-z\d,)] )((?:[A-Z][a-z]+ ){1,3}[A-Z][a-z]+|[A-Z][a-z]*(?: [a-z]+){0,3}|[A-Z]{2,4}x?)$")
 _MEDICATION_LIST = re.compile(r"med(?:ications|s|icines)\b[^\n:.•]{0,30}?(:| ?\n|   )")
-_UNDERLINE = re.compile(r"\s*[=_~*-]{3,}")
+_UNDERLINE = re.compile(r"\s*[=_~*-]{3,}|\*\*")
 _AS_OF = re.compile(r" (?:as of [\d/-]+|\([^()]*\))\s*$")
 # Tables that are known by the last words of their heads.
 _PROBLEM_TABLE = "List is the source for the following"
@@ -104,7 +104,9 @@ def _read_heading(before: str, has_colon: bool) -> tuple[str, str] | None:
     match = _HEADING.fullmatch(candidate) or (has_colon and (_CAPITALS.search(candidate) or _RUN_ON.search(candidate)))
     if not match:
         return None
-    if has_colon and (last := _RUN_ON.search(candidate)) and _kind(last[1].lower()) and " " in last[1]:
+    if has_colon and not candidate.isupper() and (capitals := _CAPITALS.search(candidate)) and " " in capitals[0]:
+        match = capitals
+    elif has_colon and (last := _RUN_ON.search(candidate)) and _kind(last[1].lower()) and " " in last[1]:
         match = last if _kind(candidate[: last.start()].lower()) in ("", "other") else match
     written = match[match.lastindex or 0].strip()
     heading = written.lower()
@@ -136,7 +138,7 @@ def _reaches(text: str, section: Section, position: int) -> bool:
         return " " * 8 not in content or section.kind not in ("family", "allergies")
     if re.search(r"\n[ \t\r]*\n", content):
         return False
-    if "\n" in body[: len(body) - len(content)] or section.kind not in ("family", "allergies"):
+    if "\n" in text[section.start - 1 : position - len(content)] or section.kind not in ("family", "allergies"):
         return True
     line_break = text.rfind("\n", section.start, position)
     return is_wrapped(text, line_break) or bool(

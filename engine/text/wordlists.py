@@ -1,10 +1,14 @@
 """The cues and word lists under `data/`, which a clinician can edit."""
 
+import re
 from functools import cache
 from importlib.resources import files
+from itertools import product
 from typing import Any
 
 import msgspec
+
+_CHOICE = re.compile(r"\{([^{}]*)\}")
 
 
 @cache
@@ -20,3 +24,11 @@ def phrases(listed: str) -> list[str]:
 @cache
 def word_set(file: str, name: str) -> frozenset[str]:
     return frozenset(phrases(data_file(file)[name]))
+
+
+def choices(pattern: str) -> list[str]:
+    """Every term that "{acute/} {MI/heart attack}" stands for."""
+    if "{" not in pattern:
+        return [" ".join(pattern.split())]
+    parts = [part.split("/") if place % 2 else [part] for place, part in enumerate(_CHOICE.split(pattern))]
+    return [" ".join("".join(words).split()) for words in product(*parts)]

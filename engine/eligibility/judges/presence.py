@@ -31,7 +31,8 @@ def judge_presence(target: Target, findings: Sequence[Finding], chart: ChartFact
     if cited:
         return Verdict(False, f"only {', '.join(f.fact.name for f in cited)}, and {needed} are needed", cited, True)
     against = bearing_so(findings, Bearing.AGAINST)
-    if target.condition.absent and target.is_required and all(f.assertion is Assertion.STOPPED for f in against):
+    are_of_now = all(f.assertion is Assertion.STOPPED or f.fact.context.narrowed for f in against)
+    if target.condition.absent and target.is_required and are_of_now:
         # "Not smoking now" does not show a never smoker.
         return silence(target, findings)
     if against:
