@@ -26,6 +26,8 @@ LONGEST_BARE_INDICATION = 50
 _NARRATIVE = re.compile(
     r"(?i)\b(?:patient|pt|he|she|who|which)\b.*\b(?:has|had|was|underwent|with|is|developed)\b|\bknown\b"
 )
+_KNOWN_BEFORE = re.compile(r"(?i)\b(?:history of|hx of|h/o|known)(?: [\w-]+){0,3} $")
+_TREATED_AFTER = re.compile(r"(?i),? (?:s/p|status post)\b")
 _NARROWING = frozenset(
     phrases(
         "left, right, new, acute, active, other, additional, further, residual, recurrent, large, significant,"
@@ -45,9 +47,10 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
     stem, is_habit = stem_over(text, fact.sentence[0]), fact.concept in knowledge.habit_of
     if stem and section.kind == "allergies" and kind is Kind.DRUG:
         return Context(Assertion.ALLERGY, section.heading)
-    after = text[fact.term[1] : min(fact.sentence[1], section.part.end)]
+    end = section.part.end if section.part.end >= fact.term[1] else len(text)
+    after = text[fact.term[1] : min(fact.sentence[1], end)]
     before = own_field(_lead(fact, stem), after)
-    answer = field_answer(fold(text), fact.term, fact.sentence, section.part.end)
+    answer = field_answer(fold(text), fact.term, fact.sentence, end)
     context = read_around(
         before,
         fact.name,
@@ -105,8 +108,8 @@ def _is_told_of_patient(fact: Fact, context: Context, *, is_cancer: bool) -> boo
     if fact.section.part.kind not in ("indication", "preoperative"):
         return False
     if is_report(fact.note.text):
-        is_treated = is_cancer and fact.after.lstrip(", ").lower().startswith(("s/p", "status post"))
-        return is_treated or (context.past and (is_cancer or fact.concept.kind is Kind.PROCEDURE))
+        is_known = is_cancer and (_KNOWN_BEFORE.search(fact.before) or _TREATED_AFTER.match(fact.after))
+        return bool(is_known) or (context.past and fact.concept.kind is Kind.PROCEDURE)
     is_bare = len(fact.before + fact.after) < LONGEST_BARE_INDICATION and not _NARRATIVE.search(fact.before)
     return context.past or not (is_bare or fact.section.part.kind == "preoperative") or fact.concept.kind is Kind.OTHER
 

@@ -103,8 +103,7 @@ def was_once_had(fact: Fact) -> bool:
 
 
 def _by_cue(fact: Fact, context: Context) -> Context:
-    is_purpose = context.cue in cue_list("planned", "purposes") and not fact.before.lower().startswith("if ")
-    if context.assertion is Assertion.PLANNED and is_purpose:
+    if context.assertion is Assertion.PLANNED and context.cue in cue_list("planned", "purposes"):
         return Context()
     if context.past and _ON.search(fact.before) and not (_WAS_ON.search(fact.before) or _is_over(fact)):
         # In "history of atrial fibrillation on warfarin", only the disease is history.

@@ -65,7 +65,7 @@ def read_around(
     leading, trailing = words_of(before.replace(". ", " ")), words_of(after)
     reaching = _reaching_forward(leading, trailing)
     if can_stop and _is_order_that_waits(leading):
-        reaching["planned"] = leading[0]
+        reaching["planned"] = "on a condition"
     if answer and not reaching.keys() & {"family", "general"}:
         return Context(Assertion(answer[0]), answer[1] * (answer[0] != "affirmed"), past="past" in reaching)
     if (
@@ -76,9 +76,14 @@ def read_around(
         del reaching["negated"]
     reaching |= _of_itself(term)
     reaching |= _following(trailing, is_label=not {":", "?"}.isdisjoint(trailing[:3]))
+    is_habit = can_stop and not is_treatment
     if not reaching.keys() & {"negated", "stopped"}:
         reaching = _later(trailing, can_stop) | reaching
-    elif can_stop and not is_treatment and (ending := _later(trailing, can_stop).get("stopped")) in ("quit", "gave up"):
+    elif (
+        can_stop
+        and not is_treatment
+        and (ending := _later(trailing[:6], can_stop).get("stopped")) in ("quit", "gave up")
+    ):
         reaching = {"stopped": ending} | {kind: cue for kind, cue in reaching.items() if kind != "negated"}
     if not reaching:
         return _PLAIN
@@ -92,7 +97,11 @@ def read_around(
     )
     if is_pause or ("stopped" in reaching and _starts_again(trailing)):
         del reaching["stopped"]
+    if reaching.get("negated") == "negative" and is_treatment:
+        del reaching["negated"]
     if not is_treatment and reaching.get("planned") in cue_list("planned", "of_treatments"):
+        del reaching["planned"]
+    if is_treatment and reaching.get("planned") in cue_list("planned", "of_diseases"):
         del reaching["planned"]
     if can_stop and reaching.get("planned") == "scheduled":
         # Of a drug, it means at fixed hours.
@@ -216,7 +225,7 @@ def _ended_by(cue: Cue, words: list[str], following: list[str], open_cues: dict[
     ended = set()
     for kind, role in cue.roles:
         if (role == "descriptors" and opens and not _is_mid_list([*words[cue.end :], *following[:8]])) or (
-            kind == "all" and (role == "stops" or (role == "new_statements" and opens))
+            kind == "all" and (role == "stops" or (role in ("new_statements", "verbs") and opens))
         ):
             ended.add(kind)
         elif role == "verbs" and "negated" in open_cues:
@@ -226,8 +235,8 @@ def _ended_by(cue: Cue, words: list[str], following: list[str], open_cues: dict[
 
 
 def _is_past_its_object(opening: Cue, stop: Cue) -> bool:
-    if stop.text.startswith("in fav"):
-        return True
+    if stop.text.startswith(("in fav", "allergies")):
+        return opening.text.startswith("no") or stop.text.startswith("in fav")
     return stop.start - opening.end > (2 if opening.text in ("scheduled", "booked") else 0)
 
 
@@ -279,6 +288,9 @@ def _reaches(kind: str, role: str, cue: Cue, words: list[str], following: list[s
     between = words[cue.end :]
     if ":" in between[1:] and kind != "family" and not {"following", "include", "including"} & set(between):
         return False
+    if cue.text == "negative":
+        # "Negative dysphagia", but not "culture negative endocarditis".
+        return not between and words[cue.start - 1 : cue.start] in ([], [","], [";"])
     if cue.text in ("?", "non", "pre", "ex", "°"):
         return not between
     joints = [position for position, word in enumerate(between) if word in _JOINERS]

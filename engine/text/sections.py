@@ -20,6 +20,7 @@ _CAPITALS = re.compile(r"[A-Z][A-Z/& ]{4,}$")
 _RUN_ON = re.compile(r"(?<=[a-z\d,)] )((?:[A-Z][a-z]+ ){1,3}[A-Z][a-z]+|[A-Z][a-z]*(?: [a-z]+){0,3}|[A-Z]{2,4}x?)$")
 _MEDICATION_LIST = re.compile(r"med(?:ications|s|icines)\b[^\n:.•]{0,30}?(:| ?\n|   )")
 _UNDERLINE = re.compile(r"\s*[=_~*-]{3,}|\*\*")
+_STORY_RESUMES = re.compile(r"\.\s+(?:S?[Hh]e|The patient|On|An?) ")
 _AS_OF = re.compile(r" (?:as of [\d/-]+|\([^()]*\))\s*$")
 # Tables that are known by the last words of their heads.
 _PROBLEM_TABLE = "List is the source for the following"
@@ -134,6 +135,8 @@ def _reaches(text: str, section: Section, position: int) -> bool:
     """A section that starts on its heading's line ends with that line, unless a list follows. A gap ends any."""
     body = text[section.start : position]
     content = (body[underline.end() :] if (underline := _UNDERLINE.match(body)) else body).lstrip()
+    if section.kind == "differential" and _STORY_RESUMES.search(content):
+        return False
     if "\n" not in content:
         return " " * 8 not in content or section.kind not in ("family", "allergies")
     if re.search(r"\n[ \t\r]*\n", content):
