@@ -10,7 +10,7 @@ from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.values.measure import Measure, Name, Quantity, Scale, Value
 from chartsift.engine.facts.values.order import Observation, observations, observed_facts
-from chartsift.engine.facts.values.prose import paired_value
+from chartsift.engine.facts.values.prose import leading_value, paired_value
 from chartsift.engine.facts.values.statements import MOST_NAMES_IN_HEADING, Statement, read_values, statement_of
 from chartsift.engine.facts.values.vocabulary import roles, words_of
 from chartsift.engine.records import Assertion, Note
@@ -36,6 +36,8 @@ _RANGE_AFTER = re.compile(
 )
 # How many times higher or lower than the usual one a laboratory's own limit may be.
 _FARTHEST_LIMIT = 2.5
+LONGEST_SHORT_NAME = 9
+_STOP_THEN_VALUE = re.compile(rf"\.:? (?:\d+\.\d|\d[\d,]*\d(?:[,;.]|\s*$| *\n|  | ?{UNIT}))")
 _WORD = re.compile(r"[a-z]+|\d|[,;.]")
 
 
@@ -49,6 +51,8 @@ def measured_facts(note: Note, order: int, hits: Sequence[Hit], knowledge: Knowl
         observed = observations(note, folded, statements)
         for each, fact in observed_facts(note, order, concept, observed):
             fact.amount = amount_of(each.value, lab)._replace(normal=_range_beside(folded, each, lab))
+            if folded[each.value.start].isalpha() and not lab.is_scale:
+                fact.amount = fact.amount._replace(shown="undetectable")
             if not (fact.dated or each.moment.time):
                 fact.dated = date_over(note, folded, fact.term[0], of_results=True)
             fact.section = section_at(note.text, fact.term[0])
@@ -103,9 +107,10 @@ def _statements(
     for following, hit in enumerate(hits, 1):
         if hit.concept != concept or hit.start < reached:
             continue
-        name = Name(hit.start, hit.end, measure)
+        is_shortened = hit.end - hit.start <= LONGEST_SHORT_NAME and _STOP_THEN_VALUE.match(folded, hit.end)
+        name = Name(hit.start, hit.end + bool(is_shortened), measure)
         later = [other.start for other in hits[following : following + MOST_NAMES_IN_HEADING]]
-        paired = paired_value(folded, name)
+        paired = leading_value(folded, name) or paired_value(folded, name)
         values, scale = read_values(note, folded, name, reached, later) if paired is None else (paired, None)
         unit = measure.unit_after(folded, name.end)
         for value in reversed(values):

@@ -38,7 +38,16 @@ _ITEM_END = re.compile(r"[^\n]{0,12}; ?\n")
 _OPENS_ADVICE = re.compile(r"[\W\d]*(?:for|in)\s(?:an?\s)?")
 _GOVERNED = re.compile(r"\b(?:for|in|(?P<at>at))\s(?:an?\s)?\Z")
 _CASES = re.compile(r" (?:for|in) (?:ecog|who|k?ps|performance status)[ a-z]{0,4}\d")
+_MAY_CHANGE = re.compile(
+    r"\b(?:may|might|could|would|will)\s(?!(?:equate|correspond|amount|translate)\s)(?:[a-z]+\s){1,3}\Z"
+)
+_ANY_PATIENT = re.compile(r"\)? (?:patient|would)\b")
+_ON_DECLINE = re.compile(r"\b(?:for|or|on|upon) (?:a |any )?(?:decline|deterioration|worsening|drop) to \Z")
 _AFTER_NUMBER = re.compile(r"\d[%*]*\s\Z")
+_SET_BY = re.compile(
+    r"(?<!\bon )\b(?:study|trial|protocol|criteria|policy|guidelines?|label|people|adults)"
+    r"(?: (?!(?:s?he|his|her|patient|pt|given|with|and|but|as|today|visit|met)\b)[a-z]+){0,3} \(?\Z"
+)
 _COMMAND = re.compile(r"[\W\d]*have\s")
 
 
@@ -48,6 +57,10 @@ def doubt(folded: str, statement: Statement, value: Value, speaker: Cue | None, 
     if _SHARE.match(folded, value.end) or _SHARE_BEFORE.search(folded, max(0, start - 12), start):
         return GROUP
     if folded.endswith(" been ", 0, value.start) and folded.startswith("had ", statement.sentence[0]):
+        return CONDITION
+    if folded.endswith(("to ", "become ", "reach "), 0, start) and _MAY_CHANGE.search(
+        folded, max(0, start - 40), start
+    ):
         return CONDITION
     if is_known and (reason := _in_passing(folded, statement, value, speaker)):
         return reason
@@ -108,6 +121,10 @@ def _impersonal(folded: str, statement: Statement, value: Value) -> str:
         and (cue.kind == "study" or not _IS_GLOSS.search(folded, value.end, cue.start))
     ):
         return because(GROUP, cue)
+    if _ANY_PATIENT.match(folded, value.end) and " would " in folded[slice(*statement.sentence)]:
+        return GROUP
+    if "order" in statement.kinds and _ON_DECLINE.search(folded, statement.sentence[0], statement.name.start):
+        return CONDITION
     if len(_CASES.findall(folded, *statement.sentence)) > 1 and "story" not in statement.kinds:
         return CONDITION
     if (cue := statement.cue("evidence") or statement.cue("advice")) and _is_a_case(folded, statement, value, cue):
@@ -118,7 +135,9 @@ def _impersonal(folded: str, statement: Statement, value: Value) -> str:
 def _is_a_case(folded: str, statement: Statement, value: Value, cue: Cue) -> bool:
     """As in "avoid in PS 3". "Reduce the dose for ECOG 2" is as often said of one patient."""
     start = statement.name.start
-    governed = statement.kinds.isdisjoint(("story", "now")) and _GOVERNED.search(folded, max(0, start - 8), start)
+    governed = statement.kinds.isdisjoint(("story", "now", "patient")) and _GOVERNED.search(
+        folded, max(0, start - 8), start
+    )
     return bool(governed and (not governed[0].startswith("for") or is_demand(value) or cue.kind == "evidence"))
 
 
@@ -129,6 +148,8 @@ def _among_criteria(folded: str, statement: Statement, value: Value) -> str:
     if is_asked and (_CHECKED_OFF.match(folded, value.end) or _COMMAND.match(folded, statement.sentence[0])):
         return CRITERIA
     first, last = statement.sentence
+    if is_asked and value is statement.values[0] and _SET_BY.search(folded, max(first, start - 45), start):
+        return CRITERIA
     is_listed = value is statement.values[0] and bool(_LIST_ITEM.search(folded, max(0, first - 5), first + 4))
     if not (is_asked or is_listed or len(numbers) > 1):
         return ""

@@ -8,18 +8,20 @@ from chartsift.engine.facts.values.cells import value_at
 from chartsift.engine.facts.values.marks import EMPTY
 from chartsift.engine.facts.values.measure import Name, Value
 from chartsift.engine.facts.values.numerals import ends_phrase, is_placed_in_time
-from chartsift.engine.facts.values.vocabulary import first_cue, roles
+from chartsift.engine.facts.values.vocabulary import cues_in, first_cue, roles
 
 LONGEST_BLOCK = 320
 NEAREST_SUBJECT = 25
 
-SCORE_NOUN = r"\b(?:scores?|grade|value|level|category|rating|result|answer|response|number|choice|selection|status)\b"
+SCORE_NOUN = (
+    r"\b(?:scores?|grade|value|level|category|rating|result|answer|response|number|choice|selection|status|percent)\b"
+)
 _RESULT = re.compile(
     rf"{SCORE_NOUN}(?: \([^()]{{1,20}}\))?(?: (?:today|at this visit|selected|recorded|obtained))?"
-    r"(?: ?[:=?][\s*\[(]*(?:grade )?(?=\d)|\s*\n\s*(?=\d+%? *\n))"
+    r"(?: ?[:=?][\s*\[(]*(?:grade )?(?=\d)|\s*\n\s*(?=\d+%? *\n)|(?<=result) (?=\d))"
 )
 _FIELD_END = re.compile(r"\n|\t|  |\||(?<=\w{3})\. ")
-_NO_ANSWER = re.compile(r"\*\*\*|\b(?:not|no data|unable|unknown|deferred|pending|n/a)\b")
+_NO_ANSWER = re.compile(r"\*\*\*|\b(?:not(?! detected)|no data|unable|unknown|deferred|pending|n/a)\b")
 _LEFT_BLANK = re.compile(rf"[ :=()\[-]*(?:{_NO_ANSWER.pattern})(?: [a-z]+)*[)\].]*(?:  |\t| ?\n)")
 _NOT_CHOSEN = re.compile(rf"(?:{EMPTY}) ?[a-z]+")
 _WORD = re.compile(r"[a-z]+")
@@ -30,15 +32,20 @@ _AFTER_WORDING = re.compile(
 )
 _BEFORE_WORDING = re.compile(r"(?:[:\n>(]|  )[ (]*(?P<value>\d{1,3}%?)(?:\) ?-?| ?[-=:|]|\t|  )[ \t]*(?=[a-z])")
 _WORDING_FIRST = re.compile(r"(?:^|[\n:]|  )[ (]*(?P<value>\d{1,3}%?)\)?[ =-]+(?P<wording>[a-z][^\n:\d]{8,})[-(] ?\Z")
+_HEADS_LIST = re.compile(r"\)?(?: (?:history|trend|over time|by visit))?:?(?= ?\n|  )")
+_TIMED_ROW = re.compile(r"(?: \([^()]*\))?(?: ?\n|  )[\s*•-]*([a-z0-9][^:\n]{1,30}): *(?=\d)")
+_OPENS_TIME = re.compile(r"(?:on|at|in|pre|post|end|start|cycle|week|day|month|visit|c\d+(?:d\d+)?)\b")
 _SMALL_NUMBER = re.compile(r" (?=(?:\d0?|100|zero|one|two|three|four)\b(?![/.]\d|-[a-z]))")
 _JUDGES = r"(?:call|put|rat|scor|grad|plac|class|mak|giv|assess|record|mark|estimat)[a-z]*"
 _VERDICT = re.compile(
-    r"\b(?:(?:is|s?he's|now|actually|remains|still|is\s\w+ly|make|more\slike|closer\sto|scores|equates\sto|left\sas)\san?"
+    r"\b(?:(?:is|s?he's|now|actually|remains|still|is\s\w+ly|make|more\slike|closer\sto|scores|rates|equates\sto|left\sas)\san?"
+    r"|(?:fits|matches|corresponds\sto)\sgrade"
     rf"|(?P<person>{_JUDGES}\s(?:him|her|the\s(?:patient|veteran))|(?:subject|patient|pt|veteran|s?he)\sscore[sd])"
     r"(?:\s(?:down|today|now|as|at|an?|about|around|grade|score\sof))*"
     rf"|{_JUDGES}\s(?:this|it|that)\s(?:as|at)(?:\san?)?"
     r"|(?:make|strike|scratch)\sthat,?|correction,|corrected\sto|should\sread|correct\s\w+\s(?:is|should\sbe)"
     r"|(?:subject|patient|pt|veteran)'s\s(?:score|grade)(?::|\sis)"
+    r"|(?:hers|his|yours|theirs)\s(?:is|was)(?:\san?)?|(?:s?he|patient|pt|m(?:rs?|s)\.?\s\w+)\sis\sat"
     r"|i(?:'d|\swould)\ssay(?:\san?)?"
     r"|(?P<bare>(?:and|but|s?he|it)\sis\s(?:now|back\s(?:to|at))|(?<=\.\s)it\sis)"
     r"|(?P<change>it\s(?:ha[sd]\s)?(?:\w+ly\s|then\s)?(?:improved|deteriorated|worsened|declined|recovered)\sto"
@@ -58,6 +65,19 @@ def answer_in_block(folded: str, name: Name, end: int) -> list[Value]:
     if value := _result_line(folded, name, end) or (is_scale and _beside_wording(folded, name, end)):
         return [replace(value, tabled=True)]
     return [value] if is_scale and (value := verdict(folded, name, name.end, end)) else []
+
+
+def rows_in_time(folded: str, name: Name, end: int) -> list[Value]:
+    """The name heads a list whose labels say when: "On referral: 1", "In clinic today: 2"."""
+    values: list[Value] = []
+    row = _HEADS_LIST.match(folded, name.end)
+    while row and (row := _TIMED_ROW.match(folded, values[-1].end if values else row.end(), end)):
+        is_time = _OPENS_TIME.match(row[1]) or cues_in(folded, *row.span(1), ("time", "calendar"))
+        value = is_time and not names_a_measure(row[1]) and value_at(folded, name, row.end(), end)
+        if not value or not (ends_phrase(folded, value) or is_placed_in_time(folded, value)):
+            break
+        values.append(value)
+    return values if len(values) > 1 else []
 
 
 def verdict(folded: str, name: Name, start: int, end: int) -> Value | None:
@@ -95,7 +115,7 @@ def _result_line(folded: str, name: Name, end: int) -> Value | None:
     *fields, label = _FIELD_END.split(between)
     if not fields or _NO_ANSWER.search(fields[0]) or names_a_measure(between):
         return None
-    is_plain = all(word in roles() or word in ("if", "subject") for word in _WORD.findall(label))
+    is_plain = all(word in roles() or word in ("if", "subject", "new") for word in _WORD.findall(label))
     if is_plain and all(first_cue("clerical", field, 0, len(field)) for field in fields if _WORD.search(field)):
         return value_at(folded, name, result.end(), len(folded))
     return None

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from chartsift.engine.facts.values import numerals
 from chartsift.engine.facts.values.measure import VALUE, Name, Value
-from chartsift.engine.facts.values.vocabulary import roles
+from chartsift.engine.facts.values.vocabulary import roles, words_of
 from chartsift.engine.text.numbers import COMPARATOR, SIGNS
 from chartsift.engine.text.sentences import is_wrapped
 
@@ -23,6 +23,7 @@ _RANGE_OF_SCALE = (
     r"from\s0%?(?:\s\([^()]+\))?\sto\s(?:[45]|100)\b%?(?:\s\([^()]+\))?"
 )
 _REMARK = r"[^()\d]{2,100}(?:(?<=al\.,\s)\d{4})?"
+_INSTRUCTION = r"\([a-z]+\s[^()]{12,80}\)(?=\s?:\s*\d)"
 _CYCLE = r"(?:c|wk|(?:cycle|week|visit)\s)\d\d?(?:d\d\d?)?(?=(?:\s\([a-z ]+\))?[ :=]+\d)"
 _TAGS = r"(?:[ ]*</?[a-z]+>)*"
 _TOKEN = rf"""(?x:(?:(?<=\w)-(?=[a-z])|{_TAGS}[ \t*_"'`\\+~\#)\]?]*)(?:
@@ -30,7 +31,7 @@ _TOKEN = rf"""(?x:(?:(?<=\w)-(?=[a-z])|{_TAGS}[ \t*_"'`\\+~\#)\]?]*)(?:
     | (?P<when>(?:this|last)\s(?:week|month|year|visit|cycle)\b|{_CYCLE})
     | (?P<short>(?:dr|approx|i\.e|prev)\.|in\s(?:fact|reality)|on\sbalance|{_RANGE_OF_SCALE})
     | (?P<word>[^\W\d_][^\W_]*) | (?P<number>\d[\d.,/]*(?<![.,])[a-z%]*)
-    | (?P<remark>\((?!(?:grade\s|score\s)?(?:i+v?|zero|one|two|three|four)\b){_REMARK}\)|{_LEGEND})
+    | (?P<remark>\((?!(?:grade\s|score\s)?(?:i+v?|zero|one|two|three|four)\b){_REMARK}\)|{_LEGEND}|{_INSTRUCTION})
     | (?P<colon>[:=|]|\.(?:[ ]?\.)+|-+) | (?P<comma>[,;]) | (?P<open>[(\[])
     | (?P<stop>[.!]) | (?P<line>\n) | (?P<other>.)
     ))"""
@@ -113,6 +114,9 @@ class _Reader:
 
     def _word(self, word: str, end: int) -> bool:
         role = roles().get(word)
+        if self._seen & {"line", "stop"} and self._seen & words_of("quality") and self._folded.startswith(":", end):
+            # The name has had its answer in words, and this is the next field.
+            return False
         if not (role or self._in_aside or self.values) and word.endswith("ed") and self._last != "colon":
             role = "verb"
         elif not role and word.endswith(_ADVERBS):
@@ -132,6 +136,8 @@ class _Reader:
             self._in_aside, self._last = False, "verb"
         elif role == "joint":
             self._new_clause, self._in_aside, self._last = True, False, role
+            if self.values and self._folded.startswith((" is ", " was "), end):
+                self._seen.discard("strange")
         elif role == "aside" or (self._in_aside and word in ("of", "at") and self._last != "time"):
             self._in_aside, self._last = not self._new_sentence or word in ("on", "at"), "aside"
         elif role == "to":
@@ -190,7 +196,9 @@ class _Reader:
 
     def _is_introduced(self, value: Value) -> bool:
         seen, folded = self._seen, self._folded
-        if folded.endswith("_/", 0, value.start) or folded.endswith(_BY_AS_MUCH, 0, value.start):
+        if folded.endswith(("_/", "] / ", "_ / ", "]/"), 0, value.start) or folded.endswith(
+            _BY_AS_MUCH, 0, value.start
+        ):
             return False
         if folded.endswith(" in the ", 0, value.start) and folded.endswith("s", 0, value.end):
             return not self._strange

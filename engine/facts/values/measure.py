@@ -30,13 +30,17 @@ _SCALED = (
     r"|[x×*]\s?10(?:\^|\*\*?|e|(?=\D))(?P<power>[2457²⁴⁵⁷]|[3-9³⁶⁸⁹](?=\s?(?:iu|copies))))"
 )
 _FEET = r"(?P<feet>[3-7])\s?(?:'|ft\.?|feet|foot)(?:,?\s?(?P<inches>\d\d?(?:\.\d+)?)\s?(?:\"|''|”|in(?:ches)?\b)?)?"
-_QUANTITY = re.compile(
+_STONES = r"(?P<stones>\d\d?)\s?(?:stones?|st)\b(?:,?\s(?P<pounds>\d\d?)(?:\s?(?:lbs?|pounds))?\b)?"
+_INCHES = r"(?P<length>[2-8]\d(?:\.\d+)?)\s?(?:in\b(?!\s(?:the|\d))|\")"
+_UNDETECTABLE = r"(?:undetectable|(?:target\s)?not\sdetected|undetected|tnd)\b"
+_QUANTITY = (
     rf"(?:{_FEET}|(?P<first>-?{NUMBER})(?:\s?%?\s?(?:-|to(?!\s?[\d.]+-\d))\s?(?P<second>{NUMBER})"
     r"|/(?P<under>\d{2,3}(?:\.\d)?)(?![/\d])|(?P<odd>'?s\b))?"
     rf"(?![.,:/]?\d)(?:{_SCALED})?(?:[ ]*(?P<unit>{UNIT}))?)"
 )
-_UNIT_OF_NAME = re.compile(rf"[ ,]*[(\[]? ?({UNIT})")
-_NUMBER_FOLLOWS = re.compile(rf"(?:[\s):|=\]]|{UNIT}|[,;]?\s(?:result|value|was|is))+[<>]?\d")
+_NAMES = re.compile(r"\?P<\w+>")
+_UNIT_OF_NAME = rf"[ ,]*[(\[]? ?({UNIT}|in(?=\)))"
+_NUMBER_FOLLOWS = rf"(?:[\s):|=\]]|{UNIT}|[,;]?\s(?:result|value|was|is))+[<>]?\d"
 # How far a laboratory's own limit of normal may lie from the usual one, as a share of it.
 _OWN_LIMITS = 0.35
 
@@ -155,13 +159,20 @@ class Quantity(Measure):
 
     def __init__(self, lab: Lab) -> None:
         self.lab = lab
-        unnamed = re.sub(r"\?P<\w+>", "?:", _QUANTITY.pattern)
-        signed = unnamed if lab.plausible_low < 0 else unnamed.replace("-?", "", 1)
-        self.notation = rf"(?<![\d/])(?!{_DAY_OF_MONTH}){signed}"
+        self._parts = re.compile(f"{_STONES}|{_INCHES}|{_QUANTITY}")
+        signed = _QUANTITY if lab.plausible_low < 0 else _QUANTITY.replace("-?", "", 1)
+        forms = [form for unit, form in (("lb", _STONES), ("in", _INCHES)) if unit in lab.factors]
+        if lab.plausible_low == 0 and lab.normal_low is None:
+            forms.append(_UNDETECTABLE + r"|negative\b" * (lab.normal_high is None and "/mL" in lab.unit))
+        self.notation = rf"(?<![\d/])(?!{_DAY_OF_MONTH})(?:{_NAMES.sub('?:', '|'.join([*forms, signed]))})"
 
     def value(self, folded: str, start: int, end: int, *, tabled: bool = False) -> Value:
-        parts = _QUANTITY.match(folded[start:end])
-        assert parts
+        if not (parts := self._parts.match(folded[start:end])):
+            return Value(start, end, (0,), self.lab.unit, tabled=tabled)
+        if parts["stones"]:
+            return Value(start, end, (14 * int(parts["stones"]) + int(parts["pounds"] or 0),), "lb", tabled=tabled)
+        if parts["length"]:
+            return Value(start, end, (float(parts["length"]),), "inches", tabled=tabled)
         if parts["feet"]:
             return Value(start, end, (12 * int(parts["feet"]) + float(parts["inches"] or 0),), "inches", tabled=tabled)
         times = 10 ** int(parts["power"].translate(_SUPERSCRIPTS)) if parts["power"] else _TIMES.get(parts["times"], 1)
@@ -187,13 +198,14 @@ class Quantity(Measure):
 
     def is_legend_in_prose(self, folded: str, value: Value) -> bool:
         """ "EF 55-70%" is a result, unless another follows it."""
-        return self.is_legend(value) and bool(_NUMBER_FOLLOWS.match(folded, value.end))
+        is_normal = self.is_legend(value) or folded[value.start].isalpha()
+        return is_normal and bool(self.pattern(_NUMBER_FOLLOWS).match(folded, value.end))
 
     def may_stand_apart(self, value: Value) -> bool:
         return bool(value.unit or value.numbers[0] % 1)
 
     def unit_after(self, folded: str, name_end: int) -> str:
-        unit = _UNIT_OF_NAME.match(folded, name_end)
+        unit = self.pattern(_UNIT_OF_NAME).match(folded, name_end)
         return unit[1] if unit and self.lab.convert(1, unit[1]) is not None else ""
 
 

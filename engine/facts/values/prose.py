@@ -3,7 +3,7 @@
 import re
 
 from chartsift.engine.facts.values import numerals
-from chartsift.engine.facts.values.answers import answer_in_block, is_left_blank, verdict
+from chartsift.engine.facts.values.answers import answer_in_block, is_left_blank, rows_in_time, verdict
 from chartsift.engine.facts.values.cells import value_at
 from chartsift.engine.facts.values.linking import linked_values
 from chartsift.engine.facts.values.measure import VALUE, Name, Value
@@ -17,6 +17,11 @@ _BEFORE = (
     rf"(?:(?<![\w./-])(?P<value>{VALUE})\)?(?:-point)?\s(?:points?\s|(?:functional|performance)\s\w+\s)?\(?"
     r"(?P<link>(?:on|in|by|per|of(?=\sthe)|according\sto|using)\s(?:the\s+)?(?:modified\s)?)?)\Z"
 )
+_STRAIGHT_BEFORE = rf"(?:\b(?:is|was|stands|measures|and|about|only)|,) ({VALUE})(?: ?m| met(?:er|re)s)? \Z"
+_SHARES = (
+    r"(?:[,;(]|\b(?:with|and|of|[a-z]+ed|[a-z]+ing|shows|diff\w*:?))\s?(?:[\d.]+% [a-z]+ )*([\d.]+(?:%| percent)) \Z"
+)
+_ENDS_IN_NUMBER = re.compile(r":? (?:[\d.]+% [a-z]+ )*[\d.]++%?+(?! [a-z])")
 _LEADS_TO_VALUE = (" a ", " an ", "grade ", " is ", " was ", " with ", " of ")
 _IN_TURN = re.compile(
     r"\s(?:at|on|before|after)\s[^.]*?\s(?:was|were)\s"
@@ -24,14 +29,16 @@ _IN_TURN = re.compile(
 )
 _PARTNER_BEFORE = re.compile(r"[a-z]{2}\s*(?:/|\s(?:and|&)\s)\s*\Z")
 _PARTNER_AFTER = re.compile(r"\s*(?:/|and\b|&)\s*[a-z]{2,}(?:\s(?:nitrogen|phosphatase|aminotransferase))?")
-_PAIR = re.compile(
+_PAIR = (
     rf"(?:[\s:=(]|(?!and|with|but)[a-z]+\b){{0,12}}?(?P<first>{NUMBER}(?: ?{UNIT})?)\s*(?:/|and\b)\s*"
     rf"(?P<second>{NUMBER}(?: ?{UNIT})?)(?![\d/])"
 )
 _NUMBER = re.compile(r"[\d.]+%?")
 _WORD = re.compile(r"[a-z]+|\d+")
 _REST_OF_SENTENCE = re.compile(r"(?:[^.\n]|\.\d)*")
-_INTRODUCED_NUMBER = r"(?:\b(?:was|were|is|be|of|to|as|and|both)\s|[,=]\s?)(?=\d[\d.]*(?![\d/:-]))" + f"({VALUE})"
+_INTRODUCED_NUMBER = (
+    r"(?:\b(?:was|were|is|be|of|(?<!\b0\s)to|as|and|both)\s|[,=]\s?)(?=\d[\d.]*(?![\d/:-]))" + f"({VALUE})"
+)
 
 
 def values_after(text: str, folded: str, name: Name, end: int) -> list[Value]:
@@ -39,8 +46,8 @@ def values_after(text: str, folded: str, name: Name, end: int) -> list[Value]:
     if is_left_blank(folded, name):
         return []
     near = min(end, name.end + REACH)
-    if in_turn := _in_turn(folded, name, near):
-        return in_turn
+    if listed := _in_turn(folded, name, near) or rows_in_time(folded, name, end):
+        return listed
     if values := linked_values(text, folded, name, near):
         restated = name.measure.steps_from(0) and verdict(folded, name, values[-1].end, near)
         return [*values, restated] if restated else values
@@ -52,7 +59,7 @@ def paired_value(folded: str, name: Name) -> list[Value] | None:
     partner = _PARTNER_AFTER.match(folded, name.end)
     if not (partner or _PARTNER_BEFORE.search(folded, max(0, name.start - 8), name.start)):
         return None
-    if pair := _PAIR.match(folded, partner.end() if partner else name.end):
+    if pair := re.compile(_PAIR).match(folded, partner.end() if partner else name.end):
         value = name.measure.value(folded, *pair.span("first" if partner else "second"))
         return [value] if name.measure.fits(value) else []
     # One value for "albumin/creatinine" is a ratio.
@@ -61,6 +68,18 @@ def paired_value(folded: str, name: Name) -> list[Value] | None:
         if re.search(r"[a-z]/\Z", folded[max(0, name.start - 2) : name.start]) or folded.startswith("/", name.end)
         else None
     )
+
+
+def leading_value(folded: str, name: Name) -> list[Value] | None:
+    """One that can only stand first, whatever follows: "with 30% neutrophils, 5% bands", "168 cm tall"."""
+    is_trailing = folded.startswith(("tall", "in height"), name.start)
+    is_share = folded.endswith(("% ", "percent "), 0, name.start) and not _ENDS_IN_NUMBER.match(folded, name.end)
+    if not (is_trailing or is_share):
+        return None
+    pattern = name.measure.pattern(_STRAIGHT_BEFORE if is_trailing else _SHARES)
+    found = pattern.search(folded, max(0, name.start - REACH // 2), name.start)
+    value = found and value_at(folded, name, *found.span(1))
+    return [value] if value else None
 
 
 def value_before(folded: str, name: Name, start: int, *, linked_only: bool) -> list[Value]:
@@ -74,7 +93,7 @@ def value_before(folded: str, name: Name, start: int, *, linked_only: bool) -> l
         or found[0].endswith("(")
         or f" {folded[max(0, value.start - 6) : value.start]}".endswith(_LEADS_TO_VALUE)
     )
-    if found["link"] == "in ":
+    if found["link"] == "in " or name.measure.is_legend(value):
         return []
     return [value] if name.measure.fits(value) and (found["link"] or (is_beside and not linked_only)) else []
 

@@ -31,6 +31,8 @@ _TELLS_OF_THEM = re.compile(
 _HAS_THE_SCORE = re.compile(r"\s(?:own\s|(?:is|was|has|had)\s(?:\w+\s){0,2})?\W?")
 _DESCRIBES_RELATIVE = re.compile(r"[^.,;]{0,50}, (?:for )?whom?\b")
 _FAMILY_HISTORY = re.compile(r"(?:fam(?:ily)? ?h(?:x|istory)|fhx?)\b")
+_GIVES_PARTICULARS = re.compile(r" ?[:(-] ?(?:deceased|died|\d\d ?(?:[mf]|y/?o))\b[^.]*")
+_OWNS = re.compile(r" of (?:the|his|her) ")
 _REST_OF_BRACKET = re.compile(r"^[^()]*\)")
 _WHO_HAS = re.compile(r",? who (?:is|was|has|had) (?:[a-z]+ ){0,2}")
 _IS_AN_OBJECT = re.compile(r"\b(?:for|in|at|of|after|near)\s(?:(?:his|her|the)\s)?(?:\w+\s)?\Z")
@@ -44,6 +46,7 @@ _TO_RETRACTION = re.compile(
     r"[\s()*,\[-]*(?:(?:which|that|was|above|earlier|recorded|charted|documented|entered|(?:in|on)\sthe(?:\s\w+){0,2})\s)*"
 )
 _FIELD_BREAK = re.compile(r"[^\s:,](?: {2,}|\t| \| )(?!(?:is|was|has|had|who|with)\b)\S")
+_ENDS_LABEL = re.compile(r"[^()]*\) ?:\s*")
 _IS_MET = re.compile(r"\b(?:meets|met|fulfill?(?:s|ed)|satisfie[sd])\s(?:[a-z]+\s){0,2}\Z")
 _LABELS_A_VALUE = re.compile(r"\)? ?:")
 IS_STATED = re.compile(r"\b(?:is|was|been|remain\w+|stayed|maintained)\b")
@@ -64,7 +67,7 @@ def why_set_aside(folded: str, statement: Statement, value: Value) -> tuple[Cue 
 def _speaker(folded: str, statement: Statement, value: Value) -> Cue | None:
     """The nearest cue that says whose score it is."""
     for cue in reversed(statement.cues):
-        if cue.end > value.start:
+        if cue.end > value.start or (cue.kind != "relative" and _is_instruction(folded, cue, statement, value)):
             continue
         if cue.kind == "patient":
             return _relative_meant(folded, statement, cue) or cue
@@ -85,6 +88,15 @@ def _speaker(folded: str, statement: Statement, value: Value) -> Cue | None:
         ):
             return cue
     return None
+
+
+def _is_instruction(folded: str, cue: Cue, statement: Statement, value: Value) -> bool:
+    """Whether a cue is part of a field's label: "ECOG (required for trial patients): 0"."""
+    return (
+        cue.start > statement.name.end
+        and cue.kind != "goal"
+        and bool(_ENDS_LABEL.fullmatch(folded, cue.end, value.start))
+    )
 
 
 def _relative_meant(folded: str, statement: Statement, pronoun: Cue) -> Cue | None:
@@ -111,6 +123,8 @@ def _has_own_clause(folded: str, cue: Cue, statement: Statement) -> bool:
 def _is_scored(folded: str, statement: Statement, relative: Cue) -> bool:
     """Whether a relative is the one spoken of, and not one who comes along or speaks."""
     name = statement.name.start
+    if _OWNS.fullmatch(folded, statement.name.end, relative.start):
+        return True
     if not 0 < name - relative.end < LONGEST_SCOPE or ";" in folded[relative.end : name]:
         return False
     between = folded[relative.end : name]
@@ -118,7 +132,7 @@ def _is_scored(folded: str, statement: Statement, relative: Cue) -> bool:
         return False
     is_described = between == ", " and _DESCRIBES_RELATIVE.match(folded, statement.values[0].end)
     is_listed = _FAMILY_HISTORY.match(folded, statement.sentence[0]) and not between.endswith((", ", "  ", "\n"))
-    if is_described or is_listed:
+    if is_described or is_listed or _GIVES_PARTICULARS.fullmatch(between):
         return True
     if _NOT_THE_SUBJECT.search(folded, max(0, relative.start - 20), relative.start):
         return False
@@ -144,6 +158,8 @@ def _by_mood(folded: str, statement: Statement, value: Value) -> str:
                 return because(CRITERIA, cue)
             if kind == "retracted" and _TO_RETRACTION.fullmatch(folded, value.end, cue.start):
                 return because(DENIED, cue)
+        elif _is_instruction(folded, cue, statement, value):
+            continue
         elif kind == "condition" or (kind == "order" and (value.bound or len(value.numbers) > 1)):
             if reaches(folded, cue, _anchor(cue, statement, value), LONGEST_CONDITION):
                 return because(CONDITION, cue)
