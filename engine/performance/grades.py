@@ -21,17 +21,17 @@ class _PerformanceScale(Scale):
         super().__init__(0, 5)
         self.scales, self.is_pair = scales, len(scales) > 1
         self.notation = f"(?:{_PERCENTS}|{self.notation})"
-        self._has_grades, self._has_percents = scales != (KARNOFSKY,), KARNOFSKY in scales or not scales
+        self._takes_grades, self._takes_percents = scales != (KARNOFSKY,), KARNOFSKY in scales or not scales
 
     def value(self, folded: str, start: int, end: int, *, tabled: bool = False) -> Value:
         value = super().value(folded, start, end, tabled=tabled)
-        value.scale = KARNOFSKY if value.numbers[-1] > 5 or not self._has_grades else ""
+        value.scale = KARNOFSKY if value.numbers[-1] > 5 or not self._takes_grades else ""
         return value
 
     def fits(self, value: Value) -> bool:
         if value.numbers[-1] > 5:
-            return self._has_percents and max(value.numbers) <= 100
-        return self._has_grades or value.numbers == (0,)
+            return self._takes_percents and max(value.numbers) <= 100
+        return self._takes_grades or value.numbers == (0,)
 
     def is_range(self, first: float, second: float) -> bool:
         return abs(second - first) <= 10 or second == 100 if second > 5 else super().is_range(first, second)
@@ -44,7 +44,7 @@ class _PerformanceScale(Scale):
 
     def steps_from(self, first: int) -> tuple[int, ...]:
         tens = (10,) if first in range(0, 50, 10) else (-10,) if first in range(50, 101) else ()
-        return super().steps_from(first) * self._has_grades + tens * self._has_percents
+        return super().steps_from(first) * self._takes_grades + tens * self._takes_percents
 
     def is_worded(self, folded: str, start: int, end: int) -> bool:
         return bool(first_cue("grade", folded, start, end))

@@ -22,7 +22,8 @@ NEIGHBOURHOOD = 350
 
 _CHECKED_OFF = re.compile(r"(?:[\s:?)|-]|\.\.+)*(?:yes|no|met|not\smet|y|n)\b(?![ -]?[a-z/])")
 _SHARE = re.compile(
-    r"\s?[(:,]\s?n\s?=|\s(?:in|for)\s\d+(?:\.\d)?\s?(?:%|patients|of)|\s\(\d+\.\d\s?%|\s\(range(?!,?\s0\D+(?:5|100)\b)"
+    r"\s?[(:,]\s?n\s?=|\s(?:in|for)\s\d+(?:\.\d)?\s?(?:%|patients|of)|\s\(\d+\.\d\s?%|,\s\d[1-9]%[;)]"
+    r"|\s\(range(?!,?\s0\D+(?:5|100)\b)"
 )
 _SHARE_BEFORE = re.compile(r"%\)\s(?:had|were)\s(?:an?\s)?\Z")
 _VERSUS = re.compile(r"\s(?:vs\.?|versus)\s[≥>]?\s?\d\S*(?![\d\s]*(?:at|on|in|last|prev|prior|before)\b)(?!\S)")
@@ -43,10 +44,12 @@ _MAY_CHANGE = re.compile(
 )
 _ANY_PATIENT = re.compile(r"\)? (?:patient|would)\b")
 _ON_DECLINE = re.compile(r"\b(?:for|or|on|upon) (?:a |any )?(?:decline|deterioration|worsening|drop) to \Z")
+_GRADED = re.compile(r"(?:ecog|who|ps) (\d(?:-\d)?)")
 _AFTER_NUMBER = re.compile(r"\d[%*]*\s\Z")
 _SET_BY = re.compile(
     r"(?<!\bon )\b(?:study|trial|protocol|criteria|policy|guidelines?|label|people|adults)"
     r"(?: (?!(?:s?he|his|her|patient|pt|given|with|and|but|as|today|visit|met)\b)[a-z]+){0,3} \(?\Z"
+    r"|\bonly [a-z ]{2,25} (?:with|at|for|in) (?:an? )?\Z"
 )
 _COMMAND = re.compile(r"[\W\d]*have\s")
 
@@ -125,6 +128,10 @@ def _impersonal(folded: str, statement: Statement, value: Value) -> str:
         return GROUP
     if "order" in statement.kinds and _ON_DECLINE.search(folded, statement.sentence[0], statement.name.start):
         return CONDITION
+    if "advice" in statement.kinds or "modal" in statement.kinds:
+        graded = _GRADED.findall(folded, *statement.sentence)
+        if len(set(graded)) > 2 and graded[0].startswith("0-"):
+            return CONDITION
     if len(_CASES.findall(folded, *statement.sentence)) > 1 and "story" not in statement.kinds:
         return CONDITION
     if (cue := statement.cue("evidence") or statement.cue("advice")) and _is_a_case(folded, statement, value, cue):

@@ -46,7 +46,7 @@ _PAGE_MARKS = AhoCorasick(
     MatchKind.LeftmostFirst,
 )
 _PAGE_IN_LINE = re.compile(r"(?i)page:? *\d+ *(?:of|/) *\d+\.? ?")
-_MID_SENTENCE = re.compile(r"\n(?<![.:\n]\n)(?<![.:\n]\r\n)(?:(?:[^a-z\n].{0,110})?\n){1,8}?(?=[a-z])")
+_MID_SENTENCE = re.compile(r"\n(?<=[a-z, \t\r]\n)(?<![.:\n]\r\n)(?:(?:[^a-z\n].{0,110}+)?\n){1,8}?(?=[a-z])")
 _OF_A_PAGE = re.compile(
     rf"{_PAGE_NUMBER}|^ *\d *$|\b(?:mrn|dob|mr ?#|acct|accession|patient name|fax|nhs|hospital no)\b"
     r"|confidential|^\W*(?:name|patient|re):"
@@ -55,7 +55,9 @@ _OF_A_PAGE = re.compile(
     re.IGNORECASE,
 )
 _BROKEN_WORD = re.compile(r"-[ \t\r]*\n\s*(?=([a-z]+))")
-_DOUBLE_BREAK = re.compile(r"\n[ \t\r]*\n(?=[ \t]*([A-Za-z]{2,}|\d[\d,.]*\d)\b(?![.)]\s\w|\)|[A-Za-z ]{0,25}:))")
+_DOUBLE_BREAK = re.compile(
+    r"\n(?<![.:\n\d)]\n)[ \t\r]*\n(?=[ \t]*([A-Za-z]{2,}|\d[\d,.]*\d)\b(?![.)]\s\w|\)|[A-Za-z ]{0,25}:))"
+)
 _OCR_WRAP = re.compile(r"\. (?=[a-z]{2,}\b|a [a-z])")
 _STOP = re.compile(r"\. (?=[A-Za-z(\d])")
 _LAST_WORD = re.compile(r"[A-Za-z/]*\Z")

@@ -14,7 +14,7 @@ LONGEST_BLOCK = 320
 NEAREST_SUBJECT = 25
 
 SCORE_NOUN = (
-    r"\b(?:scores?|grade|value|level|category|rating|result|answer|response|number|choice|selection|status|percent)\b"
+    r"\b(?:scores?|grade|value|level|category|rating|result|answer|response|number|choice|selection|status|data)\b"
 )
 _RESULT = re.compile(
     rf"{SCORE_NOUN}(?: \([^()]{{1,20}}\))?(?: (?:today|at this visit|selected|recorded|obtained))?"
@@ -30,12 +30,19 @@ _AFTER_WORDING = re.compile(
     r"(?:[(\[]|\s[-=]\s|[,.]\s|  |\s*\n\s*|[ .]+(?=score|grade))(?:(?:grade|score)[ :=]+)?"
     r"(?P<value>\d{1,3}%?)(?: points?)?(?:[)\]]|\s*$|\.(?!\d)(?! [a-z]+ [a-z])|\s*\n|  )"
 )
-_BEFORE_WORDING = re.compile(r"(?:[:\n>(]|  )[ (]*(?P<value>\d{1,3}%?)(?:\) ?-?| ?[-=:|]|\t|  )[ \t]*(?=[a-z])")
+_BEFORE_WORDING = re.compile(r"(?:[:\n>(]|  | - )[ (]*(?P<value>\d{1,3}%?)(?:\) ?-?| ?[-=:|]|\t|  )[ \t]*(?=[a-z])")
 _WORDING_FIRST = re.compile(r"(?:^|[\n:]|  )[ (]*(?P<value>\d{1,3}%?)\)?[ =-]+(?P<wording>[a-z][^\n:\d]{8,})[-(] ?\Z")
+_IN_A_SENTENCE = re.compile(r"[,)]?(?: [a-z(),-]++)*+(?:\. (?!result|score)| \d)")
 _HEADS_LIST = re.compile(r"\)?(?: (?:history|trend|over time|by visit))?:?(?= ?\n|  )")
 _TIMED_ROW = re.compile(r"(?: \([^()]*\))?(?: ?\n|  )[\s*•-]*([a-z0-9][^:\n]{1,30}): *(?=\d)")
 _OPENS_TIME = re.compile(r"(?:on|at|in|pre|post|end|start|cycle|week|day|month|visit|c\d+(?:d\d+)?)\b")
 _SMALL_NUMBER = re.compile(r" (?=(?:\d0?|100|zero|one|two|three|four)\b(?![/.]\d|-[a-z]))")
+# Trying these first is much quicker than the whole pattern.
+_LAST_OF_VERDICT = (
+    *(" a", " an", " as", " at", " to", " is", " was", " be", " her", " him", " now", " say", " down", " only"),
+    *("about", "around", "today", "grade", "read", "that", "that,", "correction,", "score of", "scores", "scored"),
+    *("score:", "grade:", "patient", "veteran"),
+)
 _JUDGES = r"(?:call|put|rat|scor|grad|plac|class|mak|giv|assess|record|mark|estimat)[a-z]*"
 _VERDICT = re.compile(
     r"\b(?:(?:is|s?he's|now|actually|remains|still|is\s\w+ly|make|more\slike|closer\sto|scores|rates|equates\sto|left\sas)\san?"
@@ -61,8 +68,8 @@ def is_left_blank(folded: str, name: Name) -> bool:
 def answer_in_block(folded: str, name: Name, end: int) -> list[Value]:
     """For a name with no value beside it, what answers it before `end`."""
     end = min(end, name.end + LONGEST_BLOCK)
-    is_scale = name.measure.steps_from(0)
-    if value := _result_line(folded, name, end) or (is_scale and _beside_wording(folded, name, end)):
+    is_scale, may_be_field = name.measure.has_grades, not _IN_A_SENTENCE.match(folded, name.end)
+    if may_be_field and (value := _result_line(folded, name, end) or (is_scale and _beside_wording(folded, name, end))):
         return [replace(value, tabled=True)]
     return [value] if is_scale and (value := verdict(folded, name, name.end, end)) else []
 
@@ -84,6 +91,8 @@ def verdict(folded: str, name: Name, start: int, end: int) -> Value | None:
     """Too far on to be linked word by word: "ECOG 3 on arrival, but after steroids he walks and is now a 1"."""
     for number in _SMALL_NUMBER.finditer(folded, start, end):
         at = number.end()
+        if not folded.endswith(_LAST_OF_VERDICT, 0, at - 1):
+            continue
         if not (
             (lead := _VERDICT.search(folded, max(start, at - 45), at)) and (value := value_at(folded, name, at, end))
         ):

@@ -55,7 +55,7 @@ def results_among(folded: str, name: Name, cells: list[Span]) -> list[Span]:
     values = {cell: value for cell in cells if (value := value_in(folded, name, cell))}
     legends = [cell for cell, value in values.items() if name.measure.is_legend(value)]
     ranges = [cell for cell, value in values.items() if len(value.numbers) == 2]
-    if not (legends or name.measure.steps_from(0)) and len(ranges) == 1:
+    if not (legends or name.measure.has_grades) and len(ranges) == 1:
         # A laboratory's limits may lie far from the usual ones, but no result is given so loosely.
         low, high = values[ranges[0]].numbers
         legends = ranges if high >= WIDEST_RESULT * low else []

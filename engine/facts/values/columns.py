@@ -27,6 +27,7 @@ _ENDS_HEADING = re.compile(r"(?:[a-z *)]{0,12}|\W*\([^()]*\)\W*)")
 _RULED_LINE = re.compile(r"[-=|+: ]+")
 _UNDER_TITLE = re.compile(r"[^\n.]{0,40}\n[\s=_-]*[^\n\d:]{0,60}?\b(score|grade|value|result)\b[^\n\d:]*\n")
 _DATE = re.compile(r"\d{1,4}[/.-](?:\d\d?|[a-z]{3})[/.-]\d\d+")
+_ONLY_DATES = re.compile(rf":?(?:[ \t]+{_DATE.pattern})+ *\n(?:score|grade|value)?")
 _HEADING_OF_DATES = re.compile(r"\b(?:date|dt)\b[^\d:.]*\Z")
 _AFTER_DATE = rf"(?:[ @]+(?:at\s)?\d\d?:?\d\d(?::\d\d)?(?:\s?[ap]m)?)?+[\s|:=*)-]+({VALUE})(?![\w/])(?: (\w+))?"
 _BEFORE_DATE = rf"\n[ *-]*({VALUE})[ \t|(-]+\Z"
@@ -97,6 +98,20 @@ def beside_dates(note: Note, folded: str, name: Name, end: int) -> list[Value]:
     return values if len(values) > 1 and all(roles().get(word) != "measure" for word in heading) else []
 
 
+def under_dates(note: Note, folded: str, name: Name) -> list[Value]:
+    """The name is in the corner of a table, with dates beside it and its values beneath them."""
+    if not (heading := _ONLY_DATES.match(folded, name.end)):
+        return []
+    dates = dates_in(note.text, *heading.span(), note.date)
+    values = [
+        value_in(folded, name, cell)
+        for cell in cells_of(folded, (heading.end(), line_around(folded, heading.end())[1]), RULES[-1])
+    ]
+    if len(values) != len(dates):
+        return []
+    return [replace(value, date=date) for value, date in zip(values, dates, strict=True) if value]
+
+
 def _score_heading(folded: str, name: Name) -> Name | None:
     """Where the name is a table's title, the column headed "Score" stands for it."""
     heading = _UNDER_TITLE.match(folded, name.end)
@@ -146,7 +161,7 @@ def _read_rows(
         dates = dates_in(note.text, *row, note.date)
         if len(cells) == len(headings) or (dates and len(cells) > len(headings)):
             value = value_in(folded, name, cells[column])
-        elif dates:
+        elif dates or (len(cells) > 2 and headings[column][0] + row[0] - headings[0][0] in dict(cells)):
             # Some cells are blank, so only its place on the line shows a cell's column.
             shift = row[0] - line_around(folded, headings[0][0])[0]
             first, last = (edge + shift for edge in headings[column])

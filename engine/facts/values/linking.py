@@ -42,7 +42,7 @@ _OR_BEYOND = re.compile(
 _CHANGE = re.compile(r"(?P<old>.+?)[ ]*to[ ]*(?P<new>.+)")
 _FROM = re.compile(r"([a-z]+)\sfrom\s(?:an?\s)?\Z")
 _BETWEEN = rf"\sand\s({VALUE})"
-_BY_AS_MUCH = (" up ", " down ", " lost ", " gained ")
+_BY_AS_MUCH = re.compile(r"(?<= up )(?<!follow up )|(?<= down )|(?<= lost )|(?<= gained )")
 _ADVERBS = ("ably", "ally", "ately", "dly", "ntly", "ingly", "fully", "ously", "ively", "ppily")
 _SAME_SUBJECT = frozenset(("it", "time", "score", "grade", "she", "he", "patient", "pt"))
 _BRINGS_ANOTHER = frozenset(("time", "change", "arrow", "verb", "to"))
@@ -82,6 +82,8 @@ class _Reader:
             return self._value(token)
         if kind == "line" and is_wrapped(self._text, token.end() - 1) and self._last not in ("name", "colon"):
             return token.end()
+        if token["comma"] == ";" and self.values and self._last == "number" and "strange" in self._seen:
+            return None
         if kind == "when":
             self._last = "time"
             self._seen.add("time")
@@ -119,6 +121,8 @@ class _Reader:
             return False
         if not (role or self._in_aside or self.values) and word.endswith("ed") and self._last != "colon":
             role = "verb"
+        elif not role and word.endswith("ed") and self._folded.endswith(f"has {word} to ", 0, end + 4):
+            role = "change"
         elif not role and word.endswith(_ADVERBS):
             role = "filler"
         # Until the name has its verb, anything may stand in an aside: "PS, because of back pain, was 3".
@@ -196,14 +200,14 @@ class _Reader:
 
     def _is_introduced(self, value: Value) -> bool:
         seen, folded = self._seen, self._folded
-        if folded.endswith(("_/", "] / ", "_ / ", "]/"), 0, value.start) or folded.endswith(
-            _BY_AS_MUCH, 0, value.start
-        ):
+        if folded.endswith(("_/", "] / ", "_ / ", "]/"), 0, value.start) or _BY_AS_MUCH.match(folded, value.start):
             return False
         if folded.endswith(" in the ", 0, value.start) and folded.endswith("s", 0, value.end):
             return not self._strange
         if self._last == "aside" and folded.endswith(" at ", 0, value.start) and not (self.values or self._new_clause):
             return bool(value.unit) or (not value.scale and numerals.ends_phrase(folded, value))
+        if self._last == "strange" and self._in_aside and self._name.sure and not (self.values or self._new_clause):
+            return "open" not in seen and numerals.closes_aside(folded, value)
         if self._last in ("strange", "aside") or (self._last == "number" and self.values):
             return False
         if self.values and _DATE_NEXT.match(folded, value.end) and _DATE_NEXT.match(folded, self.values[-1].end):

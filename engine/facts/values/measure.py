@@ -67,6 +67,7 @@ class Value(Struct, gc=False):
 class Measure:
     notation: str
     """The pattern of a value, in folded text."""
+    has_grades = False
     is_pair = False
     """Whether the name is that of two scales, each of which may have a value."""
 
@@ -122,6 +123,8 @@ class Name(Struct, frozen=True, gc=False):
 
 class Scale(Measure):
     """Whole points, in digits, words or Roman numerals: "2", "II", "1-2", "2+", "6/10", "4+3"."""
+
+    has_grades = True
 
     def __init__(self, lowest: int, highest: int) -> None:
         self.lowest, self.highest = lowest, highest

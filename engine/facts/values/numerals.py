@@ -51,6 +51,13 @@ def is_placed_in_time(folded: str, value: Value) -> bool:
     return folded.startswith(" (", value.end)
 
 
+def closes_aside(folded: str, value: Value) -> bool:
+    """As in "KPS at consult 80", but not "ECOG at visit 3"."""
+    word = folded[max(0, value.start - 20) : value.start].split()[-1]
+    is_numbered = word in words_of("unit") or word in words_of("numbered") or roles().get(word) == "measure"
+    return word.isalpha() and not is_numbered and folded[value.end : value.end + 1] in ".;\n"
+
+
 def ends_phrase(folded: str, value: Value) -> bool:
     following = _NEXT.match(folded, value.end)
     return not following or following["word"] == "respectively" or "\n" in (following["gap"] or "")

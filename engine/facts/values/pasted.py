@@ -40,10 +40,10 @@ _NOT_A_LABEL = re.compile(r"(?:\d-|[a-wyz](?<!ecog)(?<!ps))\Z")
 _NO_WORDS = re.compile(rf"(?>(?:[\W_xo]|{GRADE_PREFIX}|yes|no|[a-f][.)]|(?<!/)(?:100|[1-9]0)(?!/))*)")
 _PIECE = re.compile(r"(?P<gap>[ \t]*\n[ \t]+|[ \t]*)(?P<words>(?:[^ \t\n.)]|[.)](?!\.?\s)|[ ](?![ \n]))+[.)]*)")
 _MARK_ALONE = re.compile(r"\W*(?:(?:xx?|y|yes|selected|checked|ticked|circled|current|applies|this|patient|pt)\W*)*")
-_SCORE_LINE = re.compile(r"(?:^|[\n.]|\s\s)\W*+(?P<words>(?:[a-z']+[ :=*_\[(-]+){1,7}?)(?=\d)")
+_SCORE_LINE = re.compile(r"(?:^|[\n.]|\s\s)\W*+(?P<words>(?:[a-z']+(?:[ :=*_\[(-]|\.\.+)++){1,7}?)(?=\d)")
 _SCORE_ABOVE = re.compile(r"(?P<words>\b(?:patient|pt|veteran)[a-z' ]{3,25}[:=] *)\d0?%?\s+\Z")
 _NUMBER_ALONE = re.compile(r" *\n[\s\[(*]*(?=\d0?[\])*]* *(?:\n|$|<))")
-_OF_THE_PATIENT = re.compile(r"\b(?:selected|circled|ticked|chosen|patient|pt|veteran|s?he|today)\b")
+_OF_THE_PATIENT = re.compile(r"\b(?:selected|circled|ticked|chosen|patient|pt|veteran|s?he|today|current)\b")
 _SCORE_NOUN = re.compile(rf"(?:([a-z]+) )?{SCORE_NOUN}")
 _AFTER_BRACKET = re.compile(
     r"[^()\n]{0,120}[)\]]\s?[:=][\s*]*|\W{0,4}(?:circled|selected|ticked|chosen)[:=\s]+"
@@ -74,7 +74,7 @@ class PastedScale(Struct, frozen=True):
 def pasted_scale(text: str, folded: str, name: Name, next_name: int) -> PastedScale | None:
     """The list of grades that begins after a name and before the next."""
     numbers = set(_LABEL.findall(folded, name.end, name.end + LONGEST_PREAMBLE + LONGEST_GRADE))
-    if len(numbers) < 2 or not name.measure.steps_from(0) or not any(map(numbers.issuperset, _OPENINGS)):
+    if len(numbers) < 2 or not name.measure.has_grades or not any(map(numbers.issuperset, _OPENINGS)):
         return _choices(folded, name, next_name)
     labels = _without_strays(folded, name, _labels(folded, name, min(next_name, name.end + LONGEST_PREAMBLE)))
     if len(labels) < 2 or not _reads_as_scale(folded, name, labels):
@@ -108,14 +108,20 @@ def is_unchosen(folded: str, name: Name, value: Value) -> bool:
     opened = folded.rfind("{", max(0, value.start - LONGEST_LIST), value.start)
     if opened >= 0 and (listed := _PICK_LIST.match(folded, opened)) and listed.end() > value.start:
         return True
-    return not value.tabled and bool(_EMPTY_BEFORE.search(folded, max(0, name.start - 6), name.start))
+    return not value.tabled and _has_empty_box(folded, name)
 
 
 def is_unchosen_scale(folded: str, name: Name) -> bool:
     """As the second is in "Scale used: [x] ECOG [ ] Karnofsky"."""
-    if not _EMPTY_BEFORE.search(folded, max(0, name.start - 6), name.start):
-        return False
-    return "  " in folded[name.start : name.end] or bool(_NO_NUMBER.match(folded, name.end))
+    return _has_empty_box(folded, name) and bool(
+        "  " in folded[name.start : name.end] or _NO_NUMBER.match(folded, name.end)
+    )
+
+
+def _has_empty_box(folded: str, name: Name) -> bool:
+    return not folded[name.start - 2 : name.start - 1].isalpha() and bool(
+        _EMPTY_BEFORE.search(folded, max(0, name.start - 6), name.start)
+    )
 
 
 def _labels(folded: str, name: Name, latest_start: int) -> list[re.Match[str]]:
@@ -243,6 +249,9 @@ def _choices(folded: str, name: Name, next_name: int) -> PastedScale | None:
     if not (first := _FIRST_CHOICE.match(folded, name.end, next_name)):
         return _unnumbered(folded, name, next_name)
     choices = list(_CHOICE.finditer(folded, first.end(), min(next_name, first.end() + LONGEST_GRADE)))
+    if len(choices) == 1 and choices[0][0].startswith("__"):
+        # A number that is typed on a blank line.
+        return None
     chosen = next((_value_at(folded, name, choice.end()) for choice in choices if choice["ticked"]), None)
     end = max(choices[-1].end() + 1, chosen.end if chosen else 0)
     return PastedScale(first.end(), end, end, chosen)

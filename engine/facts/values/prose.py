@@ -15,7 +15,7 @@ REACH = 200
 
 _BEFORE = (
     rf"(?:(?<![\w./-])(?P<value>{VALUE})\)?(?:-point)?\s(?:points?\s|(?:functional|performance)\s\w+\s)?\(?"
-    r"(?P<link>(?:on|in|by|per|of(?=\sthe)|according\sto|using)\s(?:the\s+)?(?:modified\s)?)?)\Z"
+    r"(?P<link>(?:on|in|by|for|per|of(?=\sthe)|according\sto|using)\s(?:the\s+)?(?:modified\s)?)?)\Z"
 )
 _STRAIGHT_BEFORE = rf"(?:\b(?:is|was|stands|measures|and|about|only)|,) ({VALUE})(?: ?m| met(?:er|re)s)? \Z"
 _SHARES = (
@@ -23,6 +23,7 @@ _SHARES = (
 )
 _ENDS_IN_NUMBER = re.compile(r":? (?:[\d.]+% [a-z]+ )*[\d.]++%?+(?! [a-z])")
 _LEADS_TO_VALUE = (" a ", " an ", "grade ", " is ", " was ", " with ", " of ")
+_VALUE_IS_NEXT = re.compile(r"\)?(?::| score of| of| is| was)? \d")
 _IN_TURN = re.compile(
     r"\s(?:at|on|before|after)\s[^.]*?\s(?:was|were)\s"
     r"(?P<values>(?:[\d.]+%?,?\s)+and\s[\d.]+%?),?\srespectively"
@@ -43,13 +44,14 @@ _INTRODUCED_NUMBER = (
 
 def values_after(text: str, folded: str, name: Name, end: int) -> list[Value]:
     """The values that follow a name, up to `end`."""
-    if is_left_blank(folded, name):
-        return []
     near = min(end, name.end + REACH)
-    if listed := _in_turn(folded, name, near) or rows_in_time(folded, name, end):
-        return listed
+    if not _VALUE_IS_NEXT.match(folded, name.end):
+        if is_left_blank(folded, name):
+            return []
+        if listed := _in_turn(folded, name, near) or rows_in_time(folded, name, end):
+            return listed
     if values := linked_values(text, folded, name, near):
-        restated = name.measure.steps_from(0) and verdict(folded, name, values[-1].end, near)
+        restated = name.measure.has_grades and verdict(folded, name, values[-1].end, near)
         return [*values, restated] if restated else values
     return (answer_in_block(folded, name, end) or _only_candidate(folded, name, near)) if name.sure else []
 
@@ -93,7 +95,8 @@ def value_before(folded: str, name: Name, start: int, *, linked_only: bool) -> l
         or found[0].endswith("(")
         or f" {folded[max(0, value.start - 6) : value.start]}".endswith(_LEADS_TO_VALUE)
     )
-    if found["link"] == "in " or name.measure.is_legend(value):
+    is_other = found["link"] == "for " and not folded.endswith(("scores ", "scored "), 0, value.start)
+    if is_other or found["link"] == "in " or name.measure.is_legend(value):
         return []
     return [value] if name.measure.fits(value) and (found["link"] or (is_beside and not linked_only)) else []
 

@@ -18,6 +18,7 @@ LONGEST_SCOPE = 110
 LONGEST_CONDITION = 70
 
 _NOT_THE_PATIENT = {"relative": OTHER_PERSON, "criteria": CRITERIA, "group": GROUP}
+_WHOSE_SCORE = {"patient", *_NOT_THE_PATIENT}
 _MOODS = {"condition", "goal", "order", "when", "negation", "demanding", "statistic", "demanded", "retracted"}
 _CLAUSE_END = re.compile(
     r"[;,)|\t]|\s-\s|\S {2,}\S|\b(?:but|current\w*|today|now|given|because|due|and\s(?:s?he|is|has|was))\b"
@@ -67,12 +68,14 @@ def why_set_aside(folded: str, statement: Statement, value: Value) -> tuple[Cue 
 def _speaker(folded: str, statement: Statement, value: Value) -> Cue | None:
     """The nearest cue that says whose score it is."""
     for cue in reversed(statement.cues):
-        if cue.end > value.start or (cue.kind != "relative" and _is_instruction(folded, cue, statement, value)):
+        if cue.kind not in _WHOSE_SCORE or cue.end > value.start:
+            continue
+        if cue.start > statement.name.end and cue.kind != "relative" and _is_instruction(folded, cue, statement, value):
             continue
         if cue.kind == "patient":
             return _relative_meant(folded, statement, cue) or cue
         # A heading reaches down its list of criteria.
-        is_local = cue.kind == "relative" or (cue.kind in _NOT_THE_PATIENT and not is_demand(value))
+        is_local = cue.kind == "relative" or not is_demand(value)
         if is_local and _is_elsewhere(folded, cue, statement.name):
             return None
         if (
@@ -101,6 +104,8 @@ def _is_instruction(folded: str, cue: Cue, statement: Statement, value: Value) -
 
 def _relative_meant(folded: str, statement: Statement, pronoun: Cue) -> Cue | None:
     """After "his wife", "she" cannot be the patient, and nor can "her own"."""
+    if "relative" not in statement.kinds and pronoun.entry not in ("he", "she"):
+        return None
     if folded.startswith(" own ", pronoun.end) and folded.endswith(" has ", 0, pronoun.start):
         return next((cue for cue in statement.cues if cue.kind == "relative" and cue.end == pronoun.start - 5), None)
     if not _HAS_THE_SCORE.fullmatch(folded, pronoun.end, statement.name.start):
@@ -153,8 +158,11 @@ def _by_mood(folded: str, statement: Statement, value: Value) -> str:
     for cue in statement.cues:
         kind = cue.kind
         if cue.end > value.start:
-            is_near = is_demand(value) or not _FIELD_BREAK.search(folded, value.end - 1, cue.start + 1)
-            if kind == "demanded" and is_near and _FROM_SCORE.fullmatch(folded, value.end, cue.start):
+            is_owned = folded.endswith(("his ", "her "), 0, statement.name.start) and cue.entry.startswith("would")
+            is_demanded = is_demand(value) or not (
+                is_owned or _FIELD_BREAK.search(folded, value.end - 1, cue.start + 1)
+            )
+            if kind == "demanded" and is_demanded and _FROM_SCORE.fullmatch(folded, value.end, cue.start):
                 return because(CRITERIA, cue)
             if kind == "retracted" and _TO_RETRACTION.fullmatch(folded, value.end, cue.start):
                 return because(DENIED, cue)

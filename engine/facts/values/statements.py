@@ -17,6 +17,7 @@ MOST_NAMES_IN_HEADING = 3
 _PLAINLY_PROSE = re.compile(
     r"\)?(?: [a-z]+){0,4}? (?:was|is|of|to|at|remain(?:s|ed)) \d+%?(?:[.)]|,? [a-z]|; )"
     r"| \d+%?(?:\)[.,;]? [a-z]{2}|\.?\Z)"
+    r"|:? \d+%?[.,](?=\s\D{80})"
     r"|[,)]?(?>(?: [a-z(),-]++){4,30})\. [a-z]"
 )
 
@@ -64,7 +65,9 @@ def read_values(
         values, scale = _laid_out(note, folded, name, later, next_name)
         if values or scale:
             return values, scale
-    may_be_linked = folded[max(0, name.start - 6) : name.start].rstrip().endswith(("the", "on", "by", "in", "to"))
+    may_be_linked = (
+        folded[max(0, name.start - 6) : name.start].rstrip().endswith(("the", "on", "by", "in", "to", "for"))
+    )
     if may_be_linked and (linked := value_before(folded, name, reached, linked_only=True)):
         return linked, None
     values = values_after(note.text, folded, name, next_name)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import pairwise, takewhile
 
 from chartsift.engine.facts.values.cells import LONGEST_TABLE, RULES, cells_of, line_around, results_among, value_in
-from chartsift.engine.facts.values.columns import beside_dates, down_column, under_its_heading
+from chartsift.engine.facts.values.columns import beside_dates, down_column, under_dates, under_its_heading
 from chartsift.engine.facts.values.marks import BOX, marked_column
 from chartsift.engine.facts.values.measure import VALUE, Name, Value
 from chartsift.engine.facts.values.vocabulary import cues_in
@@ -39,7 +39,7 @@ _SERIES = re.compile(
     rf"((?:[^\d\n.]|last \d){{0,40}}?)({_ITEM.pattern}(?:(?:[,;] ?| / ){_ITEM.pattern}){{2,}})"
     r"(?![\d/]|,? (?:or|and) |\.\d)"
 )
-_ORDER = re.compile(r"trend|history|serial|visits|oldest|newest|recent|latest")
+_ORDER = re.compile(r"trend|weekly|history|serial|visits|oldest|newest|recent|latest")
 _NEWEST_FIRST = re.compile(r"(?:newest|recent|latest) (?:first|to)")
 _CYCLE = re.compile(r"\b(?:c|cycle|wk|week)[\s|:#]*\d")
 _NUMBER = re.compile(r"\d+")
@@ -58,14 +58,13 @@ def tabled_values(note: Note, folded: str, name: Name, later: list[int]) -> list
     values = (
         _ticked_in_grid(folded, name)
         or under_its_heading(folded, name)
+        or under_dates(note, folded, name)
         or _along_row(note, folded, name, end)
         or _in_series(note, folded, name, end)
         or down_column(note, folded, name, later)
         or beside_dates(note, folded, name, end)
     )
-    values = [
-        value for value in values if name.measure.fits(value) and not (value.bound and name.measure.steps_from(0))
-    ]
+    values = [value for value in values if name.measure.fits(value) and not (value.bound and name.measure.has_grades)]
     is_dated = all(value.date for value in values)
     return sorted(values, key=lambda value: _time_of(folded, value)) if is_dated else values
 
@@ -88,7 +87,7 @@ def _ticked_in_grid(folded: str, name: Name) -> list[Value]:
         line = line_around(folded, heading.start())[0]
         labels = [label.start() - line for label in _DIGIT.finditer(folded, *heading.span())]
         if (grade := marked_column(folded[line : heading.end()], labels, folded[start:end])) is not None:
-            return [Value(name.end, end, (grade,), tabled=True)] if name.measure.steps_from(0) else []
+            return [Value(name.end, end, (grade,), tabled=True)] if name.measure.has_grades else []
     return []
 
 
@@ -137,7 +136,7 @@ def _in_series(note: Note, folded: str, name: Name, end: int) -> list[Value]:
             value.date = date
         return values
     counts = all(abs(other.numbers[0] - one.numbers[0]) in (1, 10) for one, other in pairwise(values))
-    if (counts or not name.measure.steps_from(0)) and not _ORDER.search(series[1]):
+    if (counts or not name.measure.has_grades) and not _ORDER.search(folded, max(0, name.start - 10), series.end(1)):
         return []
     return values[::-1] if _NEWEST_FIRST.search(series[1]) else values
 

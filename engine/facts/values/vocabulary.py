@@ -14,7 +14,7 @@ SENTENCE_TABLES = ("neutral", "whose", "mood", "afterwards", "time", "source", "
 """The tables of cues that are looked for in the sentence of every score."""
 
 _BY_PLACE = itemgetter(1, 0)
-_NOT_ROLES = ("unit", "adjective", "gap", "quality", "high", "low", "normal")
+_NOT_ROLES = ("unit", "adjective", "gap", "quality", "numbered", "high", "low", "normal")
 _LETTERS_ALONE = bytes(byte if chr(byte) in ascii_lowercase + digits else 32 for byte in range(256))
 
 
