@@ -10,11 +10,13 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from chartsift.engine.facts.cancer.attributes import ATTRIBUTES
-from chartsift.engine.facts.cancer.biomarkers import mismatch_repair_facts, read_biomarkers, triple_negative_facts
+from chartsift.engine.facts.cancer.biomarkers import read_biomarkers
+from chartsift.engine.facts.cancer.lesions import MEASURABLE, measurable_facts
 from chartsift.engine.facts.cancer.reading import attribute_facts
 from chartsift.engine.facts.cancer.report import Report, is_billing_tag
 from chartsift.engine.facts.cancer.sites import sited_cancers
 from chartsift.engine.facts.cancer.spread import sited_recurrences
+from chartsift.engine.facts.cancer.subtypes import mismatch_repair_facts, receptor_facts
 from chartsift.engine.facts.computed import FORMULAS, computed_facts, inputs_of
 from chartsift.engine.facts.death import DEATH, DEATH_BY_TODAY, death_facts
 from chartsift.engine.facts.demographics import AGE_IN, SEX, age_facts, sex_facts
@@ -72,7 +74,7 @@ class ChartFacts:
                 if note.revision == ROW
                 else read()
             )
-            read_biomarkers([fact for fact in facts if fact.concept.kind is Kind.BIOMARKER])
+            read_biomarkers([fact for fact in facts if fact.concept.kind is Kind.BIOMARKER], knowledge.terminology)
             for fact in facts:
                 self._facts[fact.concept].append(fact)
                 if isinstance(fact.concept, OpenTerm):
@@ -111,7 +113,7 @@ class ChartFacts:
     @cached_property
     def _implied(self) -> list[Fact]:
         """The cancers and biomarkers that a chart tells of without their names."""
-        readers = sited_cancers, sited_recurrences, triple_negative_facts, mismatch_repair_facts
+        readers = sited_cancers, sited_recurrences, receptor_facts, mismatch_repair_facts
         return [fact for report in self.reports for read in readers for fact in report.read(read)]
 
     @cached_property
@@ -169,6 +171,7 @@ _READERS: dict[Concept, Callable[[ChartFacts], list[Fact]]] = {
     DEATH: partial(_of_whole_chart, death_facts),
     DEATH_BY_TODAY: _deaths_by_today,
     **{attribute: partial(_attribute, attribute) for attribute in ATTRIBUTES.values()},
+    MEASURABLE: lambda chart: [fact for report in chart.reports for fact in report.read(measurable_facts)],
     LINES: lambda chart: line_facts(chart.notes, chart.of(chart.knowledge.systemic_therapies), chart.knowledge),
     **{scale: partial(_scores, scale) for scale in SCORES.values()},
 }

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from chartsift.engine.eligibility.targets import Target
-from chartsift.engine.facts.cancer.variants import has_variant
+from chartsift.engine.facts.cancer.variants import has_variant, is_specific
 from chartsift.engine.facts.demographics import AGE, SEX
 from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.gestation import AT_BIRTH
@@ -107,6 +107,8 @@ def _bearing(finding: Finding, target: Target) -> Bearing:
         return Bearing.NONE
     if finding.concept.kind is Kind.BIOMARKER and assertion in (Assertion.AFFIRMED, Assertion.NEGATED):
         return _biomarker_bearing(finding, target)
+    if finding.concept.kind is Kind.BIOMARKER and assertion in (Assertion.UNCERTAIN, Assertion.PLANNED):
+        return Bearing.DOUBT
     if assertion is Assertion.UNCERTAIN and finding.concept.kind is Kind.CONDITION:
         return Bearing.NONE if finding.cue in cue_list("uncertain", "asking") else Bearing.DOUBT
     if assertion is Assertion.STOPPED:
@@ -118,8 +120,18 @@ def _bearing(finding: Finding, target: Target) -> Bearing:
 def _biomarker_bearing(finding: Finding, target: Target) -> Bearing:
     fact, condition = finding.fact, target.condition
     finding.value = " ".join(filter(None, [fact.result, fact.amount and fact.amount.shown]))
-    if not finding.value or fact.superseded:
-        return Bearing.NONE
+    if fact.superseded:
+        # The gene has a variant, but not this one.
+        is_ruled_out = any(is_specific(each) and has_variant(fact.variant, each) for each in condition.values)
+        return Bearing.AGAINST if is_ruled_out and fact.result == "negative" else Bearing.NONE
+    if not finding.value:
+        finding.remark = "with no result"
+        return Bearing.DOUBT
+    if fact.concept not in target.concepts:
+        # What is negative for RAS is so for KRAS. What is positive may be so for either.
+        if fact.result != "negative":
+            return Bearing.DOUBT
+        return Bearing.FOR if condition.result == "negative" else Bearing.AGAINST
     if target.bounds:
         is_same_score = ("CPS" in fact.variant) == ("CPS" in condition.values)
         return Bearing.FOR if is_same_score else Bearing.NONE

@@ -10,6 +10,7 @@ from chartsift.engine.eligibility.criteria_file import no_such_concept
 from chartsift.engine.eligibility.wording.words import concepts_in
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.facts.cancer.attributes import ATTRIBUTES, attribute_named
+from chartsift.engine.facts.cancer.lesions import MEASURABLE
 from chartsift.engine.facts.death import DEATH, DEATH_BY_TODAY
 from chartsift.engine.facts.demographics import AGE, AGE_IN, SEX
 from chartsift.engine.facts.fact import Amount, Fact
@@ -69,6 +70,8 @@ class Target:
 
         self.watched = self.concepts | {stand_in.measurement for stand_in in self.stand_ins.values()}
         """The concepts whose facts bear on the condition."""
+        markers = (root for root in self.roots if root.kind is Kind.BIOMARKER)
+        self.watched |= {family for marker in markers for family in terminology.parents(marker)}
         worded = [phrase_for(text, terminology) for text in condition.phrases if not self._is_field]
         findings = (root for root in self.roots if root.kind is Kind.CONDITION and root not in knowledge.cancers)
         worded += filter(None, (phrase_of(root, terminology) for root in findings))
@@ -83,6 +86,8 @@ class Target:
             self.watched = {self.attribute}
         elif condition.attribute:
             raise ChartsiftError(f"{criterion.id}: `attribute` is one of {', '.join(ATTRIBUTES)}")
+        if condition.concepts == (MEASURABLE.name,):
+            self.watched = {MEASURABLE}
         if self.concepts & {knowledge.systolic, knowledge.diastolic}:
             self.watched.add(knowledge.blood_pressure)
         if knowledge.drug_allergy in self.roots:

@@ -34,7 +34,7 @@ class Knowledge:
         self.seldom_written = self._family(data["seldom_written"])
         self.women_only = self._family(data["women_only"])
         self.cancers, self.metastases = self._family("cancer"), self._family("metastatic cancer")
-        self.implied = self.cancers | self._family("hormone receptor, HER2, microsatellite instability")
+        self.implied = self.cancers | self._family("hormone receptor, HER2, microsatellite instability, MSS")
         """What a note can tell of without naming it."""
         self.minor_cancers = self._family(data["minor_cancers"])
         self.cancer_therapies = self._family("cancer therapy")

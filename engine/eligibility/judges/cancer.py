@@ -10,9 +10,11 @@ from chartsift.engine.eligibility.timing import place_in_window
 from chartsift.engine.facts.cancer.attributes import CATEGORIES, CURRENT_STAGE, GRADE, MARGIN, NODE_STATUS, meets
 from chartsift.engine.facts.cancer.report import words
 from chartsift.engine.facts.cancer.stages import stage_group
+from chartsift.engine.facts.cancer.variants import has_variant, is_specific
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
+from chartsift.engine.terminology.concepts import Kind
 
 _M = CATEGORIES["M", ""]
 # A chart would say so if it were so.
@@ -110,20 +112,23 @@ def judge_stage(target: Target, facts: Sequence[Fact], chart: ChartFacts) -> Jud
     return Verdict(holds, reason, [has_cancer.cited[0], latest]), findings
 
 
-def set_aside_treated(findings: Sequence[Finding], chart: ChartFacts) -> None:
-    """A cancer that was cut out or is in remission is not active. One that was treated may or may not be."""
-    for finding in bearing_so(findings, Bearing.FOR):
+def settle_biomarkers(target: Target, findings: Sequence[Finding]) -> None:
+    """A result answers the doubt that is left by a bare name, an earlier equivocal test or an unnamed variant."""
+    results = [each.fact for each in bearing_so(findings, Bearing.AGAINST) if each.concept.kind is Kind.BIOMARKER]
+    for finding in bearing_so(findings, Bearing.DOUBT) if results else ():
         fact = finding.fact
-        if finding.concept not in chart.knowledge.cancers:
-            continue
-        said = f"{fact.before.rsplit(',', 1)[-1][-25:]} {fact.after[:70].split(';')[0]}".lower()
-        if words("going_on").search(said):
-            continue
-        cured = words("cured").search(said)
-        if cured and finding.concept not in chart.knowledge.metastases:
-            finding.assertion, finding.cue, finding.bearing = Assertion.STOPPED, cured[0], Bearing.AGAINST
-        elif cue := cured or words("treated").search(said):
-            finding.bearing, finding.remark = Bearing.DOUBT, f"{cue[0]}, and not said to be active"
+        if not (fact.result and fact.is_affirmed) or fact.concept not in target.concepts:
+            is_answered = True
+        elif fact.result == "equivocal":
+            is_answered = any(each.order > fact.order for each in results)
+        else:
+            is_answered = any(
+                is_specific(each.variant)
+                and (each.result == "positive" or any(has_variant(each.variant, v) for v in target.condition.values))
+                for each in results
+            )
+        if is_answered:
+            finding.bearing = Bearing.NONE
 
 
 def doubt_partial_negatives(target: Target, findings: Sequence[Finding], chart: ChartFacts) -> None:

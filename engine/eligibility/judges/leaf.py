@@ -6,8 +6,9 @@ from chartsift.engine.eligibility.judges.cancer import (
     judge_attribute,
     judge_stage,
     set_aside_own_cancer,
-    set_aside_treated,
+    settle_biomarkers,
 )
+from chartsift.engine.eligibility.judges.course import judge_measurable, qualify_cancers, set_aside_treated
 from chartsift.engine.eligibility.judges.person import judge_person
 from chartsift.engine.eligibility.judges.presence import judge_presence, overrule
 from chartsift.engine.eligibility.judges.reasons import Judged, silence
@@ -15,6 +16,7 @@ from chartsift.engine.eligibility.judges.values import judge_values
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.eligibility.timing import fold_copies, place_in_present, place_in_window
 from chartsift.engine.eligibility.weights import settle_units
+from chartsift.engine.facts.cancer.lesions import MEASURABLE
 from chartsift.engine.reader import ChartFacts
 
 
@@ -24,11 +26,14 @@ def judge_leaf(target: Target, chart: ChartFacts) -> Judged:
         return judge_person(target, chart)
     if target.attribute:
         return judge_attribute(target, facts, chart)
+    if MEASURABLE in target.watched:
+        return judge_measurable(target, facts, chart)
     if not facts:
         return silence(target, []), []
     if condition.stage:
         return judge_stage(target, facts, chart)
     findings = fold_copies(findings_for(target, facts, chart), chart.knowledge)
+    qualify_cancers(target, findings, chart)
     if target.window:
         place_in_window(findings, target.window, chart)
     if chart.knowledge.weight in target.roots:
@@ -36,6 +41,7 @@ def judge_leaf(target: Target, chart: ChartFacts) -> Judged:
     if target.bounds:
         return judge_values(target, findings), findings
     overrule(findings, chart.knowledge)
+    settle_biomarkers(target, findings)
     if condition.result == "negative":
         doubt_partial_negatives(target, findings, chart)
     if condition.another:

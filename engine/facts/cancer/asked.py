@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from chartsift.engine.facts.cancer import attributes as of
+from chartsift.engine.facts.cancer.biomarkers import marker_annotator
 from chartsift.engine.facts.cancer.grading import DIFFERENTIATED, LEVEL, level_of
 from chartsift.engine.facts.cancer.ranges import BOUND, JOINT, PER_MEGABASE, bounds_in, chosen, some
 from chartsift.engine.facts.cancer.results import HIGH_FROM, reading_of
 from chartsift.engine.facts.cancer.stages import GROUP, STAGES, stage_group, stage_name
 from chartsift.engine.facts.cancer.tnm import PREFIX
-from chartsift.engine.terminology.annotator import DictionaryAnnotator
 from chartsift.engine.terminology.builtin import builtin_terminology
-from chartsift.engine.terminology.concepts import Concept, Kind, Terminology
+from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.text.spacing import fold
 
 Fields = dict[str, Any]
@@ -42,6 +41,10 @@ _IS_STAGING = re.compile(r"[tn]\S+[ ,]*[cp]?[nm][\dx]|stage|cancer|\woma\b|tumou
 _SCORED = re.compile(
     r"(?:[\s(-]*(?:expression|positive|[tc]ps|score|level|tumou?r proportion score|combined positive score)\)?)*\s*"
     rf"(?P<bound>{BOUND})(?!\s?\+)(?: ?{PER_MEGABASE})?"
+)
+_KIND_OF_VARIANT = re.compile(
+    r"\b(?=\w)(?<!or )(?:(?:activating|sensiti[sz]ing|pathogenic|deleterious) )*"
+    r"(?<!or )(?:(?P<origin>germline|somatic) )?(?<= )$"
 )
 
 
@@ -87,7 +90,7 @@ def _stages(match: re.Match[str]) -> Fields:
 
 def _categories(match: re.Match[str]) -> Fields:
     """T4 is also a hormone, and T2 a vertebra."""
-    basis = (match["prefix"] or "").strip("yru") or (match["basis"] or "")[:1]
+    basis = (match["prefix"] or "").strip("ymru") or (match["basis"] or "")[:1]
     if not (basis or _IS_STAGING.search(match.string) or _is_all(match)) or re.search(r"weighted|free t", match.string):
         return {}
     letter = match["letter"]
@@ -157,15 +160,10 @@ _FORMS: dict[str, Form] = {
 }
 
 
-@lru_cache(maxsize=2)
-def _annotator(terminology: Terminology) -> DictionaryAnnotator:
-    return DictionaryAnnotator(terminology, [each for each in terminology.concepts if each.kind is Kind.BIOMARKER])
-
-
 def _biomarkers(text: str, terminology: Terminology) -> Iterator[Asked]:
     """Only a marker with its own result beside it. One that shares a result with a list is left to the parser."""
     bare_end = None
-    for marker, start, end in _annotator(terminology).annotate(text):
+    for marker, start, end in marker_annotator(terminology).annotate(text):
         rest = re.split(r"[,;(]|/(?=[A-Z])| (?:and|or|with|but|by|in|on)\b", text[end:])[0]
         reading = reading_of(marker.name, "", text[start:end], rest)
         is_listed = bare_end is not None and re.fullmatch(JOINT, text[bare_end:start])
@@ -177,5 +175,7 @@ def _biomarkers(text: str, terminology: Terminology) -> Iterator[Asked]:
             yield Asked(start, scored.end(), fields | bounds_in(scored["bound"]) | {"values": ("CPS",) * is_combined})
         elif reading.result in ("positive", "negative") and not is_listed:
             is_finer = reading.variant and (reading.result == "positive" or marker.name == "HER2")
-            fields |= {"result": reading.result, "values": (reading.variant,) if is_finer else ()}
-            yield Asked(start, end + reading.length, fields)
+            lead = _KIND_OF_VARIANT.search(fold(text), 0, start)
+            variant = f"{reading.variant} {lead['origin'] or ''}".strip() if lead else reading.variant
+            fields |= {"result": reading.result, "values": (variant,) if is_finer else ()}
+            yield Asked(lead.start() if lead else start, end + reading.length, fields)

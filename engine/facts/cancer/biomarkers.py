@@ -2,56 +2,100 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
-from msgspec.structs import replace
-
-from chartsift.engine.facts.cancer.report import Report, words
-from chartsift.engine.facts.cancer.results import BY_STAIN, NAMED, RECEPTORS, STATED, reading_of
-from chartsift.engine.facts.cancer.sites import primary_site
-from chartsift.engine.facts.cancer.variants import KINDS
+from chartsift.engine.facts.cancer.report import words
+from chartsift.engine.facts.cancer.results import (
+    BY_STAIN,
+    NAMED,
+    OTHER_MARKERS,
+    STATED,
+    MarkerResult,
+    reading_of,
+)
+from chartsift.engine.facts.cancer.variants import KINDS, ORIGINS, SPECIFIC, is_specific, variant_in
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.records import Assertion
+from chartsift.engine.terminology.annotator import DictionaryAnnotator
+from chartsift.engine.terminology.concepts import Kind, Terminology
 from chartsift.engine.text.assertion import Context
 
-LONGEST_RESULT = 220
-_ANSWERED = re.compile(r"[^.,;]{0,30}:|\W*(?:pos|neg)")
+LONGEST_RESULT = 320
+_ANSWERED = re.compile(r"(?!\W*\w+ control)(?:[^.,;]{0,30}:|\W*(?:pos|neg))")
 # A request for pathology gives the results of the last biopsy, which are no less results for that.
 _QUOTES_RESULTS = ("indication", "preoperative", "gross")
 _UNCERTAIN_VARIANT = re.compile(
-    r"\b(vus|variants? of un(?:certain|known) significance)(?::| in\b)(?:(?!pathogenic| and | but )[^;])*$"
+    r"\b(vus|variants? of un(?:certain|known) significance)(?: \(vus\))?(?: (?:was )?(?:identified|detected|found))?"
+    r"(?::| in\b| -)(?:(?!pathogenic| and | but )[^;])*$"
 )
-_LOSS_BEFORE = re.compile(
-    r"(?i)\b(?:loss|absence) of (?:(?:nuclear|expression|staining|of|for|both|and|or|mlh1|msh[26]|pms2)[ ,/]+)*$"
+_CLAUSE_START = re.compile(rf".*(?:;|\bbut\b|\bgiven\b|{words('shown').pattern}(?<!to show))", re.DOTALL)
+_CLAUSE_END = re.compile(r"[;(]|,(?! ?[a-z]+\d)|\b(?:which|so|and is|making|therefore|with good)\b| - ")
+_NOT_A_RESULT = re.compile(r"(?:[ -]\w*(?:\d|mutation|fusion)\w*)?(?:\?|[ -](?:trial|inhibitor|directed|targeted))")
+_AN_ALTERATION = re.compile(r"(?:mutation|fusion|rearrangement|translocation|amplification|alteration|expression)s?\b")
+_AS_A_FINDING = re.compile(
+    rf"(?:^|[^\w\s]|\d|\n|  |oma|(?:ib|mab) for|{words('has_a_marker').pattern})"
+    rf"(?:\s*(?:{words('of_a_marker').pattern}|{SPECIFIC}))*\s*$"
 )
-_NO_LOSS = re.compile(r"(?i)\b(?:would|not (?:identified|seen|detected|present))\b")
-_LOSS_AFTER = re.compile(
-    r"(?i)(?:[\s:,/=-]|\b(?:and|is|are|shows?|nuclear|expression|protein|mlh1|msh[26]|pms2)\b)*"
-    r"(?:loss(?! of (?:m|pms))|lost|absent)\b"
+_UNREAD_ANSWER = re.compile(r"(?: by \w+)? *(?::|\||\.\.| - )[ .]*(?!on |continue|start)[a-z]")
+_NEXT_GENE = re.compile(r";|\b(?:and|with|plus|but|no)\b|, (?:an? )?vus (?:in )?[a-z]")
+_OF_A_POPULATION = re.compile(
+    r"%\)? of (?:[\w-]+ ){0,3}(?:cancers|\w+omas|patients|cases|tumou?rs|nsclcs?|people|women|men)\b(?! cell| nuclei)"
+    r"|\b(?:cancers|tumou?rs|\w+omas|mutations|fusions) "
+    r"(?:are(?! not| pend| neg| pos| abs| pres| det| ide)|tend|can|may)\b"
 )
+_SYMBOL = r"(?:[A-Z][A-Z\d-]{1,7}(?:/\d)*|and|or)"
+_LIST_BEFORE = re.compile(rf"(?:\b{_SYMBOL}\b[\s,;/()•*|-]*)*\Z")
+_LIST_GOES_ON = re.compile(rf"[ \t)]*(?:[,;/(.\n]|\Z|{_SYMBOL}\b)")
+_LIST_HEAD = re.compile(
+    r"(?:(?P<negative>\bno\b[^.:\n]{0,90}(?:alteration|mutation|variant|fusion|rearrangement|change|abnormalit)"
+    r"|negative|no(?:t|ne) (?:detected|identified)|wild.?type)|(?:alteration|mutation|pathogenic variant)s? "
+    r"(?:detected|identified|found)|mutations|mutated|positive)[^.:\n]{0,60}[:\n(][\s•*-]*\Z"
+)
+_NO_PARTNER = r"(?!IHC|F?ISH|NON|ANTI|TKI|POS|NEG|WT|WILD|MUT|AMP|NGS|PCR|[DR]NA|EGFR|NSCLC|D5F3|[A-Z]\d+[A-Z]\b)"
+_PARTNER = rf"\b{_NO_PARTNER}[A-Z][A-Z\d]{{2,7}}\b"
+_EXON = r"(?: ?\(\w{1,12}\))?"
+_PARTNER_BEFORE = re.compile(rf"{_PARTNER}{_EXON}(?:::|--?|–)\Z")
+_PARTNER_AFTER = re.compile(rf"{_EXON}(?:::|--?|–){_PARTNER}")
+_FUSED = ("ALK", "ROS1", "RET", "NTRK", "FGFR", "NRG1", "BRAF")
+_ORIGIN = re.compile(r"germline|somatic|\bg(?=brca)")
 
 
-def read_biomarkers(facts: Sequence[Fact]) -> None:
+@lru_cache(maxsize=2)
+def marker_annotator(terminology: Terminology) -> DictionaryAnnotator:
+    return DictionaryAnnotator(terminology, [each for each in terminology.concepts if each.kind is Kind.BIOMARKER])
+
+
+def read_biomarkers(facts: Sequence[Fact], terminology: Terminology) -> None:
     """Give the biomarkers of one note their results, and mark those that another outranks."""
-    weighed = [(_read(fact), fact) for fact in facts]
+    weighed = [(_read(fact, terminology), fact) for fact in facts]
     standing = [(weight, fact) for weight, fact in weighed if fact.result and fact.is_affirmed]
     for weight, fact in standing:
         fact.superseded = any(_outranks(other, fact, is_heavier=more > weight) for more, other in standing)
 
 
-def _read(fact: Fact) -> int:
+def _read(fact: Fact, terminology: Terminology) -> int:
     """Returns the weight of its result."""
-    before, after, end = fact.before.lower(), fact.after.lower(), fact.term[1]
-    reading = reading_of(fact.concept.name, before, fact.name, fact.note.text[end : end + LONGEST_RESULT])
-    assertion, is_stated = fact.context.assertion, reading.weight >= STATED
-    if not (is_stated and (_ANSWERED.match(after) or "tive for" in before)) and (
-        cue := words("explains").search(f"{before[-90:]} {after[:70]}")
+    before, after = fact.before.lower(), fact.after.lower()
+    # What was stopped is a drug beside it, and a share of the cells is no general remark.
+    if fact.context.assertion is Assertion.STOPPED or (
+        fact.context.cue == "% of" and re.search("cells|nuclei", before)
     ):
+        fact.context = Context()
+    reading = _reading(fact, terminology)
+    assertion, is_stated = fact.context.assertion, reading.weight >= STATED
+    lead, rest = _CLAUSE_START.sub("", before[-110:]), _CLAUSE_END.split(after[:90])[0]
+    is_answered = is_stated and (_ANSWERED.match(after) or "tive for" in before) and not words("supposes").search(lead)
+    cue = None if is_answered else words("explains").search(f"{lead} {rest}") or words("supposes").search(lead)
+    if cue := cue or words("legends").search(before) or _OF_A_POPULATION.search(f"{lead} {rest}"):
         fact.context = Context(Assertion.SET_ASIDE, cue[0])
         return 0
-    if not is_stated and words("orders").search(before[-40:]):
+    is_open = words("orders").search(lead.rpartition(" with ")[2]) or _NOT_A_RESULT.match(after)
+    if not is_stated and (is_open or _is_only_a_topic(fact, reading, lead)):
         return 0
-    if reading.result == "positive" and (cue := _UNCERTAIN_VARIANT.search(before)):
-        fact.context = Context(Assertion.SET_ASIDE, cue[1])
+    if reading.result != "negative" and (
+        cue := _UNCERTAIN_VARIANT.search(before) or words("benign").search(_NEXT_GENE.split(after)[0])
+    ):
+        fact.context = Context(Assertion.SET_ASIDE, cue[cue.lastindex or 0])
         return 0
     is_quoted = is_stated and fact.section.part.kind in _QUOTES_RESULTS
     is_denied = re.search(r"\bno\b[^,;:]{0,40}$", before) and not after.startswith(":")
@@ -64,42 +108,55 @@ def _read(fact: Fact) -> int:
         # In "HER2 equivocal, FISH pending" the doubt is the result's own.
         fact.context = Context()
     fact.result, fact.variant, fact.amount = reading.result, reading.variant, reading.amount
+    if origin := _ORIGIN.search(f"{lead[-50:]}{fact.name.lower()}{after[:50]}"):
+        fact.variant = f"{fact.variant} {'somatic' if origin[0] == 'somatic' else 'germline'}".lstrip()
     return 0 if reading.result == "equivocal" else reading.weight
+
+
+def _is_only_a_topic(fact: Fact, reading: MarkerResult, lead: str) -> bool:
+    """An "EGFR mutation" is also the name of a test, so it counts only where it stands as a finding does."""
+    said = f"{fact.name}{fact.after[: reading.length]}".lower()
+    if is_specific(reading.variant) or not _AN_ALTERATION.search(said) or fact.context.assertion is Assertion.NEGATED:
+        return False
+    return not _AS_A_FINDING.search(lead) or bool(_UNREAD_ANSWER.match(fact.after.lower(), reading.length))
+
+
+def _reading(fact: Fact, terminology: Terminology) -> MarkerResult:
+    """From its own words, or else from the head of the list that it is in."""
+    text, (start, end), marker, name = fact.note.text, fact.term, fact.concept.name, fact.name
+    if marker.startswith(_FUSED):
+        partner = _PARTNER_AFTER.match(text, end)
+        if partner or _PARTNER_BEFORE.search(text, max(0, start - 30), start) or name.startswith("EML4"):
+            name, end = f"{name} fusion", partner.end() if partner else end
+    after = text[end : end + LONGEST_RESULT]
+    reading = reading_of(marker, fact.before.lower(), name, after[: _next_marker(fact, after, terminology)])
+    if reading.weight or not _LIST_GOES_ON.match(after):
+        return reading
+    earlier = text[max(0, start - LONGEST_RESULT) : start]
+    if head := _LIST_HEAD.search(_LIST_BEFORE.sub("", earlier, count=1).lower()):
+        if head["negative"] and fact.context.assertion is Assertion.NEGATED:
+            fact.context = Context()
+        return MarkerResult("negative" if head["negative"] else "positive", variant_in(head[0], marker), None, STATED)
+    return reading
+
+
+def _next_marker(fact: Fact, after: str, terminology: Terminology) -> int | None:
+    """Where the words about another marker begin."""
+    listed = OTHER_MARKERS.match(after)
+    for concept, start, _ in marker_annotator(terminology).annotate(after):
+        is_bracketed = after.rfind("(", 0, start) > after.rfind(")", 0, start)
+        if concept != fact.concept and not is_bracketed and start >= (listed.end() if listed else 0):
+            return start
+    return None
 
 
 def _outranks(other: Fact, fact: Fact, *, is_heavier: bool) -> bool:
     if other.concept != fact.concept or other.result == fact.result:
         return False
-    theirs, own = set(other.variant.split()), set(fact.variant.split())
+    theirs, own = set(other.variant.split()) - ORIGINS, set(fact.variant.split()) - ORIGINS
     if fact.concept.name in BY_STAIN:
         return is_heavier and ("mutation" in theirs) == ("mutation" in own)
     if other.result == "positive":
         # A gene with one variant is not wild type for lacking another.
         return is_heavier or not own - KINDS <= theirs
     return is_heavier and theirs <= own | {"mutation"}
-
-
-def triple_negative_facts(report: Report) -> list[Fact]:
-    """A triple-negative cancer has three negative receptors, and a breast cancer with those is triple negative."""
-    named = report.knowledge.named
-    cancer, receptors = named("triple-negative breast cancer"), set(map(named, RECEPTORS))
-    if said := [fact for fact in report.cancers if fact.concept == cancer and fact.is_affirmed]:
-        return [replace(fact, concept=each, result="negative") for fact in said for each in receptors]
-    tested = report.named(frozenset(receptors)) if primary_site(report) == "breast" else []
-    read_biomarkers(tested)
-    standing = [fact for fact in tested if fact.result and fact.is_affirmed and not fact.superseded]
-    is_triple = {(fact.concept, fact.result) for fact in standing} == {(each, "negative") for each in receptors}
-    return [replace(standing[-1], concept=cancer, result="", amount=None)] if is_triple else []
-
-
-def mismatch_repair_facts(report: Report) -> list[Fact]:
-    """A tumor that has lost one of its mismatch repair proteins is deficient."""
-    named = report.knowledge.named
-    is_stained = any(protein in report.text for protein in ("mlh1", "msh2", "msh6", "pms2"))
-    return [
-        replace(fact, concept=named("microsatellite instability"), result="positive", context=Context())
-        for fact in (report.named(report.knowledge.below(named("mismatch repair protein"))) if is_stained else ())
-        if (fact.is_affirmed or fact.context.cue == "absent")
-        and (_LOSS_BEFORE.search(fact.before) or _LOSS_AFTER.match(fact.after))
-        and not (words("explains").search(fact.before.lower()) or _NO_LOSS.search(fact.after))
-    ]

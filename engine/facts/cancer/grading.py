@@ -25,6 +25,7 @@ _GRADES = re.compile(
     rf"|\b(?:{_DEGREE}[\s-]*(?:to|/|and)?[\s-]*)?(?P<degree>{_DEGREE}|un)\.?[\s-]*differentiat"
     rf"ed|\b(?P<tier>low|intermediate|high)[\s-]grade\b|\bgrade{GAP}+(?P<answer>low|intermediate|high)\b"
 )
+_CODE = re.compile(r"[gG](?<![a-fi-zA-FI-Z].)\s?[1-4]")
 _FILLER = (
     rf"(?:{GAP}|'s|\b(?:s|system|score|grade|sum|total|combined|patterns?|of|is|was|primary"
     r"|secondary|gleason)\b|\+(?=\s?sec))*"
@@ -39,21 +40,23 @@ _PATTERNS = re.compile(
     rf"primary{_PATTERN}(?P<first>[1-5])\b.{{0,60}}?secondary{_PATTERN}(?P<second>[1-5])\b", re.DOTALL
 )
 _GROUP = re.compile(rf"\b(?:grade group|isup group|gg){GAP}*(?P<group>[1-5])\b")
-_LENGTHS = rf"(?P<lengths>{NUMBER}(?:\s*(?:[cm]m)?\s*[x×]\s*{NUMBER}){{0,2}})\.?[\s-]*(?P<unit>[cm]m)\b"
+LENGTHS = rf"(?P<lengths>{NUMBER}(?:\s*(?:[cm]m)?\s*[x×]\s*{NUMBER}){{0,2}})\.?[\s-]*(?P<unit>[cm]m)\b"
+UNIT = re.compile(r"[mM](?<=[^a-zA-Z][cmCM].)\b")
 _SIZE_WORDS = (
     r"size|sized|measur\w+|greatest|largest|maximum|maximal|max|dimension|diameter|is|of|up"
     r"|to|approximately|invasive|focus"
 )
+_TUMOR = re.compile(rf"{words('tumor').pattern}|focus of invasion")
 _SIZES = re.compile(
     rf"(?P<name>{words('tumor').pattern}|greatest dimension of largest focus of invasion)"
     rf"(?P<link>(?:{GAP}|\b(?:{_SIZE_WORDS})\b)+)"
-    rf"{_LENGTHS}(?!\.?\s+(?:from|to|away|of the))"
+    rf"{LENGTHS}(?!\.?\s+(?:from|to|away|of the))"
 )
-_SIZED = re.compile(rf"{_LENGTHS}\s+(?:(?!from|to|of|with|and)[a-z-]+\s+){{0,4}}{words('tumor').pattern}")
+_SIZED = re.compile(rf"{LENGTHS}\s+(?:(?!from|to|of|with|and)[a-z-]+\s+){{0,4}}{words('tumor').pattern}")
 
 _SIZE_AT_END = re.compile(
     rf"{words('tumor').pattern}(?:(?!with|inva[ds][ei][ns]|depth|thick|exten)[^.;:\n]){{0,60}}?"
-    rf"(?:, | \()(?:measuring )?{_LENGTHS}(?: in greatest dimension)?(?=\)|[.,;]|[ \t]*(?:\n|\Z))"
+    rf"(?:, | \()(?:measuring )?{LENGTHS}(?: in greatest dimension)?(?=\)|[.,;]|[ \t]*(?:\n|\Z))"
 )
 
 
@@ -63,7 +66,7 @@ def level_of(written: str) -> str:
 
 def grade_facts(report: Report) -> Iterator[Weighed]:
     """A grading system's number outranks another number, and a number outranks words. Then the worst counts."""
-    for match in _GRADES.finditer(report.text):
+    for match in report.matches(_GRADES, "grade", "differentiat", _CODE):
         before = re.split(r"[.;\n]\s(?=\w+\W+\w+\W+\w+)|;", report.before(match.start(), 45))[-1]
         after = re.split(r"[.;,\n]|\bwith\b|\band\b", report.text[match.end() : match.end() + 35])[0]
         is_system = bool(words("grading_systems").search(before[-32:]))
@@ -88,7 +91,7 @@ def grade_facts(report: Report) -> Iterator[Weighed]:
 
 def gleason_facts(report: Report) -> Iterator[Weighed]:
     """The worst counts, but in a pathology report not that of an earlier biopsy."""
-    if not re.search(r"gleason|prostat", report.text):
+    if not ("gleason" in report.text or "prostat" in report.text):
         return
     for match in (*_GLEASON.finditer(report.text), *_PATTERNS.finditer(report.text)):
         first, second = int(match["first"] or 0), int(match["second"] or 0)
@@ -120,10 +123,17 @@ def gleason_facts(report: Report) -> Iterator[Weighed]:
             yield (False, False, 0, group), report.fact(GLEASON, match.span(), amount=exactly(score))
 
 
+def lengths_in(match: re.Match[str]) -> list[float]:
+    """In centimetres, from a match of LENGTHS."""
+    return [number_of(each) / (10 if match["unit"] == "mm" else 1) for each in re.findall(NUMBER, match["lengths"])]
+
+
 def size_facts(report: Report) -> Iterator[Weighed]:
     """The greatest dimension, in centimetres."""
-    for match in (match for pattern in (_SIZES, _SIZED, _SIZE_AT_END) for match in pattern.finditer(report.text)):
+    if not any(report.matches(_TUMOR, UNIT)):
+        return
+    for match in (match for pattern in (_SIZES, _SIZED, _SIZE_AT_END) for match in report.matches(pattern, UNIT)):
         if not re.search(r"metasta|node|margin|distance|deposit|in.situ", report.before(match.start(), 30) + match[0]):
-            size = max(map(number_of, re.findall(NUMBER, match["lengths"]))) / (10 if match["unit"] == "mm" else 1)
+            size = max(lengths_in(match))
             weight = "size" in match[0], match.re is not _SIZE_AT_END, size
             yield weight, report.fact(SIZE, match.span(), amount=exactly(size, "cm"))

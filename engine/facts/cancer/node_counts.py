@@ -15,6 +15,7 @@ LONGEST_DIAGNOSIS = 700
 
 KIND = r"(?:(?!(?:of|and|[cm]m)\b)[a-z-]+\.?\s+){0,3}"
 NODES = r"(?:lymph\.?\s*)?(?:nodes?|s?lns?)\b(?:\s?\(s\))?"
+OF_NODES = ("node", "nodal", "lymph", "ln", "sentinel", "axilla")
 CLEAR = words("clear").pattern
 _INVOLVED = r"positive|involved|(?:m[ia]cro)?metasta\w+"
 _NUMBER = rf"(?<![\w./-])(?!half|some|many|few|several|couple|an?\b)(?:zero|none|{COUNT})(?![\d/]|\.\d)"
@@ -60,7 +61,7 @@ def count_facts(report: Report) -> Iterator[Fact]:
     parts = _specimens(report, sorted(counts, key=lambda count: count.span))
     sums = {POSITIVE_NODES: sum(p.positive for p in parts), NODES_EXAMINED: sum(p.examined for p in parts)}
     for concept, summed in sums.items():
-        fields = [match for match in _FIELDS[concept].finditer(report.text) if _is_field(report, match)]
+        fields = [match for match in report.matches(_FIELDS[concept], *OF_NODES) if _is_field(report, match)]
         if numbers := [_number(field["count"]) for field in fields]:
             # A form may have a field for each station, and may be printed twice.
             is_restated = summed == max(numbers) or (len(set(numbers)) == 1 and summed not in (0, sum(numbers)))
@@ -105,7 +106,7 @@ def _opens_item(report: Report, last: Count, count: Count) -> bool:
 
 def _counts(report: Report) -> Iterator[Count]:
     text, taken = report.text, set()
-    for match in (*_FRACTION.finditer(text), *_SOME_OF.finditer(text)):
+    for match in (*report.matches(_FRACTION, *OF_NODES), *report.matches(_SOME_OF, *OF_NODES)):
         before, after = report.before(match.start(), 130), text[match.end() : match.end() + 50]
         some, every = _number(match["some"]), _number(match["all"])
         if some <= every <= MOST_NODES and every and _is_of_nodes(report, before, match[0], after):
@@ -113,7 +114,7 @@ def _counts(report: Report) -> Iterator[Count]:
             is_clear = "/" not in match[0] and some == every and re.search(CLEAR, before[-40:] + after)
             taken.add(match.start("all"))
             yield Count(0 if is_clear else some, every, match.span())
-    for match in _COUNTED.finditer(text):
+    for match in report.matches(_COUNTED, "node", "ln"):
         before, every = report.before(match.start(), 50), _number(match["all"])
         if match.start() in taken or _NOT_A_COUNT.search(before) or every > MOST_NODES or re.match(r"\d+\.", match[0]):
             continue

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from chartsift.engine.facts.cancer.attributes import CATEGORIES, NODE_STATUS, POSITIVE_NODES
-from chartsift.engine.facts.cancer.node_counts import CLEAR, KIND, NODES, count_facts
+from chartsift.engine.facts.cancer.node_counts import CLEAR, KIND, NODES, OF_NODES, count_facts
 from chartsift.engine.facts.cancer.organs import SITES
 from chartsift.engine.facts.cancer.report import DERIVED, GAP, Report, Weighed, exactly, words
 from chartsift.engine.facts.cancer.sites import primary_site
@@ -33,7 +33,7 @@ _NONE_AFTER = re.compile(rf"{GAP}*(?:0|none)\b")
 
 
 def node_facts(report: Report) -> list[Weighed]:
-    counts = list(count_facts(report)) if words("nodes").search(report.text) else []
+    counts = list(count_facts(report)) if any(report.matches(words("nodes"), *OF_NODES)) else []
     positive = next((fact for fact in counts if fact.concept == POSITIVE_NODES and fact.is_affirmed), None)
     statuses = [*_categories(report), *_statements(report)]
     if positive and positive.amount:
@@ -80,11 +80,11 @@ def _statements(report: Report) -> Iterator[Weighed]:
     ]
     told += [
         (m.span(), not (_DENIED.search(report.before(m.start(), 40)) or _DENIED_AFTER.match(text, m.end())))
-        for m in report.matches(_SAID_POSITIVE, "nod", "ln")
+        for m in report.matches(_SAID_POSITIVE, "node", "nodal", "ln")
     ]
     told += [
         (said.span(), False)
-        for said in report.matches(_SAID_NEGATIVE, "nod", "ln")
+        for said in report.matches(_SAID_NEGATIVE, "node", "ln")
         if report.is_pathology or _SAMPLED.search(report.before(said.end(), 80))
     ]
     for span, is_positive in told:

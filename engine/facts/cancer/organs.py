@@ -15,6 +15,7 @@ from chartsift.engine.terminology.sites import anatomy, site_annotator
 from chartsift.engine.text.wordlists import data_file
 
 LONGEST_HEADING = 110
+CONTEXT_OF_A_TERM = 160
 _OF_ANOTHER_PART = re.compile(r"\s+(?:\w+\s+)?(?:lymph|nodes?\b|arter|vein|margin)")
 _PROCEDURE = re.compile(r"biops|ectomy|resection|excision|aspirat|\bfna\b|\bbx\b|\bcore\b|curett|patholog")
 _HEADING_END = re.compile(r":|\s-\s?|\n")
@@ -34,6 +35,7 @@ class Site(Struct, frozen=True, forbid_unknown_fields=True):
     nodes: tuple[int, ...] = ()
     sizes: tuple[float, ...] = ()
     extent: Mapping[str, str] = {}
+    stages: Mapping[str, str] = {}
 
 
 class Organ(NamedTuple):
@@ -49,17 +51,27 @@ SITES = {each.name: each for each in (convert({"name": part, "part": part} | res
 
 
 def organs(report: Report) -> list[Organ]:
-    named = [
-        Organ(start, end, *_parts()[part])
-        for part, start, end in site_annotator().annotate(report.note.text)
-        if part in _parts() and not _OF_ANOTHER_PART.match(report.text, end)
-    ]
-    pattern, sites = _implying()
-    return sorted(named + [Organ(*m.span(), sites[(m.lastindex or 0) - 1]) for m in pattern.finditer(report.text)])
+    return _organs(report, 0, len(report.text))
 
 
 def organs_in(report: Report, span: Span) -> list[Organ]:
-    return [organ for organ in report.read(organs) if span[0] <= organ.start < span[1]]
+    """A pathology report is asked about all over. Any other note is read only around the place."""
+    if span[0] >= span[1]:
+        return []
+    around = max(0, span[0] - CONTEXT_OF_A_TERM), span[1] + CONTEXT_OF_A_TERM
+    found = report.read(organs) if report.is_pathology else _organs(report, *around)
+    return [organ for organ in found if span[0] <= organ.start < span[1]]
+
+
+def _organs(report: Report, first: int, last: int) -> list[Organ]:
+    named = [
+        Organ(first + start, first + end, *_parts()[part])
+        for part, start, end in site_annotator().annotate(report.note.text[first:last])
+        if part in _parts() and not _OF_ANOTHER_PART.match(report.text, first + end)
+    ]
+    pattern, sites = _implying()
+    implied = pattern.finditer(report.text, first, last)
+    return sorted(named + [Organ(*match.span(), sites[(match.lastindex or 0) - 1]) for match in implied])
 
 
 def site_in(report: Report, span: Span) -> str:

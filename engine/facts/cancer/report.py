@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 from typing import Any, TypeVar
 
@@ -22,6 +22,7 @@ from chartsift.engine.text.wordlists import data_file, phrases
 GAP = r"[\s.,:;()=_–—-]"
 """Between the words of a field and its answer. Scanned reports end each line with a full stop."""
 LONGEST_SPECIMEN = 600
+FARTHEST_FROM_WORD = 240
 _SPECIMEN_LINE = re.compile(r", [a-z -]{0,30}(?:biopsy|excision|ectomy) ?:")
 _SPECIMEN = re.compile(
     r"(?:^|(?<=\n)|(?<=[.:] ))[ \t]*(?:(?i:part|specimen) #?(?:[A-Z]|\d\d?)\b[.:)]?|\(?"
@@ -125,9 +126,21 @@ class Report:
         start = self._specimens[place - 1] if place else None
         return start if start is not None and position - start < LONGEST_SPECIMEN else None
 
-    def matches(self, pattern: re.Pattern[str], *needed: str) -> Iterable[re.Match[str]]:
-        """Of a pattern that needs one of these words, which are far quicker to look for."""
-        return pattern.finditer(self.text) if any(word in self.text for word in needed) else ()
+    def matches(self, pattern: re.Pattern[str], *needed: str | re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """Of a pattern that counts only near one of these words, which are far quicker to look for."""
+        start = end = 0
+        for place in sorted(place for each in needed for place in self._places(each)):
+            if place - FARTHEST_FROM_WORD > end:
+                yield from pattern.finditer(self.text, start, end)
+                start = place - FARTHEST_FROM_WORD
+            end = place + FARTHEST_FROM_WORD
+        yield from pattern.finditer(self.text, start, end) if end else ()
+
+    def _places(self, needed: str | re.Pattern[str]) -> list[int]:
+        """A word is in lower case. A pattern is for the note as it is written."""
+        if not isinstance(needed, str):
+            return [match.start() for match in needed.finditer(self.note.text)]
+        return [match.start() for match in re.finditer(re.escape(needed), self.text)] if needed in self.text else []
 
     def before(self, position: int, reach: int) -> str:
         return self.text[max(0, position - reach) : position]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from chartsift.engine.facts.cancer.attributes import CATEGORIES, CURRENT_STAGE, STAGE
+from chartsift.engine.facts.cancer.organs import SITES
 from chartsift.engine.facts.cancer.report import DERIVED, Report, Weighed, words
 from chartsift.engine.facts.cancer.sites import primary_site
 from chartsift.engine.facts.cancer.spread import describes_a_cancer, metastases
@@ -14,6 +15,7 @@ from chartsift.engine.facts.fact import Fact
 from chartsift.engine.records import Assertion
 from chartsift.engine.text.assertion import Context
 from chartsift.engine.text.numbers import NUMBER_WORDS, ROMAN
+from chartsift.engine.text.wordlists import phrases
 
 STAGES = ("0", "I", "II", "III", "IV")
 GROUP = r"(?:iv|i{1,3}|[0-4])(?:[abc][123]?|[es])?\b"
@@ -26,6 +28,9 @@ _STATED = re.compile(
     rf"{_NAME}(?:(?P<group>{GROUP})(?!/|\.\d)(?: (?P<letter>[bc])\b)?|(?P<word>one|two|three|four|[ⅠⅡⅢⅣ])\b)"
     rf"|\b(?P<ordinal>{'|'.join(_ORDINALS)})[ -]stage(?= (?:\w+ ){{0,2}}(?:cancer|\w*oma)\b)"
 )
+_ST = re.compile(r"[sS](?<!\w.)[tT](?:\.? ?I|\.? i|i[iv])")
+_DUKES = re.compile(r"\bduke'?s'? (?:stage )?([a-d])[12]?\b")
+_RETRACTED = re.compile(r"(?:thought|felt|presumed|suspected|believed) to (?:be|have) \|.*\b(?:but|however)\b")
 _OF_A_CATEGORY = re.compile(r"\b[pc]?[tnm][ -]$")
 _CLAUSE_END = re.compile(r"[,.;\n]|\band\b|\bwith\b")
 _ANYWHERE = re.compile(r"(?i)(?:^|\b(?:no|of|for|or|without|any|distant|known|definite)\b)\W*$")
@@ -54,6 +59,7 @@ def stage_facts(report: Report) -> Iterator[Weighed]:
         if fact.result.startswith("M1"):
             yield (False, 0), replace(fact, concept=STAGE, result="IV")
             yield _current(fact, "IV")
+    yield from _grouped(report)
     for fact, reach in report.read(metastases):
         if reach not in ("distant", "unsited") or (reach == "unsited" and _is_restaged(report, fact, stated)):
             continue
@@ -68,6 +74,19 @@ def stage_facts(report: Report) -> Iterator[Weighed]:
             yield DERIVED, replace(fact, concept=_M, result="M0", context=Context())
 
 
+def _grouped(report: Report) -> Iterator[Weighed]:
+    """The stage group that a written T and N make. Any stage that is written outranks it."""
+    written = report.read(category_facts)
+    best = {fact.concept: fact for _, fact in sorted(written, key=lambda pair: pair[0]) if fact.is_affirmed}
+    codes = [best[concept] for letter in "TN" if (concept := CATEGORIES[letter, ""]) in best]
+    site = SITES.get(primary_site(report)) if len(codes) == 2 else None
+    for stage, listed in site.stages.items() if site else ():
+        for wanted in map(str.split, phrases(listed)):
+            if all(any(fact.result.startswith(code) for fact in codes) for code in wanted):
+                yield (-1, codes[0].term), replace(codes[0], concept=CURRENT_STAGE, result=stage)
+                return
+
+
 def _current(fact: Fact, stage: str) -> Weighed:
     spread = len(stage) if stage_group(stage) == "IV" else 0
     return (spread, fact.term), replace(fact, concept=CURRENT_STAGE, result=stage)
@@ -80,7 +99,9 @@ def _is_restaged(report: Report, spread: Fact, stated: list[Fact]) -> bool:
 
 
 def _stated(report: Report) -> Iterator[Fact]:
-    for match in report.matches(_STATED, "stage", "stg", "figo", " st i", " st. i", " st.i", " stii", " stiv"):
+    for match in report.matches(_DUKES, "duke"):
+        yield report.fact(STAGE, match.span(), STAGES[" abcd".index(match[1])])
+    for match in report.matches(_STATED, "stage", "stg", "figo", _ST):
         number = (NUMBER_WORDS | ROMAN).get(match["word"]) or _ORDINALS.get(match["ordinal"])
         stage = STAGES[number] if number else stage_name(match["group"] + (match["letter"] or ""))
         fact = report.fact(STAGE, match.span(), stage)
@@ -92,5 +113,7 @@ def _stated(report: Report) -> Iterator[Fact]:
         is_plain = report.cancers or (
             "stage" in match[0] and (report.is_pathology or words("oncology").search(report.text))
         )
+        if _RETRACTED.search(f"{before[-40:]}|{after}"):
+            fact.context = Context(Assertion.SET_ASIDE, "first thought")
         if is_plain and not (words("staged_otherwise").search(beside) or _OF_A_CATEGORY.search(before)):
             yield fact

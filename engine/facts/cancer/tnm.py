@@ -12,7 +12,7 @@ from chartsift.engine.records import Assertion
 from chartsift.engine.text.assertion import Context
 
 NEXT_IN_CHAIN = 32
-PREFIX = r"(?:[yr]{0,2}[pc]|[yru])?"
+PREFIX = r"(?:[yr]{0,2}[pc]|y?mr|[yru])?"
 # Scanners read 0 as the letter O, and 1 as l or I.
 _VALUES = {
     "T": r"is|x|a|[0-4](?:mic?|[a-d][1-3]?)?|[oli][a-c]?",
@@ -24,14 +24,15 @@ _CODES = "".join(
     for letter, values in _VALUES.items()
 )
 _WORD = re.compile(rf"\b(?={PREFIX}[tnm][ -]?[\dxolia+]){_CODES}(?:m|sn|i)?(?![a-z\d]|\.\d)")
+_SIGN = re.compile(r"[TNMtnm](?:[\d+]|(?<=[TNM])(?:[ -]\d|[ -]?[xX]|a\b|is\b|(?<=[a-z].)))")
 _PLAINLY_PREFIXED = re.compile(r"[yr]{0,2}[pc][TNM]|Y?P[TN]\d")
-_PLAIN = re.compile(r"[yr]{0,2}[pc][TNM].*|Y?[PC]?[TNM](?:\d.*|[xX]|a|is)")
+_PLAIN = re.compile(r"(?:[yr]{0,2}[pc]|y?mr)[TNM].*|Y?[PC]?[TNM](?:\d.*|[xX]|a|is)")
 _AFTER_A_CODE = re.compile(r"(?:t ?(?:[\dx]|is)\w{0,2}|n ?[\dxo]\w{0,2})[\s,/.;]+$")
 _BEFORE_N = re.compile(r"(?<=[\da-d])[\s,.]+p?n ?[\dxo]m?\b")
 _FIELD = re.compile(r"\b([tnm])[ -](?:stage|category):? ([0-4][a-d]?)\b")
 _MISREAD = str.maketrans("olix", "011X")
 _INTRODUCED = re.compile(r"\b(?:stag(?:e|ed|ing)|category|tnm|pathologic(?:al)?|clinical)(?: as| is)?[\s:(]*$")
-_OF_A_TUMOR = re.compile(r" (?:\w+ ){0,2}(?:tumou?r|cancer|\w*carcinoma|melanoma|disease)")
+_OF_A_TUMOR = re.compile(r" (?:[\w-]+ ){0,3}(?:tumou?r|cancer|\w*carcinoma|melanoma|disease)")
 _IMAGING = re.compile(r"weighted|intens|signal|flair|vertebr|spin|level|segment|enhanc|metasta|fracture")
 _BASIS = re.compile(
     r"\b(?:(p)athologic|(c)linical)(?:al|ally|ly)?(?: tnm| ajcc)?(?: stag\w+)?[\s:(]*(?:\w{1,4}[ ,(]+)?$"
@@ -85,7 +86,7 @@ def _are_chained(one: Code, other: Code) -> bool:
 def _codes(report: Report) -> Iterator[Code]:
     for field in report.matches(_FIELD, "stage", "category"):
         yield Code(field[1].upper(), "", field[2], *field.span())
-    for word in _WORD.finditer(report.text):
+    for word in report.matches(_WORD, _SIGN):
         letters = [letter for letter in _VALUES if word[letter]]
         if _is_code(report, word, len(letters)):
             for letter in letters:

@@ -25,7 +25,10 @@ def test_a_note_has_one_value_of_an_attribute(name, value, text):
     assert [fact.value for fact in standing(name, text)] == ([] if value == "none" else [value])
 
 
-@pytest.mark.parametrize(("question", "value", "text"), cases_in("engine/facts/cancer_cases.txt"))
+@pytest.mark.parametrize(
+    ("question", "value", "text"),
+    [case for kind in ("cancer", "biomarker", "course") for case in cases_in(f"engine/facts/{kind}_cases.txt")],
+)
 def test_criteria_about_a_cancer(question, value, text):
     (answer,) = Screener([Criterion(id="Q", question=question)]).screen(chart_of(text))
     assert answer.value == value, answer.reason
