@@ -10,12 +10,11 @@ import re
 import tempfile
 from pathlib import Path
 
-from chartsift.engine.facts.knowledge import knowledge_of
 from chartsift.engine.records import Chart, Note
 from chartsift.engine.terminology.annotator import DictionaryAnnotator
 from chartsift.engine.terminology.builtin import builtin_terminology
 from chartsift.engine.trials.outlook import Mark
-from chartsift.engine.trials.signs import SignReader
+from chartsift.engine.trials.prescreener import Prescreener, TrialCriteria
 from chartsift.store.project import Project
 from chartsift.store.workflows.data.import_notes import import_notes
 from chartsift.store.workflows.questions.add_questions import add_text
@@ -46,10 +45,13 @@ def short_cases(shared: Path, misses: bool) -> None:
     entries = (entry.strip().split(" ", 1) for entry in re.split(r"[|\n]", CASES.strip()))
     truth = {f"sigir-{id_}": names.split(", ") for id_, names in entries}
     diseases = {name for names in truth.values() for name in names}
-    reader = SignReader(diseases, knowledge_of(builtin_terminology()), DictionaryAnnotator)
+    names = sorted(diseases)
+    trials = [TrialCriteria((), (name,), ()) for name in names]
+    prescreener = Prescreener(trials, builtin_terminology(), DictionaryAnnotator)
     pairs = map(json.loads, (shared / "data/trialgpt/pairs.jsonl").read_text("utf-8").splitlines())
     texts = {pair["patient_id"]: " ".join(pair["sentences"]) for pair in pairs}
-    shown = {id_: reader.read(Chart(id_, (Note(id_, "1", AS_OF, text),)))[0] for id_, text in texts.items()}
+    charts = {id_: Chart(id_, (Note(id_, "1", AS_OF, text),), AS_OF) for id_, text in texts.items()}
+    shown = {id_: {names[place] for place in prescreener.screen(chart, AS_OF).marks} for id_, chart in charts.items()}
     related = [(id_, name) for id_, names in truth.items() for name in names]
     lost = [(id_, name) for id_, name in related if name not in shown[id_]]
     others = sum(len(shown[id_].difference(names)) for id_, names in truth.items())

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import pairwise
 
-from chartsift.engine.eligibility.wording.words import concepts_in
+from chartsift.engine.eligibility.wording.words import concepts_in, flattened, having, words_of
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.terminology.concepts import Concept, Kind
@@ -13,7 +14,7 @@ from chartsift.engine.text.wordlists import data_file, phrases
 # The disease comes early. Later inclusions are about fitness and earlier treatment.
 INCLUSIONS_READ, CHARACTERS_READ = 6, 1000
 MOST_PROCEDURES, MOST_KINDS = 3, 25
-_HEALTHY = re.compile(r"(?i)\b(?<!otherwise )healthy\b")
+_HEALTHY = re.compile(r"(?i)\b(?<!otherwise )(?<!medically )(?<!physically )healthy\b")
 # In a title, PD is pharmacodynamics more often than Parkinson's disease.
 _INITIALS = re.compile(r"(?<![\w-])[A-Z]{2}\b")
 _OR_AT_RISK = re.compile(r"(?is)\bor\b.*\b(?:risk factors?|at (?:\w+ )?risk)\b")
@@ -25,6 +26,8 @@ _COORDINATED = re.compile(
 )
 _ASIDE = re.compile(r"\([^()]*\)")
 _NAMES_A_DISEASE = re.compile(r"(?i)\b(?:syndrome|disease|disorder|deficiency|\w+(?:itis|osis|pathy|emia))s?\b")
+_SAYS_WHO = re.compile(r"(?i)\b(?:diagnos|confirmed|undergo|scheduled|recipient|admitted|hospitali[sz]ed)")
+_NON_USER = re.compile(r"(?i)non[- ]?(?:smok|drink|cirrho|malig)")
 _NOT_ASKED = re.compile(
     r"(?i)\b(?!triple)\w+[ -](?:(?:sero)?negative|uninfected|free|na[iï]ve)\b"
     r"|(?:criteria|standards?|evaluation|recist)\W+(?:in|for|of) solid tumou?rs?"
@@ -71,15 +74,18 @@ def find_disease(title: str, criteria: Sequence[Criterion], knowledge: Knowledge
         ]
         return (*_names([*kept, *others], knowledge), *unknown)
     if named and not (_any_of("preventing").search(title) or _is_excluded(named, criteria, knowledge)):
-        found = next(filter(None, (_alternatives(text, knowledge) for text in required)), [])
+        found = next(filter(None, (_alternatives(_INITIALS.sub("", text), knowledge) for text in required)), [])
         found = [concept for concept in found if concept in knowledge.cancers or not set(named) <= knowledge.cancers]
         treated = [c for text in required for c in concepts_in(text, knowledge.terminology) if c.kind is Kind.PROCEDURE]
         return (*_names([*named, *found, *treated[:MOST_PROCEDURES]], knowledge), *unknown)
     for text in required:
         if any(_NAMES_A_DISEASE.search(part) and not _diseases_in(part, knowledge) for part in text.split(" or ")):
             break
-        if found := _alternatives(text, knowledge):
+        if found := _alternatives(_INITIALS.sub("", text), knowledge):
             return tuple(_names(found, knowledge))
+        # Whom the trial is for was said in words that are not known, so a later disease is beside the point.
+        if _SAYS_WHO.search(text) and not text.endswith(":"):
+            break
     return ()
 
 
@@ -102,7 +108,13 @@ def _diseases_in(text: str, knowledge: Knowledge) -> list[Concept]:
     terminology = knowledge.terminology
     # A registry writes "Carcinoma, Non-Small-Cell Lung".
     whole = terminology.find(text) or terminology.find(" ".join(reversed(text.split(", "))))
-    found = [whole] if whole else concepts_in(text, terminology)
+    words = [] if whole else list(flattened(words_of(text, terminology)))
+    # "Non-cirrhotic" and "non-smoker" name what a patient must not have.
+    denied = [
+        word for before, word in pairwise(words) if before.text.lower().startswith("non") and before.role == "not"
+    ]
+    asked = (word for word in having(words, "concept") if word not in denied and not _NON_USER.match(word.text))
+    found = [whole] if whole else [word.value for word in asked]
     return [
         concept
         for concept in found

@@ -10,13 +10,14 @@ from chartsift.engine.eligibility.wording.words import flattened, having, words_
 from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.text.wordlists import data_file, phrases
 
-LONGEST_PLAIN_SENTENCE = 50
+MOST_PLAIN_WORDS = 50
 _SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<=[.。])\s+(?=[A-Z(])")
+_ITEM_END = re.compile(r"[,;](?! (?:which|that|if|requiring)\b)")
 _ASIDE = re.compile(r"\([^()]*\)")
 _BARRED = re.compile(r"(?i)\b(?:not|never|may not)(?: be)? (?:allowed|permitted|eligible|acceptable)|\bmay not\b")
 _PEOPLE = r"(?:patient|subject|participant|individual)s?|those"
 _ONE_SEX = r"(?:fe)?males?|(?:wo)?m[ae]n"
-_MUST = r"\b(?:must|should|need|(?:may|can|will)(?! not)|(?:is|are) (?:also )?(?:eligible|required|allowed))\b"
+_MUST = r"\b(?:must|should|need|ha(?:s|ve|d) to|(?:may|can|will)(?! not)|(?:is|are) (?:eligible|required|allowed))\b"
 _NUMBERED_PART = r"\b(?i:arm|part|phase|stage \d of|module)s? (?:[A-E]|[1-4][ab]?|I{1,3}[ab]?)\b|\b(?i:arm):"
 _FOR_SOME = re.compile(
     rf"{_NUMBERED_PART}|(?i:^\W*(?:if|when|in case|for|in (?:{_PEOPLE}))\b"
@@ -40,21 +41,22 @@ class Hedges(NamedTuple):
 def hedges_of(question: str, roots: Collection[Concept], terminology: Terminology) -> Hedges:
     """For the sentence that names one of `roots`. If none does, the criterion is taken whole."""
     sentences, is_after_not = _SENTENCE_END.split(question), False
-    before, own, after = "", question, ""
+    before, own, after, up_to_its_end = "", question, "", question
     for index, sentence in enumerate(sentences):
         words = list(flattened(words_of(sentence, terminology)))
         if named := [at for at, word in enumerate(words) if _names(word.role, word.value, roots)]:
             before, own, after = " ".join(sentences[:index]), sentence, " ".join(sentences[index + 1 :])
             is_after_not = bool(having(words[: named[0]], *NEGATIONS))
+            end = _ITEM_END.search(own, at) if (at := own.find(words[named[0]].text)) >= 0 else None
+            up_to_its_end = own[: end.start()] if end else own
             break
     names = " ".join(root.name for root in roots).lower()
-    opening = _ASIDE.sub("", f"{before} {own}")
+    is_graded = any(word.lower() not in names for word in says("severity").findall(up_to_its_end))
     return Hedges(
-        bool(says("scoped").search(opening) or any(map(_FOR_SOME.search, (before, own)))),
+        bool(says("scoped").search(_ASIDE.sub("", f"{before} {own}")) or any(map(_FOR_SOME.search, (before, own)))),
         bool(says("allowing").search(_BARRED.sub("", own))),
         question.endswith(":") or bool(says("allowing").search(_BARRED.sub("", after))),
-        len(own.split()) > LONGEST_PLAIN_SENTENCE
-        or any(word.lower() not in names for word in says("judging").findall(own)),
+        is_graded or len(up_to_its_end.split()) > MOST_PLAIN_WORDS or bool(says("opinion").search(own)),
         is_after_not,
         own,
     )

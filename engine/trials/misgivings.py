@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict
 from chartsift.engine.eligibility.judges.reasons import Judged, bearing_so
 from chartsift.engine.eligibility.reasoner import combine
@@ -17,12 +19,17 @@ from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.text.wordlists import data_file, phrases
+from chartsift.engine.trials.clues import is_normal
 from chartsift.engine.trials.hedges import Hedges, hedges_of, says
 
 FEWEST_KINDS_OF_A_BROAD_NAME = 20
 LONGEST_ABBREVIATION = 5
-LATELY = datetime.timedelta(21)
+LATELY, A_SEASON, A_YEAR = (datetime.timedelta(days) for days in (21, 92, 365))
 _PROVISO = re.compile(r"(?i)\b(?:if|provided|unless|those who)\b")
+_LOST_SIGN = re.compile(r"(?<![<>≤≥/])(?<!or )= ?\d")
+_WINDOW = re.compile(r"(?i)\b(?:within|last|past|preceding) (?:the )?(?:\w+ ){1,2}(?:day|week|month|year)")
+_CLAUSE_END = re.compile(r"[,;:(]|\b(?:but|with|on|since)\b")
+_OTHER = re.compile(r"(?i)(?<!or )(?<!and )\bother\b")
 _DENIED = re.compile(r"(?i)\b(?:no|not|without|free|risk|nor)\b[^.;]*$")
 
 
@@ -71,7 +78,8 @@ class Misgivings:
             verdict, findings = judged[target]
             ground = Ground(criterion, target, hedges, verdict, findings, chart, *self._subjects(criterion.id))
             is_open = verdict.holds is None or verdict.assumed
-            sound[leaf] = verdict if is_open or self._is_sound(ground) else Verdict(None, "")
+            is_sound = is_open or (self._is_sound(ground) and not _is_said_otherwise(ground, targets, judged))
+            sound[leaf] = verdict if is_sound else Verdict(None, "")
         whole = combine(criterion, sound)
         return whole.holds is None or whole.assumed
 
@@ -134,13 +142,13 @@ class Misgivings:
         if target.condition.measure == "Karnofsky" and amount.low < amount.high:
             # Tables that turn ECOG into Karnofsky differ by ten points.
             return target.admits(amount._replace(high=amount.high + 10)) is not None
-        if not (lab := target.lab):
-            return True
-        # "Adequate organ function" was read with the usual limits, which may not be this trial's.
-        if "adequate" in criterion.question.lower() and not re.search(r"\d", criterion.question):
+        # The sign that a registry lost was guessed, or the value is asked of another time than the latest.
+        if target.lab and (_LOST_SIGN.search(ground.hedges.sentence) or says("earlier").search(ground.hedges.sentence)):
             return False
-        has_range = lab.normal_low is not None or lab.normal_high is not None
-        if not (has_range and lab.normal[0] <= amount.low and amount.high <= lab.normal[1]):
+        # "Adequate organ function" was read with the usual limits, which may not be this trial's.
+        if target.lab and "adequate" in criterion.question.lower() and not re.search(r"\d", criterion.question):
+            return False
+        if not is_normal(finding.fact, self._knowledge):
             return True
         # An inclusion may ask for a high blood pressure, but an exclusion seldom turns away a normal one.
         is_of_fitness = finding.concept in self._organ_function and ground.own <= self._knowledge.cancers
@@ -180,8 +188,10 @@ class Misgivings:
         if concept in knowledge.cancer_therapies:
             # Treatment that may not go on beside the trial's can be stopped.
             return leaf.when != "now"
-        if concept.kind is Kind.DRUG or concept in knowledge.cancers or concept == name:
+        if concept in knowledge.cancers or concept == name:
             return True
+        if concept.kind is Kind.DRUG:
+            return not _OTHER.search(ground.hedges.sentence)
         is_broad = len(knowledge.below(name)) >= FEWEST_KINDS_OF_A_BROAD_NAME
         if concept.kind is Kind.PROCEDURE:
             return not is_broad or bool(leaf.within or leaf.only_with)
@@ -199,7 +209,7 @@ class Misgivings:
 
     def _is_acute(self, ground: Ground, finding: Finding) -> bool:
         passes = finding.concept in self._knowledge.passes_in and ground.target.condition.when == "now"
-        return passes and _is_of_late(finding, ground.chart)
+        return passes and len(finding.fact.name) > LONGEST_ABBREVIATION and _is_since(finding, ground.chart, LATELY)
 
     def _is_so(self, ground: Ground, finding: Finding) -> bool:
         """Whether the chart says it as a fact, and of the time that is asked about."""
@@ -211,18 +221,40 @@ class Misgivings:
             return False
         if says("warded_off", "chart").match(fact.after.lstrip()) and not finding.value:
             return False
+        if says("taken_back", "chart").search(_CLAUSE_END.split(fact.after)[0]):
+            return False
+        sentence, is_therapy = ground.hedges.sentence, finding.concept in knowledge.cancer_therapies
+        if leaf.within and "hour" in sentence:
+            return False
+        # The period that its sentence gives may have been meant for this too.
+        if not (leaf.within or leaf.when == "now" or is_therapy) and _WINDOW.search(sentence):
+            return _is_since(finding, ground.chart, A_SEASON)
         if fact.concept.kind is Kind.DRUG:
             is_class = finding.concept not in ground.target.roots
             if is_class and says("incidental", "chart").search(fact.statement):
                 return False
             is_given = is_told or says("given", "chart").search(fact.before + fact.after)
-            return bool(is_given) or not (leaf.within and finding.concept in knowledge.cancer_therapies)
-        is_passing = finding.concept in knowledge.passes_in and finding.concept not in knowledge.cancers
-        if is_passing and not (
-            leaf.within or finding.concept in self._weighty or says("past").search(ground.hedges.sentence)
-        ):
-            return _is_of_late(finding, ground.chart)
-        return True
+            return bool(is_given) or not (leaf.within and is_therapy)
+        if finding.concept in self._symptoms and fact.context.past and not leaf.within:
+            return False
+        if leaf.within or fact.concept.kind is not Kind.CONDITION or says("past").search(sentence):
+            return True
+        is_acute = "acute" in sentence.lower() and "acute" not in finding.concept.name
+        if finding.concept in self._weighty and not is_acute:
+            return True
+        if is_acute or (finding.concept in knowledge.passes_in and finding.concept not in knowledge.cancers):
+            return _is_since(finding, ground.chart, LATELY)
+        return not (last := _last_day(ground.chart)) or last - (fact.note.date or last) <= A_YEAR
+
+
+def _is_said_otherwise(ground: Ground, targets: Sequence[Target], judged: Mapping[Target, Judged]) -> bool:
+    """A criterion that gives one test two limits, or asks both for and against a thing, speaks of two cases."""
+    own = ground.target
+    if own.bounds:
+        alike = (each for each in targets if each.roots == own.roots and each.bounds.keys() == own.bounds.keys())
+        return bool(own.roots) and any(judged[each][0].holds is not ground.verdict.holds for each in alike)
+    plain = [replace(leaf, absent=None) for leaf in ground.criterion.leaves() if leaf.concepts and not leaf.result]
+    return ground.criterion.role == "inclusion" and plain.count(replace(own.condition, absent=None)) > 1
 
 
 def _asked_for(condition: Condition) -> Iterator[str]:
@@ -232,7 +264,11 @@ def _asked_for(condition: Condition) -> Iterator[str]:
             yield from _asked_for(part)
 
 
-def _is_of_late(finding: Finding, chart: ChartFacts) -> bool:
-    last = max((note.date for note in chart.notes if note.date), default=None)
-    is_old = finding.date and last and last - finding.date > LATELY
-    return not (is_old or finding.fact.context.past)
+def _last_day(chart: ChartFacts) -> datetime.date | None:
+    return max((note.date for note in chart.notes if note.date), default=None)
+
+
+def _is_since(finding: Finding, chart: ChartFacts, period: datetime.timedelta) -> bool:
+    if finding.fact.context.past and not finding.fact.dated:
+        return False
+    return not (finding.date and (last := _last_day(chart))) or last - finding.date <= period

@@ -1,40 +1,25 @@
 """Whether a chart shows any sign of a disease: its name, a broader name, or findings that suggest it."""
 
 import datetime
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.knowledge import Knowledge
-from chartsift.engine.facts.phrases import OpenTerm, phrase_for, phrase_of
+from chartsift.engine.facts.phrases import phrase_of
 from chartsift.engine.facts.vocabulary import Vocabulary
 from chartsift.engine.reader import ChartFacts, with_inputs
 from chartsift.engine.records import Assertion, Chart
 from chartsift.engine.terminology.annotator import MakeAnnotator
-from chartsift.engine.terminology.concepts import Concept, Kind
+from chartsift.engine.terminology.concepts import Concept
 from chartsift.engine.text.wordlists import data_file, phrases
+from chartsift.engine.trials.clues import Clue, Clues
 from chartsift.engine.trials.disease import signs_list
 
 RECENT = datetime.timedelta(365)
 # "Lung cancer" may be NSCLC. "Heart disease" says little of heart failure.
-MOST_KINDS_OF_A_NEAR_PARENT = 25
-_VALUE = re.compile(r"(.+) ([<>]) ([\d.]+)")
-_NOT_THE_PATIENT_S = (Assertion.NEGATED, Assertion.FAMILY, Assertion.ALLERGY)
-
-
-class Clue(NamedTuple):
-    concepts: frozenset[Concept]
-    above: float | None = None
-    below: float | None = None
-
-    def is_shown_by(self, fact: Fact) -> bool:
-        if self.above is None and self.below is None:
-            return fact.context.assertion is not Assertion.PLANNED or fact.concept.kind is not Kind.CONDITION
-        if not (amount := fact.amount) or not fact.is_affirmed:
-            return False
-        return amount.low > self.above if self.above is not None else amount.high < (self.below or 0)
+MOST_KINDS_OF_A_NEAR_PARENT, MOST_KINDS_OF_ONE_DISEASE = 25, 35
 
 
 Sign = tuple[tuple[Clue, ...], ...]
@@ -51,12 +36,14 @@ class Disease(NamedTuple):
 class SignReader:
     def __init__(self, names: Iterable[str], knowledge: Knowledge, make_annotator: MakeAnnotator) -> None:
         self._knowledge, self._terminology = knowledge, knowledge.terminology
-        self._watched: set[Concept] = set()
+        self._clues = Clues(knowledge)
         listed = data_file("signs", __package__)["signs"]
         self._signs = {concept: text for name, text in listed.items() if (concept := self._terminology.find(name))}
         self._diseases = {name: self._disease(name) for name in names}
-        self._hospice = self._watch(concept for name in signs_list("hospice") for concept in self._said_as(name))
-        self._watched = with_inputs(self._watched, knowledge)
+        self._hospice = self._clues.of(
+            concept for name in signs_list("hospice") for concept in self._clues.said_as(name)
+        )
+        self._watched = with_inputs(self._clues.watched, knowledge)
         self._annotator = Vocabulary(make_annotator, self._terminology, self._watched, {})
 
     def facts(self, chart: Chart) -> ChartFacts:
@@ -74,7 +61,7 @@ class SignReader:
             for finding in findings:
                 for fact in (each for concept in present & finding.concepts for each in found[concept]):
                     is_old = lately and last and fact.note.date and last - fact.note.date > RECENT
-                    if fact.context.assertion not in _NOT_THE_PATIENT_S and not is_old and finding.is_shown_by(fact):
+                    if not is_old and finding.is_shown_by(fact):
                         yield fact
 
         def has(sign: Sign) -> bool:
@@ -100,7 +87,7 @@ class SignReader:
     def _disease(self, name: str) -> Disease:
         terminology, below = self._terminology, self._knowledge.below
         if not (concept := terminology.find(name)):
-            return Disease(self._watch(self._said_as(name)), self._watch([]), self._watch([]), [])
+            return Disease(self._clues.of(self._clues.said_as(name)), self._clues.of([]), self._clues.of([]), [])
         is_any_cancer = concept in self._knowledge.unsited_cancers or concept.name == "neoplasm"
         if is_any_cancer:
             concept = self._knowledge.named("cancer")
@@ -116,36 +103,17 @@ class SignReader:
         near = [parent for parent in parents if len(below(parent)) <= MOST_KINDS_OF_A_NEAR_PARENT]
         lines = ([*filter(None, map(terminology.find, phrases(line)))] for line in _rivals())
         rivals = [each for line in lines if any(concept in below(one) for one in line) for each in line]
+        # A chart and a trial may name one disease by two of its kinds: "ductal carcinoma", "breast adenocarcinoma".
+        alike = [kind for other in kin if len(below(other)) <= MOST_KINDS_OF_ONE_DISEASE for kind in below(other)]
         return Disease(
-            self._watch([*below(concept), *filter(None, [phrase_of(concept, terminology)])]),
-            self._watch([*near, *kin]),
-            self._watch(kind for rival in rivals if concept not in below(rival) for kind in below(rival)),
+            self._clues.of([*below(concept), *filter(None, [phrase_of(concept, terminology)])]),
+            self._clues.of([*near, *kin, *alike]),
+            self._clues.of(kind for rival in rivals if concept not in below(rival) for kind in below(rival)),
             [self._sign(written) for other in kin for written in phrases(self._signs[other])],
         )
 
     def _sign(self, written: str) -> Sign:
-        others = data_file("signs", __package__)["findings"]
-        parts = (
-            [each for way in part.split("|") for each in (way, *phrases(others.get(way, "")))]
-            for part in written.split(" + ")
-        )
-        return tuple(tuple(map(self._finding, part)) for part in parts)
-
-    def _finding(self, written: str) -> Clue:
-        if not (value := _VALUE.fullmatch(written)):
-            return self._watch(self._said_as(written))
-        measure, bound = self._watch([self._knowledge.named(value[1])]), float(value[3])
-        return measure._replace(above=bound) if value[2] == ">" else measure._replace(below=bound)
-
-    def _said_as(self, words: str) -> Sequence[Concept]:
-        concept = self._terminology.find(words)
-        if concept and concept.kind is not Kind.MEASUREMENT and " " not in words:
-            return list(self._knowledge.below(concept))
-        return [phrase_for(words, self._terminology), *(self._knowledge.below(concept) if concept else ())]
-
-    def _watch(self, concepts: Iterable[Concept]) -> Clue:
-        self._watched |= (sought := set(concepts))
-        return Clue(frozenset(each.names if isinstance(each, OpenTerm) else each for each in sought))
+        return tuple(map(self._clues.ways, written.split(" + ")))
 
 
 def _rivals() -> list[str]:

@@ -29,6 +29,10 @@ def trial(cli, title, conditions, *inclusions, **more):
         ("Drug A in MDS", [], ["MDS (eligible if treated)", "Anemia or fatigue"], "myelodysplastic syndrome"),
         ("Drug A in AML", [], ["AML with blasts in the blood or marrow"], "acute myeloid leukemia"),
         ("Drug A", ["Melanoma"], ["Melanoma, measurable by RECIST or the standard for solid tumors"], "melanoma"),
+        ("Drug A in non-cirrhotic NASH", [], ["Adult"], "non-alcoholic steatohepatitis"),
+        ("Drug A", [], ["Non-smoker", "Asthma"], "asthma"),
+        ("Drug A", [], ["Undergoing zorblax repair", "Hypertension"], "none"),
+        ("Drug A", [], ["Gout, and gives consent"], "gout"),
         ("Drug A", [], ["Adult", "Brain metastases are allowed if stable"], "none"),
     ],
 )
@@ -58,16 +62,38 @@ def test_the_disease_is_found(cli, title, conditions, inclusions, disease):
         ),
         ("Acute Leukemia", ["High-risk T-ALL.", "TdT-positive cells."], ["Hep B ALL negative."]),
         ("NSCLC", ["Stage IV LUAD.", "Takes alectinib.", "RUL squamous carcinoma."], ["RUL pneumonia."]),
+        ("Adenocarcinoma of the Breast", ["Invasive lobular carcinoma."], ["Colon cancer."]),
         ("Systemic Sclerosis", ["dcSSc.", "Skin tightening of the hands."], ["Dry skin."]),
         ("Membranous Nephropathy", ["Leg edema and frothy urine."], ["Leg edema."]),
         ("Appendicitis", ["Fever, with tenderness in the right lower quadrant."], ["Fever and cough."]),
     ],
 )
 def test_only_those_with_no_sign_are_listed_apart(cli, disease, signs, no_signs):
-    add_notes(cli, *(note(text, 1, "2024-05-01", text) for text in signs + no_signs))
+    days = [(1, "2023-05-01", "Seen."), (2, "2024-05-01", "")]
+    add_notes(cli, *(note(text, n, day, said or text) for text in signs + no_signs for n, day, said in days))
     trial(cli, "Drug A", [disease], disease)
     screen(cli, "2024-06-01")
     assert set(listed(cli, "no-sign")) == set(no_signs)
+
+
+@pytest.mark.parametrize(
+    ("disease", "signs", "no_signs"),
+    [
+        (
+            "Cushing Syndrome",
+            ["She has easy bruising and a round face."],
+            ["She has bruising. Her knee is stiff, swollen and warm, with uric acid crystals."],
+        ),
+        ("Vulvodynia", ["A year of burning at the vaginal opening."], ["A year of cough."]),
+        ("Pericarditis", ["Chest pain, worse with inspiration."], ["Admitted with a pulmonary embolism and dyspnea."]),
+    ],
+)
+def test_a_first_presentation_needs_no_diagnosis(cli, disease, signs, no_signs):
+    known = [note("known", 1, "2023-05-01", "Seen."), note("known", 2, "2024-05-01", signs[0])]
+    add_notes(cli, *known, *(note(text, 1, "2024-05-01", text) for text in signs + no_signs))
+    trial(cli, "Drug A", [disease], disease)
+    screen(cli, "2024-06-01")
+    assert set(listed(cli, "no-sign")) == {*no_signs, "known"}
 
 
 def test_the_trials_own_disease_excludes_no_one(cli):
@@ -151,4 +177,6 @@ def test_the_user_overrules_the_disease(cli):
 
 def test_every_disease_with_signs_is_known():
     data = data_file("signs", "chartsift.engine.trials")
-    assert [name for name in (*data["signs"], *phrases(data["rivals"])) if not builtin_terminology().find(name)] == []
+    shown = data_file("presentations", "chartsift.engine.trials")
+    names = (*data["signs"], *phrases(data["rivals"]), *shown["diseases"], *shown["organs"])
+    assert [name for name in names if not builtin_terminology().find(name)] == []

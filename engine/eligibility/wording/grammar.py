@@ -179,6 +179,9 @@ class Grammar:
             phrase.words.append(Word("ask", ""))
         if phrase.inner:
             hand_down(phrase, phrase.inner)
+        if phrase.examples and not phrase.is_measured:
+            # Its period may follow the brackets that hold them.
+            hand_down(Phrase(words=phrase.having("window")), phrase.examples)
         return phrase
 
     def _explain(self, phrase: Phrase, how: str, words: Words, joint: Joint) -> None:

@@ -117,6 +117,8 @@ def _value(
             raise ValueError(f"{concept.name} in {unit}")
         unit = ""
     limits: dict[str, Any] = {name: bound for each in bounds for name, bound in each.bounds.items()}
+    if len(ends := sorted(each.bounds[EXACTLY] for each in bounds if EXACTLY in each.bounds)) == 2:
+        limits = {"at_least": ends[0], "at_most": ends[1]}
     if (exactly := limits.pop(EXACTLY, None)) is not None:
         limits |= _with_its_sign(exactly, unit, lab, is_exclusion)
     if not limits:

@@ -23,7 +23,7 @@ class Word(NamedTuple):
     value: Any = None
 
 
-_SIGNS = str.maketrans("–—~，；（）’[]{}\u0130", "---,;()'()()I", '\\®™*"“”')
+_SIGNS = str.maketrans("–—~，；（）’[]{}\u0130ï", "---,;()'()()Ii", '\\®™*"“”')
 _ESCAPED = re.compile(r"<U\+([0-9A-C][0-9A-F]{3})>")
 _SLIPS = [
     (re.compile(slip), mended)
@@ -42,6 +42,11 @@ _SLIPS = [
         (r"(?<![<>])= ?(?=[\d.]+ ?- ?\d)", ""),
         (r"\b(was|completed|ended|finished) (?=\d+ (?:days|weeks|months|years) (?:prior|before))", r"\1 >="),
         (r"(?<=[a-z] )at (?=[^a-z]{1,12}weeks'? (?:of )?gestation)", "with "),
+        (r"(?i)((?:[<>≤≥]=? ?)?\d+(?: ?mm ?hg)?) (systolic|diastolic)\b(?! ?(?:blood|bp|pressure|[<>≤≥]))", r"\2 \1"),
+        (r"(?i)(?:blood pressure|bp)( (?:of |is )?(?:[a-z]+ than |above |below |over |under )?)(systolic) ", r"\2\1"),
+        (r"(?i)(systolic ([<>≤≥]=?|above|below|over|under|[a-z]+ than) ?\d[^\d.;]{1,16}diastolic )(?=\d)", r"\1\2 "),
+        (r"(?i)systolic ?/ ?diastolic (?=[^.;/]*\d ?/ ?\d)", ""),
+        (r"(?<=[Ss]tage )(?:is|of|was) (?=[IV]{1,3}[ABC]?\b)", ""),
         (r"(?<=for at least )the (?:last|past|previous) ", ""),
         (r"(?:>?=|≥) ?([\d.]+ to )(?:<?=|≤) ?", r"\1"),
         (r"(?i)between ([\d.]+) ?(?:<=|≤) ?[a-z]+ ?(?:<=|≤) ?", r"between \1 and "),

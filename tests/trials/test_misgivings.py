@@ -1,0 +1,62 @@
+import pytest
+from studies import note
+from trial_study import add_notes, add_trial, listed, screen
+
+# A role, a criterion, what a candidate's chart says, and what the chart of someone who is ruled out says, if anyone is.
+CASES = """
+E | Chronic lung disease | Pneumonia in 2015. | COPD.
+E | Active infection | Treated for pneumonia in March. | Admitted today with pneumonia.
+E | Psychiatric illness that would limit compliance | Depression. |
+E | Other malignancy | Basal cell carcinoma, excised. Bone metastases. | Also has breast cancer.
+E | Prior chemotherapy | Plan: a trial, otherwise carboplatin. | Received carboplatin in 2023.
+E | Concurrent anticancer therapy | Takes osimertinib. |
+E | Chemotherapy within 4 weeks | Neuropathy from paclitaxel. | Cycle 2 of paclitaxel today.
+E | Use of corticosteroids | Uses fluticasone nasal spray. | Takes prednisone 20 mg daily.
+E | History of ILD, or pneumonitis which required steroids | Reviewed side effects (rash, ILD). | Has ILD.
+E | Brain metastases. Patients whose disease is stable may take part | Brain metastases. |
+E | Prior anti-PD-1, PD-L1 or CTLA-4 therapy | PD-L1 positive. | Received pembrolizumab in 2023.
+E | HCV or HIV infection | HCV and HIV are negative. | HIV infection.
+E | Acute myocardial infarction | MI in 2015. | Admitted today with an MI.
+E | Inotropes (e.g., dobutamine, dopamine) within 30 days | Dobutamine in 2021. | Dobutamine on 5/28/2024.
+E | No neuropathy >= grade 2 | Grade 1 neuropathy. |
+E | Alcohol or drug screen positive | Drinks wine on occasion. |
+E | Active CNS leukemia | No CNS symptoms. | CSF shows CNS involvement.
+E | Proliferative retinopathy | Nonproliferative retinopathy. | Proliferative diabetic retinopathy.
+E | Blood pressure > 160 mmHg systolic or > 100 mmHg diastolic | BP 138/84. | BP 150/104.
+E | Systolic/diastolic blood pressure > 160/100 mmHg | BP 138/84. | BP 150/104.
+I | Cohort B: EGFR mutation | EGFR negative. |
+I | EGFR mutation | EGFR L858R. | EGFR negative.
+I | The tumor contains no EGFR mutations and ALK fusion | EGFR negative. ALK negative. | EGFR L858R.
+I | Patients with hepatitis C must have been cured | No hepatitis C. |
+I | Stage IV disease | Stage IIIA, now with progression. | Stage IIIA, with no progression.
+I | Karnofsky > 80 | ECOG 1. | ECOG 3.
+I | Adequate organ function | Platelets 80. |
+I | AST <= 2.5 x ULN if no liver metastasis; AST <= 5 x ULN if liver metastasis | Liver metastases. AST 112. | AST 400.
+I | Hemoglobin =8.5 g/dL and =11.5 g/dL | Hgb 10.1. |
+I | Must not have received radiotherapy for at least 2 weeks | Radiotherapy in 2021. | Radiotherapy on 5/28/2024.
+I | At least one prior line of systemic therapy | Received carboplatin in 2023. | No prior systemic therapy.
+"""
+
+
+@pytest.mark.parametrize("case", CASES.strip().splitlines())
+def test_only_plain_words_met_by_plain_evidence_exclude(cli, case):
+    role, item, spared, excluded = map(str.strip, case.split("|"))
+    add_notes(cli, *(note(text, 1, "2024-05-30", f"Lung cancer. {text}") for text in (spared, excluded) if text))
+    items = f"* {item}\nExclusion:\n* Pregnancy" if role == "I" else f"Exclusion:\n* {item}"
+    add_trial(cli, f"Inclusion:\n* Lung cancer\n{items}")
+    screen(cli, "2024-06-01")
+    assert list(listed(cli, "candidates")) == [spared]
+
+
+def test_a_normal_value_excludes_where_the_disease_makes_it_abnormal(cli):
+    add_notes(cli, *(note(text, 1, "2024-05-30", f"Heart failure. {text}") for text in ("LVEF 30%.", "LVEF 60%.")))
+    add_trial(cli, "Inclusion:\n* Heart failure\n* LVEF <= 40%\nExclusion:\n* Pregnancy")
+    screen(cli, "2024-06-01")
+    assert list(listed(cli, "candidates")) == ["LVEF 30%."]
+
+
+def test_the_items_under_a_bulleted_cohort_exclude_no_one(cli):
+    add_notes(cli, note("p", 1, "2024-05-30", "Lung cancer. EGFR negative."))
+    add_trial(cli, "Inclusion:\n* Lung cancer\n* Expansion cohort:\n* EGFR mutation\nExclusion:\n* Pregnancy")
+    screen(cli, "2024-06-01")
+    assert list(listed(cli, "candidates")) == ["p"]
