@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from chartsift.engine.facts.fact import Fact
+from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.phrases import OpenTerm, phrase_for
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Concept, Kind
+from chartsift.engine.terminology.labs import Lab
 from chartsift.engine.text.wordlists import data_file, phrases
 
 _VALUE = re.compile(r"(.+) ([<>]) ([\d.]+)")
@@ -29,8 +30,7 @@ class Clue(NamedTuple):
         return amount.low > self.above if self.above is not None else amount.high < (self.below or 0)
 
 
-def is_normal(fact: Fact, knowledge: Knowledge) -> bool:
-    amount, lab = fact.amount, knowledge.terminology.lab(fact.concept)
+def is_normal(amount: Amount | None, lab: Lab | None) -> bool:
     if not (amount and lab) or (lab.normal_low is None and lab.normal_high is None):
         return False
     return lab.normal[0] <= amount.low and amount.high <= lab.normal[1]

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from itertools import pairwise
 
-from chartsift.engine.eligibility.wording.words import concepts_in, flattened, having, words_of
+from chartsift.engine.eligibility.wording.words import concepts_in
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.terminology.concepts import Concept, Kind
@@ -27,9 +26,9 @@ _COORDINATED = re.compile(
 _ASIDE = re.compile(r"\([^()]*\)")
 _NAMES_A_DISEASE = re.compile(r"(?i)\b(?:syndrome|disease|disorder|deficiency|\w+(?:itis|osis|pathy|emia))s?\b")
 _SAYS_WHO = re.compile(r"(?i)\b(?:diagnos|confirmed|undergo|scheduled|recipient|admitted|hospitali[sz]ed)")
-_NON_USER = re.compile(r"(?i)non[- ]?(?:smok|drink|cirrho|malig)")
 _NOT_ASKED = re.compile(
     r"(?i)\b(?!triple)\w+[ -](?:(?:sero)?negative|uninfected|free|na[iï]ve)\b"
+    r"|\bnon[- ]?(?:smok|drink|cirrho|malig|diabet|pregnan|obese|hypertens)\w*"
     r"|(?:criteria|standards?|evaluation|recist)\W+(?:in|for|of) solid tumou?rs?"
 )
 
@@ -108,13 +107,7 @@ def _diseases_in(text: str, knowledge: Knowledge) -> list[Concept]:
     terminology = knowledge.terminology
     # A registry writes "Carcinoma, Non-Small-Cell Lung".
     whole = terminology.find(text) or terminology.find(" ".join(reversed(text.split(", "))))
-    words = [] if whole else list(flattened(words_of(text, terminology)))
-    # "Non-cirrhotic" and "non-smoker" name what a patient must not have.
-    denied = [
-        word for before, word in pairwise(words) if before.text.lower().startswith("non") and before.role == "not"
-    ]
-    asked = (word for word in having(words, "concept") if word not in denied and not _NON_USER.match(word.text))
-    found = [whole] if whole else [word.value for word in asked]
+    found = [whole] if whole else concepts_in(text, terminology)
     return [
         concept
         for concept in found

@@ -148,7 +148,7 @@ class Misgivings:
         # "Adequate organ function" was read with the usual limits, which may not be this trial's.
         if target.lab and "adequate" in criterion.question.lower() and not re.search(r"\d", criterion.question):
             return False
-        if not is_normal(finding.fact, self._knowledge):
+        if not is_normal(amount, target.lab):
             return True
         # An inclusion may ask for a high blood pressure, but an exclusion seldom turns away a normal one.
         is_of_fitness = finding.concept in self._organ_function and ground.own <= self._knowledge.cancers
@@ -179,7 +179,11 @@ class Misgivings:
         if not names:
             return not (leaf.phrases and (ground.hedges.is_judged or len(finding.fact.name) <= LONGEST_ABBREVIATION))
         name = min(names, key=lambda root: len(knowledge.below(root)))
-        if concept in self._tests or (concept in self._slight and name not in self._slight):
+        if (
+            concept in self._tests
+            or concept.kind is Kind.BIOMARKER
+            or (concept in self._slight and name not in self._slight)
+        ):
             return False
         if not leaf.only_with and self._is_the_trials_own(concept, name, ground.own):
             return False

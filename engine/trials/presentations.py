@@ -36,7 +36,10 @@ class PresentationReader:
         self._asked = {name: concept for name in names if (concept := knowledge.terminology.find(name))}
         features = (each for table in (self._diseases, self._organs) for listed in table.values() for each in listed)
         self._ways = {way: clues.ways(way) for feature in features for way in feature}
-        self._commonplace = set(map(knowledge.named, phrases(data["commonplace"])))
+        self._findings = {one for ways in self._ways.values() for clue in ways for one in clue.concepts}
+        self._commonplace = set[Concept]().union(
+            *(below(knowledge.named(each)) for each in phrases(data["commonplace"]))
+        )
         known = [*self._diseases, *self._organs]
         self._unknown = {
             name for name, asked in self._asked.items() if not any(knowledge.are_related(asked, one) for one in known)
@@ -48,8 +51,9 @@ class PresentationReader:
     def read(self, chart: Chart) -> set[str]:
         """The diseases that the presentation suggests."""
         below, found = self._knowledge.below, defaultdict[Concept, list[Fact]](list)
+        lab_of = self._knowledge.terminology.lab
         for fact in ChartFacts(chart, self._annotator, self._watched, self._knowledge).of(self._watched):
-            if fact.context.assertion is not Assertion.SET_ASIDE and not is_normal(fact, self._knowledge):
+            if fact.context.assertion is not Assertion.SET_ASIDE and not is_normal(fact.amount, lab_of(fact.concept)):
                 found[fact.concept].append(fact)
         named = frozenset(found)
         shown = {
@@ -73,7 +77,7 @@ class PresentationReader:
         accounted = {disease for disease in suggested if count(self._diseases[disease]) >= TYPICAL}
         current = {fact.concept for fact in diagnoses if not (fact.context.past or fact.context.listed or fact.dated)}
         accounted |= {disease for disease in diagnosed if not current.isdisjoint(below(disease))}
-        is_open = accounted <= self._commonplace
+        is_open = len(shown) >= SUGGESTIVE and accounted | (current - self._findings) <= self._commonplace
         counts = {organ: count(features) for organ, features in self._organs.items()}
         needed = 1 if is_open and max(counts.values()) < TYPICAL else SUGGESTIVE
         suggested += [

@@ -16,8 +16,8 @@ E | History of ILD, or pneumonitis which required steroids | Reviewed side effec
 E | Brain metastases. Patients whose disease is stable may take part | Brain metastases. |
 E | Prior anti-PD-1, PD-L1 or CTLA-4 therapy | PD-L1 positive. | Received pembrolizumab in 2023.
 E | HCV or HIV infection | HCV and HIV are negative. | HIV infection.
-E | Acute myocardial infarction | MI in 2015. | Admitted today with an MI.
-E | Inotropes (e.g., dobutamine, dopamine) within 30 days | Dobutamine in 2021. | Dobutamine on 5/28/2024.
+E | Acute myocardial infarction | MI in 2015. | Admitted today with an acute MI.
+E | Inotropes (e.g., dobutamine, dopamine) within 30 days | Received dobutamine in 2021. | Dobutamine on 5/28/2024.
 E | No neuropathy >= grade 2 | Grade 1 neuropathy. |
 E | Alcohol or drug screen positive | Drinks wine on occasion. |
 E | Active CNS leukemia | No CNS symptoms. | CSF shows CNS involvement.
@@ -26,7 +26,7 @@ E | Blood pressure > 160 mmHg systolic or > 100 mmHg diastolic | BP 138/84. | BP
 E | Systolic/diastolic blood pressure > 160/100 mmHg | BP 138/84. | BP 150/104.
 I | Cohort B: EGFR mutation | EGFR negative. |
 I | EGFR mutation | EGFR L858R. | EGFR negative.
-I | The tumor contains no EGFR mutations and ALK fusion | EGFR negative. ALK negative. | EGFR L858R.
+I | The tumor contains no EGFR mutations and ALK fusion | EGFR negative. ALK negative. |
 I | Patients with hepatitis C must have been cured | No hepatitis C. |
 I | Stage IV disease | Stage IIIA, now with progression. | Stage IIIA, with no progression.
 I | Karnofsky > 80 | ECOG 1. | ECOG 3.
@@ -50,7 +50,7 @@ def test_only_plain_words_met_by_plain_evidence_exclude(cli, case):
 
 def test_a_normal_value_excludes_where_the_disease_makes_it_abnormal(cli):
     add_notes(cli, *(note(text, 1, "2024-05-30", f"Heart failure. {text}") for text in ("LVEF 30%.", "LVEF 60%.")))
-    add_trial(cli, "Inclusion:\n* Heart failure\n* LVEF <= 40%\nExclusion:\n* Pregnancy")
+    add_trial(cli, "Inclusion:\n* Heart failure\n* LVEF <= 40%\nExclusion:\n* Pregnancy", conditions=["Heart Failure"])
     screen(cli, "2024-06-01")
     assert list(listed(cli, "candidates")) == ["LVEF 30%."]
 
