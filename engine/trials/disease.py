@@ -64,6 +64,7 @@ def find_disease(title: str, criteria: Sequence[Criterion], knowledge: Knowledge
         parts = [text] if is_list else [part for part in _DETAIL.split(text) if is_asked(named, part)]
         others = [c for part in parts if _CHOICE.search(part) for c in _alternatives(part, knowledge)]
         others = [concept for concept in others if concept in knowledge.cancers or not is_cancer]
+        others = [c for c in others if c.name == "solid tumor" or not _only_sums_up(c, named, knowledge)]
         # A record also lists what the trial means to prevent or relieve.
         kept = [
             concept
@@ -75,7 +76,12 @@ def find_disease(title: str, criteria: Sequence[Criterion], knowledge: Knowledge
     if named and not (_any_of("preventing").search(title) or _is_excluded(named, criteria, knowledge)):
         found = next(filter(None, (_alternatives(_INITIALS.sub("", text), knowledge) for text in required)), [])
         found = [concept for concept in found if concept in knowledge.cancers or not set(named) <= knowledge.cancers]
+        found = [concept for concept in found if not _only_sums_up(concept, named, knowledge)]
         treated = [c for text in required for c in concepts_in(text, knowledge.terminology) if c.kind is Kind.PROCEDURE]
+        # A complaint that no inclusion asks for is what the trial measures.
+        outcomes = (knowledge.below(knowledge.named(name)) for name in signs_list("outcomes"))
+        if not (found or treated) and set(named) <= set[Concept]().union(*outcomes):
+            return ()
         return (*_names([*named, *found, *treated[:MOST_PROCEDURES]], knowledge), *unknown)
     for text in required:
         if any(_NAMES_A_DISEASE.search(part) and not _diseases_in(part, knowledge) for part in text.split(" or ")):
@@ -113,6 +119,12 @@ def _diseases_in(text: str, knowledge: Knowledge) -> list[Concept]:
         for concept in found
         if (concept.kind is Kind.CONDITION or concept in knowledge.habit_of) and concept.name not in signs_list("vague")
     ]
+
+
+def _only_sums_up(concept: Concept, named: Sequence[Concept], knowledge: Knowledge) -> bool:
+    """As "leukemia" does in the inclusions of a trial for AML."""
+    is_broader = concept not in named and not knowledge.below(concept).isdisjoint(named)
+    return is_broader and concept in knowledge.cancers
 
 
 def _is_excluded(named: Sequence[Concept], criteria: Sequence[Criterion], knowledge: Knowledge) -> bool:

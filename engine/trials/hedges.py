@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from chartsift.engine.eligibility.wording.syntax import NEGATIONS
-from chartsift.engine.eligibility.wording.words import flattened, having, words_of
+from chartsift.engine.eligibility.wording.words import concepts_in, flattened, having, words_of
 from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.text.wordlists import data_file, phrases
 
@@ -36,6 +36,8 @@ class Hedges(NamedTuple):
     """It turns on severity or opinion, or is too long to have been read aright."""
     is_after_not: bool
     sentence: str
+    concepts: tuple[Concept, ...]
+    """All that the sentence names."""
 
 
 def hedges_of(question: str, roots: Collection[Concept], terminology: Terminology) -> Hedges:
@@ -59,6 +61,7 @@ def hedges_of(question: str, roots: Collection[Concept], terminology: Terminolog
         is_graded or len(up_to_its_end.split()) > MOST_PLAIN_WORDS or bool(says("opinion").search(own)),
         is_after_not,
         own,
+        tuple(concepts_in(own, terminology)),
     )
 
 

@@ -10,13 +10,14 @@ from chartsift.engine.facts.vocabulary import Vocabulary
 from chartsift.engine.reader import ChartFacts, with_inputs
 from chartsift.engine.records import Assertion, Chart
 from chartsift.engine.terminology.annotator import MakeAnnotator
-from chartsift.engine.terminology.concepts import Concept
+from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.text.wordlists import data_file, phrases
 from chartsift.engine.trials.clues import Clues, is_normal
 
 LONGEST_WORK_UP = datetime.timedelta(31)
 # So many features suggest a disease, and so many account for a presentation.
 SUGGESTIVE, TYPICAL = 2, 3
+MOST_KINDS = 25
 Features = list[list[str]]
 
 
@@ -36,15 +37,21 @@ class PresentationReader:
         self._asked = {name: concept for name in names if (concept := knowledge.terminology.find(name))}
         features = (each for table in (self._diseases, self._organs) for listed in table.values() for each in listed)
         self._ways = {way: clues.ways(way) for feature in features for way in feature}
-        self._findings = {one for ways in self._ways.values() for clue in ways for one in clue.concepts}
+        families = (clue.concepts for ways in self._ways.values() for clue in ways)
+        self._findings = knowledge.unsited_cancers.union(*(each for each in families if len(each) <= MOST_KINDS))
+        """What is a feature of other diseases, and so accounts for nothing."""
         self._commonplace = set[Concept]().union(
             *(below(knowledge.named(each)) for each in phrases(data["commonplace"]))
         )
         known = [*self._diseases, *self._organs]
-        self._unknown = {
-            name for name, asked in self._asked.items() if not any(knowledge.are_related(asked, one) for one in known)
-        }
         self._symptoms = below(knowledge.named("signs and symptoms"))
+        with_signs = [*known, *map(knowledge.named, data_file("signs", __package__)["signs"])]
+        self._unknown = {
+            name
+            for name, asked in self._asked.items()
+            if asked.kind is Kind.CONDITION and asked not in self._symptoms
+            if not any(knowledge.are_related(asked, one) for one in with_signs)
+        }
         self._watched = with_inputs(clues.watched.union(*map(below, known)), knowledge)
         self._annotator = Vocabulary(make_annotator, knowledge.terminology, self._watched, {})
 

@@ -37,12 +37,11 @@ class Protocol(Struct, frozen=True):
         return msgspec.structs.replace(self, id=name)
 
     def with_conditions(self, terminology: Terminology) -> "Protocol":
-        """Pasted text lists none, so the trial's own cancer is taken from the first inclusion that asks for one."""
+        """Pasted text lists none, so the trial's own cancer is the first that its title or an inclusion asks for."""
         cancers = knowledge_of(terminology).cancers
-        for item in self.items:
-            is_asked = item.role == "inclusion" and not is_conditional(item.text)
-            tokens = flattened(words_of(item.text, terminology)) if is_asked else ()
-            asked = takewhile(lambda token: token.role not in NEGATIONS, tokens)
+        inclusions = (item.text for item in self.items if item.role == "inclusion" and not is_conditional(item.text))
+        for text in (self.title, *inclusions):
+            asked = takewhile(lambda token: token.role not in NEGATIONS, flattened(words_of(text, terminology)))
             if named := [token.value.name for token in asked if token.role == "concept" and token.value in cancers]:
                 return msgspec.structs.replace(self, conditions=tuple(dict.fromkeys(named)))
         return self

@@ -30,6 +30,8 @@ def trial(cli, title, conditions, *inclusions, **more):
         ("Drug A in AML", [], ["AML with blasts in the blood or marrow"], "acute myeloid leukemia"),
         ("Drug A", ["Melanoma"], ["Melanoma, measurable by RECIST or the standard for solid tumors"], "melanoma"),
         ("Drug A in non-cirrhotic NASH", [], ["Adult"], "non-alcoholic steatohepatitis"),
+        ("Drug A in melanoma", [], ["Measurable by the criteria in solid tumors", "Melanoma"], "melanoma"),
+        ("Drug A", ["Postoperative Pain"], ["Adult"], "none"),
         ("Drug A", [], ["Non-smoker", "Asthma"], "asthma"),
         ("Drug A", [], ["Undergoing zorblax repair", "Hypertension"], "none"),
         ("Drug A", [], ["Gout, and gives consent"], "gout"),

@@ -24,6 +24,13 @@ E | Active CNS leukemia | No CNS symptoms. | CSF shows CNS involvement.
 E | Proliferative retinopathy | Nonproliferative retinopathy. | Proliferative diabetic retinopathy.
 E | Blood pressure > 160 mmHg systolic or > 100 mmHg diastolic | BP 138/84. | BP 150/104.
 E | Systolic/diastolic blood pressure > 160/100 mmHg | BP 138/84. | BP 150/104.
+E | Active infection | Onychomycosis. | Cellulitis of the leg.
+E | HIV infection | Workup for HIV, EBV and CMV was negative. | HIV on Biktarvy.
+E | Prior treatment with anakinra | Next step is anakinra. | Started anakinra.
+E | Use of other antithrombotic agents (warfarin) | Takes aspirin. | Takes warfarin.
+E | NYHA class II-IV HFrEF (LVEF < 35%) | NYHA II. LVEF 55%. |
+E | Distant metastatic lesions | No metastases. | Multiple liver metastases.
+I | Male, 35-80 years; female, postmenopausal | A 57-year-old man. |
 I | Cohort B: EGFR mutation | EGFR negative. |
 I | EGFR mutation | EGFR L858R. | EGFR negative.
 I | The tumor contains no EGFR mutations and ALK fusion | EGFR negative. ALK negative. |

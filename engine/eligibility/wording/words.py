@@ -47,6 +47,7 @@ _SLIPS = [
         (r"(?i)(systolic ([<>≤≥]=?|above|below|over|under|[a-z]+ than) ?\d[^\d.;]{1,16}diastolic )(?=\d)", r"\1\2 "),
         (r"(?i)systolic ?/ ?diastolic (?=[^.;/]*\d ?/ ?\d)", ""),
         (r"(?<=[Ss]tage )(?:is|of|was) (?=[IV]{1,3}[ABC]?\b)", ""),
+        (r"(?<=istant )metastatic (?:lesions?|disease|spread)", "metastases"),
         (r"(?<=for at least )the (?:last|past|previous) ", ""),
         (r"(?:>?=|≥) ?([\d.]+ to )(?:<?=|≤) ?", r"\1"),
         (r"(?i)between ([\d.]+) ?(?:<=|≤) ?[a-z]+ ?(?:<=|≤) ?", r"between \1 and "),

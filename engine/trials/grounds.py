@@ -1,0 +1,175 @@
+"""Whether a disease, a drug or a procedure that a chart names is a sound ground to rule its patient out."""
+
+import datetime
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict
+from chartsift.engine.eligibility.judges.reasons import bearing_so
+from chartsift.engine.eligibility.targets import Target
+from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.questions.criteria import Criterion
+from chartsift.engine.reader import ChartFacts
+from chartsift.engine.records import Assertion
+from chartsift.engine.terminology.concepts import Concept, Kind
+from chartsift.engine.text.wordlists import data_file, phrases
+from chartsift.engine.trials.hedges import Hedges, says
+
+FEWEST_KINDS_OF_A_BROAD_NAME = 20
+LONGEST_ABBREVIATION = 5
+LATELY, A_SEASON, A_YEAR = (datetime.timedelta(days) for days in (21, 92, 365))
+_PROVISO = re.compile(r"(?i)\b(?:if|provided|unless|those who)\b")
+_WINDOW = re.compile(r"(?i)\b(?:within|last|past|preceding) (?:the )?(?:\w+ ){1,2}(?:day|week|month|year)")
+_CLAUSE_END = re.compile(r"[,;:(]|\b(?:but|with|on|since)\b")
+_OTHER = re.compile(r"(?i)(?<!or )(?<!and )\bother\b")
+
+
+class Ground(NamedTuple):
+    """One thing that a criterion asks about, as a chart answered it."""
+
+    criterion: Criterion
+    target: Target
+    hedges: Hedges
+    verdict: Verdict
+    findings: Sequence[Finding]
+    chart: ChartFacts
+    own: frozenset[Concept]
+    """The trial's diseases."""
+    asked: frozenset[Concept]
+    """What its inclusions ask a patient to have or to have had."""
+
+
+def kinds_listed(name: str, knowledge: Knowledge) -> frozenset[Concept]:
+    listed = phrases(data_file("misgivings", __package__)["concepts"][name])
+    return frozenset[Concept]().union(*(knowledge.below(knowledge.named(each)) for each in listed))
+
+
+class NamedGrounds:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        self._weighty, self._slight, self._acute, self._tests = (
+            kinds_listed(name, knowledge) for name in ("weighty", "slight", "acute", "tests")
+        )
+        self._symptoms = knowledge.below(knowledge.named("signs and symptoms"))
+
+    def is_sound(self, ground: Ground) -> bool:
+        leaf = ground.target.condition
+        is_understood = leaf.leave_out and not _PROVISO.search(ground.hedges.sentence)
+        if (ground.hedges.allows and not is_understood) or ground.hedges.allows_later:
+            return False
+        if not ground.verdict.holds:
+            return all(self._is_sound_denial(ground, finding) for finding in ground.verdict.cited)
+        is_narrowed = leaf.only_with or leaf.within or leaf.another
+        return (bool(is_narrowed) or not ground.hedges.is_judged) and any(
+            self._is_meant(ground, finding) and self._is_so(ground, finding) and self._is_timely(ground, finding)
+            for finding in bearing_so(ground.findings, Bearing.FOR) or ground.verdict.cited
+        )
+
+    def _is_sound_denial(self, ground: Ground, finding: Finding) -> bool:
+        """A denial is of its day, and a trial's disease is often one that the patient had not had before."""
+        criterion, concept, knowledge = ground.criterion, finding.concept, self._knowledge
+        if criterion.role == "exclusion" or ground.hedges.is_after_not or concept in self._symptoms:
+            return False
+        if any(knowledge.are_related(concept, own) for own in ground.own) and concept not in knowledge.habit_of:
+            return False
+        if concept in knowledge.cancer_therapies:
+            return finding.assertion is Assertion.NEGATED and bool(says("tried").search(ground.hedges.sentence))
+        return not criterion.unread or concept in knowledge.habit_of
+
+    def _is_meant(self, ground: Ground, finding: Finding) -> bool:
+        """Whether the criterion's authors had this in mind."""
+        concept, knowledge, leaf = finding.concept, self._knowledge, ground.target.condition
+        names = [root for root in ground.target.roots if concept in knowledge.below(root)]
+        if not names:
+            return not (leaf.phrases and (ground.hedges.is_judged or len(finding.fact.name) <= LONGEST_ABBREVIATION))
+        name = min(names, key=lambda root: len(knowledge.below(root)))
+        if (
+            concept in self._tests
+            or concept.kind is Kind.BIOMARKER
+            or (concept in self._slight and name not in self._slight)
+        ):
+            return False
+        if not leaf.only_with and self._is_the_trials_own(concept, name, ground.own):
+            return False
+        if name in ground.asked and not (leaf.only_with or leaf.within or leaf.check):
+            return False
+        if concept in knowledge.cancer_therapies:
+            # Treatment that may not go on beside the trial's can be stopped.
+            return leaf.when != "now"
+        if concept in knowledge.cancers or concept == name:
+            return True
+        if concept.kind is Kind.DRUG:
+            return not _OTHER.search(ground.hedges.sentence)
+        is_broad = len(knowledge.below(name)) >= FEWEST_KINDS_OF_A_BROAD_NAME
+        if concept.kind is Kind.PROCEDURE:
+            return not is_broad or bool(leaf.within or leaf.only_with)
+        is_acute = concept in self._acute and _is_since(finding, ground.chart, LATELY)
+        return not is_broad or concept in self._weighty or bool(leaf.only_with) or is_acute
+
+    def _is_the_trials_own(self, concept: Concept, name: Concept, diseases: frozenset[Concept]) -> bool:
+        """No trial excludes its disease as such, nor the attack or the spread for which the patient is seen."""
+        knowledge = self._knowledge
+        if concept in knowledge.metastases | knowledge.unsited_cancers and name not in knowledge.metastases:
+            return knowledge.named("cancer") in knowledge.below(name) and not knowledge.cancers.isdisjoint(diseases)
+        return any(
+            knowledge.are_related(concept, own) and (own in knowledge.below(name) or own in knowledge.episodes)
+            for own in diseases
+        )
+
+    def _is_so(self, ground: Ground, finding: Finding) -> bool:
+        """Whether the chart says it as a fact."""
+        fact, leaf = finding.fact, ground.target.condition
+        if leaf.about != "patient":
+            return leaf.about in ("allergy", "family")
+        is_told = fact.dated or fact.context.past or fact.section.kind == "medications"
+        if (
+            (not is_told and says("offered", "chart").search(fact.before))
+            or (says("warded_off", "chart").match(fact.after.lstrip()) and not finding.value)
+            or says("taken_back", "chart").search(_CLAUSE_END.split(fact.after)[0])
+        ):
+            return False
+        if fact.concept.kind is not Kind.DRUG:
+            return True
+        if finding.concept not in ground.target.roots and says("incidental", "chart").search(fact.statement):
+            return False
+        if is_told or finding.concept not in self._knowledge.cancer_therapies:
+            return True
+        # Oncologists name many regimens that they do not give.
+        cues = ("given",) if leaf.within else ("given", "had")
+        return any(says(cue, "chart").search(fact.before + fact.after) for cue in cues)
+
+    def _is_timely(self, ground: Ground, finding: Finding) -> bool:
+        """Whether it is of the time that the criterion has in mind."""
+        fact, leaf, knowledge = finding.fact, ground.target.condition, self._knowledge
+        sentence = ground.hedges.sentence
+        if leaf.within:
+            return "hour" not in sentence
+        if leaf.about != "patient" or finding.concept in knowledge.cancer_therapies:
+            return True
+        is_of_the_past = says("past").search(sentence)
+        if finding.assertion is Assertion.STOPPED and not is_of_the_past:
+            return False
+        # The period that its sentence gives may have been meant for this too.
+        if leaf.when != "now" and _WINDOW.search(sentence):
+            return _is_since(finding, ground.chart, A_SEASON)
+        if finding.concept in self._symptoms and fact.context.past:
+            return False
+        if is_of_the_past or fact.concept.kind is not Kind.CONDITION:
+            return True
+        is_acute = "acute" in sentence.lower() and "acute" not in finding.concept.name
+        if finding.concept in self._weighty and not is_acute:
+            return True
+        if is_acute or (finding.concept in knowledge.passes_in and finding.concept not in knowledge.cancers):
+            return _is_since(finding, ground.chart, LATELY)
+        return not (last := _last_day(ground.chart)) or last - (fact.note.date or last) <= A_YEAR
+
+
+def _last_day(chart: ChartFacts) -> datetime.date | None:
+    return max((note.date for note in chart.notes if note.date), default=None)
+
+
+def _is_since(finding: Finding, chart: ChartFacts, period: datetime.timedelta) -> bool:
+    if finding.fact.context.past and not finding.fact.dated:
+        return False
+    return not (finding.date and (last := _last_day(chart))) or last - finding.date <= period
