@@ -51,6 +51,7 @@ class NamedGrounds:
         self._weighty, self._slight, self._acute, self._tests = (
             kinds_listed(name, knowledge) for name in ("weighty", "slight", "acute", "tests")
         )
+        self._allergies = {knowledge.drug_allergy, knowledge.named("allergy")}
         self._symptoms = knowledge.below(knowledge.named("signs and symptoms"))
 
     def is_sound(self, ground: Ground) -> bool:
@@ -81,6 +82,9 @@ class NamedGrounds:
         """Whether the criterion's authors had this in mind."""
         concept, knowledge, leaf = finding.concept, self._knowledge, ground.target.condition
         names = [root for root in ground.target.roots if concept in knowledge.below(root)]
+        # "Allergy to the drugs of the study" is not one to any drug.
+        if " to " in ground.hedges.sentence and not self._allergies.isdisjoint(ground.target.roots):
+            return False
         if not names:
             return not (leaf.phrases and (ground.hedges.is_judged or len(finding.fact.name) <= LONGEST_ABBREVIATION))
         name = min(names, key=lambda root: len(knowledge.below(root)))

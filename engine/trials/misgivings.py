@@ -106,6 +106,8 @@ class Misgivings:
             return False
         if target.condition.measure == "lines of therapy":
             return not finding.fact.inputs
+        if target.condition.measure == "ECOG":
+            return bool(says("performance").search(criterion.question))
         if target.condition.measure == "Karnofsky" and amount.low < amount.high:
             # Tables that turn ECOG into Karnofsky differ by ten points.
             return target.admits(amount._replace(high=amount.high + 10)) is not None

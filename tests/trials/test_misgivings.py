@@ -31,6 +31,9 @@ E | Use of other antithrombotic agents (warfarin) | Takes aspirin. | Takes warfa
 E | NYHA class II-IV HFrEF (LVEF < 35%) | NYHA II. LVEF 55%. |
 E | Distant metastatic lesions | No metastases. | Multiple liver metastases.
 I | Male, 35-80 years; female, postmenopausal | A 57-year-old man. |
+E | Allergies to medications used in the study | Allergies: penicillin. |
+I | Weight stable (<3 kg weight change within last 3 months) | Wt 74 kg. |
+I | WHO pulmonary hypertension function II-III | ECOG 1. |
 I | Cohort B: EGFR mutation | EGFR negative. |
 I | EGFR mutation | EGFR L858R. | EGFR negative.
 I | The tumor contains no EGFR mutations and ALK fusion | EGFR negative. ALK negative. |
