@@ -28,6 +28,8 @@ _NARRATIVE = re.compile(
 )
 _KNOWN_BEFORE = re.compile(r"(?i)\b(?:history of|hx of|h/o|known)(?: [\w-]+){0,3} $")
 _TREATED_AFTER = re.compile(r"(?i),? (?:s/p|status post)\b")
+_STEM_GOES_ON = re.compile(r"(?i)(?<!absent)(?<!present)(?<!seen):$")
+_DENYING = re.compile(r"negative|never ")
 _NARROWING = frozenset(
     phrases(
         "left, right, new, acute, active, other, additional, further, residual, recurrent, large, significant,"
@@ -97,10 +99,12 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
 def _lead(fact: Fact, stem: str) -> str:
     """The words before a term that may hold its cues. A known heading speaks through its section, unless it denies."""
     section = fact.section
-    is_heading = section.kind and "negative" not in f"{stem} {section.heading}".lower()
+    is_heading = section.kind and not _DENYING.search(f"{stem.lower()} {section.heading}")
     if is_heading and fact.sentence[0] < section.start <= fact.term[0]:
         return fact.note.text[section.start : fact.term[0]]
-    return f"{stem} {fact.before.lstrip('-*•0123456789.) ')}" if stem and not is_heading else fact.before
+    if not stem or is_heading:
+        return fact.before
+    return f"{_STEM_GOES_ON.sub('', stem)} {fact.before.lstrip('-*•>0123456789.) ')}"
 
 
 def _is_told_of_patient(fact: Fact, context: Context, *, is_cancer: bool) -> bool:

@@ -48,15 +48,16 @@ _PAGE_MARKS = AhoCorasick(
 _PAGE_IN_LINE = re.compile(r"(?i)page:? *\d+ *(?:of|/) *\d+\.? ?")
 _MID_SENTENCE = re.compile(r"\n(?<=[a-z, \t\r]\n)(?<![.:\n]\r\n)(?:(?:[^a-z\n].{0,110}+)?\n){1,8}?(?=[a-z])")
 _OF_A_PAGE = re.compile(
-    rf"{_PAGE_NUMBER}|^ *\d *$|\b(?:mrn|dob|mr ?#|acct|accession|patient name|fax|nhs|hospital no)\b"
-    r"|confidential|^\W*(?:name|patient|re):"
-    r"|\b(?:signed|generated|printed) (?:by|on)\b|\bcont(?:inued|'d)\b(?! (?!on|from|over)[a-z])"
-    r"|^[^,.:]*\b(?:hospital|clinic|cent(?:er|re)|health(?:care| system)?)\s*$",
+    rf"{_PAGE_NUMBER}|^ *\d *$|\b(?:pg|p)\. ?\d|page break|turn over|confidential|^\W*(?:name|patient|re):"
+    r"|\b(?:mrn|dob|mr ?#|acct|accession|patient name|fax|nhs|hospital no|chart copy|do not copy|rev\. \d+)\b"
+    r"|\b(?:signed|generated|printed|dictated|transcribed)(?: by| on|:)|electronically signed"
+    r"|\bcont(?:inued|.d)\b(?! (?!on|from|over)[a-z])|^\W*(?:\w+ \d\d?, |\d\d?/\d\d?/)\d{4}[\d :]*$"
+    r"|^[^,.:]*\b(?:hospital|clinic|cent(?:er|re)|health(?:care| system)?)\s*(?:$|\|)",
     re.IGNORECASE,
 )
 _BROKEN_WORD = re.compile(r"-[ \t\r]*\n\s*(?=([a-z]+))")
 _DOUBLE_BREAK = re.compile(
-    r"\n(?<![.:\n\d)]\n)[ \t\r]*\n(?=[ \t]*([A-Za-z]{2,}|\d[\d,.]*\d)\b(?![.)]\s\w|\)|[A-Za-z ]{0,25}:))"
+    r"\n(?<![.:\n\d)]\n)[ \t\r]*\n(?=[ \t]*([A-Za-z]{2,}|\d[\d,.]*\d|\d(?= [a-z]))\b(?![.)]\s\w|\)|[A-Za-z ]{0,25}:))"
 )
 _OCR_WRAP = re.compile(r"\. (?=[a-z]{2,}\b|a [a-z])")
 _STOP = re.compile(r"\. (?=[A-Za-z(\d])")
@@ -144,7 +145,9 @@ def _interruptions(text: str) -> Iterator[Edit]:
     """Whatever a page's edge put in the middle of a sentence: a fax line, a letterhead, a name and number."""
     for gap in _MID_SENTENCE.finditer(text):
         line = text[text.rfind("\n", 0, gap.start()) + 1 : gap.start()].rstrip()
-        is_open = line.endswith(",") or _word_before(line, len(line)) in word_set("sentences", "never_end_a_line")
+        is_open = line.endswith(",") or (
+            " " in line and _word_before(line, len(line)).islower() and ":" not in line[-25:]
+        )
         between = [each.strip(" \r") for each in gap[0].split("\n") if each.strip(" \t\r")]
         if is_open and between and all(map(_OF_A_PAGE.search, between)):
             yield *gap.span(), " "
@@ -161,7 +164,13 @@ def _wraps(text: str) -> Iterator[Edit]:
         is_open = line.endswith(",") or _word_before(line, len(line)).lower() in word_set(
             "sentences", "never_end_a_line"
         )
-        if is_open or (wrap[1].islower() and line.count(" ") > 3 and line[-1].isalpha() and not line.isupper()):
+        is_open &= not line.lower().endswith((": no", ": never", ": denies", ": denied"))
+        if is_open or (
+            (wrap[1].islower() or line.endswith(" type"))
+            and line.count(" ") > 3
+            and line[-1].isalpha()
+            and not line.isupper()
+        ):
             yield *wrap.span(), " "
     if "\n" not in text:
         yield from _scanned_wraps(text)

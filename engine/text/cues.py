@@ -13,6 +13,8 @@ _WORD = re.compile(
     r"[a-z]/[a-z]{1,3}\b(?:'d)?|w/|\d+(?:/\d+)+|\([-+]\)|-ve\b|[^\W_]+(?:'[td]\b)?|(?<![^\W_])-|[^\w\s'’-]"
 )
 
+JOINERS = frozenset({",", "and", "or", "nor", "/", "&"})
+
 Role = tuple[str, str]
 """A cue's kind and the list that holds it, such as ("negated", "before")."""
 _Entry = tuple[list[str], str, frozenset[Role]]

@@ -2,15 +2,18 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 from chartsift.engine.text.wordlists import data_file, phrases
 
 MOST_ITEMS, LONGEST_ITEM, LONGEST_BARE_ITEM, LONGEST_FIELD = 25, 90, 5, 160
-_TICKED, _EMPTY = r"(?:[\[(] ?[x✓✔] ?[\])]|[☑☒])", r"(?:\[ *\]|\( +\)|☐|_{2,})"
+LONGEST_LABEL = 25
+_TICKED, _EMPTY = r"(?:[\[(] ?[x✓✔] ?[\])]|[☑☒]|_+x_+)", r"(?:\[ *\]|\( +\)|☐|_{2,})"
 _NEXT_WORD = r"(?:[ /-]{1,2}|\n(?=by |of |in ))(?!and |but |with |which |is |was )[a-z]++"
-_REST_OF_LABEL = rf"(?:'s|\(s\))?(?:{_NEXT_WORD}){{0,5}}(?: ?\([^()\n]{{1,60}}\))?"
+_REST_OF_LABEL = rf"(?:'s|\(s\))?(?:{_NEXT_WORD}){{0,5}}(?: ?\([^()\n]{{2,60}}\))?"
 _PARTING = (
-    r"(?:[ *]*[:?=|\[]|(?: ?\.){2,}|\t|  | -+(?= )| ?_{3,}|(?P<weak>\. | *\n))[\s:?|*.]*(?:(?:a|answer|response): *)?"
+    r"(?:[ *]*(?:[=-]>|[:?=|\[])|(?: ?\.){2,}|\t|  | -+(?= )| ?_{3,}|(?P<weak>\. | *\n))[\s:?|*.]*"
+    r"(?:(?:a|answer|(?:patient )?response): *|(?:pt|patient) (?:states|says|answers|reports) )?"
 )
 _CLOSES = r"(?= *(?:[.,;|\n\t()\[\]-]|$)|  | / | [a-z][a-z /-]{1,40}[:?=]| \d)"
 _CHOICES = re.compile(
@@ -23,21 +26,25 @@ _LEADING_ANSWER = re.compile(
     rf"^(?:[ \[(]*(y|n|yes|no)(?:[\])|:] *|\t| {{2,}})|(?:{_EMPTY} ?yes +)?{_TICKED} ?(yes|no) +(?:{_EMPTY} ?no +)?)\Z",
     re.MULTILINE,
 )
-# With nothing between its fields, a form is known by having several answers, and by ending in one.
-_BARE_ANSWER = r"(?:(?<= )(?:yes|no|y|n)\b(?![/'-])|\( ?[-+] ?\))"
-_RUN_ON_FORM = re.compile(rf"(?:.*?{_BARE_ANSWER}){{2}}(?:.*{_BARE_ANSWER})?\W*")
-_NEXT_ANSWER = re.compile(rf"{_REST_OF_LABEL.replace('++', '++(?<! no)(?<! yes)(?<! [yn])')} ?({_BARE_ANSWER})")
+# With nothing between its fields, a form is known by having several answers, and by opening or ending with one.
+_BARE_ANSWER = re.compile(r"(?<![\w/'.-])(yes|no|y|n)(?![\w/'-])|\( ?([-+]) ?\)")
+_SET_OFF = re.compile(r"[\[(]|[yn]\w* [-/]")
+_BOX_BETWEEN = re.compile(r"[\Wx]*|\sor\s")
+_QUESTION_GOES_ON = r"[^.?:\n]{0,90}+(?:\? \([^()\n]{1,30}\)|(?=\?))"
 _LAST_FIELD = re.compile(r"(?s).*[:=?] ?\S.*?(?:  |\t| / | \| )(?=[^:=?]*\Z)")
 _OWN_LABEL = re.compile(r"[\w ]{0,25}[:=?]")
-_ANSWER_ENDS = (" yes", " no", " y", " n", "-)", "+)", "- )", "+ )")
+_STEM_ENDS = (":", " -", " of", " for", " have", " with", " following", " following.", "pertinent negatives")
 _BARE_STEMS = ("denies", "denied", "negatives", "pertinent negatives", "patient denies")
-_BULLET = re.compile(r"[ \t]*(?:[-*•·o]|\d{1,2}[.)]|[a-z]\))[ \t]+")
+_COLUMNS = re.compile(r"\S(?:  |\t)")
+_BULLET = re.compile(r"[ \t]*(?:[-*•·o>]|\d{1,2}[.)]|[a-z]\))[ \t]+")
 
 
 def field_answer(folded: str, term: tuple[int, int], sentence: tuple[int, int], end: int) -> tuple[str, str] | None:
     """If a term is in a field's label, the assertion that the field's answer gives before `end`, and that answer."""
     (field, kinds), term_end = _answers(), term[1]
     reach = min(end, term_end + LONGEST_FIELD)
+    if answer := _in_run_on_form(folded, term, sentence):
+        return kinds[answer], answer
     if led := _LEADING_ANSWER.search(folded, max(0, term[0] - 18), term[0]):
         return kinds[led[1] or led[2]], led[1] or led[2]
     if choice := _MAY_BE_CHOICE.search(folded, term_end, reach) and _CHOICES.match(folded, term_end, reach):
@@ -47,14 +54,29 @@ def field_answer(folded: str, term: tuple[int, int], sentence: tuple[int, int], 
         if answer := next((answer for answer in (ticked, ticked.split()[0]) if answer in kinds), None):
             return kinds[answer], answer
     if not (found := field.match(folded, term_end, reach)):
-        ends_in_answer = folded[max(sentence[0], sentence[1] - 6) : sentence[1]].rstrip(" .").endswith(_ANSWER_ENDS)
-        bare = ends_in_answer and _RUN_ON_FORM.fullmatch(folded, *sentence) and _NEXT_ANSWER.match(folded, term_end)
-        return (kinds[answer := bare[1].replace(" ", "")], answer) if bare else None
+        return None
     answer = " ".join(found["answer"].split())
     # With no mark between them, a word on the next line may be anything.
     if found["weak"] and (len(answer) == 1 or folded[found.end() : found.end() + 1] not in ".\n"):
         return None
     return kinds[answer], answer
+
+
+def _in_run_on_form(folded: str, term: tuple[int, int], sentence: tuple[int, int]) -> str | None:
+    """As in "asthma N gout Y" and "(-) asthma (+) gout"."""
+    line = folded[slice(*sentence)].rstrip(" .])")
+    leads = _SET_OFF.match(line) and _BARE_ANSWER.search(line, 0, 5)
+    if not (leads or line.endswith(("yes", "no", " y", " n", "-", "+"))) or "_" in line:
+        return None
+    answers = list(_BARE_ANSWER.finditer(folded, *sentence))
+    if leads:
+        own = [each for each in answers if each.end() <= term[0]][-1:]
+    else:
+        own = [each for each in answers if each.start() >= term[1]][:1]
+    if len(answers) < 2 or not own or max(own[0].start() - term[1], term[0] - own[0].end()) > LONGEST_LABEL:
+        return None
+    is_choice = any(_BOX_BETWEEN.fullmatch(folded, one.end(), other.start()) for one, other in pairwise(answers))
+    return None if is_choice else own[0][1] or f"({own[0][2]})"
 
 
 def own_field(before: str, after: str) -> str:
@@ -73,14 +95,14 @@ def stem_over(text: str, item_start: int) -> str:
     for _ in range(MOST_ITEMS):
         is_bare = len(line.split()) <= LONGEST_BARE_ITEM and not line.rstrip().endswith(".")
         is_item = _BULLET.match(line) if is_bulleted else is_bare
-        if end < 0 or ":" in line or not line.strip() or not (is_item or (is_bulleted and "  " in line.strip())):
+        if end < 0 or ":" in line or not line.strip() or not (is_item or (is_bulleted and _COLUMNS.search(line))):
             break
         start = text.rfind("\n", 0, end)
         if is_bulleted and start > 0 and not text[start:end].strip():
             end, start = start, text.rfind("\n", 0, start)
         line, end = text[start + 1 : end].rstrip(), start
-        if line.lower().endswith((":", " of", " for")) or line.lower() in _BARE_STEMS:
-            return line.removesuffix(":").rpartition(". ")[2]
+        if (said := line.lower()).endswith(_STEM_ENDS) or said in _BARE_STEMS:
+            return line.rstrip(" .-").rpartition(". ")[2]
     return ""
 
 
@@ -88,4 +110,5 @@ def stem_over(text: str, item_start: int) -> str:
 def _answers() -> tuple[re.Pattern[str], dict[str, str]]:
     kinds = {answer: kind for kind, listed in data_file("cues")["answers"].items() for answer in phrases(listed)}
     either = "|".join(re.escape(answer).replace(r"\ ", r"\s+") for answer in sorted(kinds, key=len, reverse=True))
-    return re.compile(rf"{_REST_OF_LABEL}{_PARTING}(?P<answer>{either})(?![\w/]|-\w|\.\d){_CLOSES}"), kinds
+    label = rf"(?:{_QUESTION_GOES_ON}|{_REST_OF_LABEL})"
+    return re.compile(rf"{label}{_PARTING}(?P<answer>{either})(?![\w/]|-\w|\.\d){_CLOSES}"), kinds

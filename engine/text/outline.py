@@ -20,14 +20,10 @@ _LABEL = r"[A-Z][A-Za-z/ ()-]{2,30}:"
 _ENDS_BRIEF = re.compile(rf"\n\s*\n|\n{_LABEL}|\. {_LABEL}|  {_LABEL}")
 _TITLE = re.compile(r"\s*(?:\w+ )?(?:US|CT|MRI?|XR|(?i:ultrasound|x-ray|radiographs?))\b[^\n.]{0,40}[\n:]")
 _NEVER_PROSE = ("problem list", "current medications")
-# Even with no colon and no line of their own, these are headings when they keep their capitals.
-_OPEN_A_RUN_ON = frozenset(
-    phrases(
-        "allergies, medications, family history, social history, medical history, surgical history,"
-        "past medical history, past surgical history"
-    )
-)
-_CONTENT = re.compile(r" (?!(?:is|are|was|were|of|and|as|to|include\w*|reviewed|for|at|on|in|per)\b)[\w•]")
+# Even with no colon and no line of their own, these are headings when they keep their capital in mid-sentence.
+_OPEN_A_RUN_ON = ("visit", "family", "conclusion")
+_AFTER_A_WORD = re.compile(r"(?<!\bthe)(?<!\bsee)(?<!\bof)(?<!\bin)(?<!\bon)(?<!\bper)(?<=[a-z\d)])[ ,]")
+_CONTENT = re.compile(r"(?:[ ,]| - )(?!(?:is|are|was|were|of|and|as|to|include\w*|reviewed|for|at|on|in|per)\b)[\w•]")
 _SAME = re.compile(r"\W*same\b")
 
 
@@ -60,7 +56,9 @@ def outline(text: str) -> list[Part]:
     scanner, meanings = _headings()
     folded, parts = fold(text), [Part()]
     narrow = folded.encode("ascii", "replace")
-    found = [hit for hit in scanner.find_matches_as_indexes(narrow) if _is_heading(text, hit[1], hit[2])]
+    found = [
+        hit for hit in scanner.find_matches_as_indexes(narrow) if _is_heading(text, hit[1], hit[2], meanings[hit[0]][0])
+    ]
     for place, (index, start, end) in enumerate(found):
         part, is_brief = meanings[index]
         following = found[place + 1][1] if place + 1 < len(found) else len(text)
@@ -75,7 +73,7 @@ def outline(text: str) -> list[Part]:
     return parts
 
 
-def _is_heading(text: str, start: int, end: int) -> bool:
+def _is_heading(text: str, start: int, end: int, part: Part) -> bool:
     if text[end : end + 1].isalnum() or text[start - 1 : start].isalnum():
         return False
     has_colon = _ENDS_IN_COLON.match(text, end)
@@ -92,8 +90,10 @@ def _is_heading(text: str, start: int, end: int) -> bool:
     written = text[start:end]
     if opens and written in ("A/P", "A&P", "HPI", "PMH"):
         return True
-    if written.lower() in _OPEN_A_RUN_ON and written.istitle() and _CONTENT.match(text, end):
-        return not opens or " " in written or "\n" not in text
+    if part.kind in _OPEN_A_RUN_ON and _CONTENT.match(text, end):
+        is_titled = written.istitle() and (" " in written or part.heading in ("allergies", "medications"))
+        if (opens and is_titled and part.kind != "conclusion") or (start and _AFTER_A_WORD.match(text, start - 1)):
+            return True
     if " " in written and text[end : end + 1] == " ":
         # Its line break was lost, and only its capitals are left to show it.
         stands_out = (

@@ -21,6 +21,7 @@ _RUN_ON = re.compile(r"(?<=[a-z\d,)] )((?:[A-Z][a-z]+ ){1,3}[A-Z][a-z]+|[A-Z][a-
 _MEDICATION_LIST = re.compile(r"med(?:ications|s|icines)\b[^\n:.•]{0,30}?(:| ?\n|   )")
 _UNDERLINE = re.compile(r"\s*[=_~*-]{3,}|\*\*")
 _STORY_RESUMES = re.compile(r"\.\s+(?:S?[Hh]e|The patient|On|An?) ")
+_OPENS_LINE = re.compile(r"(?:\A|\n| |(?:\A|\n)\d\d?\.)\Z")
 _AS_OF = re.compile(r" (?:as of [\d/-]+|\([^()]*\))\s*$")
 # Tables that are known by the last words of their heads.
 _PROBLEM_TABLE = "List is the source for the following"
@@ -120,7 +121,7 @@ def _read_heading(before: str, has_colon: bool) -> tuple[str, str] | None:
     if has_colon:
         # "Father:" and "Reaction:" label a row of a section, and do not start another.
         return (heading, kind) if kind or written.isupper() or heading not in _row_labels() else None
-    is_alone = before.rstrip(" \r")[: -len(candidate)][-1:] in ("", "\n", " ")
+    is_alone = bool(_OPENS_LINE.search(before.rstrip(" \r")[: -len(candidate)][-4:]))
     is_statement = heading.startswith("no ") or heading in ("diagnosis date", "procedure laterality date")
     is_statement |= heading == "diagnosis" and "problem list" in before.lower()
     return (heading, kind) if kind and is_alone and len(heading) > 2 and not is_statement else None

@@ -2,6 +2,7 @@
 
 import datetime
 import operator
+import re
 from collections.abc import Sequence
 
 from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict, finding_of
@@ -15,11 +16,15 @@ from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.spelling import fold
 from chartsift.engine.text.dates import Period
+from chartsift.engine.text.numbers import ROMAN
 from chartsift.engine.text.wordlists import phrases
 
 Settled = tuple[bool | None, str]
 # Mentions that are dated closer together than this may be of one event.
 APART = datetime.timedelta(30)
+_RANK = r"\b(?:[0-5]|i{1,3}|i?v)(?=[ab]?\b)"
+_RANKED = re.compile(rf"(stage|class|grade) ((?:{_RANK}[ab]?(?: (?:or |to )?(?={_RANK}))?)+)")
+_REVERSED = re.compile(r"(?:un|non ?)([a-z]{5,})")
 OLDEST_GAUGE = datetime.timedelta(183)
 
 
@@ -56,6 +61,8 @@ def with_check(target: Target, verdict: Verdict, findings: Sequence[Finding]) ->
     if said := _saying(condition.check, [each.fact for each in reversed(candidates)]):
         finding = next(each for each in candidates if each.fact is said)
         return verdict if finding in verdict.cited else Verdict(True, told(finding), [finding])
+    if candidates and all(_says_otherwise(each.fact, condition.check) for each in candidates):
+        return Verdict(False, f"{told(candidates[-1])}, but not “{condition.check}”", candidates[-1:])
     return Verdict(None, f"{verdict.reason}; check: “{condition.check}”", verdict.cited)
 
 
@@ -95,6 +102,23 @@ def _saying(words: str, facts: Sequence[Fact]) -> Fact | None:
     longest = max(wanted, key=len)[:-1].encode()
     likely = (fact for fact in facts if longest in fact.likeness[0])
     return next((fact for fact in likely if wanted <= telling_stems(f"{fact.statement} {fact.description}")), None)
+
+
+def _says_otherwise(fact: Fact, words: str) -> bool:
+    """As "provoked" does of "unprovoked", and "stage 2" of "stage 4 or 5"."""
+    if not (asked := _RANKED.fullmatch(wanted := fold(words)) or _REVERSED.fullmatch(wanted)):
+        return False
+    said = fold(fact.description)
+    if asked.re is _REVERSED:
+        return f" {asked[1]} " in f" {said} " and not any(word in said for word in (wanted, "not ", "non "))
+    given = _RANKED.search(said)
+    return bool(given and given[1] == asked[1] and _ranks(given[2]).isdisjoint(_ranks(asked[2])))
+
+
+def _ranks(written: str) -> set[int]:
+    """All from its lowest to its highest."""
+    ranks = [int(each) if each.isdigit() else ROMAN.get(each, 5) for each in re.findall(_RANK, written)]
+    return set(range(min(ranks), max(ranks) + 1))
 
 
 def _start(facts: Sequence[Fact]) -> tuple[datetime.date | None, datetime.date | None]:
