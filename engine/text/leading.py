@@ -51,11 +51,8 @@ def _ended_by(cue: Cue, words: list[str], following: list[str], open_cues: dict[
 
 
 def _is_past_its_object(opening: Cue, stop: Cue) -> bool:
-    if stop.text == "allergies ,":
-        return opening.text.startswith("no")
-    return stop.text.startswith("in fav") or stop.start - opening.end > (
-        2 if opening.text in ("scheduled", "booked") else 0
-    )
+    fewest = 3 if opening.text in ("scheduled", "booked") else 0 if stop.text.startswith("in fav") else 1
+    return stop.start - opening.end >= fewest
 
 
 def _opens_clause(words: list[str], cue: Cue) -> bool:
@@ -97,6 +94,8 @@ def _reaches(kind: str, role: str, cue: Cue, words: list[str], following: list[s
         return True
     if not _list_goes_on(following):
         is_statement = _has_own_verb(following) or (between[joints[-1]] == "," and _has_predicate(following))
+        # "No known allergies" is a set phrase, and opens no list.
+        is_statement |= cue.text.startswith("no") and ("allergies", ",") in pairwise(between)
         if kind == "negated" and len(joints) == 1 and is_statement:
             return False
         # "No fever, no cough, angina on stairs": where each absent thing has its own "no", a bare one is present.

@@ -20,7 +20,7 @@ def _is_definite(item: list[str], cue: str) -> bool:
         head, word, following = item[place - 1 : place + 2]
         is_definite = following == "the" or item[place + 2 : place + 3] == ["s"]
         if is_definite and word in cue_list("negated", "taking_for_granted"):
-            return head not in cue_list("negated", "transparent") and head not in cue.split()
+            return head.isalpha() and head not in cue_list("negated", "transparent") and head not in cue.split()
     return False
 
 

@@ -16,7 +16,10 @@ def screener(question):
     return Screener([Criterion(id="Q", question=question)])
 
 
-@pytest.mark.parametrize(("question", "value", "text"), cases_in("engine/facts/reading_cases.txt"))
+CASES = [*cases_in("engine/facts/reading_cases.txt"), *cases_in("engine/facts/clause_cases.txt")]
+
+
+@pytest.mark.parametrize(("question", "value", "text"), CASES)
 def test_layout_clauses_and_open_words(question, value, text):
     (answer,) = screener(question).screen(chart_of(text))
     assert answer.value == value, answer.reason
