@@ -57,7 +57,8 @@ _OF_A_PAGE = re.compile(
 )
 _BROKEN_WORD = re.compile(r"-[ \t\r]*\n\s*(?=([a-z]+))")
 _DOUBLE_BREAK = re.compile(
-    r"\n(?<![.:\n\d)]\n)[ \t\r]*\n(?=[ \t]*([A-Za-z]{2,}|\d[\d,.]*\d|\d(?= [a-z]))\b(?![.)]\s\w|\)|[A-Za-z ]{0,25}:))"
+    r"\n(?<![.:\n\d)]\n)[ \t\r]*\n"
+    r"(?=[ \t]*([A-Za-z]{2,}|\d[\d,.]*\d|\d(?= [a-z]))\b(?!(?<=\d)\.\s[A-Z]|\)|[A-Za-z ]{0,25}:))"
 )
 _OCR_WRAP = re.compile(r"\. (?=[a-z]{2,}\b|a [a-z])")
 _STOP = re.compile(r"\. (?=[A-Za-z(\d])")
