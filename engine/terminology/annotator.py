@@ -107,7 +107,8 @@ def _meanings(
     keys = sorted({key for concept in sought.values() for key in terminology.keys(concept)})
     forms = {key: variants(key) for key in keys}
     wanted = {form for key in [*keys, *map(fold, extra)] for form in forms.get(key) or variants(key)}
-    forms |= {key: variants(key) for key in _holding(wanted, terminology.hiding_keys) if key not in forms}
+    others = (key for key in terminology.hiding_keys if key not in forms)
+    forms |= {key: variants(key) for key in _holding(wanted, others)}
 
     breadth = cache(lambda concept: len(terminology.with_descendants(concept)))
 

@@ -1,5 +1,6 @@
 """What a phrase asks that names a finding, a drug or a procedure, known to the terminology or not."""
 
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -25,6 +26,7 @@ from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.terminology.sites import site_annotator
 from chartsift.engine.text.assertion import read_around
 from chartsift.engine.text.numbers import ROMAN
+from chartsift.engine.text.stems import stem
 from chartsift.engine.text.wordlists import phrases
 
 LONGEST_PHRASE = 4
@@ -143,7 +145,7 @@ class Things:
         name = text_of(word for word in phrase.words if word in names or word.role in LEVELS)
         is_name = having(names, "unknown") and len(name.split()) <= LONGEST_PHRASE and name[0].isalnum()
         last = name.lower().rpartition(" ")[2]
-        is_vague = all(word.text.lower() in listed("vague") for word in having(names, "unknown"))
+        is_vague = all(word.text.lower() in listed("vague") for word in having(names, "unknown")) or _is_everyday(name)
         if {"study", "trial", "protocol", "adequate"} & set(name.lower().split()):
             return None
         if is_name and (field := open_measurement(name, phrase)):
@@ -163,7 +165,7 @@ class Things:
         unless = self._exceptions(phrase, None)[1]
         found = self._leaf(dict(fields), Kind.CONDITION, [], phrase, "ever")
         # A chart that has its most telling word may be saying it in other words.
-        telling = max((w for w in name.split() if w.lower() not in listed("vague")), key=len, default=name)
+        telling = max((w for w in name.split() if not _is_everyday(w)), key=len, default=name)
         if telling != name and not phrase.tail and not site_annotator().annotate(name):
             found = any_of([found, self._leaf({"phrases": (telling,)}, Kind.CONDITION, names, phrase, "ever")])
         return all_of([found, unless])
@@ -269,3 +271,12 @@ def _first_age(bounds: dict[str, float]) -> int:
     """The first whole age on the far side of a bound, or on its near side for a floor."""
     ((than, age),) = bounds.items()
     return int(age) + (than in ("above", "at_most"))
+
+
+def _is_everyday(word: str) -> bool:
+    return stem(word.lower()) in _everyday_stems()
+
+
+@cache
+def _everyday_stems() -> frozenset[str]:
+    return frozenset(map(stem, listed("vague") | listed("everyday")))
