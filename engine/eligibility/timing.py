@@ -24,7 +24,7 @@ def fold_copies(findings: Sequence[Finding], knowledge: Knowledge) -> list[Findi
     kept: dict[tuple[object, ...], Finding] = {}
     for finding in findings:
         fact = finding.fact
-        dated, key = fact.dated, (finding.concept, finding.assertion, finding.value, fact.likeness)
+        dated, key = fact.dated, (finding.concept, finding.assertion, finding.value, fact.variant, fact.likeness)
         # A copied "MI last month" dates from the first note that said it. A copied drug list is true of the last.
         is_event = (dated and dated.relative and dated.date != fact.note.date) or finding.concept in knowledge.episodes
         if key not in kept or not is_event:

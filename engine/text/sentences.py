@@ -16,6 +16,7 @@ _CANDIDATE = re.compile(r"\.|!|\?|\n|•|:(?=\s*1[.)]\s)|   +")
 _LIST_NUMBER = re.compile(r"\d{1,2}[.)](?:\s|[A-Z])")
 _NEW_ITEM = re.compile(r"[ \t]*(?:[-*•#>\[☐☑☒]|\d{1,2}[.)]\s|[A-Za-z][\w/ &]{0,30}:|\r?\n|$)")
 _COLUMNS = re.compile(r"\S(?: {3,}|\t| \| )\S")
+_PROTEIN_CHANGE = re.compile(r"\(?[A-Z][a-z]{0,2}\d")
 _GO_ON = ("with no", "no hx", "no h/o", "fam. hx")
 _OF_A_WORD = f"{ascii_letters}."
 
@@ -73,6 +74,8 @@ def _is_full_stop(text: str, at: int) -> bool:
         return not text[at - 1 : at].isdigit() and bool(_LIST_NUMBER.match(following))
     word = _last_word(text, at).lower()
     if word in word_set("sentences", "never_last") or text[max(0, at - 7) : at].lower().endswith(_GO_ON):
+        return False
+    if word == "p" and _PROTEIN_CHANGE.match(text, at + 1):
         return False
     following = following.lstrip(" \xa0")
     if following[:1] in ",;)":

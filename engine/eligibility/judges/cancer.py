@@ -105,7 +105,7 @@ def judge_stage(target: Target, facts: Sequence[Fact], chart: ChartFacts) -> Jud
         return Verdict(None, f"{has_cancer.reason}, with no stage given", has_cancer.cited), findings
     # Cancer that has spread stays so, whatever stage at diagnosis a later note repeats.
     spread = sorted((stage for stage in standing if stage_group(stage.value) == "IV"), key=lambda s: len(s.value))
-    latest = (spread or standing)[-1]
+    latest = (spread or [stage for stage in standing if not stage.fact.inputs] or standing)[-1]
     fits = [meets(latest.value, stage) for stage in target.condition.stage]
     holds = True if any(fits) else None if None in fits else False
     reason = f"{has_cancer.cited[0].fact.name}, stage {latest.value}"

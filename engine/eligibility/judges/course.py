@@ -4,6 +4,8 @@ import datetime
 from collections.abc import Callable, Sequence
 from itertools import combinations
 
+from msgspec.structs import replace
+
 from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict, finding_of
 from chartsift.engine.eligibility.judges.reasons import Judged, bearing_so, silence, told
 from chartsift.engine.eligibility.targets import Target
@@ -17,7 +19,7 @@ from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
 
 CURED_AFTER = datetime.timedelta(5 * 365)
-_HAS_OR_MAY = (Assertion.AFFIRMED, Assertion.UNCERTAIN)
+_NOT_THEIRS = (Assertion.NEGATED, Assertion.FAMILY)
 # The reader of each qualifier, and the answer that meets it.
 _STATES: dict[str, tuple[Callable[[str], bool | None], bool]] = {
     "untreated": (is_treated, False),
@@ -45,7 +47,7 @@ def judge_measurable(target: Target, facts: Sequence[Fact], chart: ChartFacts) -
     holds: bool | None = latest.value == "yes"
     latest.bearing = Bearing.FOR if holds else Bearing.AGAINST
     cancers = [fact for report in chart.reports for fact in report.cancers]
-    if holds and latest.fact.name[0].isdigit() and not any(f.context.assertion in _HAS_OR_MAY for f in cancers):
+    if holds and latest.fact.name[0].isdigit() and all(f.context.assertion in _NOT_THEIRS for f in cancers):
         holds, latest.remark = None, "not said to be cancer"
     elif not holds and any(
         fact.order > latest.fact.order and fact.is_affirmed and fact.concept in knowledge.metastases for fact in cancers
@@ -68,8 +70,11 @@ def qualify_cancers(target: Target, findings: Sequence[Finding], chart: ChartFac
         states = [(finding, read(account_of(finding.fact, chart.reports[finding.fact.order]))) for finding in named]
         fits = [(finding, state == wanted) for finding, state in states if state is not None]
         fits = [fit for fit in fits if fit[1] and read is is_recurrent] or fits
+        for finding in (each for each in bearing_so(named, Bearing.FOR) if qualifier not in each.fact.before.lower()):
+            finding.bearing, finding.remark = Bearing.DOUBT, f"not said to be {qualifier}"
     else:
-        stages = [fact.result for fact in chart.of({CURRENT_STAGE}) if fact.is_affirmed and not fact.superseded]
+        staged = [fact for fact in chart.of({CURRENT_STAGE}) if fact.is_affirmed and not fact.superseded]
+        stages = [fact.result for fact in sorted(staged, key=lambda f: (stage_group(f.result) == "IV", not f.inputs))]
         stage = {*stages[-1:], *map(stage_group, stages[-1:])}
         is_met, is_unmet = (not stage.isdisjoint(listed) for listed in _STAGES[qualifier])
         is_told = (is_met or is_unmet) and not bearing_so(named, Bearing.FOR) and _has_one_cancer(chart)
@@ -101,7 +106,10 @@ def set_aside_treated(findings: Sequence[Finding], chart: ChartFacts) -> None:
             active = False if is_quiet else None if active is False and not cue.startswith(("no", "remi")) else active
         elif active is None and fact.date and fact.note.date and fact.note.date - fact.date > CURED_AFTER:
             active = False if cue.endswith("ectomy") else None
-        if active is False:
+        if active and cue:
+            # It is going on, though it began in the past.
+            finding.fact = replace(fact, context=fact.context._replace(past=False))
+        elif active is False:
             finding.assertion, finding.cue, finding.bearing = Assertion.STOPPED, cue, Bearing.AGAINST
         elif active is None:
             finding.bearing, finding.remark = Bearing.DOUBT, f"{cue}, and not said to be active"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from chartsift.engine.facts.cancer.report import words
+from chartsift.engine.facts.cancer.result_words import ANOTHER_MARKER
 from chartsift.engine.facts.cancer.results import (
     BY_STAIN,
     NAMED,
@@ -13,7 +14,7 @@ from chartsift.engine.facts.cancer.results import (
     MarkerResult,
     reading_of,
 )
-from chartsift.engine.facts.cancer.variants import KINDS, ORIGINS, SPECIFIC, is_specific, variant_in
+from chartsift.engine.facts.cancer.variants import ALTERATION, KINDS, ORIGINS, SPECIFIC, is_specific, variant_in
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.annotator import DictionaryAnnotator
@@ -28,28 +29,45 @@ _UNCERTAIN_VARIANT = re.compile(
     r"\b(vus|variants? of un(?:certain|known) significance)(?: \(vus\))?(?: (?:was )?(?:identified|detected|found))?"
     r"(?::| in\b| -)(?:(?!pathogenic| and | but )[^;])*$"
 )
-_CLAUSE_START = re.compile(rf".*(?:;|\bbut\b|\bgiven\b|{words('shown').pattern}(?<!to show))", re.DOTALL)
+_CLAUSE_START = re.compile(
+    rf".*(?:;|(?<=[a-z]{{4}})(?<!example)(?<!ion)(?<!ions)(?<!ants), (?!and|or)"
+    rf"|\b(?:but|given|(?:for|of|to|with) h(?:er|is)(?= \D))\b|{words('shown').pattern}(?<!to show))",
+    re.DOTALL,
+)
 _CLAUSE_END = re.compile(r"[;(]|,(?! ?[a-z]+\d)|\b(?:which|so|and is|making|therefore|with good)\b| - ")
 _NOT_A_RESULT = re.compile(r"(?:[ -]\w*(?:\d|mutation|fusion)\w*)?(?:\?|[ -](?:trial|inhibitor|directed|targeted))")
 _AN_ALTERATION = re.compile(r"(?:mutation|fusion|rearrangement|translocation|amplification|alteration|expression)s?\b")
 _AS_A_FINDING = re.compile(
-    rf"(?:^|[^\w\s]|\d|\n|  |oma|(?:ib|mab) for|{words('has_a_marker').pattern})"
+    rf"(?:^|[^\w\s]|\d|\n|  |oma|(?:ib|mab)\b[^,]* for|{words('has_a_marker').pattern})"
     rf"(?:\s*(?:{words('of_a_marker').pattern}|{SPECIFIC}))*\s*$"
 )
-_UNREAD_ANSWER = re.compile(r"(?: by \w+)? *(?::|\||\.\.| - )[ .]*(?!on |continue|start)[a-z]")
-_NEXT_GENE = re.compile(r";|\b(?:and|with|plus|but|no)\b|, (?:an? )?vus (?:in )?[a-z]")
+_UNREAD_ANSWER = re.compile(
+    r"(?: by \w+)? *(?::|\||\.\.| - )[ .]*(?!on |continue|start)[a-z]"
+    r"|(?:(?:,| and) [\w-]{2,6}\b)+ (?:are|were|have) "
+    r"(?!(?:both |all |also )?(?:seen|noted|observed|det|pres|pos|ident|found))"
+)
+_REQUEST = re.compile(r"(?i)\b(?:requisition|tests? (?:requested|ordered)|pending(?=[^.\n]*:))\b[^.]*\Z")
+_DENIED = re.compile(r"\bno\b[^,;:]{0,40}$|\b(?:not|non|nor|neither|never|against|negative for)[ -](?:an? )?$")
+_SUPPOSED = re.compile(r"\b(?:if|whether|unless|in case|in the event)\b|\bshould (?:the |her |his )?$")
+_OF_GENES = re.compile(rf"[A-Z\d]{{2}}|(?i:{ALTERATION}|driver|target|marker|stain|express|rece|\w+in\b)")
+_NEXT_GENE = re.compile(r";|\b(?:and|with|plus|but|no)\b|, (?:(?:an? )?vus (?:in )?[a-z]|(?!a )\w+ vus)")
 _OF_A_POPULATION = re.compile(
     r"%\)? of (?:[\w-]+ ){0,3}(?:cancers|\w+omas|patients|cases|tumou?rs|nsclcs?|people|women|men)\b(?! cell| nuclei)"
     r"|\b(?:cancers|tumou?rs|\w+omas|mutations|fusions) "
     r"(?:are(?! not| pend| neg| pos| abs| pres| det| ide)|tend|can|may)\b"
 )
 _SYMBOL = r"(?:[A-Z][A-Z\d-]{1,7}(?:/\d)*|and|or)"
-_LIST_BEFORE = re.compile(rf"(?:\b{_SYMBOL}\b[\s,;/()•*|-]*)*\Z")
+_LIST_BEFORE = re.compile(rf"(?>\b{_SYMBOL}\b[\s,;/()•*|-]*)*\Z")
 _LIST_GOES_ON = re.compile(rf"[ \t)]*(?:[,;/(.\n]|\Z|{_SYMBOL}\b)")
 _LIST_HEAD = re.compile(
     r"(?:(?P<negative>\bno\b[^.:\n]{0,90}(?:alteration|mutation|variant|fusion|rearrangement|change|abnormalit)"
     r"|negative|no(?:t|ne) (?:detected|identified)|wild.?type)|(?:alteration|mutation|pathogenic variant)s? "
-    r"(?:detected|identified|found)|mutations|mutated|positive)[^.:\n]{0,60}[:\n(][\s•*-]*\Z"
+    r"(?:detected|identified|found)|mutations|mutated|positive)[^.:\n]{0,60}(?:[:\n(]|\b(?:on|by) )[\s•*-]*\Z"
+)
+_RESULT = r"(?i:pos(?:itive)?\b|neg(?:ative)?\b|equivocal|[<>]?\d+ ?%|[0-3]\+|0\b|[+-](?!\w))"
+_ROW_OF_RESULTS = re.compile(
+    rf"(?:[ \t,/|]+(?:[A-Z][\w-]+|and)){{0,6}}?(?::|[ \t]*\n| (?:are|were))\s*"
+    rf"(?P<results>{_RESULT}(?:(?:[ \t,/|]|and)+{_RESULT})+)"
 )
 _NO_PARTNER = r"(?!IHC|F?ISH|NON|ANTI|TKI|POS|NEG|WT|WILD|MUT|AMP|NGS|PCR|[DR]NA|EGFR|NSCLC|D5F3|[A-Z]\d+[A-Z]\b)"
 _PARTNER = rf"\b{_NO_PARTNER}[A-Z][A-Z\d]{{2,7}}\b"
@@ -76,16 +94,13 @@ def read_biomarkers(facts: Sequence[Fact], terminology: Terminology) -> None:
 def _read(fact: Fact, terminology: Terminology) -> int:
     """Returns the weight of its result."""
     before, after = fact.before.lower(), fact.after.lower()
-    # What was stopped is a drug beside it, and a share of the cells is no general remark.
-    if fact.context.assertion is Assertion.STOPPED or (
-        fact.context.cue == "% of" and re.search("cells|nuclei", before)
-    ):
+    if _is_cued_by_a_neighbour(fact):
         fact.context = Context()
     reading = _reading(fact, terminology)
     assertion, is_stated = fact.context.assertion, reading.weight >= STATED
     lead, rest = _CLAUSE_START.sub("", before[-110:]), _CLAUSE_END.split(after[:90])[0]
-    is_answered = is_stated and (_ANSWERED.match(after) or "tive for" in before) and not words("supposes").search(lead)
-    cue = None if is_answered else words("explains").search(f"{lead} {rest}") or words("supposes").search(lead)
+    is_answered = is_stated and (_ANSWERED.match(after) or "tive for" in before)
+    cue = _SUPPOSED.search(lead) or (None if is_answered else words("explains").search(f"{lead} {rest}"))
     if cue := cue or words("legends").search(before) or _OF_A_POPULATION.search(f"{lead} {rest}"):
         fact.context = Context(Assertion.SET_ASIDE, cue[0])
         return 0
@@ -98,13 +113,18 @@ def _read(fact: Fact, terminology: Terminology) -> int:
         fact.context = Context(Assertion.SET_ASIDE, cue[cue.lastindex or 0])
         return 0
     is_quoted = is_stated and fact.section.part.kind in _QUOTES_RESULTS
-    is_denied = re.search(r"\bno\b[^,;:]{0,40}$", before) and not after.startswith(":")
-    if is_quoted or (assertion is Assertion.NEGATED and not fact.context.denied_of):
+    is_denied = _DENIED.search(before) and not after.startswith(":")
+    is_negated = assertion is Assertion.NEGATED or (fact.is_affirmed and before.endswith("against "))
+    if is_quoted or (is_negated and not fact.context.denied_of):
         is_awaited = reading.weight == NAMED and not reading.result
         if is_denied or not (is_stated or is_awaited):
             reading = reading._replace(result="negative", weight=STATED)
         fact.context = Context()
-    elif assertion in (Assertion.UNCERTAIN, Assertion.PLANNED) and is_stated and fact.context.cue in after:
+    elif (
+        assertion in (Assertion.UNCERTAIN, Assertion.PLANNED)
+        and is_stated
+        and fact.context.cue in f"testing for {after}"
+    ):
         # In "HER2 equivocal, FISH pending" the doubt is the result's own.
         fact.context = Context()
     fact.result, fact.variant, fact.amount = reading.result, reading.variant, reading.amount
@@ -113,12 +133,25 @@ def _read(fact: Fact, terminology: Terminology) -> int:
     return 0 if reading.result == "equivocal" else reading.weight
 
 
+def _is_cued_by_a_neighbour(fact: Fact) -> bool:
+    """What was stopped is a drug, a share of the cells is no general remark, and "never smoker," denies no gene."""
+    assertion, cue, before = fact.context.assertion, fact.context.cue, fact.before
+    if assertion is Assertion.NEGATED and not fact.context.denied_of:
+        item = re.search(rf"(?i:\b{re.escape(cue)})\b([^,]*), (?!.*(?i:\b{re.escape(cue)}\b))", before)
+        return bool(item and cue not in fact.after.lower() and not _OF_GENES.search(item[1]))
+    return assertion is Assertion.STOPPED or (cue == "% of" and bool(re.search("cells|nuclei", before)))
+
+
 def _is_only_a_topic(fact: Fact, reading: MarkerResult, lead: str) -> bool:
     """An "EGFR mutation" is also the name of a test, so it counts only where it stands as a finding does."""
     said = f"{fact.name}{fact.after[: reading.length]}".lower()
     if is_specific(reading.variant) or not _AN_ALTERATION.search(said) or fact.context.assertion is Assertion.NEGATED:
         return False
-    return not _AS_A_FINDING.search(lead) or bool(_UNREAD_ANSWER.match(fact.after.lower(), reading.length))
+    is_requested = _REQUEST.search(fact.note.text, max(0, fact.term[0] - 120), fact.term[0])
+    has_result_field = re.match(r"(?i)[^.]{0,80}\nresult:", fact.note.text[fact.term[1] : fact.term[1] + 90])
+    return not _AS_A_FINDING.search(lead) or bool(
+        has_result_field or is_requested or _UNREAD_ANSWER.match(fact.after.lower(), reading.length)
+    )
 
 
 def _reading(fact: Fact, terminology: Terminology) -> MarkerResult:
@@ -128,8 +161,8 @@ def _reading(fact: Fact, terminology: Terminology) -> MarkerResult:
         partner = _PARTNER_AFTER.match(text, end)
         if partner or _PARTNER_BEFORE.search(text, max(0, start - 30), start) or name.startswith("EML4"):
             name, end = f"{name} fusion", partner.end() if partner else end
-    after = text[end : end + LONGEST_RESULT]
-    reading = reading_of(marker, fact.before.lower(), name, after[: _next_marker(fact, after, terminology)])
+    after = _own_column(fact, terminology) or text[end : end + LONGEST_RESULT]
+    reading = reading_of(marker, fact.before.lower(), name, _until_next_marker(fact, after, terminology))
     if reading.weight or not _LIST_GOES_ON.match(after):
         return reading
     earlier = text[max(0, start - LONGEST_RESULT) : start]
@@ -140,14 +173,28 @@ def _reading(fact: Fact, terminology: Terminology) -> MarkerResult:
     return reading
 
 
-def _next_marker(fact: Fact, after: str, terminology: Terminology) -> int | None:
-    """Where the words about another marker begin."""
+def _own_column(fact: Fact, terminology: Terminology) -> str:
+    """Where a row of markers has a row of as many results: "ER/PR/HER2: +/+/-"."""
+    text = fact.note.text
+    row = _ROW_OF_RESULTS.match(text, fact.term[1])
+    if not row:
+        return ""
+    first = max(0, fact.term[0] - 60)
+    hits = marker_annotator(terminology).annotate(text[first : row.start("results")])
+    results = re.findall(_RESULT, row["results"])
+    starts = [first + hit.start for hit in hits[-len(results) :]]
+    is_parallel = len(starts) == len(results) and fact.term[0] in starts
+    is_parallel = is_parallel and not re.search(rf"[:\n]|\b{_RESULT}", text[starts[0] : starts[-1]])
+    return f": {results[starts.index(fact.term[0])]}" if is_parallel else ""
+
+
+def _until_next_marker(fact: Fact, after: str, terminology: Terminology) -> str:
     listed = OTHER_MARKERS.match(after)
     for concept, start, _ in marker_annotator(terminology).annotate(after):
         is_bracketed = after.rfind("(", 0, start) > after.rfind(")", 0, start)
         if concept != fact.concept and not is_bracketed and start >= (listed.end() if listed else 0):
-            return start
-    return None
+            return after[:start] + ANOTHER_MARKER
+    return after
 
 
 def _outranks(other: Fact, fact: Fact, *, is_heavier: bool) -> bool:

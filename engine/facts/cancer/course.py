@@ -9,13 +9,13 @@ from chartsift.engine.text.sentences import sentence_around
 LONGEST_ACCOUNT = 320
 LONGEST_LEAD = 45
 _DENIED = re.compile(
-    r"\b(?:no|not|never|without|nor|free of|negative for|declin\w+|refus\w+|non|yet to)\b"
+    r"\b(?:no|not|cannot|never|without|nor|free of|negative for|declin\w+|refus\w+|non|yet to)\b"
     r"(?:(?!\b(?:but|now|however|and (?:is|has|was))\b)[^.,;:\n]|, (?=[\w ]+(?:,| or ))){0,50}$"
 )
 _NOT_YET = re.compile(
-    r"\b(?:will|plan\w*|schedul\w+|refer\w*|consult\w*|consider(?:ing)?|recommend\w*|candidate"
+    r"\b(?:will|plan\w*|schedul\w+|refer\w*|consult\w*|consider(?:ing)?(?! it| h[ei])|recommend\w*|candidate"
     r"|to (?:be|see|start|discuss)"
-    r"|await\w*|discuss\w*|needs?|if|rule out|r/o|risk"
+    r"|await\w*|discuss\w*|needs?|if|goal|aim|hop\w+|rule out|r/o|risk|rate|chance"
     r"|monitor\w*|watch\w*|surveillance for|signs of|prevent\w*|for$)\b[^.;\n]*$"
 )
 _STILL_TO_COME = re.compile(
@@ -23,14 +23,18 @@ _STILL_TO_COME = re.compile(
 )
 _NEXT_PROBLEM = re.compile(r"\n\s*(?:\n|#|\d+[.)]\s)")
 _CLAUSE = re.compile(r".+?(?:[,;\n]|\.(?!\d)|\Z)", re.DOTALL)
-_ANOTHER_RECURS = re.compile(
-    r"\brecurrent (?!(?:[\w/-]+ ){0,3}(?:disease|tumo|cancer|\w+oma|lesion|metast|malig|mass)"
-    r"|in |and |since |after |\d)"
-    r"|\brecurrence (?:score|risk)"
+_A_CANCER = r"(?:[\w/-]+ ){0,3}(?:disease|tumo|cancer|\w+oma|lesion|metast|malig|mass|leuk|enhanc)"
+_OF_SOMETHING_ELSE = re.compile(
+    rf"\b(?:recurrent|residual|recurrence of) (?!{_A_CANCER}|(?:in|and|or|since|after|on)\b|\d)"
+    r"|\brecurrence (?:score|risk)|\bno evidence of \w+ (?=outside|elsewhere|in the)"
+)
+_OF_NO_METASTASIS = re.compile(
+    r"\b(?:no|or|without) new\b|\bnew\b(?! (?:\w+ ){0,3}(?:lesion|met))|\b(?:further|additional|more) \w+"
+    r"|\w+ (?:to|of) (?:the |her |his )?(?:left |right )?(?:hip|breast|chest|lung|spine|pelvis|prostate|femur|primary)"
 )
 _NO_SUBJECT = re.compile(
-    r"(?:\W|\b(?:s?he|patient|pt|it|now|currently|remains|has|have|had|been|is|are|was|were|in(?! cr)|still"
-    r"|complete(?:ly)?|all|both|and|but|with|then|no|not|yet|never|since|previously|successfully)\b)*"
+    r"(?:\W|\b(?:s?he|which|patient|pt|it|now|remains|has|have|had|been|is|are|was|were|in(?! cr)|still"
+    r"|complete|\w+ly|all|both|and|but|with|then|no|not|yet|never|since)\b)*"
 )
 
 Cue = tuple[str, bool]
@@ -53,7 +57,7 @@ def account_of(fact: Fact, report: Report) -> str:
     if other := next((term for term in others if end <= term[0] < last), None):
         last = max(sentence_around(report.note.text, *other)[0], text.rfind(",", end, other[0]), end)
         last = other[0] if last == end else last
-    own, *later = _CLAUSE.findall(_ANOTHER_RECURS.sub("", text[start:last]))
+    own, *later = _CLAUSE.findall(_OF_SOMETHING_ELSE.sub("", text[start:last]))
     return "".join([re.split(r";|(?<!ed),", text[first:start])[-1], own, *filter(_goes_on_about_it, later)])
 
 
@@ -81,7 +85,7 @@ def last_cue(account: str, *lists: str) -> Cue | None:
 
 def is_treated(account: str) -> bool | None:
     """Of a metastasis, by surgery or radiation. One that is new is untreated until it is said to be treated."""
-    account = re.sub(r"\b(?:no|or|without) new\b|\bnew\b(?! \w* ?\w* ?(?:lesion|met))", "", account)
+    account = _OF_NO_METASTASIS.sub("", account)
     if cue := last_cue(account, "treated", "local_therapy", "untreated"):
         return cue[1] != bool(words("untreated").fullmatch(cue[0]))
     # What is left of its treatment is only planned.

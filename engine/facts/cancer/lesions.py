@@ -19,22 +19,25 @@ OF_A_PART, SEEN, STATED = range(3)
 """What is said of some lesions gives way to what is seen, and that to what is said of them all."""
 
 _MEASURABLE = re.compile(
-    r"(?<=non-)target(?= \w+ only)|(?:measure?able|measurability|can (?:be measured|measure))(?=[ \t]*(?:[^\w \t]|\Z)"
+    r"(?<=non-)target(?= \w+ only)|cannot be measured|evaluable(?= \w+ only| only)|"
+    r"(?:measure?able|measurability|can (?:be measured|measure)|(?<=disease )to measure)"
+    r"(?=[ \t]*(?:[^\w \t]|\Z)"
     r"| (?:by|per|on|in|at|and|or|according|as)\b"
     r"| (?!residual d)(?:[\w-]+ ){0,3}(?:disease|lesion|target|mass|tumou?r|site|nod|metasta|lymph))"
 )
 _OF_A_PART = re.compile(r"(?:\bnon[ -]?|\bun|(?:\bnot|n't|too small to be) (?:(?:considered|recist|\w+ly)[ -])?)$")
 _NO_DISEASE = re.compile(
-    r"\bned\b|\bcomplete (?:\w+ )?(?:response|remission)|\bdisease.free(?! surv| interval)"
-    r"|\bno (?:\w+ )?evidence of (?:disease|recurrence)"
-    r"|\bno (?:evidence of )?(?:\w+,? (?:or )?)?(?:residual|recurrent|active),? "
+    r"\bned\b|\bcomplete (?:\w+ )?(?:response|remission)|\bfree of disease|\bdisease.free(?! surv| interval)"
+    r"|\b(?:no|without) (?:\w+ )?evidence of (?:disease|recurrence)"
+    r"|\b(?:no|without) (?:evidence of )?(?:\w+,? (?:or )?)?(?:residual|recurrent|active),? "
     r"(?:\w+,? ){0,3}?(?:disease|tumou?r|malig)"
 )
 _NED = re.compile("NED")
 _IN_ONE_PLACE = re.compile(r"(?i) (?:in|within|at|progression|elsewhere|outside)\b(?! the chest, abd| this time)")
 _NOTHING = re.compile(r"\b(?:nothing|none|no(?: longer)?|without|lacks?|(?:not|n't) (?:have|meet))\b[^.,;:\n]{0,45}$")
 _TARGET = re.compile(
-    r"(?<!non-)(?<!non )\b(?:target(?: lesions?| ?#?\d)|index lesions?|tl ?\d|sum of (?:the )?(?:longest )?diameters)"
+    r"(?<!non-)(?<!non )\b(?:target(?: lesions?| ?#?\d(?=[:.)]\D| [a-z-]))|index lesions?|tl ?\d"
+    r"|sld\b|sum of (?:the )?(?:longest )?diameters)"
 )
 _NONE_FOLLOWS = re.compile(r"[^.:\n]{0,25}[:?=-]\s*(?:none|no|n/a|0|absent)\b(?!\.\d)")
 _SIZE = re.compile(rf"(?<![\w.]){LENGTHS}(?! ?(?:hg|h2o|from|above|below|prox|distal|slice|thick|margin))")
@@ -59,28 +62,38 @@ def _weighed(report: Report, span: Span, weight: int, *, is_measurable: bool) ->
 
 def _statements(report: Report) -> Iterator[Weighed]:
     for match in (
-        *report.matches(_MEASURABLE, "easurab", "easureab", "can measure", "be measured", "non-target"),
-        *report.matches(_TARGET, "target", "index l", " tl", "\ntl", "sum of"),
+        *report.matches(
+            _MEASURABLE, "easurab", "easureab", "can measure", "to measure", "be measured", "non-target", "evaluable"
+        ),
+        *report.matches(_TARGET, "target", "index l", " tl", "\ntl", "sld", "sum of"),
     ):
         said = report.mention(MEASURABLE, match.span())
         before, after = said.before.lower(), said.after.lower()
         if words("asks_of_disease").search(f"{before.rpartition(',')[2]} {re.split('[,;]', after)[0]}"):
             continue
-        if _OF_A_PART.search(before):
+        is_denied = _NOTHING.search(before) or said.context.assertion is Assertion.NEGATED
+        is_partial = _OF_A_PART.search(before) or match[0].startswith(("cannot", "evaluable"))
+        if is_partial or (is_denied and _IN_ONE_PLACE.match(re.sub(r"^ \w+(?= in)", "", after))):
             yield _weighed(report, match.span(), OF_A_PART, is_measurable=False)
-        elif (
-            _NOTHING.search(before)
-            or _NONE_FOLLOWS.match(report.text, match.end())
-            or said.context.assertion is Assertion.NEGATED
-        ):
+        elif is_denied or _NONE_FOLLOWS.match(report.text, match.end()):
             is_whole = not re.search(r"\b(?:new|other|additional)\b", before[-30:])
             yield from [_weighed(report, match.span(), STATED, is_measurable=False)] * is_whole
         elif match.re is _MEASURABLE or UNIT.search(report.text, match.start(), match.end() + 120):
-            yield _weighed(report, match.span(), STATED if match.re is _MEASURABLE else SEEN, is_measurable=True)
+            yield _weighed(report, match.span(), STATED, is_measurable=True)
 
 
 def _cleared(report: Report) -> Iterator[Weighed]:
-    signs = _NED, "evidence of", "complete ", "residual", "recurrent", "no active", "disease-free", "disease free"
+    signs = (
+        _NED,
+        "evidence of",
+        "complete ",
+        "residual",
+        "recurrent",
+        "no active",
+        "disease-free",
+        "disease free",
+        "free of",
+    )
     for match in report.matches(_NO_DISEASE, *signs):
         said = report.mention(MEASURABLE, match.span())
         is_of_cancer = report.cancers or said.name == "NED" or words("imaging").search(report.text)
@@ -123,4 +136,6 @@ def _sizes(report: Report) -> Iterator[Weighed]:
 def _is_gone(report: Report, said: Fact) -> bool:
     """It was measured long ago, or the note goes on to tell of its removal."""
     is_old = said.date and report.note.date and report.note.date - said.date > OLDEST_SCAN
-    return bool(is_old or words("removed").search(report.text, said.sentence[0]))
+    before = re.split(r"\b(?:now|new)\b", said.before.lower())
+    later = words("other_surgery").sub("", before[-1] + report.text[said.term[1] :])
+    return bool((is_old and len(before) == 1) or words("removed").search(later))

@@ -10,7 +10,7 @@ from chartsift.engine.text.assertion import Context
 
 _MARGIN = re.compile(
     r"\bmargins?\b(?:\s?\(s\))?|\b(?:resection|excision) (?:lines?|edges?|planes?|surfaces?)\b"
-    r"|(?<=\b(?:at|on|to) )ink\b"
+    r"|(?<=\b(?:at|on|to) )ink\b|\bcrm\b"
 )
 _RESIDUE = re.compile(
     r"(?:[tnmlvg] ?[\dxo]\w{0,2}\)?[,\s]+|\bresidual tumou?r\W+)r ?([012o])\b"
@@ -47,7 +47,7 @@ _ANSWER = re.compile(
 
 def margin_facts(report: Report) -> Iterator[Weighed]:
     """One involved margin outranks any number of clear ones, unless the note goes on to give the final margins."""
-    for margin in report.matches(_MARGIN, "margin", "resection ", "excision ", " ink"):
+    for margin in report.matches(_MARGIN, "margin", "resection ", "excision ", " ink", "crm"):
         before, after = report.before(margin.start(), 110), report.text[margin.end() : margin.end() + 130]
         is_surgical = (
             report.is_pathology

@@ -11,6 +11,8 @@ from chartsift.engine.text.numbers import NUMBER
 Token = tuple[str, str]
 """A role, and its words."""
 
+ANOTHER_MARKER = "§"
+"""Stands at the end of a text that was cut where another marker is named."""
 ISH = r"\b(?:[fcsd]{0,2}ish|in.situ hybridi[sz]ation)\b"
 _ENDS = r"(?=[ \t]*(?:[,;|(\n]|\.(?!\d)|\Z))"
 _ROLES = {
@@ -20,9 +22,10 @@ _ROLES = {
     "equivocal": r"equivocal|borderline",
     "negative": (
         r"neg(?:ative|ativity)?\b|wild[\s-]?type|wt\b|not\.?\s+(?:detected|amplified|mutated|identified|rearranged"
-        r"|found|present|seen|observed|methylated|(?:over-?)?expressed)"
+        r"|found|present|seen|observed|evident|apparent|methylated|(?:over-?)?expressed)|neither (?:was )?\w+ed"
         r"|non-?\s?(?:amplified|mutated|reactive|rearranged)|un(?:mutated|amplified|methylated|detect\w+)|absent"
-        rf"|none\b|(?:ms-?)?stable|mss\b|proficient|intact|retained|preserved|normal\b|(?:no|nd|nil){_ENDS}"
+        rf"|none\b|unremarkable|within normal limits|0/\d\d+"
+        rf"|0/\d{(2,)}|(?:ms-?)?stable|mss\b|proficient|intact|retained|preserved|normal\b|(?:no|nd|nil){_ENDS}"
         r"|no (?:\w+ ){0,2}(?:staining|expression|(?:immuno)?reactivity)"
     ),
     "denial": r"no (?:[a-z-]+ ){1,4}?(?=(?:variant|mutation|alteration|fusion|rearrangement|amplification)s?\b)"
@@ -40,11 +43,11 @@ _ROLES = {
     "points": r"(?:\d ?\+ ?\d ?= ?)?\d ?/ ?8\b"
     r"|(?:allred(?: score)?|(?:quick|q|h)[ -]?score)[ :=]*(?:of )?(?:\d ?\+ ?\d ?= ?)?\d+(?![\d+]| ?[/%])"
     r"|(?<=^ )[1-9]\d{0,2}(?=[,;/]? ?(?:pr|her)|[,;])",
-    "score": r"[0-3]\s?\+|\+[1-3]\b|0(?![\d/]|\.\d)|zero|(?<=score )[1-3]\b(?![./-]\d)",
+    "score": r"[0-3]\s?\+|\+[1-3]\b|0(?!\d|[./]\d)|zero|(?<=score )[1-3]\b(?![./-]\d)",
     "alteration": ALTERATION,
     "plus": r"\++(?:ve\b)?(?!/-)",
-    "minus": r"-ve\b|-(?=\s*(?:[,;/)]|\.?\s*$|\.\s)|\s+(?:breast|invasive|disease|cancer|idc|ilc|mbc|metastatic|and"
-    r"|left|right|(?:er|pr|her)\b))",
+    "minus": r"-ve\b|-(?=\s*(?:[,;/)§]|\.?\s*$|\.\s)|\s+(?:breast|invasive|disease|cancer|idc|and|(?:er|pr|her)\b))"
+    r"|^-(?= (?!pos|neg|equi|amp|not|non|pend|await|low|strong|weak|score|ihc|fish|\d ?\+|0|[<>]?\d+ ?%))",
     "shown": words("shown").pattern,
     "test": rf"{words('marker_tests').pattern}(?: for(?: (?:an?|the|{ALTERATION}))+\b)?",
     "link": rf"(?:by|on|via|per) (?:\w+ )?(?:{words('marker_tests').pattern})|(?:nm_|enst)[\d.]+"
@@ -54,7 +57,10 @@ _TOKEN = re.compile("|".join(f"(?P<{role}>{pattern})" for role, pattern in _ROLE
 IN_WORDS = ("no_result", "equivocal", "negative", "positive", "low", "plus", "minus", "ratio")
 RESULTS = (*IN_WORDS, "percent", "score", "points")
 _PAUSES = (",", ";", ".", "\n", "and", "but", "with")
-_DENIED_NEXT = re.compile(rf"(?: mutation)?(?:[\s:-]|is|was)+(?:{_ROLES['negative']}|{_ROLES['no_result']})")
+_DENIED_NEXT = re.compile(
+    rf"(?: (?:mutation|deletion|insertion|skipping)s?)*(?:[\s:-]|is|was)+(?:{_ROLES['negative']}|{_ROLES['no_result']})"
+)
+_ANSWERED_NO = re.compile(rf"(?: ?[:?]|(?<=high))[\s-]*(?:{_ROLES['negative']}|{_ROLES['no_result']})")
 _OF_SOMETHING_ELSE = re.compile(rf" (?:for|{words('not_a_marker').pattern})")
 _REST_OF_BRACKET = re.compile(rf"[^()\[\]]{{1,60}}?(?:(?=[)\]])|\b(?={SPECIFIC}))")
 _SPECIFIC_SOON = re.compile(rf"(?:[a-z ]+:\s*)?(?:{SPECIFIC})")
@@ -63,7 +69,8 @@ _ASIDE = re.compile(
     r"[(\[](?:[^()]{0,20}\b(?:cut.?off|e\.?g|ref|reference|threshold|expected|if|control)s?\b"
     r"|(?:pos|neg|normal)\w*[ :=]*[<>≥≤])"
     r"[^()\[\]]*[)\]]|\b(?:ic|immune cells?)(?: score| staining)?[ :=(]*[<>≥]?\d+ ?%"
-    r"|\d+ ?% (?:of|in) (?:the )?(?:[\w-]+ ){0,2}immune cells"
+    r"|\d+ ?% (?:of|in) (?:the )?(?:[\w-]+ ){0,2}immune cells|\d+ ?% tumou?r (?:content|cellularity|purity)"
+    r"|(?:\[ *\]|☐) *[a-z]+(?: detected)?|\[x\]|[☒☑]"
 )
 _ANSWER_FOLLOWS = re.compile(
     rf"[:|=\t,(]|\.\.|  | - |\b(?:is|are|was|were|(?={words('shown').pattern}|no\b|not\b|in [\w ]{{0,14}}\d+ ?%))\b"
@@ -103,7 +110,8 @@ def run_of(text: str) -> tuple[list[Token], int]:
         ):
             return tokens, end
         else:
-            tokens.append((role, token[0]))
+            is_label = role in ("positive", "percent") and _ANSWERED_NO.match(text, position)
+            tokens.append(("label" if is_label else role, token[0]))
             pause, link, end = "", "", position
 
 
@@ -119,13 +127,15 @@ def _goes_on(tokens: list[Token], token: re.Match[str], pause: str) -> bool:
     last, is_stop = roles[-1] if roles else "", bool(re.search(r"[.;\n]", pause)) and ".." not in pause
     if role in ("ish", "ratio") or last == "ish":
         return True
-    if _OF_SOMETHING_ELSE.match(rest):
+    if _OF_SOMETHING_ELSE.match(rest) or (is_stop and role in IN_WORDS and rest.startswith(":")):
         return False
     if role == "alteration" and not {"alteration", *RESULTS}.isdisjoint(roles) and _DENIED_NEXT.match(rest):
         return False
     if role == "alteration" and is_stop:
         return {"negative", "denial"}.isdisjoint(roles) and bool(_SPECIFIC_SOON.match(token.string, token.start()))
     if set(roles).isdisjoint(RESULTS):
+        if last == "alteration" and role == "no_result" and ("with" in pause or token[0] in ("failed", "declined")):
+            return False
         if last == "alteration" and token[0] in ("stable", "normal", "high", "low", "none"):
             return False
         return role in RESULTS if is_stop else role != "test" and (role != "denial" or last != "alteration")
@@ -140,9 +150,12 @@ def runs_further_on(text: str, start: int, *, only_fields: bool) -> Iterator[lis
     cues = [*_ANSWER_FOLLOWS.finditer(text, start, sentence), *_RESULT_FIELD.finditer(text, start, stop)]
     for cue in cues:
         is_field = cue.re is _RESULT_FIELD or cue[0] in (":", "|", "..", "\t")
-        has_own_subject = cue.re is _ANSWER_FOLLOWS and re.search(r",|\b(?:and|but)\b", text[start : cue.start()])
+        has_own_subject = cue.re is _ANSWER_FOLLOWS and re.search(
+            r"(?:,|\band|\bbut) [^,]+$", text[start : cue.start()]
+        )
         if is_field or not (only_fields or (has_own_subject and cue[0].isalpha())):
             tokens, end = run_of(text[cue.end() :])
             other = _OF_SOMETHING_ELSE.match(text, cue.end() + end)
-            if not other or (other[0] == " for" and cue[0] != ","):
+            is_label = is_field and cue[0].strip() in ("", ".") and text.startswith(":", cue.end() + end)
+            if not is_label and (not other or (other[0] == " for" and cue[0] != ",")):
                 yield tokens

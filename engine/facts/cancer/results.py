@@ -20,6 +20,8 @@ from chartsift.engine.text.spacing import fold
 NAMED, STATED, BY_HYBRIDIZATION = 1, 2, 3
 """How much a result weighs. "EGFR mutation" only names an alteration."""
 AMPLIFIED_RATIO = 2.0
+LEAST_REARRANGED = 10
+"""Up to this percentage of cells, split signals are noise."""
 LEAST_ALLRED_SCORE = 3
 HIGH_FROM = {"tumor mutational burden": 10}
 """Any other marker is positive from 1%."""
@@ -38,9 +40,12 @@ _LEAD = re.compile(
     r"|(?:pos|positive|reactive) for|cells (?:over-?)?express|harbou?r\w*|carrier of|mutant|mutated"
     rf"|(?:(?:{ALTERATION})[\s()]+)+(?:\w+\s+){{0,2}}?(?:in|of|involving))\s"
     r"(?:(?!positive|negative|\bbut\b)(?:[^.;:]|\.\S)){0,60}$"
-    rf"|(?:^|[,:]|\b(?:with|and|an?|for|has)\b) ?(?:(?P<denial>negative)|positive|high|amplified|{SPECIFIC}) $"
+    rf"|(?:^|[,:]|\b(?:with|and|an?|for|has)\b) ?(?:(?P<denial>negative|absent)|positive|high|amplified|{SPECIFIC}) $"
+    r"|\bexon \d+ $"
 )
 _STAINED = re.compile(rf"((?:[<>≥] ?)?{NUMBER} ?%) of (?:\w+ ){{0,3}}(?:cells|nuclei) (?:(?!neg|no)\w+ ){{1,5}}$")
+_DENIABLE = ("positive", "alteration", "shown")
+_SECOND_TEST = re.compile(rf"(?<!eber )(?<!ebv )(?<!hpv ){ISH}(?! for (?:eb|hpv|kappa|high))")
 _FOUND = ("amplified", "rearranged")
 _NEXT_VARIANT = re.compile(rf"\W*(?={SPECIFIC})")
 _SAYS_ITS_RESULT = re.compile(r"msi-?h|[dp]mmr|mmr-?[dp]\b|mss|stable|ficien|philadelphia")
@@ -75,10 +80,12 @@ def reading_of(marker: str, before: str, name: str, after: str) -> MarkerResult:
     result, weight = _stated(tokens)
     if variant and marker not in (*BY_STAIN, *HIGH_FROM):
         # The share of a gene's copies that have a variant says nothing more, unless it is none.
-        result, weight = ("negative", STATED) if amount and not amount.high else (result, weight)
+        least = LEAST_REARRANGED if variant == "fusion" and re.search("cells|nuclei", after[: end + 20]) else 0
+        result, weight = ("negative", STATED) if amount and amount.high <= least and not weight else (result, weight)
         amount = None
     if not weight and lead and (is_lead_negative or "test" not in said) and not (amount or score):
-        result, weight = "negative" if is_lead_negative else "positive", STATED if " for " in lead[0] else NAMED
+        result = "negative" if is_lead_negative else "positive"
+        weight = STATED if " for " in lead[0] or lead["denial"] else NAMED
     elif not weight and (by_number := _by_number(marker, score, amount, said.get("points", ""))):
         result, weight = by_number, STATED
     elif not weight and _names_an_alteration(tokens, bool(variant or _SAYS_ITS_RESULT.search(name))):
@@ -89,6 +96,8 @@ def reading_of(marker: str, before: str, name: str, after: str) -> MarkerResult:
         amount = Amount(0, 0.99, "", is_vague=True)
     elif marker not in ("HER2", *HIGH_FROM) and marker in BY_STAIN and "low" in said:
         result = _by_number(marker, score, amount, "") or "positive"
+    if score and marker not in (*BY_STAIN, "ALK", "ROS1"):
+        variant = "expression"
     if marker == "HER2":
         is_low = result == "negative" and (score in ("1", "2") or "low" in said)
         variant += f" {score}{'+' * (score > '0')} {'low' * is_low}"
@@ -115,7 +124,7 @@ def _tokens(text: str, marker: str, *, is_led: bool) -> tuple[list[Token], int]:
             if is_variant or _stated(run)[1] or any(role in wanted for role, _ in run):
                 tokens = tokens + run
                 break
-    if _stated(tokens)[1] < BY_HYBRIDIZATION and (second := re.compile(ISH).search(text, end)):
+    if _stated(tokens)[1] < BY_HYBRIDIZATION and (second := _SECOND_TEST.search(text, end)):
         runs = (run_of(text[second.end() :])[0], *runs_further_on(text, second.end(), only_fields=False))
         tokens = tokens + next(([("ish", ""), *run] for run in runs if _stated([("ish", ""), *run])[1]), [])
     return tokens, end
@@ -169,15 +178,8 @@ def _stated(tokens: list[Token]) -> tuple[str, int]:
         if role == "ratio":
             is_amplified = number_of(re.findall(NUMBER, text)[-1]) >= AMPLIFIED_RATIO
             said.append((STATED, "positive" if is_amplified else "negative"))
-        elif (
-            role in ("negative", "minus", "low")
-            or ("denial" in earlier and role in ("positive", "alteration", "shown"))
-            or (text == "not" and not later and "alteration" in earlier)
-        ):
+        elif role in ("negative", "minus", "low") or ("denial" in earlier and role in _DENIABLE):
             said.append((weight, "negative"))
-        elif role == "positive" and later[:1] in (["negative"], ["no_result"]):
-            # A label, which the next word answers: "MSI-high: not detected".
-            roles[place] = "test"
         elif (role in ("positive", "plus") and earlier[-1:] != ["percent"]) or text in _FOUND or is_shown:
             is_only_seen = text in ("present", "identified", "detected", "expressed") and later[:1] == ["percent"]
             said += [] if is_only_seen and "alteration" not in earlier else [(weight, "positive")]

@@ -83,7 +83,7 @@ def _grouped(report: Report) -> Iterator[Weighed]:
     for stage, listed in site.stages.items() if site else ():
         for wanted in map(str.split, phrases(listed)):
             if all(any(fact.result.startswith(code) for fact in codes) for code in wanted):
-                yield (-1, codes[0].term), replace(codes[0], concept=CURRENT_STAGE, result=stage)
+                yield (-1, codes[0].term), replace(codes[0], concept=CURRENT_STAGE, result=stage, inputs=tuple(codes))
                 return
 
 

@@ -72,7 +72,8 @@ def _accepted(report: Report) -> Iterator[Code]:
         before, after = report.before(code.start, 40), report.text[code.end : code.end + 40]
         is_clear = bool(re.fullmatch(r"[a-z]*[TNM](?:\d\w*|a|is)", written))
         is_described = _INTRODUCED.search(before) or (code.letter != "N" and _OF_A_TUMOR.match(after))
-        is_named = is_clear and is_described and not _IMAGING.search(before[-20:] + after)
+        is_named = is_clear and bool(is_described) and not _IMAGING.search(before[-20:] + after)
+        is_named |= written in ("M1a", "M1b", "M1c") and bool(report.cancers)
         if follows or leads or is_named or _FIELD.match(report.text, code.start) or _PLAINLY_PREFIXED.match(written):
             said = _BASIS.search(before)
             prefix = code.prefix or (follows.prefix if follows else said[1] or said[2] if said else "")

@@ -37,7 +37,7 @@ SPECIFIC = re.sub(
     rf"|{_CHANGE.pattern}|{_CODING}"
     r"|codon \d+(?:/\d+)?|(?:itd (?:and|or) )?tkd",
 )
-ALTERATION = rf"{SPECIFIC}|{'|'.join(_KINDS.values())}|alterations?|altered|splic\w+(?: site)?"
+ALTERATION = rf"{SPECIFIC}|{'|'.join(_KINDS.values())}|alterations?|altered|driven|splic\w+(?: site)?"
 # Reports give the change in the protein or its code, and trials ask for the exon or the protein.
 _EXONS = {
     "EGFR": {range(688, 729): "18", range(729, 762): "19", range(762, 824): "20", range(824, 876): "21"},
@@ -72,9 +72,9 @@ def variant_in(text: str, gene: str) -> str:
     exons += [exon for within, exon in _EXONS.get(gene, {}).items() if any(codon in within for codon in codons)]
     if gene == "MET" and ("splic" in text or "D1010" in found or ("14" in exons and "deletion" in kinds)):
         exons, kinds = [*exons, "14"], [*kinds, "skipping"]
-    found += [word for exon in exons for word in ("exon", exon)]
-    if gene in _MUTATED_MEANS_FUSED and not found and kinds == ["mutation"]:
+    if gene in _MUTATED_MEANS_FUSED and not found and {*kinds} <= {"mutation"}:
         return ""
+    found += [word for exon in exons for word in ("exon", exon)]
     return " ".join(dict.fromkeys(found + kinds + ["mutation"] * bool(found or re.search(_CODING, text))))
 
 
