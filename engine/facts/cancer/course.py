@@ -1,9 +1,11 @@
 """What a note says of a cancer's course: whether it was treated, has come back, can be cut out, or is gone."""
 
 import re
+from functools import lru_cache
 
 from chartsift.engine.facts.cancer.report import Report, words
 from chartsift.engine.facts.fact import Fact
+from chartsift.engine.terminology.concepts import Concept
 from chartsift.engine.text.sentences import sentence_around
 
 LONGEST_ACCOUNT = 320
@@ -43,14 +45,19 @@ Cue = tuple[str, bool]
 
 def account_of(fact: Fact, report: Report) -> str:
     """The words about a cancer: its own clause, and what follows until another cancer or problem is named."""
-    text, knowledge, (start, end) = report.text, report.knowledge, fact.term
+    return _account(report, fact.concept, fact.sentence[0], *fact.term)
+
+
+@lru_cache(maxsize=256)
+def _account(report: Report, cancer: Concept, sentence: int, start: int, end: int) -> str:
+    text, knowledge = report.text, report.knowledge
     others = [
         each.term
         for each in report.cancers
-        if not (each.concept in knowledge.unsited_cancers or knowledge.are_related(each.concept, fact.concept))
-        and (fact.concept in knowledge.metastases or each.concept not in knowledge.metastases)
+        if not (each.concept in knowledge.unsited_cancers or knowledge.are_related(each.concept, cancer))
+        and (cancer in knowledge.metastases or each.concept not in knowledge.metastases)
     ]
-    first = max(fact.sentence[0], start - LONGEST_LEAD, *(last for _, last in others if last <= start))
+    first = max(sentence, start - LONGEST_LEAD, *(last for _, last in others if last <= start))
     last = min(len(text), end + LONGEST_ACCOUNT)
     if problem := _NEXT_PROBLEM.search(text, end, last):
         last = problem.start()
@@ -108,6 +115,7 @@ def is_unresectable(account: str) -> bool | None:
     return cue[1] == bool(words("unresectable").fullmatch(cue[0]))
 
 
+@lru_cache(maxsize=256)
 def is_active(account: str) -> tuple[bool | None, str] | None:
     """With the words that say so. None if there are none, and no answer if it was only said to be treated."""
     cue = last_cue(account, "cured", "going_on", "recurred")
