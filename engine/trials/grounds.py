@@ -8,6 +8,7 @@ from typing import NamedTuple
 from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict
 from chartsift.engine.eligibility.judges.reasons import bearing_so
 from chartsift.engine.eligibility.targets import Target
+from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.reader import ChartFacts
@@ -21,7 +22,10 @@ LONGEST_ABBREVIATION = 5
 LATELY, A_SEASON, A_YEAR = (datetime.timedelta(days) for days in (21, 92, 365))
 _PROVISO = re.compile(r"(?i)\b(?:if|provided|unless|those who)\b")
 _WINDOW = re.compile(r"(?i)\b(?:within|last|past|preceding) (?:the )?(?:\w+ ){1,2}(?:day|week|month|year)")
-_CLAUSE_END = re.compile(r"[,;:(]|\b(?:but|with|on|since)\b")
+_CLAUSE_END = re.compile(r";|\b(?:but|with|on|since|who|and is|and has)\b")
+_YEAR = re.compile(r"(?<!since )(?<![\d.,])\b((?:19|20)\d\d)\b(?! ?(?:mg|mcg|units|IU))")
+_MINUS = re.compile(r" ?\(?[-−]\)?(?:[,;.]|$)|[-−] ")
+_NODES = re.compile(r"(?i)\b(?:nodes?|nodal|sentinel)\b")
 _OTHER = re.compile(r"(?i)(?<!or )(?<!and )\bother\b")
 
 
@@ -51,6 +55,7 @@ class NamedGrounds:
         self._weighty, self._slight, self._acute, self._tests = (
             kinds_listed(name, knowledge) for name in ("weighty", "slight", "acute", "tests")
         )
+        self._slight |= {knowledge.named("skin cancer")}
         self._allergies = {knowledge.drug_allergy, knowledge.named("allergy")}
         self._symptoms = knowledge.below(knowledge.named("signs and symptoms"))
 
@@ -70,9 +75,12 @@ class NamedGrounds:
     def _is_sound_denial(self, ground: Ground, finding: Finding) -> bool:
         """A denial is of its day, and a trial's disease is often one that the patient had not had before."""
         criterion, concept, knowledge = ground.criterion, finding.concept, self._knowledge
+        if finding.out_of_window and not ground.target.condition.within:
+            return False
         if criterion.role == "exclusion" or ground.hedges.is_after_not or concept in self._symptoms:
             return False
-        if any(knowledge.are_related(concept, own) for own in ground.own) and concept not in knowledge.habit_of:
+        is_own = concept in knowledge.cancers or any(knowledge.are_related(concept, own) for own in ground.own)
+        if is_own and concept not in knowledge.habit_of:
             return False
         if concept in knowledge.cancer_therapies:
             return finding.assertion is Assertion.NEGATED and bool(says("tried").search(ground.hedges.sentence))
@@ -96,6 +104,9 @@ class NamedGrounds:
             return False
         if not leaf.only_with and self._is_the_trials_own(concept, name, ground.own):
             return False
+        beside = (each for each in ground.findings if each.fact.likeness == finding.fact.likeness)
+        if concept in knowledge.unsited_cancers and any(each.concept in self._slight for each in beside):
+            return False
         if name in ground.asked and not (leaf.only_with or leaf.within or leaf.check):
             return False
         if concept in knowledge.cancer_therapies:
@@ -116,6 +127,10 @@ class NamedGrounds:
         knowledge = self._knowledge
         if concept in knowledge.metastases | knowledge.unsited_cancers and name not in knowledge.metastases:
             return knowledge.named("cancer") in knowledge.below(name) and not knowledge.cancers.isdisjoint(diseases)
+        # One cancer of the blood turns into another.
+        blood = knowledge.below(knowledge.named("hematologic malignancy"))
+        if concept in blood and not blood.isdisjoint(diseases) and blood <= knowledge.below(name):
+            return True
         return any(
             knowledge.are_related(concept, own) and (own in knowledge.below(name) or own in knowledge.episodes)
             for own in diseases
@@ -130,6 +145,8 @@ class NamedGrounds:
         if (
             (not is_told and says("offered", "chart").search(fact.before))
             or (says("warded_off", "chart").match(fact.after.lstrip()) and not finding.value)
+            or _MINUS.match(fact.after)
+            or (finding.concept in self._knowledge.metastases and _NODES.search(fact.statement + fact.before))
             or says("taken_back", "chart").search(_CLAUSE_END.split(fact.after)[0])
         ):
             return False
@@ -147,6 +164,12 @@ class NamedGrounds:
         """Whether it is of the time that the criterion has in mind."""
         fact, leaf, knowledge = finding.fact, ground.target.condition, self._knowledge
         sentence = ground.hedges.sentence
+        if (
+            (leaf.within or leaf.when == "now")
+            and finding.concept not in self._weighty
+            and _tells_of_another_year(fact, leaf.within)
+        ):
+            return False
         if leaf.within:
             return "hour" not in sentence
         if leaf.about != "patient" or finding.concept in knowledge.cancer_therapies:
@@ -166,7 +189,18 @@ class NamedGrounds:
             return True
         if is_acute or (finding.concept in knowledge.passes_in and finding.concept not in knowledge.cancers):
             return _is_since(finding, ground.chart, LATELY)
-        return not (last := _last_day(ground.chart)) or last - (fact.note.date or last) <= A_YEAR
+        # One form of the trial's disease gives way to another, as smoldering myeloma does.
+        is_own = any(knowledge.are_related(finding.concept, own) for own in ground.own)
+        last = _last_day(ground.chart)
+        return not last or last - (fact.note.date or last) <= A_YEAR * (1 if is_own else 3)
+
+
+def _tells_of_another_year(fact: Fact, window: str | None) -> bool:
+    """A year with no word before it, as in "prednisone burst 2023", is not read as a date."""
+    if not fact.note.date or (window and "year" in window) or fact.section.kind == "medications":
+        return False
+    is_going_on = says("given", "chart").search(fact.before)
+    return not is_going_on and any(int(year) < fact.note.date.year - 1 for year in _YEAR.findall(fact.after))
 
 
 def _last_day(chart: ChartFacts) -> datetime.date | None:

@@ -13,6 +13,8 @@ from chartsift.engine.text.wordlists import data_file, phrases
 MOST_PLAIN_WORDS = 50
 _SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<=[.。])\s+(?=[A-Z(])")
 _ITEM_END = re.compile(r"[,;](?! (?:which|that|if|requiring)\b)")
+# Where a list of choices runs over several sentences, each is read as if it were required.
+_ONE_OF = re.compile(r"(?i)\b(?:one|1|two|2)(?: or more)? of the following")
 _ASIDE = re.compile(r"\([^()]*\)")
 _BARRED = re.compile(r"(?i)\b(?:not|never|may not)(?: be)? (?:allowed|permitted|eligible|acceptable)|\bmay not\b")
 _PEOPLE = r"(?:patient|subject|participant|individual)s?|those"
@@ -55,7 +57,12 @@ def hedges_of(question: str, roots: Collection[Concept], terminology: Terminolog
     names = " ".join(root.name for root in roots).lower()
     is_graded = any(word.lower() not in names for word in says("severity").findall(up_to_its_end))
     return Hedges(
-        bool(says("scoped").search(_ASIDE.sub("", f"{before} {own}")) or any(map(_FOR_SOME.search, (before, own)))),
+        bool(_ONE_OF.search(before))
+        or bool(
+            says("scoped").search(_ASIDE.sub("", f"{before} {own}"))
+            or any(_FOR_SOME.search(_ASIDE.sub("", each)) for each in (before, own))
+            or re.search(_NUMBERED_PART, own)
+        ),
         bool(says("allowing").search(_BARRED.sub("", own))),
         question.endswith(":") or bool(says("allowing").search(_BARRED.sub("", after))),
         is_graded or len(up_to_its_end.split()) > MOST_PLAIN_WORDS or bool(says("opinion").search(own)),

@@ -137,7 +137,7 @@ class Misgivings:
         if ground.verdict.holds:
             return not (hedges.allows or says("targeting").search(hedges.sentence))
         # In "no EGFR mutation, ALK fusion or ROS1 fusion", the "no" may have been lost on the way.
-        return not (is_asked_for and hedges.is_after_not)
+        return not (is_asked_for and (hedges.is_after_not or says("testing").search(hedges.sentence)))
 
 
 def _is_said_otherwise(ground: Ground, targets: Sequence[Target], judged: Mapping[Target, Judged]) -> bool:
@@ -146,7 +146,9 @@ def _is_said_otherwise(ground: Ground, targets: Sequence[Target], judged: Mappin
     if own.bounds:
         alike = (each for each in targets if each.roots == own.roots and each.bounds.keys() == own.bounds.keys())
         return bool(own.roots) and any(judged[each][0].holds is not ground.verdict.holds for each in alike)
-    plain = [replace(leaf, absent=None) for leaf in ground.criterion.leaves() if leaf.concepts and not leaf.result]
+    if own.condition.result:
+        return any(each.roots == own.roots and each.condition.result != own.condition.result for each in targets)
+    plain = [replace(leaf, absent=None) for leaf in ground.criterion.leaves() if leaf.concepts]
     return ground.criterion.role == "inclusion" and plain.count(replace(own.condition, absent=None)) > 1
 
 

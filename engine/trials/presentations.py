@@ -1,8 +1,9 @@
 """What a first presentation may turn out to be. A chart that has only just begun says little by naming no disease."""
 
 import datetime
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.knowledge import Knowledge
@@ -17,13 +18,18 @@ from chartsift.engine.trials.clues import Clues, is_normal
 LONGEST_WORK_UP = datetime.timedelta(31)
 # So many features suggest a disease, and so many account for a presentation.
 SUGGESTIVE, TYPICAL = 2, 3
-MOST_KINDS = 25
+MOST_KINDS, FEWEST_WORDS_OF_A_CASE = 25, 30
+_OPENING = re.compile(r"(?i)\d[ -]?(?:(?:year|month|week|day)s?[ -]old|y/?o\b)")
 Features = list[list[str]]
 
 
 def is_first_presentation(chart: Chart) -> bool:
     dates = [note.date for note in chart.notes if note.date]
     return bool(chart.notes) and (not dates or max(dates) - min(dates) <= LONGEST_WORK_UP)
+
+
+def _tells_a_case(text: str) -> bool:
+    return len(text.split()) >= FEWEST_WORDS_OF_A_CASE and bool(_OPENING.search(text[:80]))
 
 
 class PresentationReader:
@@ -49,7 +55,7 @@ class PresentationReader:
         self._unknown = {
             name
             for name, asked in self._asked.items()
-            if asked.kind is Kind.CONDITION and asked not in self._symptoms
+            if asked.kind is Kind.CONDITION and asked not in self._findings
             if not any(knowledge.are_related(asked, one) for one in with_signs)
         }
         self._watched = with_inputs(clues.watched.union(*map(below, known)), knowledge)
@@ -57,44 +63,47 @@ class PresentationReader:
 
     def read(self, chart: Chart) -> set[str]:
         """The diseases that the presentation suggests."""
-        below, found = self._knowledge.below, defaultdict[Concept, list[Fact]](list)
-        lab_of = self._knowledge.terminology.lab
+        below, lab_of = self._knowledge.below, self._knowledge.terminology.lab
+        found = defaultdict[Concept, list[Fact]](list)
         for fact in ChartFacts(chart, self._annotator, self._watched, self._knowledge).of(self._watched):
             if fact.context.assertion is not Assertion.SET_ASIDE and not is_normal(fact.amount, lab_of(fact.concept)):
                 found[fact.concept].append(fact)
+        shown = self._ways_shown(found)
+        counts = {
+            concept: sum(not shown.isdisjoint(ways) for ways in features)
+            for table in (self._organs, self._diseases)
+            for concept, features in table.items()
+        }
+        named = (each for each in found if each.kind is Kind.CONDITION and each not in self._symptoms)
+        had = [fact for concept in named for fact in found[concept] if fact.is_affirmed]
+        current = {fact.concept for fact in had if not (fact.context.past or fact.context.listed or fact.dated)}
+        if not current and len(shown) < SUGGESTIVE and any(_tells_a_case(note.text) for note in chart.notes):
+            # It was told in words that no list has.
+            return set(self._asked)
+        diagnosed = [disease for disease in self._diseases if any(fact.concept in below(disease) for fact in had)]
+        unexplained = shown - {way for disease in diagnosed for ways in self._diseases[disease] for way in ways}
+
+        def suggested(table: dict[Concept, Features], needed: int) -> set[Concept]:
+            enough = (concept for concept in table if counts[concept] >= needed)
+            return {concept for concept in enough if any(unexplained.intersection(ways) for ways in table[concept])}
+
+        accounts = suggested(self._diseases, TYPICAL) | {each for each in diagnosed if below(each) & current}
+        is_open = len(shown) >= SUGGESTIVE and accounts | (current - self._findings) <= self._commonplace
+        diseases, organs = suggested(self._diseases, SUGGESTIVE), suggested(self._organs, SUGGESTIVE)
+        if not is_open:
+            organs = {organ for organ in organs if accounts.isdisjoint(below(organ))}
+        elif not suggested(self._organs, TYPICAL):
+            diseases = diseases or suggested(self._diseases, SUGGESTIVE if organs else 1)
+            organs = suggested(self._organs, 1)
+        possible = set[Concept]().union(*map(below, diseases | organs))
+        names = {name for name, asked in self._asked.items() if asked in possible or below(asked) & (diseases | organs)}
+        # Nothing can be said of a disease whose presentation is not listed.
+        return names | self._unknown if is_open and possible else names
+
+    def _ways_shown(self, found: Mapping[Concept, Sequence[Fact]]) -> set[str]:
         named = frozenset(found)
-        shown = {
+        return {
             way
             for way, clues in self._ways.items()
             if any(clue.is_shown_by(fact) for clue in clues for one in clue.concepts & named for fact in found[one])
         }
-
-        def count(features: Features) -> int:
-            return sum(not shown.isdisjoint(ways) for ways in features)
-
-        diagnoses = [fact for concept in named - self._symptoms for fact in found[concept] if fact.is_affirmed]
-        had = {fact.concept for fact in diagnoses}
-        diagnosed = {disease for disease in self._diseases if not had.isdisjoint(below(disease))}
-        unexplained = shown - {way for disease in diagnosed for ways in self._diseases[disease] for way in ways}
-        suggested = [
-            disease
-            for disease, features in self._diseases.items()
-            if count(features) >= SUGGESTIVE and any(unexplained.intersection(ways) for ways in features)
-        ]
-        accounted = {disease for disease in suggested if count(self._diseases[disease]) >= TYPICAL}
-        current = {fact.concept for fact in diagnoses if not (fact.context.past or fact.context.listed or fact.dated)}
-        accounted |= {disease for disease in diagnosed if not current.isdisjoint(below(disease))}
-        is_open = len(shown) >= SUGGESTIVE and accounted | (current - self._findings) <= self._commonplace
-        counts = {organ: count(features) for organ, features in self._organs.items()}
-        needed = 1 if is_open and max(counts.values()) < TYPICAL else SUGGESTIVE
-        suggested += [
-            organ
-            for organ, features in self._organs.items()
-            if counts[organ] >= needed
-            and (is_open or accounted.isdisjoint(below(organ)))
-            and any(unexplained.intersection(ways) for ways in features)
-        ]
-        are_related = self._knowledge.are_related
-        names = {name for name, asked in self._asked.items() if any(are_related(asked, each) for each in suggested)}
-        # Nothing can be said of a disease whose presentation is not listed.
-        return names | self._unknown if is_open and suggested else names

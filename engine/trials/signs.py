@@ -105,8 +105,10 @@ class SignReader:
         rivals = [each for line in lines if any(concept in below(one) for one in line) for each in line]
         # A chart and a trial may name one disease by two of its kinds: "ductal carcinoma", "breast adenocarcinoma".
         alike = [kind for other in kin if len(below(other)) <= MOST_KINDS_OF_ONE_DISEASE for kind in below(other)]
+        # Beside a rival, "hepatitis B" still stands for its chronic form.
+        own_side = [rival for rival in rivals if concept in below(rival)]
         return Disease(
-            self._clues.of([*below(concept), *filter(None, [phrase_of(concept, terminology)])]),
+            self._clues.of([*below(concept), *own_side, *filter(None, [phrase_of(concept, terminology)])]),
             self._clues.of([*near, *kin, *alike]),
             self._clues.of(kind for rival in rivals if concept not in below(rival) for kind in below(rival)),
             [self._sign(written) for other in kin for written in phrases(self._signs[other])],

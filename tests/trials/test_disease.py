@@ -98,6 +98,14 @@ def test_a_first_presentation_needs_no_diagnosis(cli, disease, signs, no_signs):
     assert set(listed(cli, "no-sign")) == {*no_signs, "known"}
 
 
+def test_a_case_in_unknown_words_is_not_set_apart(cli):
+    case = "A 67-year-old widow stays in bed. She says that she is a burden. " + "Her son came with her. " * 4
+    add_notes(cli, note("case", 1, "2024-05-01", case), note("call", 1, "2024-05-01", "Left a message. " * 20))
+    trial(cli, "Drug A", ["Major Depression"], "Major depression")
+    screen(cli, "2024-06-01")
+    assert list(listed(cli, "no-sign")) == ["call"]
+
+
 def test_the_trials_own_disease_excludes_no_one(cli):
     add_notes(cli, note("own", 1, "2024-05-01", "Asthma."), note("other", 1, "2024-05-01", "Asthma. COPD."))
     add_trial(cli, "Inclusion:\n* Asthma\nExclusion:\n* Lung disease", title="Drug A", conditions=["Asthma"])

@@ -34,6 +34,13 @@ I | Male, 35-80 years; female, postmenopausal | A 57-year-old man. |
 E | Allergies to medications used in the study | Allergies: penicillin. |
 I | Weight stable (<3 kg weight change within last 3 months) | Wt 74 kg. |
 I | WHO pulmonary hypertension function II-III | ECOG 1. |
+E | Corticosteroids within 4 weeks | Prednisone burst for poison ivy 2021. | Started prednisone today.
+E | Other malignancy | Skin cancer (SCC), removed. | Also has melanoma.
+E | HIV infection | HIV Ag/Ab, HBsAg, HCV: all nonreactive. | HIV, on Biktarvy.
+E | Hepatitis B infection | HBcAb+, HBsAg-, on entecavir ppx. | Chronic hepatitis B.
+I | No history of esophageal motility disorders | GERD. | Achalasia.
+E | Chronic GVHD | GVHD risks were discussed. | Chronic GVHD of the skin.
+I | One of the following: 1). Vascular invasion. Tumor diameter >= 4 cm | Adenocarcinoma, 3.6 cm. |
 I | Cohort B: EGFR mutation | EGFR negative. |
 I | EGFR mutation | EGFR L858R. | EGFR negative.
 I | The tumor contains no EGFR mutations and ALK fusion | EGFR negative. ALK negative. |

@@ -48,6 +48,7 @@ _SLIPS = [
         (r"(?i)systolic ?/ ?diastolic (?=[^.;/]*\d ?/ ?\d)", ""),
         (r"(?<=[Ss]tage )(?:is|of|was) (?=[IV]{1,3}[ABC]?\b)", ""),
         (r"(?<=istant )metastatic (?:lesions?|disease|spread)", "metastases"),
+        (r"(?<![Ss]tage )\b((?:IV|I{1,3})[A-Ca-c]) stage\b(?! ?[IV\d])", r"stage \1"),
         (r"(?<=for at least )the (?:last|past|previous) ", ""),
         (r"(?:>?=|≥) ?([\d.]+ to )(?:<?=|≤) ?", r"\1"),
         (r"(?i)between ([\d.]+) ?(?:<=|≤) ?[a-z]+ ?(?:<=|≤) ?", r"between \1 and "),
