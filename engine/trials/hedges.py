@@ -13,8 +13,6 @@ from chartsift.engine.text.wordlists import data_file, phrases
 MOST_PLAIN_WORDS = 50
 _SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<=[.。])\s+(?=[A-Z(])")
 _ITEM_END = re.compile(r"[,;](?! (?:which|that|if|requiring)\b)")
-# Where a list of choices runs over several sentences, each is read as if it were required.
-_ONE_OF = re.compile(r"(?i)\b(?:one|1|two|2)(?: or more)? of the following")
 _ASIDE = re.compile(r"\([^()]*\)")
 _BARRED = re.compile(r"(?i)\b(?:not|never|may not)(?: be)? (?:allowed|permitted|eligible|acceptable)|\bmay not\b")
 _PEOPLE = r"(?:patient|subject|participant|individual)s?|those"
@@ -57,8 +55,7 @@ def hedges_of(question: str, roots: Collection[Concept], terminology: Terminolog
     names = " ".join(root.name for root in roots).lower()
     is_graded = any(word.lower() not in names for word in says("severity").findall(up_to_its_end))
     return Hedges(
-        bool(_ONE_OF.search(before))
-        or bool(
+        bool(
             says("scoped").search(_ASIDE.sub("", f"{before} {own}"))
             or any(_FOR_SOME.search(_ASIDE.sub("", each)) for each in (before, own))
             or re.search(_NUMBERED_PART, own)

@@ -22,6 +22,7 @@ from chartsift.engine.trials.hedges import Hedges, hedges_of, says
 
 LONG = 25
 _LOST_SIGN = re.compile(r"(?<![<>≤≥/])(?<!or )= ?\d")
+_CHOICES = re.compile(r"(?i)\b(?:one|1|two|2)(?: or more)? of the following[^.]*(?:\.\s+\S.*){2}")
 _DENIED = re.compile(r"(?i)\b(?:no|not|without|free|risk|nor)\b[^.;]*$")
 
 
@@ -43,6 +44,9 @@ class Misgivings:
         """Whether the verdict against a patient falls once every unsound ground is taken as unknown."""
         if (hedged := self._hedges(criterion, targets := tuple(targets))) is None:
             return False
+        # Choices that run over several sentences are each read as required.
+        if criterion.role == "inclusion" and _CHOICES.search(criterion.question) and not criterion.need:
+            return True
         sound = {}
         for leaf, target, hedges in zip(dict.fromkeys(criterion.leaves()), targets, hedged, strict=True):
             verdict, findings = judged[target]
@@ -75,6 +79,8 @@ class Misgivings:
         if is_inclusion and ground.verdict.holds and criterion.unread and len(ground.hedges.sentence.split()) > LONG:
             return False
         if leaf.sex and is_inclusion and len({each.sex for each in criterion.leaves()} - {None}) > 1:
+            return False
+        if leaf.sex and not is_inclusion and criterion.need == 1:
             return False
         if leaf.measure == "age" or leaf.sex or leaf.died:
             return not (ground.criterion.unread and ground.hedges.allows)
@@ -137,7 +143,8 @@ class Misgivings:
         if ground.verdict.holds:
             return not (hedges.allows or says("targeting").search(hedges.sentence))
         # In "no EGFR mutation, ALK fusion or ROS1 fusion", the "no" may have been lost on the way.
-        return not (is_asked_for and (hedges.is_after_not or says("testing").search(hedges.sentence)))
+        is_said = "+" in hedges.sentence or says("positive").search(hedges.sentence) or ground.target.condition.values
+        return not is_asked_for or bool(is_said and not hedges.is_after_not)
 
 
 def _is_said_otherwise(ground: Ground, targets: Sequence[Target], judged: Mapping[Target, Judged]) -> bool:

@@ -40,7 +40,9 @@ E | HIV infection | HIV Ag/Ab, HBsAg, HCV: all nonreactive. | HIV, on Biktarvy.
 E | Hepatitis B infection | HBcAb+, HBsAg-, on entecavir ppx. | Chronic hepatitis B.
 I | No history of esophageal motility disorders | GERD. | Achalasia.
 E | Chronic GVHD | GVHD risks were discussed. | Chronic GVHD of the skin.
-I | One of the following: 1). Vascular invasion. Tumor diameter >= 4 cm | Adenocarcinoma, 3.6 cm. |
+I | One of the following: 1). Vascular invasion; 2). Tumor diameter >= 4 cm | Adenocarcinoma, 3.6 cm. |
+I | ER, PR and HER2 status required | PR negative. |
+E | Female; age < 18 | A 48-year-old woman. | A 16-year-old girl.
 I | Cohort B: EGFR mutation | EGFR negative. |
 I | EGFR mutation | EGFR L858R. | EGFR negative.
 I | The tumor contains no EGFR mutations and ALK fusion | EGFR negative. ALK negative. |
