@@ -197,7 +197,7 @@ class NamedGrounds:
 
 def _tells_of_another_year(fact: Fact, window: str | None) -> bool:
     """A year with no word before it, as in "prednisone burst 2023", is not read as a date."""
-    if not fact.note.date or (window and "year" in window) or fact.section.kind == "medications":
+    if fact.dated or not fact.note.date or (window and "year" in window) or fact.section.kind == "medications":
         return False
     is_going_on = says("given", "chart").search(fact.before)
     return not is_going_on and any(int(year) < fact.note.date.year - 1 for year in _YEAR.findall(fact.after))

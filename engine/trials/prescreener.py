@@ -132,10 +132,10 @@ class Prescreener:
             return mark
         if verdict.assumed:
             return Mark.SILENT
-        if self._misgivings.about(criterion, self._screener.targets_of(criterion.id), judged, facts):
-            return Mark.DOUBT
-        cited = [finding.evidence() for finding in verdict.cited]
-        return Mark.AGED if is_outlived(cited, last_entry, criterion, self._terminology) else mark
+        if is_outlived([finding.evidence() for finding in verdict.cited], last_entry, criterion, self._terminology):
+            return Mark.AGED
+        is_weak = self._misgivings.about(criterion, self._screener.targets_of(criterion.id), judged, facts)
+        return Mark.DOUBT if is_weak else mark
 
     def _eligible_from(self, trial: TrialCriteria, row: str, days: Days, day: datetime.date) -> datetime.date | None:
         marked = zip(trial.criteria, row, strict=True)
