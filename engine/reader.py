@@ -26,6 +26,7 @@ from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.lines import LINES, line_facts
 from chartsift.engine.facts.measurements import measured_facts
 from chartsift.engine.facts.mentions import mentioned_facts
+from chartsift.engine.facts.pack_years import pack_year_facts
 from chartsift.engine.facts.phrases import OpenTerm
 from chartsift.engine.facts.rows import row_facts
 from chartsift.engine.performance.extractor import SCORES, score_facts
@@ -132,6 +133,8 @@ class ChartFacts:
             facts += measured_facts(note, order, measured, self.knowledge)
         if self.knowledge.gestation in watched:
             facts += gestation_facts(note, order, self.knowledge)
+        if self.knowledge.pack_years in watched:
+            facts += pack_year_facts(note, order, self.knowledge)
         starts = {(fact.name_span or fact.term)[0] for fact in facts}
         self.passed_over += [(order, hit) for hit in hits if hit.start not in starts]
         return facts

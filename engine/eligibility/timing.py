@@ -73,7 +73,7 @@ def _when(
     dated, context, today = fact.dated, fact.context, fact.note.date
     is_once = concept in knowledge.episodes or concept.kind is Kind.PROCEDURE
     is_ended = finding.assertion is Assertion.STOPPED
-    if dated and (is_ended or not dated.since):
+    if dated and (is_ended or not dated.since or (is_once and context.past)):
         # An earlier note may have seen, to the day, the event that this one dates only by its month or year.
         exact = (f.date for f in earlier if is_once and f.date and dated.earliest <= f.date <= dated.latest)
         day = next(exact, None)

@@ -14,7 +14,9 @@ ALIKE_LETTERS = 5
 def as_defined(text: str, hits: list[Hit], terminology: Terminology) -> list[Hit]:
     for hit in hits:
         if text.startswith(" (", hit.end) and (short := text[hit.start : hit.end]).isupper():
-            words = _long_form(text, text.find(")", hit.end, hit.end + 80) + 1, short)
+            words = _long_form(text, text.find(")", hit.end, hit.end + 80) + 1, short) or _one_word(
+                text, hit, terminology
+            )
             if words and not _is_worded_so(hit.concept, words, terminology):
                 hits = [other for other in hits if text[other.start : other.end] != short]
     for defined in _DEFINED.finditer(text):
@@ -42,3 +44,10 @@ def _long_form(text: str, end: int, short: str) -> list[str]:
     """The words before a bracket, if it holds their initials."""
     words = [word for word in fold(text[max(0, end - 80) : end]).split() if word not in _SKIPPED][-len(short) :]
     return words if "".join(word[0] for word in words) == short.lower() else []
+
+
+def _one_word(text: str, hit: Hit, terminology: Terminology) -> list[str]:
+    """A name in brackets that has the abbreviation's letters in order: "DM (dermatomyositis)"."""
+    letters = r"[a-z]*".join(map(re.escape, text[hit.start : hit.end].lower()))
+    word = re.compile(rf" \(({letters}[a-z]*)\)").match(text, hit.end)
+    return [word[1]] if word and terminology.find(word[1]) else []

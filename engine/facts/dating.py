@@ -44,6 +44,9 @@ def date_beside(
     for date in dates:
         if date.end <= first and not folded[start : date.start].strip() and not folded[date.end : first].strip():
             return date
+        if date.start < first < date.end <= last:
+            # The term has taken the "post" of "two weeks post stroke".
+            return date
         if first <= date.start and (date.end <= last or lead.fullmatch(folded, last, date.start)):
             return _last_of_run(folded, dates, date)
     for date in reversed(dates):

@@ -8,7 +8,7 @@ from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.records import Chart, Note
 from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.text.assertion import Context
-from chartsift.engine.text.dates import months_between
+from chartsift.engine.text.dates import dates_in, months_between
 from chartsift.engine.text.person import Stated, stated_ages, stated_sex
 from chartsift.engine.text.sentences import sentence_around
 
@@ -16,6 +16,9 @@ AGE, SEX = (Concept(name, name, Kind.OTHER) for name in ("age", "sex"))
 BY_PRONOUN = "a pronoun"
 DAYS_IN_YEAR = 365.25
 MOST_RESTATEMENTS = 2
+LONGEST_HEAD = 500
+# With two digits, a year of birth could be of either century.
+_BORN = re.compile(r"(?<![a-z] )(?:DOB|D\.O\.B\.|Date of [Bb]irth):? *((?:[\w,]+[ /-]){0,2}\d{4}(?:-\d\d-\d\d)?)\b")
 _DAYS_IN = {"years": DAYS_IN_YEAR, "months": DAYS_IN_YEAR / 12, "weeks": 7, "days": 1}
 AGE_IN = {unit: Concept(f"age in {unit}", "age", Kind.OTHER) for unit in _DAYS_IN} | {"years": AGE}
 
@@ -28,9 +31,7 @@ def age_facts(chart: Chart, notes: Sequence[Note], unit: str = "years") -> list[
     """In whole units at the index date, but for an infant. A note that opens with an abstract gives it again."""
     born, now = chart.birth_date, chart.now
     if born and now:
-        months = months_between(born, now)
-        whole = {"years": months // 12, "months": months}.get(unit)
-        return [from_patient_table(chart, AGE_IN[unit], amount=_age(unit, whole or (now - born).days / _DAYS_IN[unit]))]
+        return [from_patient_table(chart, AGE_IN[unit], amount=_age_on(now, born, unit))]
     for order, note in reversed(list(enumerate(notes))):
         if ages := list(stated_ages(note.text)):
             since = _years_since(note.date, now)
@@ -42,7 +43,19 @@ def age_facts(chart: Chart, notes: Sequence[Note], unit: str = "years") -> list[
             for fact in facts:
                 fact.amount = _age(unit, youngest, max(youngest + slack, oldest))
             return facts[: 1 + MOST_RESTATEMENTS]
+    for order, note in reversed(list(enumerate(notes))):
+        if now and (label := _BORN.search(note.text, 0, LONGEST_HEAD)):
+            dates = dates_in(note.text, *label.span(1), note.date)
+            if dates and dates[0].earliest == dates[0].latest <= now and not dates[0].relative:
+                fact = _stated(note, order, AGE_IN[unit], Stated(*label.span()))
+                fact.amount = _age_on(now, dates[0].date, unit)
+                return [fact]
     return []
+
+
+def _age_on(now: datetime.date, born: datetime.date, unit: str) -> Amount:
+    months = months_between(born, now)
+    return _age(unit, {"years": months // 12, "months": months}.get(unit) or (now - born).days / _DAYS_IN[unit])
 
 
 def sex_facts(chart: Chart, notes: Sequence[Note]) -> list[Fact]:

@@ -30,6 +30,7 @@ class Knowledge:
         self.never_a_relative_s = self._family(data["never_a_relative_s"])
         self.weight = self.named("weight")
         self.gestation = self.named("gestational age")
+        self.pack_years = self.named("pack-years")
         self.irreversible = self._family(data["irreversible"])
         self.seldom_written = self._family(data["seldom_written"])
         self.women_only = self._family(data["women_only"])

@@ -38,6 +38,11 @@ _RANGE_AFTER = re.compile(
 _FARTHEST_LIMIT = 2.5
 LONGEST_SHORT_NAME = 9
 _STOP_THEN_VALUE = re.compile(rf"\.:? (?:\d+\.\d|\d[\d,]*\d(?:[,;.]|\s*$| *\n|  | ?{UNIT}))")
+UNTIED = "a number follows that may be its value"
+_LOOSE_NUMBER = re.compile(
+    rf"[^\d.;\n]{{0,24}}\n?[ \t]*(?<![\w/#-])(?>({NUMBER}))(?![/:-]|th|st\b|[nr]d\b|\s?(?:(?:mg|meq)\b(?!/)|[ap]\.?m\b)"
+    r"|\s?(?:minute|hour|day|week|wk|month|year|time|unit))(?<!\b(?:19|20)\d\d)"
+)
 _WORD = re.compile(r"[a-z]+|\d|[,;.]")
 
 
@@ -64,6 +69,9 @@ def measured_facts(note: Note, order: int, hits: Sequence[Hit], knowledge: Knowl
             if amount := _level(fact, lab):
                 context = context_of(fact, knowledge)
                 fact.amount, fact.context = amount, Context() if context.assertion is Assertion.SET_ASIDE else context
+                yield fact
+            elif _has_loose_number(folded, name.end, lab) and not context_of(fact, knowledge).cue:
+                fact.context = Context(Assertion.UNCERTAIN, UNTIED)
                 yield fact
 
 
@@ -117,6 +125,11 @@ def _statements(
             value.unit = unit = value.unit or unit
         reached = scale.last_grade if scale else name.end
         yield statement_of(note, folded, name, list(filter(measure.fits, values)), scale, None)
+
+
+def _has_loose_number(folded: str, position: int, lab: Lab) -> bool:
+    loose = _LOOSE_NUMBER.match(folded, position)
+    return bool(loose and lab.plausible_value(number_of(loose[1]), "") is not None)
 
 
 def _level(fact: Fact, lab: Lab) -> Amount | None:

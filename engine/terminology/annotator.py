@@ -16,7 +16,7 @@ from chartsift.engine.terminology.spelling import flatten, fold, variants
 # What lies between two words that are not one term.
 _BREAK = re.compile(
     r"""[;:!?|\t•]
-      | ,(?!\s*(?i:type|stage|grade|serum|total|unspecified)\b)
+      | ,(?!\s*(?i:type|stage|grade|serum|total|auto|automated|unspecified)\b)
       | (?<=\w{3})\.(?!\d)          # a full stop, but not that of "E. coli" or "St. John's wort"
       | \n\s*[\n*-]                 # a new paragraph or list item
       | \n\s*[A-Z][a-z]             # the next line of a list

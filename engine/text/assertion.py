@@ -90,6 +90,9 @@ def read_around(
         del reaching["stopped"]
     if not is_treatment and reaching.get("planned") in cue_list("planned", "of_treatments"):
         del reaching["planned"]
+    if is_habit and reaching.get("planned", "").startswith(("next ", "tomorrow")):
+        # It is the giving up that is planned.
+        del reaching["planned"]
     if is_treatment and reaching.get("planned") in cue_list("planned", "of_diseases"):
         del reaching["planned"]
     if can_stop and reaching.get("planned") == "scheduled":

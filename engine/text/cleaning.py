@@ -19,12 +19,17 @@ Edit = tuple[int, int, str]
 Seam = tuple[int, int, int, int]
 """Where an edit starts and ends in the new text, and then in the old."""
 
-FEWEST_OCR_WRAPS = 3
+FEWEST_OCR_WRAPS, FEWEST_DOUBLED_BREAKS = 3, 4
 _ENTITY = re.compile(r"&(?:amp;)?(?:[a-zA-Z]{2,8}\d?|#\d{2,6}|#x[0-9a-fA-F]{2,5});")
 _INVISIBLE = "\xad\u200b\u200c\u200d\u2060\ufeff"
 _ODD = re.compile(rf"[ÂÃÎÏâ][^\x00-\x7f]+|[ÂÃ] |[ﬀ-ﬆ！-～{_INVISIBLE}]+")
+_LINE_END_HYPHEN = re.compile(r"‐(?=\s)")
+# Scraps of markup, in a note that is not HTML as a whole.
+_TAG = re.compile(
+    r"<(?:(?P<line>br ?/?|/(?:p|tr|li|div))|(?P<cell>/t[dh]><t[dh])|/?(?:p|tr|li|div|t[dh]|b|i|u|em|strong))>"
+)
 _ASCII = bytes(range(128))
-_LOST_APOSTROPHE = re.compile(r"[?´`\ufffd\x92](?<=[a-z]n.)(?=t\b)")
+_LOST_APOSTROPHE = re.compile(r"[?´`ʼ\ufffd\x92](?<=[a-z]n.)(?=t\b)")
 _PAGE_NUMBER = r"(?i:page:? *\d+(?: *(?:of|/) *\d+)?)|- ?\d{1,2} ?-|\f"
 _RUNNING_HEAD = (
     r"(?i:\b(?:mrn|dob|mr ?#|acct|printed|confidential|continued|cont'd|accession|patient name)\b|(?:name|patient):)"
@@ -46,11 +51,14 @@ _PAGE_MARKS = AhoCorasick(
     MatchKind.LeftmostFirst,
 )
 _PAGE_IN_LINE = re.compile(r"(?i)page:? *\d+ *(?:of|/) *\d+\.? ?")
-_MID_SENTENCE = re.compile(r"\n(?<=[a-z, \t\r]\n)(?<![.:\n]\r\n)(?:(?:[^a-z\n].{0,110}+)?\n){1,8}?(?=[a-z])")
+_MID_SENTENCE = re.compile(
+    r"\n(?<=[a-z, \t\r]\n)(?<![.:\n]\r\n)(?:(?:[^a-z\n].{0,110}+)?\n){1,8}?(?=[a-z]|\d{2,}[. ](?!of))"
+)
 _OF_A_PAGE = re.compile(
-    rf"{_PAGE_NUMBER}|^ *\d *$|\b(?:pg|p)\. ?\d|page break|turn over|confidential|^\W*(?:name|patient|re):"
+    rf"{_PAGE_NUMBER}|^ *\d(?: of \d\d?)? *$|\b(?:pg\.?|p\.) ?\d|page break|turn over|confidential"
+    r"|^\W*(?:name|patient|re):"
     r"|\b(?:mrn|dob|mr ?#|acct|accession|patient name|fax|nhs|hospital no|chart copy|do not copy|rev\. \d+)\b"
-    r"|\b(?:signed|generated|printed|dictated|transcribed)(?: by| on|:)|electronically signed"
+    r"|\b(?:signed|generated|printed|dictated|transcribed)(?: by| on|:| \d)|electronically signed"
     r"|\bcont(?:inued|.d)\b(?! (?!on|from|over)[a-z])|^\W*(?:\w+ \d\d?, |\d\d?/\d\d?/)\d{4}[\d :]*$"
     r"|^[^,.:]*\b(?:hospital|clinic|cent(?:er|re)|health(?:care| system)?)\s*(?:$|\|)",
     re.IGNORECASE,
@@ -60,6 +68,8 @@ _DOUBLE_BREAK = re.compile(
     r"\n(?<![.:\n\d)]\n)[ \t\r]*\n"
     r"(?=[ \t]*([A-Za-z]{2,}|\d[\d,.]*\d|\d(?= [a-z]))\b(?!(?<=\d)\.\s[A-Z]|\)|[A-Za-z ]{0,25}:))"
 )
+_DOUBLE_SPACED = re.compile(r"(?>(?:[^\n]{1,45}+\n\r?\n)+)[^\n]{0,45}\s*")
+_BLANK_LINE = re.compile(r"(?<=\n)\r?\n")
 _OCR_WRAP = re.compile(r"\. (?=[a-z]{2,}\b|a [a-z])")
 _STOP = re.compile(r"\. (?=[A-Za-z(\d])")
 _LAST_WORD = re.compile(r"[A-Za-z/]*\Z")
@@ -104,8 +114,12 @@ def _odd_characters(text: str) -> Iterator[Edit]:
     # Looking among these few is far quicker than through the whole note.
     unusual = "" if text.isascii() else text.encode(errors="ignore").translate(None, _ASCII).decode()
     yield from pasted_glyphs(text) if max(unusual, default="") >= "\uf000" else ()
-    for mark in _LOST_APOSTROPHE.finditer(text) if "?t" in text or not set("´\ufffd\x92").isdisjoint(unusual) else ():
+    for mark in _LOST_APOSTROPHE.finditer(text) if "?t" in text or not set("´ʼ\ufffd\x92").isdisjoint(unusual) else ():
         yield *mark.span(), "'"
+    for at in _LINE_END_HYPHEN.finditer(text) if "‐" in unusual else ():
+        yield *at.span(), "-"
+    for tag in _TAG.finditer(text) if "</" in text or "<br" in text else ():
+        yield *tag.span(), "\n" if tag["line"] else " | " if tag["cell"] else ""
     for pattern, may_hold in ((_ENTITY, "&" in text), (_ODD, bool(_ODD.search(unusual + " ")))):
         for odd in pattern.finditer(text) if may_hold else ():
             if (mended := _mended(odd[0])) != odd[0]:
@@ -152,6 +166,12 @@ def _interruptions(text: str) -> Iterator[Edit]:
         between = [each.strip(" \r") for each in gap[0].split("\n") if each.strip(" \t\r")]
         if is_open and between and all(map(_OF_A_PAGE.search, between)):
             yield *gap.span(), " "
+
+
+def _double_spacing(text: str) -> Iterator[Edit]:
+    """Where every short line has a blank one after it, a blank line ends nothing."""
+    if text.count("\n") >= FEWEST_DOUBLED_BREAKS and _DOUBLE_SPACED.fullmatch(text):
+        yield from ((*blank.span(), "") for blank in _BLANK_LINE.finditer(text))
 
 
 def _wraps(text: str) -> Iterator[Edit]:
@@ -206,4 +226,10 @@ def _word_before(text: str, end: int) -> str:
     return word[0] if word else ""
 
 
-_PASSES: tuple[Callable[[str], Iterator[Edit]], ...] = (_odd_characters, _interruptions, _footers, _wraps)
+_PASSES: tuple[Callable[[str], Iterator[Edit]], ...] = (
+    _odd_characters,
+    _interruptions,
+    _footers,
+    _wraps,
+    _double_spacing,
+)

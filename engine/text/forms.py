@@ -12,7 +12,7 @@ _TICKED, _EMPTY = r"(?:[\[(] ?[x✓✔] ?[\])]|[☑☒]|_+x_+)", r"(?:\[ *\]|\( 
 _NEXT_WORD = r"(?:[ /-]{1,2}|\n(?=by |of |in ))(?!and |but |with |which |is |was )[a-z]++"
 _REST_OF_LABEL = rf"(?:'s|\(s\))?(?:{_NEXT_WORD}){{0,5}}(?: ?\([^()\n]{{2,60}}\))?"
 _PARTING = (
-    r"(?:[ *]*(?:[=-]>|[:?=|\[])|(?: ?\.){2,}|\t|  | -+(?= )| ?_{3,}|(?P<weak>\. | *\n))[\s:?|*.]*"
+    r"(?:[ *]*(?:(?:=|-+)>|[:?=|\[])|(?: ?\.){2,}|\t|  | -+(?= )| ?_{3,}|(?P<weak>\. | *\n))[\s:?|*.]*"
     r"(?:(?:a|answer|(?:patient )?response): *|(?:pt|patient) (?:states|says|answers|reports) )?"
 )
 _CLOSES = r"(?= *(?:[.,;|\n\t()\[\]-]|$)|  | / | [a-z][a-z /-]{1,40}[:?=]| \d)"
@@ -27,7 +27,7 @@ _LEADING_ANSWER = re.compile(
     re.MULTILINE,
 )
 # With nothing between its fields, a form is known by having several answers, and by opening or ending with one.
-_BARE_ANSWER = re.compile(r"(?<![\w/'.-])(yes|no|y|n)(?![\w/'-])|\( ?([-+]) ?\)")
+_BARE_ANSWER = re.compile(r"(?<![\w/'.-])(yes|no|y|n|denied)(?![\w/'-])|\( ?([-+]) ?\)")
 _SET_OFF = re.compile(r"[\[(]|[yn]\w* [-/]")
 _BOX_BETWEEN = re.compile(r"[\Wx]*|\sor\s")
 _QUESTION_GOES_ON = r"[^.?:\n]{0,90}+(?:\? \([^()\n]{1,30}\)|(?=\?))"
@@ -111,4 +111,4 @@ def _answers() -> tuple[re.Pattern[str], dict[str, str]]:
     kinds = {answer: kind for kind, listed in data_file("cues")["answers"].items() for answer in phrases(listed)}
     either = "|".join(re.escape(answer).replace(r"\ ", r"\s+") for answer in sorted(kinds, key=len, reverse=True))
     label = rf"(?:{_QUESTION_GOES_ON}|{_REST_OF_LABEL})"
-    return re.compile(rf"{label}{_PARTING}(?P<answer>{either})(?![\w/]|-\w|\.\d){_CLOSES}"), kinds
+    return re.compile(rf"{label}{_PARTING}(?P<answer>{either})_*(?![\w/]|-\w|\.\d){_CLOSES}"), kinds

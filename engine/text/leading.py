@@ -69,7 +69,7 @@ def is_only_intended(words: list[str], stopping: Cue) -> bool:
 
 def _reaches(kind: str, role: str, cue: Cue, words: list[str], following: list[str]) -> bool:
     between = words[cue.end :]
-    if ":" in between[1:] and kind != "family" and not {"following", "include", "including"} & set(between):
+    if ":" in between[1:] and kind != "family" and not {"following", "include", "including", "apply"} & set(between):
         return False
     if cue.text == "negative":
         # "Negative dysphagia", but not "culture negative endocarditis".
@@ -86,7 +86,8 @@ def _reaches(kind: str, role: str, cue: Cue, words: list[str], following: list[s
             return len(joints) == 1
         is_list = joints[0] > 0 and len(between) - joints[-1] <= 3
         return is_list and (between[joints[-1]] != "," or _list_goes_on(following)) and not _has_own_verb(following)
-    if cue.text == "never" and between[:1] in (["smoker"], ["drinker"]):
+    is_of_habit = between[:1] in (["smoker"], ["drinker"]) or between[:2] == ["smoked", ","]
+    if cue.text == "never" and is_of_habit and not _is_mid_list(between + following):
         return False
     if kind == "family" and words[cue.start - 1 : cue.start] == ["no"] and between[:1] == [","]:
         return False

@@ -25,6 +25,7 @@ _TERSE = re.compile(
 _NUMBER_AND_SEX = re.compile(r"[MF]\b(?:(?<=\d.)|(?<=\d .))")
 _SEX_AFTER = re.compile(rf"(?:[\s,-]*[\w/-]+){{0,4}}?[\s,-]*\b(?:(?P<female>{_FEMALE})|{_MALE})\b|(?P<f>f)\b|m\b")
 _SEX_LABEL = re.compile(rf"\b(?:sex|gender)\s*:\s*(?:(?P<female>{_FEMALE})|{_MALE})\b")
+_TITLE = re.compile(r"\s*(?:(?P<female>mrs|ms|miss)|mr)\.? [a-z]+(?:,| is a)")
 _PRONOUN = re.compile(r"\b(?:(?P<female>she|her|mrs|ms)|he|his|him|mr)\b")
 _IS_A = r"(?:patient is an?|this is an?|this) (?:[\w-]+,? ){0,3}?"
 _STAGES_OF_LIFE = {
@@ -83,7 +84,8 @@ def stated_ages(text: str) -> Iterator[Stated]:
             years = (
                 count_of(match["count"] or match["labelled"] or match["aged"]) * _IN_YEARS[(match["unit"] or "y")[0]]
             )
-            sex, is_numbered = _SEX_AFTER.match(lowered, match.end()), True
+            is_numbered = True
+            sex = _SEX_AFTER.match(lowered, match.start() if match["aged"] else match.end())
             yield Stated(*match.span(), years, sex and ("female" if sex["female"] or sex["f"] else "male"))
     if is_numbered:
         return
@@ -111,7 +113,9 @@ def stated_sex(text: str) -> Stated | None:
     if (age := stated_age(text)) and age.sex:
         return age
     lowered = text[:OPENING].replace("İ", "I").lower()
-    matches = [label] if (label := _SEX_LABEL.search(lowered)) else list(_PRONOUN.finditer(lowered))
+    matches = (
+        [label] if (label := _SEX_LABEL.search(lowered) or _TITLE.match(lowered)) else list(_PRONOUN.finditer(lowered))
+    )
     for sex in ("female", "male"):
         agreeing = [match for match in matches if bool(match["female"]) == (sex == "female")]
         if agreeing and len(agreeing) >= 0.8 * len(matches):

@@ -114,7 +114,12 @@ def _read_heading(before: str, has_colon: bool) -> tuple[str, str] | None:
     heading = written.lower()
     words = heading.count(" ") + 1
     if words > 6 or not (
-        has_colon or written.isupper() or written.istitle() or words <= 2 or heading.startswith("stop ")
+        has_colon
+        or written.isupper()
+        or written.istitle()
+        or words <= 2
+        or heading.startswith("stop ")
+        or heading.endswith("in the family")
     ):
         return None
     kind = _kind(heading)

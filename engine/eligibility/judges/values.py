@@ -6,6 +6,7 @@ from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict, fin
 from chartsift.engine.eligibility.judges.reasons import fit_in_words, silence, told
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.facts.fact import Amount, in_order_of_time
+from chartsift.engine.facts.measurements import UNTIED
 from chartsift.engine.terminology.labs import LOWER_LIMIT, UPPER_LIMIT
 
 
@@ -56,6 +57,8 @@ def _judge(target: Target, findings: Sequence[Finding]) -> Verdict:
     undated = [finding for finding, fit in fits if finding.bearing is Bearing.DOUBT and fit]
     if undated and not (chosen and chosen[-1][1]):
         return Verdict(None, told(undated[-1]), undated[-1:])
+    if not chosen and (untied := [each for each in findings if each.cue == UNTIED and not target.window]):
+        return Verdict(None, told(untied[-1]), untied[-1:])
     if not chosen:
         return silence(target, findings)
     finding, fit = chosen[-1]
