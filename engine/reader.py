@@ -134,7 +134,8 @@ class ChartFacts:
         if self.knowledge.gestation in watched:
             facts += gestation_facts(note, order, self.knowledge)
         if self.knowledge.pack_years in watched:
-            facts += pack_year_facts(note, order, self.knowledge)
+            valued = {fact.sentence for fact in facts if fact.concept == self.knowledge.pack_years and fact.amount}
+            facts += (fact for fact in pack_year_facts(note, order, self.knowledge) if fact.sentence not in valued)
         starts = {(fact.name_span or fact.term)[0] for fact in facts}
         self.passed_over += [(order, hit) for hit in hits if hit.start not in starts]
         return facts

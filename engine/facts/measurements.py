@@ -40,7 +40,8 @@ LONGEST_SHORT_NAME = 9
 _STOP_THEN_VALUE = re.compile(rf"\.:? (?:\d+\.\d|\d[\d,]*\d(?:[,;.]|\s*$| *\n|  | ?{UNIT}))")
 UNTIED = "a number follows that may be its value"
 _LOOSE_NUMBER = re.compile(
-    rf"[^\d.;\n]{{0,24}}\n?[ \t]*(?<![\w/#-])(?>({NUMBER}))(?![/:-]|th|st\b|[nr]d\b|\s?(?:(?:mg|meq)\b(?!/)|[ap]\.?m\b)"
+    rf"(?:(?!\b(?:by|up|down|los[st]|gain\w*)\b)[^\d.;\n]){{0,32}}\n?[ \t]*"
+    rf"(?<![\w/#-])(?>({NUMBER}))(?![/:-]|th|st\b|[nr]d\b|\s?(?:(?:mg|meq)\b(?!/)|[ap]\.?m\b)"
     r"|\s?(?:minute|hour|day|week|wk|month|year|time|unit))(?<!\b(?:19|20)\d\d)"
 )
 _WORD = re.compile(r"[a-z]+|\d|[,;.]")
@@ -70,7 +71,7 @@ def measured_facts(note: Note, order: int, hits: Sequence[Hit], knowledge: Knowl
                 context = context_of(fact, knowledge)
                 fact.amount, fact.context = amount, Context() if context.assertion is Assertion.SET_ASIDE else context
                 yield fact
-            elif _has_loose_number(folded, name.end, lab) and not context_of(fact, knowledge).cue:
+            elif _has_loose_number(folded, name, lab) and not context_of(fact, knowledge).cue:
                 fact.context = Context(Assertion.UNCERTAIN, UNTIED)
                 yield fact
 
@@ -127,8 +128,9 @@ def _statements(
         yield statement_of(note, folded, name, list(filter(measure.fits, values)), scale, None)
 
 
-def _has_loose_number(folded: str, position: int, lab: Lab) -> bool:
-    loose = _LOOSE_NUMBER.match(folded, position)
+def _has_loose_number(folded: str, name: Name, lab: Lab) -> bool:
+    """One after a ratio, or one that tells of a change, is plainly not its value."""
+    loose = not folded.endswith("/", 0, name.start) and _LOOSE_NUMBER.match(folded, name.end)
     return bool(loose and lab.plausible_value(number_of(loose[1]), "") is not None)
 
 

@@ -70,7 +70,8 @@ def read_around(
         if is_a_result or is_presupposed(leading, trailing, denial, is_disease=not (is_treatment or can_stop)):
             del reaching["negated"]
     reaching |= _of_itself(term)
-    reaching |= cue_following(trailing, is_label=not {":", "?"}.isdisjoint(trailing[:3]))
+    following = cue_following(trailing, is_label=not {":", "?"}.isdisjoint(trailing[:3]))
+    reaching |= {kind: cue for kind, cue in following.items() if kind != "planned" or kind not in reaching}
     is_habit = can_stop and not is_treatment
     if not reaching.keys() & {"negated", "stopped"}:
         reaching = cues_later(trailing, can_stop) | reaching

@@ -55,6 +55,8 @@ def cues_later(words: list[str], can_stop: bool) -> dict[str, str]:
                 found[kind] = cue.text
             if role != "later" or (kind in ("stopped", "negated") and (has_object or is_only_intended(words, cue))):
                 continue
+            if cue.text == "until" and not (can_stop and "".join(words[cue.end : cue.end + 1]).isdigit()):
+                continue
             if kind == "stopped" and _has_another_subject(between):
                 continue
             is_close = len(between) <= (LONGEST_ORDER if kind == "planned" else NEAR_WORDS)

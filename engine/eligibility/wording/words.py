@@ -32,6 +32,12 @@ _SLIPS = [
         (r"(?<=receptor) \([A-Z]g?R\)", " "),
         (r"(?i)kilograms?(?: per |/)(?:square meter|meter squared?)", "kg/m2"),
         (r"(?<![<>])= ?(?=\d(?:, ?\d)*,? or \d)", ""),
+        (
+            r"(?i)(?:(?:cigarette |tobacco )?smoking (?:history |exposure )?(?:of )?)?"
+            r"([<>≤≥]=? ?|(?:at least|more than|less than|greater than|over|under) )(\d+)[ -]pack[ -]?years?"
+            r"(?: of)?(?: history of)?(?: cigarette| tobacco)?(?: smoking)?(?: history)?",
+            r"pack-years \1\2",
+        ),
         (r"> ?0 ?- ?(?=\d\b)", "> "),
         (r"= ?<|< ?(?:or|/)? ?=", "<="),
         (r"= ?>|> ?(?:or|/)? ?=", ">="),

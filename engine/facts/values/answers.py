@@ -32,7 +32,7 @@ _AFTER_WORDING = re.compile(
 )
 _BEFORE_WORDING = re.compile(r"(?:[:\n>(]|  | - )[ (]*(?P<value>\d{1,3}%?)(?:\) ?-?| ?[-=:|]|\t|  )[ \t]*(?=[a-z])")
 _WORDING_FIRST = re.compile(r"(?:^|[\n:]|  )[ (]*(?P<value>\d{1,3}%?)\)?[ =-]+(?P<wording>[a-z][^\n:\d]{8,})[-(] ?\Z")
-_IN_A_SENTENCE = re.compile(r"[,)]?(?: [a-z(),-]++)*+(?:\. (?!result|score)| \d)")
+_IN_A_SENTENCE = re.compile(r"[,)]?(?>(?: [a-z(),-]++)*)(?:\. (?!result|score)| \d)")
 _HEADS_LIST = re.compile(r"\)?(?: (?:history|trend|over time|by visit))?:?(?= ?\n|  )")
 _TIMED_ROW = re.compile(r"(?: \([^()]*\))?(?: ?\n|  )[\s*•-]*([a-z0-9][^:\n]{1,30}): *(?=\d)")
 _OPENS_TIME = re.compile(r"(?:on|at|in|pre|post|end|start|cycle|week|day|month|visit|c\d+(?:d\d+)?)\b")

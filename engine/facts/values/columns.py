@@ -29,7 +29,7 @@ _UNDER_TITLE = re.compile(r"[^\n.]{0,40}\n[\s=_-]*[^\n\d:]{0,60}?\b(score|grade|
 _DATE = re.compile(r"\d{1,4}[/.-](?:\d\d?|[a-z]{3})[/.-]\d\d+")
 _ONLY_DATES = re.compile(rf":?(?:[ \t]+{_DATE.pattern})+ *\n(?:score|grade|value)?")
 _HEADING_OF_DATES = re.compile(r"\b(?:date|dt)\b[^\d:.]*\Z")
-_AFTER_DATE = rf"(?:[ @]+(?:at\s)?\d\d?:?\d\d(?::\d\d)?(?:\s?[ap]m)?)?+[\s|:=*)-]+({VALUE})(?![\w/])(?: (\w+))?"
+_AFTER_DATE = rf"(?>(?:[ @]+(?:at\s)?\d\d?:?\d\d(?::\d\d)?(?:\s?[ap]m)?)?)[\s|:=*)-]+({VALUE})(?![\w/])(?: (\w+))?"
 _BEFORE_DATE = rf"\n[ *-]*({VALUE})[ \t|(-]+\Z"
 _ROW_AFTER_HEADINGS = re.compile(r"(?P<headings>(?: +[a-z]+\d?)*)  +(?P<numbers>\d[\d./%]*(?: +\d[\d./%]*){2,})")
 _STARTS_DATED_ROWS = re.compile(r"[^.\d]{0,70}(?:\d[^.\d]{1,50})?\d+(?:[/.-]\d|, ?\d{4}|-[a-z]{3}-\d| [a-z]{3,9} \d\d)")

@@ -6,6 +6,7 @@ from chartsift.engine.facts.values.measure import Name, Value
 from chartsift.engine.facts.values.vocabulary import roles, words_of
 from chartsift.engine.text.sentences import WRAPPED_LINE
 
+_NEW_LINE = re.compile(r"[ \r]*\n[A-Z][a-z]")
 _NEXT = re.compile(
     r"(?P<gap> ?\n|[ -]?)(?P<word>[a-z][a-z0-9]*)(?P<label>[ a-z]{0,12}:)?|(?P<more>\s?/\s?\d|%|°[cf]|-\d)"
 )
@@ -20,7 +21,7 @@ _GOES_ON = ("joint", "aside", "to", "time")
 def is_numeral(text: str, folded: str, value: Value) -> bool:
     """Of a value in letters: not the pronoun "I", the "IV" of a drip, or the "one" of "one of the factors"."""
     written, following = text[value.start : value.end], _NEXT.match(folded, value.end)
-    word = following["word"] if following and not following["label"] else None
+    word = following["word"] if following and not (following["label"] or _NEW_LINE.match(text, value.end)) else None
     if written.lower() in ("i", "o", "iv"):
         stands_alone = not folded.startswith("/", value.end) and (word is None or roles().get(word) in _GOES_ON)
         return stands_alone and (written.isupper() or written == "o")

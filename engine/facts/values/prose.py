@@ -21,13 +21,13 @@ _STRAIGHT_BEFORE = rf"(?:\b(?:is|was|stands|measures|and|about|only)|,) ({VALUE}
 _SHARES = (
     r"(?:[,;(]|\b(?:with|and|of|[a-z]+ed|[a-z]+ing|shows|diff\w*:?))\s?(?:[\d.]+% [a-z]+ )*([\d.]+(?:%| percent)) \Z"
 )
-_ENDS_IN  # "Blood sugar today after lunch was 155", "platelets on his CBC are 215".
+# "Blood sugar today after lunch was 155", "platelets on his CBC are 215".
 _AFTER_ITS_OCCASION = (
     r"(?: today| this \w+)?(?: (?:on|at|after|before|prior to|from|in|by|this|today)\b)"
     r"(?:(?: |(?<=\d), )(?!(?:and|with|but|when|which|dose|goal|target|[a-z]+ed)\b)[\w/]+){0,4}? (?:was|is|were|are) "
     + f"({VALUE})"
 )
-_NUMBER = re.compile(r":? (?:[\d.]+% [a-z]+ )*[\d.]++%?+(?! [a-z])")
+_ENDS_IN_NUMBER = re.compile(r":? (?:[\d.]+% [a-z]+ )*[\d.]++%?+(?! [a-z])")
 _LEADS_TO_VALUE = (" a ", " an ", "grade ", " is ", " was ", " with ", " of ")
 _VALUE_IS_NEXT = re.compile(r"\)?(?::| score of| of| is| was)? \d")
 _IN_TURN = re.compile(
@@ -59,8 +59,8 @@ def values_after(text: str, folded: str, name: Name, end: int) -> list[Value]:
     if values := linked_values(text, folded, name, near):
         restated = name.measure.has_grades and verdict(folded, name, values[-1].end, near)
         return [*values, restated] if restated else values
-    if name.sure:
-        return answer_in_block(folded, name, end) or _only_candidate(folded, name, near)
+    if name.sure and (values := answer_in_block(folded, name, end) or _only_candidate(folded, name, near)):
+        return values
     found = not name.measure.has_grades and name.measure.pattern(_AFTER_ITS_OCCASION).match(folded, name.end, near)
     value = found and value_at(folded, name, *found.span(1))
     return [value] if value and name.measure.fits(value) and _is_bare(folded, value) else []
