@@ -33,6 +33,17 @@ _SEROLOGY = re.compile(
     rf"{_TEST}(?:[ \t:|]|\.\.+|is\b|was\b)*(?P<negative>{_NEGATIVE})"
     rf"(?:[ \t|]+(?:(?P<positive>reactive|positive)|{_NEGATIVE}))?\b(?! (?!on |in |and )[a-z]{{2}})"
 )
+_OTHER_TEST = (
+    r"hiv|hbv|hcv|hav|hep(?:atitis)?(?: [abc]\b| panel)|[abc]\b|hbsag|anti-h[bc]\w+|rpr|vdrl|syphilis"
+    r"|gc\b|ct\b|gonorrh\w+|chlamydia|quantiferon|tb\b|cmv|ebv|htlv|serolog\w+"
+)
+_SHARED_RESULT = re.compile(
+    rf"(?P<others>{_TEST}(?:(?:{_OTHER_TEST}){_TEST}){{0,8}})(?:[ :]|(?:is|was|are|were|all|both)\b)*"
+    rf"(?P<negative>(?:{_NEGATIVE})\b(?! (?!on |in |and )[a-z]{{2}})|(?<=[a-z])-(?=[,;.]|$))",
+    re.MULTILINE,
+)
+_HAS = re.compile(r"(?i)\b(?:with|has|known)\s(?:\w+\s)?\Z")
+_JOINED = re.compile(r"/|&|\b(?:and|all|both|are|were)\b|,.*,")
 _NOT_YET = re.compile(r"\b(?:not?|never|without|failed|if|until|goal|check|aim|to|for|will)\s(?:\w+\s){0,2}\Z")
 _ANOTHER = re.compile(
     r"\b(?:hiv|hbv|hcv|hep(?:atitis)?\s[abc]|creatinine|\w+itis|rash|pain|fever|cough|pneumonia)\b|\n\s*[\n#\d]"
@@ -42,9 +53,16 @@ _SAME = {"hepatitis C": ("hcv", "hep c", "hepatitis c", "hepatitis"), "hepatitis
 
 
 def serology_context(fact: Fact) -> Context:
-    result = _SEROLOGY.match(fold(fact.note.text), fact.term[1])
-    if not result or fact.context.assertion not in (Assertion.AFFIRMED, Assertion.NEGATED):
+    folded, end = fold(fact.note.text), fact.term[1]
+    if fact.context.assertion not in (Assertion.AFFIRMED, Assertion.NEGATED):
         return fact.context
+    if not (result := _SEROLOGY.match(folded, end)):
+        shared = not (fact.context.past or _HAS.search(fact.before)) and _SHARED_RESULT.match(folded, end)
+        if not (shared and fact.is_affirmed):
+            return fact.context
+        # "HIV, HCV negative" may tell of one who has HIV.
+        is_unclear = shared["others"].count(",") == 1 and not _JOINED.search(f"{fact.before}{shared[0]}")
+        return Context(Assertion.UNCERTAIN if is_unclear else Assertion.NEGATED, shared["negative"])
     return Context() if result["positive"] else Context(Assertion.NEGATED, result["negative"])
 
 

@@ -5,11 +5,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from chartsift.engine.records import Assertion
-from chartsift.engine.text.cues import cue_list, cues_in, holds_any, words_of
+from chartsift.engine.text.cues import JOINERS, cue_list, cues_in, holds_any, words_of
 from chartsift.engine.text.leading import reaching_forward
 from chartsift.engine.text.presupposing import is_presupposed
 from chartsift.engine.text.relatives import is_own, owner_of
-from chartsift.engine.text.trailing import cue_following, cues_later
+from chartsift.engine.text.trailing import LONGEST_LIST, closing_denial, cue_following, cues_later
 
 # Where several kinds reach a term, the first of these holds.
 _PRECEDENCE = ("general", "family", "negated", "allergy", "stopped", "planned", "uncertain", "set aside")
@@ -78,7 +78,9 @@ def read_around(
     elif is_habit and (ending := cues_later(trailing[:6], can_stop).get("stopped")) in ("quit", "gave up"):
         reaching = {"stopped": ending} | {kind: cue for kind, cue in reaching.items() if kind != "negated"}
     if not reaching:
-        return _PLAIN
+        is_listed = trailing[:1] and trailing[0] in JOINERS and len(leading) < LONGEST_LIST
+        closing = is_listed and closing_denial(leading, trailing)
+        return Context(Assertion.NEGATED, closing) if closing else _PLAIN
     if "family" in reaching and is_own(leading, trailing, reaching["family"]):
         del reaching["family"]
     is_talked_of = reaching.get("planned", "").startswith(("discuss", "talked"))

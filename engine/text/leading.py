@@ -74,7 +74,7 @@ def _reaches(kind: str, role: str, cue: Cue, words: list[str], following: list[s
     if cue.text == "negative":
         # "Negative dysphagia", but not "culture negative endocarditis".
         return not between and words[cue.start - 1 : cue.start] in ([], [","], [";"])
-    if cue.text in ("?", "non", "pre", "ex", "°"):
+    if cue.text in ("?", "non", "pre", "ex", "°", "otherwise"):
         return not between
     joints = [position for position, word in enumerate(between) if word in JOINERS]
     if role == "near":

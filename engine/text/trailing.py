@@ -1,9 +1,9 @@
 """The cues after a term that are about it."""
 
-from chartsift.engine.text.cues import Cue, cue_list, cues_in
+from chartsift.engine.text.cues import JOINERS, Cue, cue_list, cues_in
 from chartsift.engine.text.leading import NEAR_WORDS, is_only_intended
 
-LONGEST_ORDER = 9
+LONGEST_ORDER, LONGEST_LIST, LONGEST_NAME = 9, 16, 3
 _TRAILING = ("after", "ignored", "relatives")
 _LATER = ("later", "throughout", "ignored")
 
@@ -30,6 +30,18 @@ def cue_following(words: list[str], is_label: bool) -> dict[str, str]:
         # "Smoking history: none"
         return {"past": cue.text} | cue_following(words[cue.end :], is_label=rest == [":"])
     return {}
+
+
+def closing_denial(leading: list[str], words: list[str]) -> str:
+    """The answer to a list that opens its sentence: "gout, asthma, stroke: none", "MI and PE were excluded"."""
+    cue = next((cue for cue in cues_in(words[:LONGEST_LIST], _TRAILING) if ("negated", "after") in cue.roles), None)
+    if not cue or _has_object(words[cue.end :]) or not (link := words[cue.start - 1 : cue.start]):
+        return ""
+    listed = " ".join("," if word in JOINERS else word for word in (*leading, "_", *words[: cue.start - 1]))
+    items = [item.split() for item in listed.split(",")]
+    is_plural = link[0] in ("are", "were", "both", "all") and len(items) > 1
+    is_list = all(len(item) <= LONGEST_NAME and cue_list("grammar", "no_name").isdisjoint(item) for item in items)
+    return cue.text if is_list and (is_plural or (link[0] in ":-" and len(items) > 2)) else ""
 
 
 def _is_about_term(cue: Cue, rest: list[str], gap: list[str], is_label: bool) -> bool:

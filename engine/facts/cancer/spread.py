@@ -77,7 +77,8 @@ def _reach(report: Report, fact: Fact) -> Reach:
             return "nodes"
         if any(not _NOT_THE_ORGAN.match(text, organ.end()) for organ in organs):
             return "distant"
-        if is_nodal and not describes_a_cancer(report, fact):
+        is_of_node = words("nodes").search(fact.before.lower().rpartition(":")[0])
+        if is_nodal and (is_of_node or not describes_a_cancer(report, fact)):
             return "nodes"
     if report.is_pathology or _MEASURED.search(report.before(start, 30)):
         return "nodes" if report.is_near("nodes", fact.term, 120) else "unclear"

@@ -169,7 +169,8 @@ def _by_mood(folded: str, statement: Statement, value: Value) -> str:
         elif _is_instruction(folded, cue, statement, value):
             continue
         elif kind == "condition" or (kind == "order" and (value.bound or len(value.numbers) > 1)):
-            if reaches(folded, cue, _anchor(cue, statement, value), LONGEST_CONDITION):
+            is_in_its_list = cue.entry.startswith("would") and is_demand(value)
+            if is_in_its_list or reaches(folded, cue, _anchor(cue, statement, value), LONGEST_CONDITION):
                 return because(CONDITION, cue)
         elif kind == "goal":
             anchor = _anchor(cue, statement, value)
