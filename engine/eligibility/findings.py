@@ -43,8 +43,15 @@ class Finding(Struct, gc=False):
     value: str = ""
 
     def evidence(self) -> Evidence:
-        weighed = {name: getattr(self, name) for name in ("assertion", "cue", "date", "out_of_window", "value")}
-        return replace(self.fact.evidence(), concept=self.concept.name, **weighed)
+        return replace(
+            self.fact.evidence(),
+            concept=self.concept.name,
+            assertion=self.assertion,
+            cue=self.cue,
+            date=self.date,
+            out_of_window=self.out_of_window,
+            value=self.value,
+        )
 
     def set_aside(self, cue: str) -> None:
         self.assertion, self.cue, self.bearing = Assertion.SET_ASIDE, cue, Bearing.NONE

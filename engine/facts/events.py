@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from chartsift.engine.facts.dating import FARTHEST_DATE, ONLY_LEADS, date_beside, date_over
 from chartsift.engine.facts.fact import Fact
-from chartsift.engine.text.cues import words_of
 from chartsift.engine.text.date_forms import MONTH
 from chartsift.engine.text.dates import Dated, dates_in, days_in
 from chartsift.engine.text.numbers import COUNT, count_of
@@ -115,7 +114,7 @@ def _in_story(fact: Fact, folded: str, *, is_anchored: bool = False) -> Dated | 
     """ "In March 2019 she presented with chest pain. She was found to have an NSTEMI"."""
     note, (start, end) = fact.note, fact.sentence
     later = _LATER.match(folded, start, end)
-    goes_on = later or not _GOES_ON.isdisjoint(words_of(folded[start:end]))
+    goes_on = later or not _GOES_ON.isdisjoint(folded[start:end].split())
     if not (goes_on and _MAY_HOLD_DATE.search(folded, max(0, start - LONGEST_STORY * USUAL_SENTENCE), start)):
         return None
     if not later and _OPENS_EPISODE.search(folded, start, end):

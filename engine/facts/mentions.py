@@ -14,7 +14,7 @@ from chartsift.engine.records import Assertion, Note
 from chartsift.engine.terminology.annotator import Hit
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.text.assertion import Context
-from chartsift.engine.text.dates import Dated, dates_in
+from chartsift.engine.text.dates import dates_in
 from chartsift.engine.text.sections import section_at
 from chartsift.engine.text.sentences import sentence_around
 
@@ -35,7 +35,6 @@ _BARE_LABEL = re.compile(
 
 def mentioned_facts(note: Note, order: int, hits: Iterable[Hit], knowledge: Knowledge) -> Iterator[Fact]:
     text, sentence = note.text, (0, 0)
-    dates_by_sentence: dict[tuple[int, int], list[Dated]] = {}
     for concept, start, end in hits:
         if end > sentence[1] or start < sentence[0]:
             sentence = sentence_around(text, start, end)
@@ -44,9 +43,7 @@ def mentioned_facts(note: Note, order: int, hits: Iterable[Hit], knowledge: Know
         if (is_habit or concept.kind is Kind.DRUG) and (sequel := _GIVES_UP.match(text, sentence[1])):
             fact.sentence = sentence[0], sequel.end()
         fact.section = section_at(text, start)
-        if fact.sentence not in dates_by_sentence:
-            dates_by_sentence[fact.sentence] = dates_in(text, *fact.sentence, note.date)
-        if dates := dates_by_sentence[fact.sentence]:
+        if dates := dates_in(text, *fact.sentence, note.date):
             fact.dated = date_event(fact, dates, is_habit=is_habit)
         fact.context = context_of(fact, knowledge)
         if not (fact.dated or is_habit) and fact.context.assertion in (Assertion.AFFIRMED, Assertion.STOPPED):

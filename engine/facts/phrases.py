@@ -92,7 +92,12 @@ def _form(words: list[str], site: Concept | None) -> Form:
         {stem(form) for form in variants(word)[:3] if " " not in form} | _synonyms().get(stem(word), set())
         for word in words
     )
-    return Form(tuple(sorted(map(frozenset, alike), key=lambda stems: (-min(map(len, stems)), min(stems)))), site)
+    return Form(tuple(sorted(map(frozenset, alike), key=_commonness)), site)
+
+
+def _commonness(stems: frozenset[str]) -> tuple[bool, int, str]:
+    """A note is scanned for a form's first word, so the rarest should lead."""
+    return not stems.isdisjoint(map(stem, word_list("common"))), -min(map(len, stems)), min(stems)
 
 
 @cache

@@ -28,6 +28,7 @@ _LINE_END_HYPHEN = re.compile(r"‐(?=\s)")
 _TAG = re.compile(
     r"<(?:(?P<line>br ?/?|/(?:p|tr|li|div))|(?P<cell>/t[dh]><t[dh])|/?(?:p|tr|li|div|t[dh]|b|i|u|em|strong))>"
 )
+_APOSTROPHES = frozenset("´ʼ\ufffd\x92")
 _ASCII = bytes(range(128))
 _LOST_APOSTROPHE = re.compile(r"[?´`ʼ\ufffd\x92](?<=[a-z]n.)(?=t\b)")
 _PAGE_NUMBER = r"(?i:page:? *\d+(?: *(?:of|/) *\d+)?)|- ?\d{1,2} ?-|\f"
@@ -114,11 +115,11 @@ def _odd_characters(text: str) -> Iterator[Edit]:
     # Looking among these few is far quicker than through the whole note.
     unusual = "" if text.isascii() else text.encode(errors="ignore").translate(None, _ASCII).decode()
     yield from pasted_glyphs(text) if max(unusual, default="") >= "\uf000" else ()
-    for mark in _LOST_APOSTROPHE.finditer(text) if "?t" in text or not set("´ʼ\ufffd\x92").isdisjoint(unusual) else ():
+    for mark in _LOST_APOSTROPHE.finditer(text) if "?" in text or not _APOSTROPHES.isdisjoint(unusual) else ():
         yield *mark.span(), "'"
     for at in _LINE_END_HYPHEN.finditer(text) if "‐" in unusual else ():
         yield *at.span(), "-"
-    for tag in _TAG.finditer(text) if "</" in text or "<br" in text else ():
+    for tag in _TAG.finditer(text) if "<" in text else ():
         yield *tag.span(), "\n" if tag["line"] else " | " if tag["cell"] else ""
     for pattern, may_hold in ((_ENTITY, "&" in text), (_ODD, bool(_ODD.search(unusual + " ")))):
         for odd in pattern.finditer(text) if may_hold else ():
@@ -170,7 +171,7 @@ def _interruptions(text: str) -> Iterator[Edit]:
 
 def _double_spacing(text: str) -> Iterator[Edit]:
     """Where every short line has a blank one after it, a blank line ends nothing."""
-    if text.count("\n") >= FEWEST_DOUBLED_BREAKS and _DOUBLE_SPACED.fullmatch(text):
+    if _DOUBLE_SPACED.fullmatch(text) and text.count("\n") >= FEWEST_DOUBLED_BREAKS:
         yield from ((*blank.span(), "") for blank in _BLANK_LINE.finditer(text))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from functools import cache
+from itertools import compress, count
 
 from msgspec import Struct
 
@@ -33,6 +34,8 @@ def words_of(text: str) -> list[str]:
     for unspaced in text.lower().replace("’", "'").replace("‑", "-").replace("( - )", "(-)").split():
         if unspaced.isalpha():
             words.append(unspaced)
+        elif unspaced[-1] in ",.:" and unspaced[:-1].isalpha():
+            words += unspaced[:-1], unspaced[-1]
         else:
             words += _WORD.findall(unspaced)
     return words
@@ -64,11 +67,11 @@ def _by_first_word(names: tuple[str, ...]) -> dict[str, dict[str, list[_Entry]]]
 def cues_in(words: list[str], lists: tuple[str, ...]) -> list[Cue]:
     """The cues of the named lists, longest first where two overlap."""
     table, found, free = _by_first_word(lists), [], 0
-    for position, word in enumerate(words):
-        if word in table and position >= free:
-            following = words[position + 1] if position + 1 < len(words) else ""
-            for phrase, text, roles in table[word].get(following) or table[word][""]:
-                if words[position : position + len(phrase)] == phrase:
+    for position in compress(count(), map(table.__contains__, words)):
+        if position >= free:
+            by_second = table[words[position]]
+            for phrase, text, roles in by_second.get("".join(words[position + 1 : position + 2])) or by_second[""]:
+                if len(phrase) < 3 or words[position : position + len(phrase)] == phrase:
                     free = position + len(phrase)
                     found.append(Cue(position, free, text, roles))
                     break
@@ -76,5 +79,4 @@ def cues_in(words: list[str], lists: tuple[str, ...]) -> list[Cue]:
 
 
 def holds_any(words: list[str], kind: str, name: str) -> bool:
-    joined = f" {' '.join(words)} "
-    return any(f" {phrase} " in joined for phrase in cue_list(kind, name))
+    return any((kind, name) in cue.roles for cue in cues_in(words, (name,)))

@@ -3,6 +3,7 @@
 import calendar
 import datetime
 import re
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from ahocorasick_rs import AhoCorasick
@@ -99,6 +100,7 @@ _ONLY_DAY_FIRST = re.compile(r"(?<![\d/-])(?:1[3-9]|2\d|3[01])([/-])(?:0?[1-9]|1
 _ONLY_MONTH_FIRST = re.compile(r"(?<![\d/-])(?:0?[1-9]|1[0-2])([/-])(?:1[3-9]|2\d|3[01])\1\d\d")
 
 
+@lru_cache(maxsize=8)
 def dates_in(text: str, start: int, end: int, written_on: Date | None) -> list[Dated]:
     """The dates in `text[start:end]`. With no day of writing, only those that stand by themselves."""
     lowered = text[start:end].replace("İ", "I").lower()

@@ -45,7 +45,7 @@ def field_answer(folded: str, term: tuple[int, int], sentence: tuple[int, int], 
     reach = min(end, term_end + LONGEST_FIELD)
     if answer := _in_run_on_form(folded, term, sentence):
         return kinds[answer], answer
-    if led := _LEADING_ANSWER.search(folded, max(0, term[0] - 18), term[0]):
+    if led := _LEADING_ANSWER.match(folded, folded.rfind("\n", 0, term[0]) + 1, term[0]):
         return kinds[led[1] or led[2]], led[1] or led[2]
     if choice := _MAY_BE_CHOICE.search(folded, term_end, reach) and _CHOICES.match(folded, term_end, reach):
         ticked = choice["led"] or choice["trailed"] or ""

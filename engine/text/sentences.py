@@ -1,6 +1,7 @@
 """The sentence around a position. Notes are never split whole: most of their sentences hold no term."""
 
 import re
+from collections.abc import Iterator
 from string import ascii_letters
 
 from chartsift.engine.text.wordlists import word_set
@@ -12,7 +13,8 @@ WRAPPED_LINE = range(52, 101)
 LONGEST_TYPED_LINE = 160
 
 # A pattern skips ahead to its first characters only if each choice opens with a plain one.
-_CANDIDATE = re.compile(r"\.|!|\?|\n|•|:(?=\s*1[.)]\s)|   +")
+_MARK = re.compile(r"\.|!|\?|\n|•|:(?=\s*1[.)]\s)")
+_MARK_OR_GAP = re.compile(rf"{_MARK.pattern}|   +")
 _LIST_NUMBER = re.compile(r"\d{1,2}[.)](?:\s|[A-Z])")
 _NEW_ITEM = re.compile(r"[ \t]*(?:[-*•#>\[☐☑☒]|\d{1,2}[.)]\s|[A-Za-z][\w/ &]{0,30}:|\r?\n|$)")
 _COLUMNS = re.compile(r"\S(?: {3,}|\t| \| )\S")
@@ -25,7 +27,7 @@ def sentence_around(text: str, start: int, end: int) -> tuple[int, int]:
     """The span of the sentence that holds `text[start:end]`, without the space around it."""
     first = _start_before(text, start)
     last = min(len(text), end + LONGEST_REACH)
-    for mark in _CANDIDATE.finditer(text, end, last):
+    for mark in _candidates(text, end, last):
         if _ends_sentence(text, *mark.span()):
             last = mark.start() if mark[0] == "•" else mark.end()
             break
@@ -39,12 +41,17 @@ def _start_before(text: str, position: int) -> int:
     # Most sentences start close by, and a short look is quicker.
     for reach in (USUAL_REACH, LONGEST_REACH):
         earliest = max(0, position - reach)
-        for mark in reversed(list(_CANDIDATE.finditer(text, earliest, position + 3))):
+        for mark in reversed(list(_candidates(text, earliest, position + 3))):
             if mark.end() <= position and _ends_sentence(text, *mark.span()):
                 return mark.end()
         if not earliest:
             return 0
     return text.find(" ", earliest, position) + 1 or earliest
+
+
+def _candidates(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
+    """Spaces are so many that looking at each is worth avoiding."""
+    return (_MARK_OR_GAP if text.find("   ", start, end) >= 0 else _MARK).finditer(text, start, end)
 
 
 def _ends_sentence(text: str, start: int, end: int) -> bool:
