@@ -1,7 +1,7 @@
 """A phrase as its words: any of their inflections and synonyms, in any order, with its site apart."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -31,8 +31,9 @@ class OpenTerm(Concept, frozen=True):
 
 def phrase_for(text: str, terminology: Terminology) -> OpenTerm:
     """Words that the terminology may lack. In "rib fracture" or "lung opacity", it may still know the finding."""
-    concept = terminology.find(text) or Concept(f"words:{fold(text)}", text, Kind.CONDITION)
     words, site = _apart(text)
+    invasion = terminology.find(f"{site.name} invasion") if site and len(words) == 1 and is_spread(text) else None
+    concept = terminology.find(text) or invasion or Concept(f"words:{fold(text)}", text, Kind.CONDITION)
     forms = [_form(words, site)._replace(is_as_asked=True) if words else _form(fold(text).split(), None)]
     if site and words and (finding := terminology.find(" ".join(words))):
         forms += [
@@ -60,6 +61,10 @@ def tells_of_spread(form: Form) -> bool:
     return any(stem(word) in stems for word in word_list("spreading") for stems in form.words)
 
 
+def is_spread(text: str) -> bool:
+    return tells_of_spread(_form(fold(text).split(), None))
+
+
 @cache
 def word_list(name: str) -> tuple[str, ...]:
     return tuple(phrases(data_file("phrases", __package__)[name]))
@@ -84,7 +89,17 @@ def _forms_of(concept: Concept, terminology: Terminology, *, is_sited: bool) -> 
 def _apart(text: str) -> tuple[list[str], Concept | None]:
     site = next(iter(site_annotator().annotate(text)), None)
     rest = f"{text[: site.start]} {text[site.end :]}" if site else text
-    return [word for word in fold(rest).split() if word not in word_list("empty")], site and site.concept
+    words = [word for word in fold(rest).split() if word not in word_list("empty")]
+    if site and is_spread(rest):
+        words = [word for word in words if word not in word_list("tumors")]
+    return words, site and site.concept
+
+
+@lru_cache(maxsize=4096)
+def site_named(text: str) -> Concept | None:
+    """The site, if the words say no more than where: "in the thoracic spine"."""
+    words, site = _apart(text)
+    return None if words else site
 
 
 def _form(words: list[str], site: Concept | None) -> Form:

@@ -5,34 +5,38 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterator, Mapping
 from copy import copy
-from functools import cache, lru_cache
+from functools import cache
 from itertools import product
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from chartsift.engine.facts.abbreviations import as_defined
 from chartsift.engine.facts.phrases import Form, OpenTerm, tells_of_spread, word_list
+from chartsift.engine.facts.placing import (
+    LONGEST_LABEL,
+    WORD,
+    Span,
+    names_part,
+    parts_of,
+    qualifies_next,
+    site_beside,
+    surroundings,
+    words_between,
+)
 from chartsift.engine.terminology.annotator import Hit, MakeAnnotator
 from chartsift.engine.terminology.concepts import Concept, Terminology
-from chartsift.engine.terminology.sites import anatomy, site_annotator
+from chartsift.engine.terminology.sites import anatomy
 from chartsift.engine.terminology.spelling import flatten
 from chartsift.engine.text.cues import cues_in, words_of
 from chartsift.engine.text.outline import is_report
-from chartsift.engine.text.sections import section_at
-from chartsift.engine.text.sentences import sentence_around
 from chartsift.engine.text.spacing import fold
 from chartsift.engine.text.stems import SHORTEST_STEM, stem
 
-Span = tuple[int, int]
-
-FARTHEST_WORD, FARTHEST_SITE = 5, 9
+FARTHEST_WORD = 5
 """In words."""
-NEARBY, LONGEST_LABEL = 70, 25
-_WORD = re.compile(r"[a-z0-9]+")
-_CLAUSE_END = re.compile(r";|\b(?:but|however|although|whereas|while|otherwise)\b")
-_NEAR = "overlying|projecting|projects|extending|adjacent|abutting|near|suggest\\w*|consistent|compatible|causing"
-_ITEM_END = re.compile(rf"{_CLAUSE_END.pattern}|[,:]|\b(?:and|or|nor|with|without|no|{_NEAR})\b")
-_ADJECTIVE = re.compile(r"[a-z]*(?:ed|ous|al|ic|ar|ive|ent|ow|at|ig|ick|ide|tty)|large|dense|small")
+NEARBY = 70
+# "Extends to the capsule" stops short of it, and a label's bracket only explains the label.
+_NO_SPREAD = re.compile(r"extend\w* (?:up |close )?to\b|[^():]{0,60}\)\s*:")
 
 
 class Vocabulary:
@@ -76,7 +80,8 @@ class Vocabulary:
         flat, starts = flatten(f" {text} "), [hit.start for hit in hits]
         for index, start, _ in self._scanner.find_matches_as_indexes(flat, overlapping=True):
             (prefix, one), end = self._starts[index], flat.find(b" ", start + 1) - 1
-            if stem(flat[start + 1 + len(prefix) : end + 1].decode()) != one:
+            word = flat[start + 1 + len(prefix) : end + 1].decode()
+            if stem(word) != one or word in word_list("false_stems"):
                 continue
             nearby, found = flat[max(0, start - NEARBY) : end + NEARBY], set()
             for phrase, form in self._by_stem[one]:
@@ -84,9 +89,18 @@ class Vocabulary:
                     continue
                 known = hits[bisect_right(starts, start) - 1] if hits and starts[0] <= start else None
                 is_known = known and start < known.end and known.concept in self._kinds_of(phrase.names)
-                if not is_known and (span := _match(text, fold(text), form, (start, end))):
+                span = None if is_known else _match(text, fold(text), form, (start, end))
+                if span and not self._names_another(fold(text), (start, end), phrase):
                     found.add(phrase)
                     yield Hit(phrase, *span)
+
+    def _names_another(self, folded: str, word: Span, phrase: OpenTerm) -> bool:
+        """Cystic fibrosis is no kind of fibrosis."""
+        pair = " ".join(WORD.findall(folded, max(0, word[0] - LONGEST_LABEL), word[1])[-2:])
+        own, longer = self._terminology.find(folded[slice(*word)]), self._terminology.find(pair)
+        if not (own and longer and fold(longer.name) == pair):
+            return False
+        return longer not in self._kinds_of(own) | self._kinds_of(phrase.names)
 
 
 def _may_match(form: Form, nearby: bytes, text: str) -> bool:
@@ -109,101 +123,41 @@ def _scanner(stems: frozenset[str]) -> BytesAhoCorasick:
 @cache
 def _site_scanner(site: Concept) -> BytesAhoCorasick:
     return _scanner(
-        frozenset(key.split()[-1][: SHORTEST_STEM + 1] for part in _parts(site) for key in anatomy().keys(part))
+        frozenset(key.split()[-1][: SHORTEST_STEM + 1] for part in parts_of(site) for key in anatomy().keys(part))
     )
 
 
 def _match(text: str, folded: str, form: Form, anchor: Span) -> Span | None:
     """Where a form's words stand around its first. With a cue among them it is the last alone, which that reaches."""
     is_lone = len(form.words) == 1 and not form.site
-    sentence, clause, item = (anchor, anchor, anchor) if is_lone else _surroundings(text, folded, anchor)
+    sentence, clause, item = (anchor, anchor, anchor) if is_lone else surroundings(text, folded, anchor)
     spans = [anchor]
     for stems in form.words[1:]:
         near = (
             word.span()
-            for word in _WORD.finditer(folded, *clause)
+            for word in WORD.finditer(folded, *clause)
             if stem(word[0]) in stems and word.span() not in spans
         )
-        nearest = min(near, key=lambda span: _apart(folded, span, anchor), default=None)
-        if not nearest or _apart(folded, nearest, anchor) > (FARTHEST_WORD if item[0] <= nearest[0] < item[1] else 2):
+        nearest = min(near, key=lambda span: words_between(folded, span, anchor), default=None)
+        if not nearest or words_between(folded, nearest, anchor) > (
+            FARTHEST_WORD if item[0] <= nearest[0] < item[1] else 2
+        ):
             return None
         spans.append(nearest)
+    last = max(spans)
+    # In "low volumes with increased markings", the adjective has a noun of its own.
+    if not item[0] <= min(spans)[0] <= last[0] < item[1] and qualifies_next(folded, last, sentence):
+        return None
+    if tells_of_spread(form) and any(_NO_SPREAD.match(folded, start) for start, _ in spans):
+        return None
     is_reversed = any(folded.endswith(("non-", "non "), 0, start) for start, _ in spans)
     if is_reversed and not any("non" in stems for stems in form.words):
         return None
-    last = max(spans)
     if form.site:
-        if (site := _site(text, folded, form, anchor, item, clause)) is None:
+        if (site := site_beside(text, folded, form.site, anchor, item, clause, spreads=tells_of_spread(form))) is None:
             return None
-        if not (site or form.is_as_asked or not _sites_in(text[slice(*sentence)]).isdisjoint(_parts(form.site))):
+        if not (site or form.is_as_asked or names_part(text[slice(*sentence)], form.site)):
             return None
         spans += site
     whole = min(spans)[0], max(spans)[1]
     return last if cues_in(words_of(folded[slice(*whole)]), ("before", "near", "after")) else whole
-
-
-def _site(text: str, folded: str, form: Form, anchor: Span, item: Span, clause: Span) -> list[Span] | None:
-    """Where the site is named beside a finding; nothing if it is only understood; or None if the site is another."""
-    assert form.site
-    site, wanted = form.site, _parts(form.site)
-    sites = [Hit(hit.concept, hit.start + clause[0], hit.end + clause[0]) for hit in _site_hits(text[slice(*clause)])]
-    sites = [hit for hit in sites if not hit.start <= anchor[0] < hit.end or hit.concept in wanted]
-    # "In the left hemithorax" does not say that it is not in the lung.
-    own = [
-        hit
-        for hit in sites
-        if item[0] <= hit.start < item[1] and (hit.concept in wanted or site not in _parts(hit.concept))
-    ]
-    if own:
-        fitting = (hit[1:] for hit in own if hit.concept in wanted and _apart(folded, hit[1:], anchor) <= FARTHEST_SITE)
-        return [span] if (span := min(fitting, key=lambda span: _apart(folded, span, anchor), default=None)) else None
-    if tells_of_spread(form):
-        # "Seminal vesicles: involved", but not another field that follows it.
-        label = _sites_in(text[max(0, item[0] - LONGEST_LABEL) : item[0]].rstrip(" :").rpartition(":")[2])
-        is_answer = text[item[0] - 1 : item[0]] == ":" and ":" not in text[anchor[1] : anchor[1] + 2]
-        return [] if is_answer and not label.isdisjoint(wanted) else None
-    if labelled := _sites_in(section_at(text, anchor[0]).heading):
-        return [] if not labelled.isdisjoint(wanted) else None
-    if not is_report(text):
-        return None
-    if _ADJECTIVE.fullmatch(folded, *anchor) and not folded.startswith(" change", anchor[1]):
-        # "The heart is stable and mildly enlarged", but not "the heart is normal, with enlarged vessels".
-        is_said_of_subject = not _WORD.search(folded, anchor[1], item[1])
-        return (
-            [] if is_said_of_subject and sites and sites[0].concept in wanted and sites[0].start < anchor[0] else None
-        )
-    # A report on a chest need not say where each nodule is.
-    region = wanted.union(*map(_parts, anatomy().parents(site)))
-    return [] if not _sites_in(text).isdisjoint(region) else None
-
-
-@lru_cache(maxsize=1)
-def _surroundings(text: str, folded: str, anchor: Span) -> tuple[Span, Span, Span]:
-    """Its sentence, its clause and its item of a list."""
-    sentence = sentence_around(text, *anchor)
-    return sentence, _around(folded, _CLAUSE_END, sentence, anchor), _around(folded, _ITEM_END, sentence, anchor)
-
-
-def _around(folded: str, parting: re.Pattern[str], sentence: Span, anchor: Span) -> Span:
-    start = max((mark.end() for mark in parting.finditer(folded, sentence[0], anchor[0])), default=sentence[0])
-    end = parting.search(folded, anchor[1], sentence[1])
-    return start, end.start() if end else sentence[1]
-
-
-def _apart(folded: str, one: Span, other: Span) -> int:
-    """How many words lie between two spans."""
-    return len(_WORD.findall(folded, min(one[1], other[1]), max(one[0], other[0])))
-
-
-@lru_cache(maxsize=16)
-def _site_hits(text: str) -> list[Hit]:
-    return site_annotator().annotate(text)
-
-
-def _sites_in(text: str) -> set[Concept]:
-    return {hit.concept for hit in _site_hits(text)}
-
-
-@cache
-def _parts(site: Concept) -> set[Concept]:
-    return anatomy().with_descendants(site)

@@ -12,6 +12,8 @@ from chartsift.engine.eligibility.wording.words import telling_stems, wording_da
 from chartsift.engine.facts.demographics import AGE
 from chartsift.engine.facts.fact import Fact, in_order_of_time
 from chartsift.engine.facts.history import age_at, times_of
+from chartsift.engine.facts.phrases import site_named
+from chartsift.engine.facts.placing import is_at
 from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.spelling import fold
@@ -96,6 +98,8 @@ def _gauged(target: Target, findings: Sequence[Finding], chart: ChartFacts) -> V
 
 def _saying(words: str, facts: Sequence[Fact]) -> Fact | None:
     """The first that the chart narrows in the criterion's own words."""
+    if (site := site_named(words)) and (placed := [fact for fact in facts if is_at(fact.note.text, fact.term, site)]):
+        return placed[0]
     if not (wanted := telling_stems(words)) or not words.isascii() or any(map(str.isdigit, words)):
         return None
     # A stem is how its word begins, but for a last letter.

@@ -1,5 +1,6 @@
 """What a phrase asks that names a finding, a drug or a procedure, known to the terminology or not."""
 
+from dataclasses import replace as changed
 from functools import cache
 from typing import Any
 
@@ -21,6 +22,7 @@ from chartsift.engine.eligibility.wording.words import (
 )
 from chartsift.engine.facts.cancer.results import reading_of
 from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.facts.phrases import is_spread, site_named, word_list
 from chartsift.engine.questions.criteria import Condition
 from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.terminology.sites import site_annotator
@@ -158,6 +160,8 @@ class Things:
             or len(name) < 3
         ):
             return None
+        if is_spread(name) and site_named(text_of(phrase.tail)):
+            name, phrase = f"{name} {text_of(phrase.tail)}", changed(phrase, tail=[])
         fields: dict[str, Any] = {"phrases": (name, *(word.text for word in phrase.having("abbreviation")))}
         is_sure = (self.is_whole and not phrase.tail) or is_clinical(name, self._knowledge.terminology)
         # A chart names what a thing is, and seldom what it is not.
@@ -165,7 +169,9 @@ class Things:
         unless = self._exceptions(phrase, None)[1]
         found = self._leaf(dict(fields), Kind.CONDITION, [], phrase, "ever")
         # A chart that has its most telling word may be saying it in other words.
-        telling = max((w for w in name.split() if not _is_everyday(w)), key=len, default=name)
+        telling = max(
+            (w for w in name.split() if not (_is_everyday(w) or w in word_list("empty"))), key=len, default=name
+        )
         if telling != name and not phrase.tail and not site_annotator().annotate(name):
             found = any_of([found, self._leaf({"phrases": (telling,)}, Kind.CONDITION, names, phrase, "ever")])
         return all_of([found, unless])

@@ -115,7 +115,9 @@ def _grades(match: re.Match[str]) -> Fields:
 
 
 def _differentiation(match: re.Match[str]) -> Fields:
-    return _is(of.GRADE, *(level for word, level in DIFFERENTIATED.items() if word in match[0]))
+    """The four-tier systems call both of their worst grades poorly differentiated."""
+    levels = [level for word, level in DIFFERENTIATED.items() if word in match[0]]
+    return _is(of.GRADE, *levels, *["4"] * ("3" in levels))
 
 
 _FORMS: dict[str, Form] = {

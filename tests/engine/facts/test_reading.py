@@ -16,7 +16,7 @@ def screener(question):
     return Screener([Criterion(id="Q", question=question)])
 
 
-CASES = [*cases_in("engine/facts/reading_cases.txt"), *cases_in("engine/facts/clause_cases.txt")]
+CASES = [case for kind in ("reading", "clause", "finding") for case in cases_in(f"engine/facts/{kind}_cases.txt")]
 
 
 @pytest.mark.parametrize(("question", "value", "text"), CASES)
