@@ -13,7 +13,9 @@ from chartsift.engine.text.spacing import fold
 LONGEST_ALLERGY_LIST = 400
 
 GIVEN = re.compile(r"\b(?:received|given|took|treated|got|underwent|course|cycles?|was on|had)\b", re.IGNORECASE)
-_DOSE = re.compile(r"\d\s*(?:mg|mcg|units?)\b|\b(?:takes|taking|continue|daily|bid|start|on|given)\b", re.IGNORECASE)
+_DOSE = re.compile(
+    r"\d\s*(?:mg|mcg|units?)\b|\b(?:takes|taking|took|tolerate[sd]|continue|daily|bid|start|on|given)\b", re.IGNORECASE
+)
 _WAS = re.compile(r"\b(?:was|were|had|took|used|hold|held)\b", re.IGNORECASE)
 _ON = re.compile(r"\b(?:on|takes|taking) (?:(?:chronic|daily|oral|long.term|lifelong|\w+ and) )?$", re.IGNORECASE)
 _WAS_ON = re.compile(
@@ -44,7 +46,9 @@ _ALREADY = re.compile(
     r"\b(?:still|continue[sd]?|chronic\w*|daily|ongoing|long-?term|lifelong|(?:went\son|gone\son|had|proceeded)\sto)\b"
     r"|\d\s?(?:mg|units)\b"
 )
-_TOLERATED = re.compile(r"(?i)(?:,[^,;()]{0,25},)? (?:with no|without(?: any)?) (?:reaction|problem|issue)")
+_TOLERATED = re.compile(
+    r"(?i)(?:,[^,;()]{0,25},|(?: \w+){1,3})? (?:with no|without(?: any)?) (?:reaction|problem|issue)"
+)
 _ALLERGY_HEADING = re.compile(
     r"^\W*(?:(?:\w+ )?allerg(?:y|ies|ens?)\b(?![^\n]*\b(?:nkda|nka|none|no known|to)\b)[^\n:.]*:?"
     r"|(?:substance|agent|drug|medication)\W+(?:\w+\W+){0,2}reactions?\b.*) *\n",

@@ -62,14 +62,18 @@ def find_disease(title: str, criteria: Sequence[Criterion], knowledge: Knowledge
             return ()
         is_list = _LIST.search(text) and (is_cancer or not is_asked(named, _LIST.split(text)[0]))
         parts = [text] if is_list else [part for part in _DETAIL.split(text) if is_asked(named, part)]
-        others = [c for part in parts if _CHOICE.search(part) for c in _alternatives(part, knowledge)]
+        others = [
+            c for part in parts if _CHOICE.search(part) for c in _alternatives(_INITIALS.sub("", part), knowledge)
+        ]
         others = [concept for concept in others if concept in knowledge.cancers or not is_cancer]
         others = [c for c in others if c.name == "solid tumor" or not _only_sums_up(c, named, knowledge)]
+        leading = [] if _any_of("preventing").search(title) else next(iter(listed.values()), [])
         # A record also lists what the trial means to prevent or relieve.
         kept = [
             concept
             for concept in named
-            if (others and (concept in knowledge.cancers or not is_cancer))
+            if concept in knowledge.cancers
+            or (not is_cancer and (others or concept in leading))
             or any(is_asked([concept], each) for each in (required if is_cancer else inclusions))
         ]
         return (*_names([*kept, *others], knowledge), *unknown)
@@ -151,6 +155,9 @@ def _names(concepts: Iterable[Concept], knowledge: Knowledge) -> list[str]:
     def is_too_broad(concept: Concept) -> bool:
         kinds = knowledge.below(concept) - {concept}
         if concept in knowledge.cancers - unsited or concept == knowledge.named("solid tumor"):
+            return False
+        # A chart seldom says that a brain tumor is supratentorial.
+        if concept in knowledge.below(knowledge.named("neoplasm")) - unsited and knowledge.cancers.isdisjoint(found):
             return False
         return (concept in unsited and has_site) or (len(kinds) > MOST_KINDS and not kinds.isdisjoint(found))
 

@@ -18,7 +18,7 @@ from chartsift.engine.text.wordlists import data_file, phrases
 from chartsift.engine.trials.hedges import Hedges, says
 
 FEWEST_KINDS_OF_A_BROAD_NAME = 20
-LONGEST_ABBREVIATION = 5
+LONGEST_ABBREVIATION, FEW_WORDS = 5, 8
 LATELY, A_SEASON, A_YEAR = (datetime.timedelta(days) for days in (21, 92, 365))
 _PROVISO = re.compile(r"(?i)\b(?:if|provided|unless|those who)\b")
 _WINDOW = re.compile(r"(?i)\b(?:within|last|past|preceding) (?:the )?(?:\w+ ){1,2}(?:day|week|month|year)")
@@ -84,7 +84,9 @@ class NamedGrounds:
             return False
         if concept in knowledge.cancer_therapies:
             return finding.assertion is Assertion.NEGATED and bool(says("tried").search(ground.hedges.sentence))
-        return not criterion.unread or concept in knowledge.habit_of
+        # An inclusion that asks for a grave history beside the trial's own disease is often a misfiled exclusion.
+        may_be_misfiled = concept.kind is Kind.CONDITION and says("past").search(ground.hedges.sentence)
+        return not (criterion.unread or may_be_misfiled) or concept in knowledge.habit_of
 
     def _is_meant(self, ground: Ground, finding: Finding) -> bool:
         """Whether the criterion's authors had this in mind."""
@@ -94,7 +96,10 @@ class NamedGrounds:
         if " to " in ground.hedges.sentence and not self._allergies.isdisjoint(ground.target.roots):
             return False
         if not names:
-            return not (leaf.phrases and (ground.hedges.is_judged or len(finding.fact.name) <= LONGEST_ABBREVIATION))
+            # One word of many may have been meant only with the others.
+            is_fragment = " " not in finding.fact.name and len(ground.hedges.sentence.split()) > FEW_WORDS
+            is_unsure = ground.hedges.is_judged or is_fragment or len(finding.fact.name) <= LONGEST_ABBREVIATION
+            return not (leaf.phrases and is_unsure)
         name = min(names, key=lambda root: len(knowledge.below(root)))
         if (
             concept in self._tests
@@ -126,13 +131,15 @@ class NamedGrounds:
         """No trial excludes its disease as such, nor the attack or the spread for which the patient is seen."""
         knowledge = self._knowledge
         if concept in knowledge.metastases | knowledge.unsited_cancers and name not in knowledge.metastases:
-            return knowledge.named("cancer") in knowledge.below(name) and not knowledge.cancers.isdisjoint(diseases)
+            is_of_cancer = any(not knowledge.cancers.isdisjoint(knowledge.below(own)) for own in diseases)
+            return is_of_cancer and knowledge.named("cancer") in knowledge.below(name)
         # One cancer of the blood turns into another.
         blood = knowledge.below(knowledge.named("hematologic malignancy"))
         if concept in blood and not blood.isdisjoint(diseases) and blood <= knowledge.below(name):
             return True
         return any(
-            knowledge.are_related(concept, own) and (own in knowledge.below(name) or own in knowledge.episodes)
+            knowledge.are_related(concept, own)
+            and (name == own or name not in knowledge.below(own) or own in knowledge.episodes)
             for own in diseases
         )
 
@@ -196,7 +203,9 @@ class NamedGrounds:
 
 
 def _tells_of_another_year(fact: Fact, window: str | None) -> bool:
-    """A year with no word before it, as in "prednisone burst 2023", is not read as a date."""
+    """As "ulcer 2005" does. A drug's year with no word before it is not read as a date."""
+    if fact.dated and not window and fact.note.date and fact.concept.kind is Kind.CONDITION:
+        return not fact.dated.since and fact.note.date - fact.dated.latest > 3 * A_YEAR
     if fact.dated or not fact.note.date or (window and "year" in window) or fact.section.kind == "medications":
         return False
     is_going_on = says("given", "chart").search(fact.before)

@@ -12,6 +12,8 @@ from chartsift.engine.eligibility.judges.reasons import Judged
 from chartsift.engine.eligibility.reasoner import combine
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.eligibility.wording.parser import read_wording
+from chartsift.engine.facts.cancer.attributes import SIZE
+from chartsift.engine.facts.fact import Amount
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.questions.criteria import Condition, Criterion
 from chartsift.engine.reader import ChartFacts
@@ -20,9 +22,10 @@ from chartsift.engine.trials.clues import is_normal
 from chartsift.engine.trials.grounds import Ground, NamedGrounds, kinds_listed
 from chartsift.engine.trials.hedges import Hedges, hedges_of, says
 
-LONG = 25
-_LOST_SIGN = re.compile(r"(?<![<>≤≥/])(?<!or )= ?\d")
+LONG, MOST_INCLUSIONS = 15, 12
+_LOST_SIGN = re.compile(r"(?<![<>≤≥/])(?<!or )= ?\d|\d ?= ?[A-Za-z]")
 _CHOICES = re.compile(r"(?i)\b(?:one|1|two|2)(?: or more)? of the following[^.]*(?:\.\s+\S.*){2}")
+_USUAL = re.compile(r"(?i)adequate|normal (?:\w+,? ){0,4}function")
 _DENIED = re.compile(r"(?i)\b(?:no|not|without|free|risk|nor)\b[^.;]*$")
 
 
@@ -32,6 +35,7 @@ class Misgivings:
         self._knowledge = knowledge
         self._trials = {criterion.id: trial for trial in trials for criterion in trial[0]}
         self._named, self._organ_function = NamedGrounds(knowledge), kinds_listed("organ_function", knowledge)
+        self._tumors = knowledge.below(knowledge.named("neoplasm")) | knowledge.cancers
         self._hedges, self._subjects = cache(self._hedges_of), cache(self._subjects_of)
 
     def about(
@@ -75,22 +79,34 @@ class Misgivings:
         if ground.hedges.is_scoped:
             return False
         criterion, is_inclusion = ground.criterion, ground.criterion.role == "inclusion"
-        # In a long inclusion that was read in part, a "not" may have been taken to reach too far.
-        if is_inclusion and ground.verdict.holds and criterion.unread and len(ground.hedges.sentence.split()) > LONG:
-            return False
         if leaf.sex and is_inclusion and len({each.sex for each in criterion.leaves()} - {None}) > 1:
             return False
         if leaf.sex and not is_inclusion and criterion.need == 1:
             return False
         if leaf.measure == "age" or leaf.sex or leaf.died:
             return not (ground.criterion.unread and ground.hedges.allows)
+        # In a long sentence that was read in part, any word may have been taken to reach too far, or not far enough.
+        if criterion.unread and len(ground.hedges.sentence.split()) > LONG and not self._is_poor_result(ground):
+            return False
+        if _has_guessed_bounds(ground.target):
+            return False
         if leaf.stage or leaf.attribute:
             return self._is_sound_stage(ground)
         if leaf.bounds:
             return all(self._is_sound_value(ground, finding) for finding in ground.verdict.cited[:1])
         if leaf.result:
             return self._is_sound_marker(ground)
-        return self._named.is_sound(ground)
+        # In "DCIS or LCIS without invasion", the last words may be of both.
+        *others, last = criterion.leaves()
+        is_shared = others == [leaf] and last.check.startswith("without ")
+        return not is_shared and self._named.is_sound(ground)
+
+    def _is_poor_result(self, ground: Ground) -> bool:
+        """No trial is for those whose performance or organs fail its limit, however it is worded."""
+        if ground.target.condition.measure in ("ECOG", "Karnofsky"):
+            return True
+        values = (each for each in ground.verdict.cited[:1] if each.concept in self._organ_function)
+        return any(not is_normal(each.fact.amount, ground.target.lab) for each in values)
 
     def _is_sound_stage(self, ground: Ground) -> bool:
         """A chart repeats the stage at diagnosis long after the cancer has come back."""
@@ -123,13 +139,22 @@ class Misgivings:
         if criterion.role == "exclusion" and self._was_a_test_dropped(ground):
             return False
         # "Adequate organ function" was read with the usual limits, which may not be this trial's.
-        if target.lab and "adequate" in criterion.question.lower() and not re.search(r"\d", criterion.question):
+        if target.lab and _USUAL.search(criterion.question) and not re.search(r"\d", criterion.question):
             return False
-        if not is_normal(amount, target.lab):
+        is_misread = criterion.role == "inclusion" and self._turns_away_the_healthy(ground, finding)
+        if not (is_normal(amount, target.lab) or is_misread):
             return True
         # An inclusion may ask for a high blood pressure, but an exclusion seldom turns away a normal one.
-        is_of_fitness = finding.concept in self._organ_function and ground.own <= self._knowledge.cancers
+        is_of_fitness = ground.own <= self._tumors or _has_lost_its_heading(self._trials[criterion.id][0])
+        is_of_fitness &= finding.concept in self._organ_function
         return criterion.role == "inclusion" and not is_of_fitness
+
+    def _turns_away_the_healthy(self, ground: Ground, finding: Finding) -> bool:
+        """As "AST at most 2.5" would, where the "times the limit" was not understood."""
+        target = ground.target
+        if not target.lab or finding.concept not in self._organ_function or not ground.own <= self._tumors:
+            return False
+        return target.admits(Amount(*[sum(target.lab.normal) / 2] * 2, "")) == ground.verdict.holds
 
     def _was_a_test_dropped(self, ground: Ground) -> bool:
         """As the ejection fraction is from "NYHA II-IV HFrEF (LVEF < 35%)"."""
@@ -147,16 +172,32 @@ class Misgivings:
         return not is_asked_for or bool(is_said and not hedges.is_after_not)
 
 
+def _has_guessed_bounds(target: Target) -> bool:
+    """No protocol asks for one exact size or result, so a sign was lost."""
+    is_measured = (target.lab and not target.lab.is_scale) or target.attribute == SIZE
+    return bool(is_measured) and len(target.bounds) > len(set(target.bounds.values()))
+
+
+def _has_lost_its_heading(criteria: Sequence[Criterion]) -> bool:
+    """A long list with no exclusions has most likely filed them under its inclusions."""
+    return len(criteria) > MOST_INCLUSIONS and all(each.role == "inclusion" for each in criteria)
+
+
 def _is_said_otherwise(ground: Ground, targets: Sequence[Target], judged: Mapping[Target, Judged]) -> bool:
     """A criterion that gives one test two limits, or asks both for and against a thing, speaks of two cases."""
     own = ground.target
     if own.bounds:
-        alike = (each for each in targets if each.roots == own.roots and each.bounds.keys() == own.bounds.keys())
+        alike = (each for each in targets if each.roots == own.roots and each.bounds and not _make_a_range(each, own))
         return bool(own.roots) and any(judged[each][0].holds is not ground.verdict.holds for each in alike)
     if own.condition.result:
         return any(each.roots == own.roots and each.condition.result != own.condition.result for each in targets)
     plain = [replace(leaf, absent=None) for leaf in ground.criterion.leaves() if leaf.concepts]
     return ground.criterion.role == "inclusion" and plain.count(replace(own.condition, absent=None)) > 1
+
+
+def _make_a_range(one: Target, other: Target) -> bool:
+    """As "below 45 or above 80" does."""
+    return one.bounds.keys().isdisjoint(other.bounds) and set(one.bounds.values()).isdisjoint(other.bounds.values())
 
 
 def _asked_for(condition: Condition) -> Iterator[str]:

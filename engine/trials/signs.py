@@ -13,6 +13,7 @@ from chartsift.engine.reader import ChartFacts, with_inputs
 from chartsift.engine.records import Assertion, Chart
 from chartsift.engine.terminology.annotator import MakeAnnotator
 from chartsift.engine.terminology.concepts import Concept
+from chartsift.engine.terminology.spelling import fold
 from chartsift.engine.text.wordlists import data_file, phrases
 from chartsift.engine.trials.clues import Clue, Clues
 from chartsift.engine.trials.disease import signs_list
@@ -44,7 +45,7 @@ class SignReader:
             concept for name in signs_list("hospice") for concept in self._clues.said_as(name)
         )
         self._watched = with_inputs(self._clues.watched, knowledge)
-        self._annotator = Vocabulary(make_annotator, self._terminology, self._watched, {})
+        self._annotator = Vocabulary(make_annotator, self._terminology, self._watched, self._initials())
 
     def facts(self, chart: Chart) -> ChartFacts:
         return ChartFacts(chart, self._annotator, self._watched, self._knowledge)
@@ -83,6 +84,14 @@ class SignReader:
             fact.context.assertion is not Assertion.STOPPED for fact in shown(self._hospice, lately=True)
         )
         return {name for name, disease in self._diseases.items() if suggests(disease)}, is_in_hospice
+
+    def _initials(self) -> dict[str, Concept]:
+        """A specialist's notes may call a disease only by these: "BV" for bacterial vaginosis."""
+        named = {
+            "".join(word[0] for word in fold(name).split()): self._terminology.find(name) for name in self._diseases
+        }
+        new = (short for short in named if len(short) > 1 and short not in self._terminology.senses)
+        return {short.upper(): concept for short in new if (concept := named[short])}
 
     def _disease(self, name: str) -> Disease:
         terminology, below = self._terminology, self._knowledge.below

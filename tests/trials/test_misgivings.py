@@ -5,6 +5,16 @@ from trial_study import add_notes, add_trial, listed, screen
 # A role, a criterion, what a candidate's chart says, and what the chart of someone who is ruled out says, if anyone is.
 CASES = """
 E | Chronic lung disease | Pneumonia in 2015. | COPD.
+E | Ductal carcinoma in situ or lobular carcinoma in situ without invasion | Invasive carcinoma with associated DCIS. |
+E | Allergy to ibuprofen | Allergy: sulfa. Tolerates ibuprofen. | Allergy: ibuprofen.
+E | Active peptic ulcer | Duodenal ulcer 2005. | EGD today shows a duodenal ulcer.
+E | Osteoporosis (T-score <= -2.5) | T-score -1.6. | T-score -2.9.
+I | History of intracranial hemorrhage | No intracranial hemorrhage. |
+I | Normal liver and kidney function | Creatinine 0.38. |
+I | Body mass index >85%ile | BMI 27.8. |
+I | Largest tumor lesion 5 cm | Tumor size: 1.7 cm. |
+I | Lower left ventricular ejection fraction 45% (LVEF <45%) | LVEF 34%. |
+I | AST <= 2.5 x the upper-normal limits | AST 44. | AST 400.
 E | Active infection | Treated for pneumonia in March. | Admitted today with pneumonia.
 E | Psychiatric illness that would limit compliance | Depression. |
 E | Other malignancy | Basal cell carcinoma, excised. Bone metastases. | Also has breast cancer.

@@ -54,7 +54,7 @@ def _unnamed(pattern: str) -> str:
 _THAN = "|".join([_COMPARATORS["at_least"], _COMPARATORS["at_most"], _unnamed(COMPARATOR), *_COMPARATORS.values()])
 _COMPARED = rf"(?P<than>{_THAN})(?: ?\((?:{_THAN})\))? ?"
 _OR_BEYOND = rf"(?:(?:or|and) (?:(?P<up>{_MORE}|up)|(?P<down>{_LESS}))\b(?! than| ?\d)|(?P<plus>\+))"
-_NUMERAL = rf"(?:{NUMBER}|(?:{'|'.join(NUMBER_WORDS)}|iv|i{{1,3}})\b)"
+_NUMERAL = rf"(?:−?{NUMBER}|(?:{'|'.join(NUMBER_WORDS)}|iv|i{{1,3}})\b)"
 _NORMAL = (
     r"(?:(?:the|of|institutional|institution's|local|laboratory|lab) )*(?:i?uln|unl|lln|n\b|(?:upper|lower) "
     r"(?:(?:limits?|level|range) of (?:the )?(?:institutional )?(?:normal|reference)(?: range| values?)?"
@@ -167,7 +167,7 @@ _NEED = re.compile(
     rf"(?:(?:at least|>=|≥|any) ?)?(?P<number>{_NUMERAL})(?: or more)? of(?: the following| these|(?= ?:))"
 )
 _COULD_START = re.compile(
-    r"[\d.<>=≤≥⩽⩾≦≧＜＞]|(?:at|on|up|in|no|of|for|from|to|a|i+|iv|any|who|kps|ecog)\b|with|during|over"
+    r"[\d.−<>=≤≥⩽⩾≦≧＜＞]|(?:at|on|up|in|no|of|for|from|to|a|i+|iv|any|who|kps|ecog)\b|with|during|over"
     r"|prior|prev|before|upon|into|last|dura"
     r"|great|more|high|old|long|larg|sup|above|less|low|young|few|short|small|infer|below|under|equal|not"
     r"|mini|maxi|bey|exceed|bet|worse"
@@ -219,6 +219,8 @@ def _period(written: str) -> str:
 
 
 def _number(written: str) -> float:
+    if written.startswith("−"):
+        return -_number(written[1:])
     return ROMAN.get(written) or (count_of(written) if written[0].isalpha() else number_of(written))
 
 
