@@ -14,7 +14,8 @@ _TRIMESTERS = {"first": (3, 13), "second": (14, 27), "third": (28, 42)}
 _WEEKS = r"(?:weeks?|wks?|w)"
 _AGE = re.compile(
     rf"(?i)(?<![\w./-])(?:(?P<weeks>[1-3]\d|4[0-4]|[4-9])(?:(?:\+| )[0-6](?:/7)?)?[ -]?{_WEEKS}"
-    rf"(?:,? ?(?:and )?[0-6] ?d(?:ays?)?)?|(?P<trimester>{'|'.join(_TRIMESTERS)})[ -]trimester)\b"
+    rf"(?:,? ?(?:and )?[0-6] ?d(?:ays?)?)?|(?P<trimester>{'|'.join(_TRIMESTERS)})[ -]trimester"
+    r"(?! (?:scan|u/?s|ultra|screen|dating|labs)))\b"
 )
 _SAID_BEFORE = re.compile(
     r"(?i)\b(?:G\d+ ?P[\d-]+|pregnan\w+|\w*gravida|IUP|born|deliver\w+|birth)"

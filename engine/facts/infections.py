@@ -42,6 +42,7 @@ _SHARED_RESULT = re.compile(
     rf"(?P<negative>(?:{_NEGATIVE})\b(?! (?!on |in |and )[a-z]{{2}})|(?<=[a-z])-(?=[,;.]|$))",
     re.MULTILINE,
 )
+_AWAITED = re.compile(rf"{_TEST}(?:(?:{_OTHER_TEST}){_TEST}){{0,8}}(?<=[a-z] )(sent|ordered|drawn|pending)\b")
 _HAS = re.compile(r"(?i)\b(?:with|has|known)\s(?:\w+\s)?\Z")
 _JOINED = re.compile(r"/|&|\b(?:and|all|both|are|were)\b|,.*,")
 _NOT_YET = re.compile(r"\b(?:not?|never|without|failed|if|until|goal|check|aim|to|for|will)\s(?:\w+\s){0,2}\Z")
@@ -58,6 +59,8 @@ def serology_context(fact: Fact) -> Context:
         return fact.context
     if not (result := _SEROLOGY.match(folded, end)):
         shared = not (fact.context.past or _HAS.search(fact.before)) and _SHARED_RESULT.match(folded, end)
+        if not shared and fact.is_affirmed and (awaited := _AWAITED.match(folded, end)):
+            return Context(Assertion.PLANNED, awaited[1])
         if not (shared and fact.is_affirmed):
             return fact.context
         # "HIV, HCV negative" may tell of one who has HIV.

@@ -7,6 +7,7 @@ from chartsift.engine.text.relatives import is_subject
 
 NEAR_WORDS, LONGEST_LIST_ITEM = 6, 5
 _LEADING = ("before", "near", "stops", "new_statements", "descriptors", "verbs", "ignored", "relatives")
+_SEEN = frozenset({"seen", "identified", "noted", "present", "visualized", "appreciated"})
 _EITHER = frozenset({"or", "nor"})
 
 
@@ -70,6 +71,10 @@ def is_only_intended(words: list[str], stopping: Cue) -> bool:
 def _reaches(kind: str, role: str, cue: Cue, words: list[str], following: list[str]) -> bool:
     between = words[cue.end :]
     if ":" in between[1:] and kind != "family" and not {"following", "include", "including", "apply"} & set(between):
+        return False
+    # "No effusion seen," is a whole statement.
+    is_closed = kind == "negated" and any(word in _SEEN and mark == "," for word, mark in pairwise(between[1:]))
+    if is_closed and not _is_mid_list(between + following):
         return False
     if cue.text == "negative":
         # "Negative dysphagia", but not "culture negative endocarditis".

@@ -61,7 +61,9 @@ class NamedGrounds:
 
     def is_sound(self, ground: Ground) -> bool:
         leaf = ground.target.condition
-        is_understood = leaf.leave_out and not _PROVISO.search(ground.hedges.sentence)
+        excepted = filter(None, map(self._knowledge.terminology.find, leaf.leave_out))
+        is_of_its_kind = all(each.kind is root.kind for each in excepted for root in ground.target.roots)
+        is_understood = leaf.leave_out and is_of_its_kind and not _PROVISO.search(ground.hedges.sentence)
         if (ground.hedges.allows and not is_understood) or ground.hedges.allows_later:
             return False
         if not ground.verdict.holds:
@@ -85,7 +87,9 @@ class NamedGrounds:
         if concept in knowledge.cancer_therapies:
             return finding.assertion is Assertion.NEGATED and bool(says("tried").search(ground.hedges.sentence))
         # An inclusion that asks for a grave history beside the trial's own disease is often a misfiled exclusion.
-        may_be_misfiled = concept.kind is Kind.CONDITION and says("past").search(ground.hedges.sentence)
+        may_be_misfiled = concept.kind is Kind.CONDITION and (
+            says("past").search(ground.hedges.sentence) or (ground.own and len(criterion.question.split()) < 3)
+        )
         return not (criterion.unread or may_be_misfiled) or concept in knowledge.habit_of
 
     def _is_meant(self, ground: Ground, finding: Finding) -> bool:
@@ -187,7 +191,7 @@ class NamedGrounds:
         # The period that its sentence gives may have been meant for this too.
         if leaf.when != "now" and _WINDOW.search(sentence):
             return _is_since(finding, ground.chart, A_SEASON)
-        if finding.concept in self._symptoms and fact.context.past:
+        if finding.concept in self._symptoms and (fact.context.past or not _is_since(finding, ground.chart, LATELY)):
             return False
         if is_of_the_past or fact.concept.kind is not Kind.CONDITION:
             return True

@@ -26,6 +26,7 @@ LONG, MOST_INCLUSIONS = 15, 12
 _LOST_SIGN = re.compile(r"(?<![<>≤≥/])(?<!or )= ?\d|\d ?= ?[A-Za-z]")
 _CHOICES = re.compile(r"(?i)\b(?:one|1|two|2)(?: or more)? of the following[^.]*(?:\.\s+\S.*){2}")
 _USUAL = re.compile(r"(?i)adequate|normal (?:\w+,? ){0,4}function")
+_OF_AGE = re.compile(r"(?i)\b(?:age[ds]?|years?|yrs?|old\w*|young\w*|adults?|child\w*|minors?)\b")
 _DENIED = re.compile(r"(?i)\b(?:no|not|without|free|risk|nor)\b[^.;]*$")
 
 
@@ -84,7 +85,9 @@ class Misgivings:
         if leaf.sex and not is_inclusion and criterion.need == 1:
             return False
         if leaf.measure == "age" or leaf.sex or leaf.died:
-            return not (ground.criterion.unread and ground.hedges.allows)
+            is_guessed = _LOST_SIGN.search(criterion.question) and criterion.unread
+            is_no_age = len(criterion.question.split()) > LONG and not _OF_AGE.search(criterion.question)
+            return not ((criterion.unread and ground.hedges.allows) or (leaf.bounds and (is_guessed or is_no_age)))
         # In a long sentence that was read in part, any word may have been taken to reach too far, or not far enough.
         if criterion.unread and len(ground.hedges.sentence.split()) > LONG and not self._is_poor_result(ground):
             return False

@@ -87,11 +87,12 @@ class SignReader:
 
     def _initials(self) -> dict[str, Concept]:
         """A specialist's notes may call a disease only by these: "BV" for bacterial vaginosis."""
-        named = {
-            "".join(word[0] for word in fold(name).split()): self._terminology.find(name) for name in self._diseases
-        }
-        new = (short for short in named if len(short) > 1 and short not in self._terminology.senses)
-        return {short.upper(): concept for short in new if (concept := named[short])}
+        terminology, initials = self._terminology, {}
+        for concept in filter(None, map(terminology.find, sorted(self._diseases))):
+            for name in (fold(concept.name), *(key for key in terminology.keys(concept) if key.count(" ") > 1)):
+                if " " in name and (short := "".join(word[0] for word in name.split())) not in terminology.senses:
+                    initials[short] = concept
+        return {short.upper(): concept for short, concept in initials.items() if short.isalpha() and len(short) < 4}
 
     def _disease(self, name: str) -> Disease:
         terminology, below = self._terminology, self._knowledge.below

@@ -15,6 +15,12 @@ I | Body mass index >85%ile | BMI 27.8. |
 I | Largest tumor lesion 5 cm | Tumor size: 1.7 cm. |
 I | Lower left ventricular ejection fraction 45% (LVEF <45%) | LVEF 34%. |
 I | AST <= 2.5 x the upper-normal limits | AST 44. | AST 400.
+E | HIV-positive | Routine labs and HIV/HCV screen sent. | HIV positive.
+E | Gestational age less than 37 weeks | G1P0, 41+0 by first trimester scan. | G1P0 at 32 weeks.
+E | History of psychosis | Child psych follow-up. | History of psychosis.
+E | Organ transplant other than a liver | Liver transplant in 2023. |
+E | Wedge resection | S/p right upper lobectomy. | S/p wedge resection.
+E | History of TIPS | TIPS only if he rebleeds. | S/p TIPS.
 E | Active infection | Treated for pneumonia in March. | Admitted today with pneumonia.
 E | Psychiatric illness that would limit compliance | Depression. |
 E | Other malignancy | Basal cell carcinoma, excised. Bone metastases. | Also has breast cancer.
