@@ -59,6 +59,12 @@ class NamedGrounds:
         self._allergies = {knowledge.drug_allergy, knowledge.named("allergy")}
         self._symptoms = knowledge.below(knowledge.named("signs and symptoms"))
 
+    def is_grave(self, ground: Ground) -> bool:
+        """Whether an exclusion names a weighty disease itself, and the chart has it."""
+        found = (finding.concept for finding in ground.verdict.cited)
+        is_named = any(each in self._weighty and each in ground.target.roots for each in found)
+        return is_named and bool(ground.verdict.holds) and ground.criterion.role == "exclusion"
+
     def is_sound(self, ground: Ground) -> bool:
         leaf = ground.target.condition
         excepted = filter(None, map(self._knowledge.terminology.find, leaf.leave_out))
@@ -87,9 +93,7 @@ class NamedGrounds:
         if concept in knowledge.cancer_therapies:
             return finding.assertion is Assertion.NEGATED and bool(says("tried").search(ground.hedges.sentence))
         # An inclusion that asks for a grave history beside the trial's own disease is often a misfiled exclusion.
-        may_be_misfiled = concept.kind is Kind.CONDITION and (
-            says("past").search(ground.hedges.sentence) or (ground.own and len(criterion.question.split()) < 3)
-        )
+        may_be_misfiled = concept.kind is Kind.CONDITION and says("past").search(ground.hedges.sentence)
         return not (criterion.unread or may_be_misfiled) or concept in knowledge.habit_of
 
     def _is_meant(self, ground: Ground, finding: Finding) -> bool:

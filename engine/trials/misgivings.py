@@ -89,7 +89,8 @@ class Misgivings:
             is_no_age = len(criterion.question.split()) > LONG and not _OF_AGE.search(criterion.question)
             return not ((criterion.unread and ground.hedges.allows) or (leaf.bounds and (is_guessed or is_no_age)))
         # In a long sentence that was read in part, any word may have been taken to reach too far, or not far enough.
-        if criterion.unread and len(ground.hedges.sentence.split()) > LONG and not self._is_poor_result(ground):
+        is_long = criterion.unread and len(ground.hedges.sentence.split()) > LONG
+        if is_long and not (self._is_poor_result(ground) or self._named.is_grave(ground)):
             return False
         if _has_guessed_bounds(ground.target):
             return False
@@ -157,7 +158,8 @@ class Misgivings:
         target = ground.target
         if not target.lab or finding.concept not in self._organ_function or not ground.own <= self._tumors:
             return False
-        return target.admits(Amount(*[sum(target.lab.normal) / 2] * 2, "")) == ground.verdict.holds
+        healthy = sum(target.lab.normal) / 2
+        return target.admits(Amount(healthy, healthy, "")) == ground.verdict.holds
 
     def _was_a_test_dropped(self, ground: Ground) -> bool:
         """As the ejection fraction is from "NYHA II-IV HFrEF (LVEF < 35%)"."""

@@ -21,6 +21,7 @@ E | History of psychosis | Child psych follow-up. | History of psychosis.
 E | Organ transplant other than a liver | Liver transplant in 2023. |
 E | Wedge resection | S/p right upper lobectomy. | S/p wedge resection.
 E | History of TIPS | TIPS only if he rebleeds. | S/p TIPS.
+E | Has gout, asthma or COPD, or any history of a fall or of a very odd kind of hyperosmolar state | Cough. | COPD.
 E | Active infection | Treated for pneumonia in March. | Admitted today with pneumonia.
 E | Psychiatric illness that would limit compliance | Depression. |
 E | Other malignancy | Basal cell carcinoma, excised. Bone metastases. | Also has breast cancer.

@@ -41,6 +41,11 @@ _SLIPS = [
         (r"(?i)(?<=[tz].score)[^.;]*(?:\.\d[^.;]*)*", lambda score: re.sub(r"(?<![\w.])- ?(?=\d)", "−", score[0])),
         (r"(?i)\b(upper|lower)-(?=normal|limit)", r"\1 "),
         (r"(?<=[a-z] )(\d+)(%? \([A-Za-z]+ ?([<>≤≥]=?) ?\1\b)", r"\3\1\2"),
+        (
+            r"(?i)(?<=the following) [\w-]+ (?:treatments?|therap(?:y|ies))(?=(?: before| prior| within)[^:.]{0,40}:|:)",
+            "",
+        ),
+        (r"(?i)^(age\W[^.;]{0,25}years) of age", r"\1"),
         (r"(?<=\d) ?% ?-?ile", "th percentile"),
         (r"(?i)\b(?:active (?:or|and/or) latent|latent (?:or|and/or) active) ", "history of "),
         (r"> ?0 ?- ?(?=\d\b)", "> "),
