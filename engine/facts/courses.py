@@ -39,7 +39,7 @@ _COLUMN_GAP = re.compile(r"\s*[|\t]\s*| {2,}")
 _LENGTH = re.compile(
     r"(?:\bx|×|\bfor)\s?(?P<count>\w+)\s(?:(?P<cycles>cycles)|(?:days?|weeks?|months?|years?)\b)|\b\d+.(?:day|week)\scourse"
 )
-_ORDERED = re.compile(r"\d\s?mg\b|\b(?:start|prescribed|take|rx)\b")
+_ORDERED = re.compile(r"\d\s?mg\b|\b(?:start|prescribed|take|rx|iv)\b")
 _SO_FAR = re.compile(r"\b(?:been|taking|takes|now|on|past|was|last)\b")
 
 

@@ -26,6 +26,7 @@ _CLAUSE_END = re.compile(r";|\b(?:but|with|on|since|who|and is|and has)\b")
 _YEAR = re.compile(r"(?<!since )(?<![\d.,])\b((?:19|20)\d\d)\b(?! ?(?:mg|mcg|units|IU))")
 _MINUS = re.compile(r" ?\(?[-−]\)?(?:[,;.]|$)|[-−] ")
 _NODES = re.compile(r"(?i)\b(?:nodes?|nodal|sentinel)\b")
+_BY_VEIN = re.compile(r"(?<!tage )\b(?:IV|[Ii]ntravenous(?:ly)?)\b")
 _OTHER = re.compile(r"(?i)(?<!or )(?<!and )\bother\b")
 
 
@@ -85,6 +86,8 @@ class NamedGrounds:
         criterion, concept, knowledge = ground.criterion, finding.concept, self._knowledge
         if finding.out_of_window and not ground.target.condition.within:
             return False
+        if concept.kind is Kind.CONDITION and concept not in ground.target.roots and concept not in knowledge.habit_of:
+            return False
         if criterion.role == "exclusion" or ground.hedges.is_after_not or concept in self._symptoms:
             return False
         is_own = concept in knowledge.cancers or any(knowledge.are_related(concept, own) for own in ground.own)
@@ -121,6 +124,9 @@ class NamedGrounds:
         if concept in knowledge.unsited_cancers and any(each.concept in self._slight for each in beside):
             return False
         if name in ground.asked and not (leaf.only_with or leaf.within or leaf.check):
+            return False
+        is_class_by_vein = concept.kind is Kind.DRUG and concept != name and _BY_VEIN.search(ground.hedges.sentence)
+        if is_class_by_vein and not _BY_VEIN.search(finding.fact.description):
             return False
         if concept in knowledge.cancer_therapies:
             # Treatment that may not go on beside the trial's can be stopped.

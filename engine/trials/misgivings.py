@@ -85,7 +85,8 @@ class Misgivings:
         if leaf.sex and not is_inclusion and criterion.need == 1:
             return False
         if leaf.measure == "age" or leaf.sex or leaf.died:
-            is_guessed = _LOST_SIGN.search(criterion.question) and criterion.unread
+            is_ceiling = leaf.bounds.keys() == {"at_most"}
+            is_guessed = (is_ceiling or criterion.unread) and _LOST_SIGN.search(criterion.question)
             is_no_age = len(criterion.question.split()) > LONG and not _OF_AGE.search(criterion.question)
             return not ((criterion.unread and ground.hedges.allows) or (leaf.bounds and (is_guessed or is_no_age)))
         # In a long sentence that was read in part, any word may have been taken to reach too far, or not far enough.

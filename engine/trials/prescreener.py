@@ -3,7 +3,6 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Container, Sequence
-from functools import cache
 
 from msgspec import Struct
 
@@ -20,7 +19,7 @@ from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.trials.days import Days, first_day
 from chartsift.engine.trials.misgivings import Misgivings
 from chartsift.engine.trials.outlook import Mark, is_outlived, mark_of
-from chartsift.engine.trials.presentations import PresentationReader, is_first_presentation
+from chartsift.engine.trials.presentations import is_first_presentation, presentation_reader
 from chartsift.engine.trials.signs import SignReader
 
 DAYS_LOOKED_AHEAD = 92
@@ -54,7 +53,8 @@ class Prescreener:
         self._trials, self._terminology = trials, terminology
         diseases = {name for trial in trials for name in trial.disease}
         self._signs = SignReader(diseases, knowledge_of(terminology), make_annotator)
-        self._presentations = cache(lambda: PresentationReader(diseases, knowledge_of(terminology), make_annotator))
+        self._diseases = {name: concept for name in diseases if (concept := terminology.find(name))}
+        self._make_annotator = make_annotator
         criteria = {criterion.id: criterion for trial in trials for criterion in trial.criteria}
         self._screener = Screener(criteria.values(), terminology, make_annotator, is_read=True)
         self._knowledge = knowledge_of(terminology)
@@ -79,7 +79,7 @@ class Prescreener:
         signs = self._signs.facts(chart)
         shown, in_hospice = self._signs.read(signs)
         if is_first_presentation(chart):
-            shown |= self._presentations().read(chart)
+            shown |= presentation_reader(self._knowledge, self._make_annotator).read(chart, self._diseases)
         places = tuple(
             i for i, trial in enumerate(self._trials) if not (trial.disease and shown.isdisjoint(trial.disease))
         )

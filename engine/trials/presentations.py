@@ -3,7 +3,8 @@
 import datetime
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.knowledge import Knowledge
@@ -33,14 +34,13 @@ def _tells_a_case(text: str) -> bool:
 
 
 class PresentationReader:
-    def __init__(self, names: Iterable[str], knowledge: Knowledge, make_annotator: MakeAnnotator) -> None:
+    def __init__(self, knowledge: Knowledge, make_annotator: MakeAnnotator) -> None:
         self._knowledge, clues, below = knowledge, Clues(knowledge), knowledge.below
         data = data_file("presentations", __package__)
         self._diseases, self._organs = (
             {knowledge.named(name): [each.split("|") for each in phrases(text)] for name, text in table.items()}
             for table in (data["diseases"], data["organs"])
         )
-        self._asked = {name: concept for name in names if (concept := knowledge.terminology.find(name))}
         features = (each for table in (self._diseases, self._organs) for listed in table.values() for each in listed)
         self._ways = {way: clues.ways(way) for feature in features for way in feature}
         families = (clue.concepts for ways in self._ways.values() for clue in ways)
@@ -51,18 +51,12 @@ class PresentationReader:
         )
         known = [*self._diseases, *self._organs]
         self._symptoms = below(knowledge.named("signs and symptoms"))
-        with_signs = [*known, *map(knowledge.named, data_file("signs", __package__)["signs"])]
-        self._unknown = {
-            name
-            for name, asked in self._asked.items()
-            if asked.kind is Kind.CONDITION and asked not in self._findings
-            if not any(knowledge.are_related(asked, one) for one in with_signs)
-        }
+        self._with_signs = [*known, *map(knowledge.named, data_file("signs", __package__)["signs"])]
         self._watched = with_inputs(clues.watched.union(*map(below, known)), knowledge)
         self._annotator = Vocabulary(make_annotator, knowledge.terminology, self._watched, {})
 
-    def read(self, chart: Chart) -> set[str]:
-        """The diseases that the presentation suggests."""
+    def read(self, chart: Chart, diseases_asked: Mapping[str, Concept]) -> set[str]:
+        """The names of those that the presentation suggests."""
         below, lab_of = self._knowledge.below, self._knowledge.terminology.lab
         found = defaultdict[Concept, list[Fact]](list)
         for fact in ChartFacts(chart, self._annotator, self._watched, self._knowledge).of(self._watched):
@@ -79,7 +73,7 @@ class PresentationReader:
         current = {fact.concept for fact in had if not (fact.context.past or fact.context.listed or fact.dated)}
         if not current and len(shown) < SUGGESTIVE and any(_tells_a_case(note.text) for note in chart.notes):
             # It was told in words that no list has.
-            return set(self._asked)
+            return set(diseases_asked)
         diagnosed = [disease for disease in self._diseases if any(fact.concept in below(disease) for fact in had)]
         unexplained = shown - {way for disease in diagnosed for ways in self._diseases[disease] for way in ways}
 
@@ -96,9 +90,17 @@ class PresentationReader:
             diseases = diseases or suggested(self._diseases, SUGGESTIVE if organs else 1)
             organs = suggested(self._organs, 1)
         possible = set[Concept]().union(*map(below, diseases | organs))
-        names = {name for name, asked in self._asked.items() if asked in possible or below(asked) & (diseases | organs)}
+        names = {
+            name for name, asked in diseases_asked.items() if asked in possible or below(asked) & (diseases | organs)
+        }
         # Nothing can be said of a disease whose presentation is not listed.
-        return names | self._unknown if is_open and possible else names
+        return names | set(self._unlisted(diseases_asked)) if is_open and possible else names
+
+    def _unlisted(self, diseases: Mapping[str, Concept]) -> Iterator[str]:
+        for name, disease in diseases.items():
+            is_listed = any(self._knowledge.are_related(disease, one) for one in self._with_signs)
+            if disease.kind is Kind.CONDITION and disease not in self._findings and not is_listed:
+                yield name
 
     def _ways_shown(self, found: Mapping[Concept, Sequence[Fact]]) -> set[str]:
         named = frozenset(found)
@@ -107,3 +109,8 @@ class PresentationReader:
             for way, clues in self._ways.items()
             if any(clue.is_shown_by(fact) for clue in clues for one in clue.concepts & named for fact in found[one])
         }
+
+
+@lru_cache(maxsize=1)
+def presentation_reader(knowledge: Knowledge, make_annotator: MakeAnnotator) -> PresentationReader:
+    return PresentationReader(knowledge, make_annotator)

@@ -22,6 +22,9 @@ E | Organ transplant other than a liver | Liver transplant in 2023. |
 E | Wedge resection | S/p right upper lobectomy. | S/p wedge resection.
 E | History of TIPS | TIPS only if he rebleeds. | S/p TIPS.
 E | Has gout, asthma or COPD, or any history of a fall or of a very odd kind of hyperosmolar state | Cough. | COPD.
+I | Active bleeding | No intracranial hemorrhage. |
+E | Prior intravenous bisphosphonates | Took alendronate in 2018. | Received IV zoledronic acid in 2023.
+I | Age =70 years | A 73-year-old woman. |
 E | Active infection | Treated for pneumonia in March. | Admitted today with pneumonia.
 E | Psychiatric illness that would limit compliance | Depression. |
 E | Other malignancy | Basal cell carcinoma, excised. Bone metastases. | Also has breast cancer.
