@@ -42,7 +42,8 @@ _SLIPS = [
         (r"(?i)\b(upper|lower)-(?=normal|limit)", r"\1 "),
         (r"(?<=[a-z] )(\d+)(%? \([A-Za-z]+ ?([<>≤≥]=?) ?\1\b)", r"\3\1\2"),
         (
-            r"(?i)(?<=the following) [\w-]+ (?:treatments?|therap(?:y|ies))(?=(?: before| prior| within)[^:.]{0,40}:|:)",
+            r"(?i)(?<=the following) [\w-]+ (?:treatments?|therap(?:y|ies))"
+            r"(?=(?: before| prior| within)[^:.]{0,40}:|:)",
             "",
         ),
         (r"(?i)^(age\W[^.;]{0,25}years) of age", r"\1"),
