@@ -25,7 +25,7 @@ _ROLES = {
         r"|found|present|seen|observed|evident|apparent|methylated|(?:over-?)?expressed)|neither (?:was )?\w+ed"
         r"|non-?\s?(?:amplified|mutated|reactive|rearranged)|un(?:mutated|amplified|methylated|detect\w+)|absent"
         rf"|none\b|unremarkable|within normal limits|0/\d\d+"
-        rf"|0/\d{(2,)}|(?:ms-?)?stable|mss\b|proficient|intact|retained|preserved|normal\b|(?:no|nd|nil){_ENDS}"
+        rf"|(?:ms-?)?stable|mss\b|proficient|intact|retained|preserved|normal\b|(?:no|nd|nil){_ENDS}"
         r"|no (?:\w+ ){0,2}(?:staining|expression|(?:immuno)?reactivity)"
     ),
     "denial": r"no (?:[a-z-]+ ){1,4}?(?=(?:variant|mutation|alteration|fusion|rearrangement|amplification)s?\b)"
