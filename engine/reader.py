@@ -124,7 +124,8 @@ class ChartFacts:
 
     def _read(self, note: Note, order: int, annotator: Annotator, watched: Container[Concept]) -> list[Fact]:
         hits = annotator.annotate(note.text)
-        measured, named = list[Hit](), list[Hit]()
+        measured: list[Hit] = []
+        named: list[Hit] = []
         for hit in hits:
             if hit.concept in watched and not is_billing_tag(note.text, hit):
                 (measured if self.knowledge.terminology.lab(hit.concept) else named).append(hit)

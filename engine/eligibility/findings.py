@@ -3,7 +3,6 @@
 import datetime
 from collections.abc import Sequence
 from enum import Enum, auto
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -57,7 +56,7 @@ class Finding(Struct, gc=False):
         self.assertion, self.cue, self.bearing = Assertion.SET_ASIDE, cue, Bearing.NONE
 
 
-class Verdict(NamedTuple):
+class Verdict(Struct, frozen=True, gc=False):
     holds: bool | None
     reason: str
     cited: Sequence[Finding] = ()

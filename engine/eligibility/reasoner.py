@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from chartsift.engine.eligibility.findings import Verdict
 from chartsift.engine.questions.criteria import Condition
 from chartsift.engine.records import MET, NOT_MET, PART_MARKS, UNKNOWN
@@ -12,10 +14,12 @@ _MARKS = {holds: PART_MARKS[value] for value, holds in HOLDS.items()}
 
 def combine(condition: Condition, leaves: Mapping[Condition, Verdict]) -> Verdict:
     """The verdict on a condition, from those on its leaves. It is three-valued: None is unknown."""
-    parts = [combine(part, leaves) for part in condition.parts]
-    if parts:
+    marks = ""
+    if condition.parts:
+        parts = [combine(part, leaves) for part in condition.parts]
+        marks = "".join([part.marks for part in parts])
         verdict = _agreed(parts) if condition.ambiguous else _enough(parts, condition.need or len(parts))
-        verdict = verdict._replace(ask=verdict.holds is None and _is_only_to_ask(parts))
+        verdict = replace(verdict, ask=verdict.holds is None and _is_only_to_ask(parts))
     elif condition.ask and (not condition.is_leaf or leaves[condition].assumed or leaves[condition].holds is None):
         verdict = Verdict(None, f"ask at the visit: “{condition.check}”", ask=True)
     elif condition.is_leaf:
@@ -23,10 +27,10 @@ def combine(condition: Condition, leaves: Mapping[Condition, Verdict]) -> Verdic
     else:
         verdict = Verdict(None, f"check: “{condition.check}”")
     if condition.absent and verdict.holds is not None:
-        verdict = verdict._replace(holds=not verdict.holds)
+        verdict = replace(verdict, holds=not verdict.holds)
     if condition.if_silent and verdict.assumed and _is_silent(condition, leaves):
-        verdict = verdict._replace(holds=HOLDS[condition.if_silent])
-    return verdict._replace(marks=_MARKS[verdict.holds] + "".join(part.marks for part in parts))
+        verdict = replace(verdict, holds=HOLDS[condition.if_silent])
+    return replace(verdict, marks=_MARKS[verdict.holds] + marks)
 
 
 def _is_only_to_ask(verdicts: Sequence[Verdict]) -> bool:
@@ -39,7 +43,7 @@ def _agreed(readings: Sequence[Verdict]) -> Verdict:
     if len({reading.holds for reading in readings}) == 1:
         return min(readings, key=lambda reading: not reading.assumed)
     doubt = _from(None, readings, assumed=False)
-    return doubt._replace(reason=f"{doubt.reason}; the wording can be read two ways, which differ here")
+    return replace(doubt, reason=f"{doubt.reason}; the wording can be read two ways, which differ here")
 
 
 def _is_silent(condition: Condition, leaves: Mapping[Condition, Verdict]) -> bool:

@@ -8,6 +8,7 @@ from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.mentions import mentioned_facts
 from chartsift.engine.records import Note
 from chartsift.engine.terminology.annotator import Hit
+from chartsift.engine.text.spacing import fold
 
 AT_BIRTH = "at birth"
 _TRIMESTERS = {"first": (3, 13), "second": (14, 27), "third": (28, 42)}
@@ -17,6 +18,7 @@ _AGE = re.compile(
     rf"(?:,? ?(?:and )?[0-6] ?d(?:ays?)?)?|(?P<trimester>{'|'.join(_TRIMESTERS)})[ -]trimester"
     r"(?! (?:scan|u/?s|ultra|screen|dating|labs)))\b"
 )
+_MAY_HOLD_AGE = re.compile(r"w(?:(?<=\dw)|(?<=\d[ -]w))|trimester")
 _SAID_BEFORE = re.compile(
     r"(?i)\b(?:G\d+ ?P[\d-]+|pregnan\w+|\w*gravida|IUP|born|deliver\w+|birth)"
     r"(?:,? (?:now|currently|presents|presenting|admitted|here|female|woman|F|preterm|prematurely|vaginally))*"
@@ -29,7 +31,7 @@ _OWN_BIRTH = re.compile(r"(?i)\bborn\b|\bex[ -]$")
 
 
 def gestation_facts(note: Note, order: int, knowledge: Knowledge) -> Iterator[Fact]:
-    found = list(_AGE.finditer(note.text))
+    found = list(_AGE.finditer(note.text)) if _MAY_HOLD_AGE.search(fold(note.text)) else []
     hits = (Hit(knowledge.gestation, *said.span()) for said in found)
     for said, fact in zip(found, mentioned_facts(note, order, hits, knowledge), strict=True):
         is_said = _SAID_BEFORE.search(fact.before) and not _SINCE_AN_EVENT.match(fact.after)

@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Collection, Container, Iterator, Mapping
 from copy import copy
 from functools import cache
-from itertools import product
+from itertools import chain, product
+from operator import attrgetter
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
@@ -35,6 +36,7 @@ from chartsift.engine.text.stems import SHORTEST_STEM, stem
 FARTHEST_WORD = 5
 """In words."""
 NEARBY = 70
+_START = attrgetter("start")
 # "Extends to the capsule" stops short of it, and a label's bracket only explains the label.
 _NO_SPREAD = re.compile(r"extend\w* (?:up |close )?to\b|[^():]{0,60}\)\s*:")
 
@@ -53,12 +55,12 @@ class Vocabulary:
         self._annotator = make_annotator(
             terminology, [each for each in concepts if not isinstance(each, OpenTerm)], own_terms, ()
         )
-        self._by_stem: defaultdict[str, list[tuple[OpenTerm, Form]]] = defaultdict(list)
+        self._by_stem: defaultdict[str, dict[OpenTerm, list[Form]]] = defaultdict(dict)
         for phrase in sorted((each for each in concepts if isinstance(each, OpenTerm)), key=lambda each: each.id):
             for form in phrase.forms:
                 for one in form.words[0]:
-                    self._by_stem[one].append((phrase, form))
-        alone = (one for one, forms in self._by_stem.items() if any(len(form.words) == 1 for _, form in forms))
+                    self._by_stem[one].setdefault(phrase, []).append(form)
+        alone = (one for one, of in self._by_stem.items() if any(len(form.words) == 1 for form in chain(*of.values())))
         self._starts = [("", one) for one in self._by_stem] + list(product(word_list("prefixes"), alone))
         starts = (f" {prefix}{one}".encode() for prefix, one in self._starts)
         self._scanner = BytesAhoCorasick(starts, implementation=Implementation.DFA)
@@ -74,33 +76,35 @@ class Vocabulary:
     def annotate(self, text: str) -> list[Hit]:
         hits = as_defined(text, self._annotator.annotate(text), self._terminology)
         worded = list(self._worded(text, hits)) if self._by_stem else []
-        return sorted([*hits, *worded], key=lambda hit: hit.start) if worded else hits
+        return sorted([*hits, *worded], key=_START) if worded else hits
 
     def _worded(self, text: str, hits: list[Hit]) -> Iterator[Hit]:
-        flat, starts = flatten(f" {text} "), [hit.start for hit in hits]
+        flat = flatten(f" {text} ")
         for index, start, _ in self._scanner.find_matches_as_indexes(flat, overlapping=True):
             (prefix, one), end = self._starts[index], flat.find(b" ", start + 1) - 1
             word = flat[start + 1 + len(prefix) : end + 1].decode()
             if stem(word) != one or word in word_list("false_stems"):
                 continue
-            nearby, found = flat[max(0, start - NEARBY) : end + NEARBY], set()
-            for phrase, form in self._by_stem[one]:
-                if phrase not in self._sought or phrase in found or not _may_match(form, nearby, text):
+            nearby, place = flat[max(0, start - NEARBY) : end + NEARBY], bisect_right(hits, start, key=_START)
+            known = hits[place - 1].concept if place and start < hits[place - 1].end else None
+            for phrase, forms in self._by_stem[one].items():
+                if phrase not in self._sought or (known and known in self._kinds_of(phrase.names)):
                     continue
-                known = hits[bisect_right(starts, start) - 1] if hits and starts[0] <= start else None
-                is_known = known and start < known.end and known.concept in self._kinds_of(phrase.names)
-                span = None if is_known else _match(text, fold(text), form, (start, end))
-                if span and not self._names_another(fold(text), (start, end), phrase):
-                    found.add(phrase)
+                spans = (
+                    _match(text, fold(text), form, (start, end)) for form in forms if _may_match(form, nearby, text)
+                )
+                if (span := next(filter(None, spans), None)) and not self._names_another(
+                    fold(text), (start, end), phrase
+                ):
                     yield Hit(phrase, *span)
 
     def _names_another(self, folded: str, word: Span, phrase: OpenTerm) -> bool:
         """Cystic fibrosis is no kind of fibrosis."""
         pair = " ".join(WORD.findall(folded, max(0, word[0] - LONGEST_LABEL), word[1])[-2:])
-        own, longer = self._terminology.find(folded[slice(*word)]), self._terminology.find(pair)
-        if not (own and longer and fold(longer.name) == pair):
+        longer = self._terminology.find(pair) if pair in self._terminology.senses else None
+        if not (longer and fold(longer.name) == pair and (own := self._terminology.find(folded[slice(*word)]))):
             return False
-        return longer not in self._kinds_of(own) | self._kinds_of(phrase.names)
+        return longer not in self._kinds_of(own) and longer not in self._kinds_of(phrase.names)
 
 
 def _may_match(form: Form, nearby: bytes, text: str) -> bool:

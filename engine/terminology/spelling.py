@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 
 
@@ -57,6 +58,7 @@ _IN_BLOOD = re.compile(
     rf"(.+?)(?: auto)?(?:(?: in| of)? {_BLOOD}(?: (?:or )?{_BLOOD})*(?: by .+)?| by automated count)"
 )
 _IN_URINE = re.compile(r"(.+?) (?:in|of) urine(?: by .+)?")
+_INNER_PLURAL = re.compile(r"s (?=[a-z])")
 _SHORT_PLURAL = re.compile(r"(?<=[A-Z]{2})['’]?s$|(?<=[\w ]{4})s$")
 _PLURALS = [("sis", "ses"), ("us", "i"), ("um", "a"), ("ix", "ices"), ("y", "ies"), ("ss", "sses"), ("ch", "ches")]
 _IRREGULAR = tuple(ending for ending, _ in _PLURALS)
@@ -106,17 +108,19 @@ def _other_numbers(word: str) -> tuple[str, ...]:
     return *plurals(word), *_singulars(word)
 
 
-def readings(text: str) -> list[str]:
+def readings(text: str) -> Iterator[str]:
     """The folded terms that a person who types `text` may mean, likeliest first."""
-    forms = [fold(text), fold(" ".join(reversed(text.split(", ")))), fold(_SHORT_PLURAL.sub("", text))]
+    written = dict.fromkeys([text, " ".join(reversed(text.split(", "))), _SHORT_PLURAL.sub("", text)])
+    forms = list(map(fold, written))
     if _OF_A_LABORATORY.search(text):
         forms += _test_names(fold(_PROPERTY.sub("", text)))
-    forms += [_HAS_AMERICAN.sub(lambda part: _AMERICAN[part[0]], f" {form} ").strip() for form in forms]
+    forms += [_HAS_AMERICAN.sub(lambda part: _AMERICAN[part[0]], f" {form} ").strip() for form in dict.fromkeys(forms)]
+    forms = list(dict.fromkeys(forms))
     forms += [f"{site[2]} {site[1]}" for form in forms if (site := _SITE_LAST.fullmatch(form))]
     forms += [f"{use[1]} medication" for form in forms if (use := _MEDICINE_FOR.fullmatch(form))]
     forms += [f"{site[1] or site[2]} surgery" for form in forms if (site := _OPERATION.fullmatch(form))]
-    forms += [re.sub(r"s (?=[a-z])", " ", form, count=1) for form in forms]
-    return list(dict.fromkeys(variant for form in dict.fromkeys(forms) for variant in variants(form)))
+    forms += [_INNER_PLURAL.sub(" ", form, count=1) for form in forms if "s " in form]
+    return (variant for form in dict.fromkeys(forms) for variant in variants(form))
 
 
 def _test_names(key: str) -> list[str]:

@@ -1,9 +1,7 @@
 """Finding the cues of `data/cues.toml` among a sentence's words."""
 
 import re
-from collections import defaultdict
 from functools import cache
-from itertools import compress, count
 
 from msgspec import Struct
 
@@ -18,7 +16,6 @@ JOINERS = frozenset({",", "and", "or", "nor", "/", "&"})
 
 Role = tuple[str, str]
 """A cue's kind and the list that holds it, such as ("negated", "before")."""
-_Entry = tuple[list[str], str, frozenset[Role]]
 
 
 class Cue(Struct, gc=False):
@@ -27,6 +24,14 @@ class Cue(Struct, gc=False):
     """Positions among the words."""
     text: str
     roles: frozenset[Role]
+
+
+class _Node(Struct):
+    """The first words of some cues. It has a text if they are a whole one."""
+
+    next: dict[str, "_Node"]
+    text: str = ""
+    roles: frozenset[Role] = frozenset()
 
 
 def words_of(text: str) -> list[str]:
@@ -48,33 +53,32 @@ def cue_list(kind: str, name: str) -> frozenset[str]:
 
 
 @cache
-def _by_first_word(names: tuple[str, ...]) -> dict[str, dict[str, list[_Entry]]]:
-    """And then by the second, or by "" for any other."""
-    roles: defaultdict[str, set[Role]] = defaultdict(set)
+def _trie(names: tuple[str, ...]) -> dict[str, _Node]:
+    root = _Node({})
     for kind, lists in data_file("cues").items():
         for name in lists.keys() & names:
             for phrase in cue_list(kind, name):
-                roles[phrase].add((kind, name))
-    table: dict[str, dict[str, list[_Entry]]] = {}
-    for phrase in sorted(roles, key=len):
-        words = phrase.split()
-        by_second = table.setdefault(words[0], {"": []})
-        second = "".join(words[1:2])
-        by_second[second] = [(words, phrase, frozenset(roles[phrase])), *by_second.get(second, by_second[""])]
-    return table
+                node = root
+                for word in phrase.split():
+                    node = node.next.setdefault(word, _Node({}))
+                node.text, node.roles = phrase, node.roles | {(kind, name)}
+    return root.next
 
 
 def cues_in(words: list[str], lists: tuple[str, ...]) -> list[Cue]:
     """The cues of the named lists, longest first where two overlap."""
-    table, found, free = _by_first_word(lists), [], 0
-    for position in compress(count(), map(table.__contains__, words)):
-        if position >= free:
-            by_second = table[words[position]]
-            for phrase, text, roles in by_second.get("".join(words[position + 1 : position + 2])) or by_second[""]:
-                if len(phrase) < 3 or words[position : position + len(phrase)] == phrase:
-                    free = position + len(phrase)
-                    found.append(Cue(position, free, text, roles))
-                    break
+    first_words, found, free, length = _trie(lists), [], 0, len(words)
+    for start, word in enumerate(words):
+        if word in first_words and start >= free:
+            end, longest = start + 1, None
+            node: _Node | None = first_words[word]
+            while node:
+                if node.text:
+                    longest, free = node, end
+                node = node.next.get(words[end]) if end < length else None
+                end += 1
+            if longest:
+                found.append(Cue(start, free, longest.text, longest.roles))
     return found
 
 

@@ -24,6 +24,7 @@ _NEVER_PROSE = ("problem list", "current medications")
 _OPEN_A_RUN_ON = ("visit", "family", "conclusion")
 _AFTER_A_WORD = re.compile(r"(?<!\bthe)(?<!\bsee)(?<!\bof)(?<!\bin)(?<!\bon)(?<!\bper)(?<=[a-z\d)])[ ,]")
 _CONTENT = re.compile(r"(?:[ ,]| - )(?!(?:is|are|was|were|of|and|as|to|include\w*|reviewed|for|at|on|in|per)\b)[\w•]")
+_START = attrgetter("start")
 _SAME = re.compile(r"\W*same\b")
 
 
@@ -40,7 +41,7 @@ class Part(NamedTuple):
 
 def part_at(text: str, position: int) -> Part:
     parts = outline(text)
-    return parts[bisect_right(parts, position, key=attrgetter("start")) - 1]
+    return parts[bisect_right(parts, position, key=_START) - 1]
 
 
 @lru_cache(maxsize=8)

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from chartsift.engine.eligibility.checker import Checker
 from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict
 from chartsift.engine.eligibility.judges.reasons import Judged
-from chartsift.engine.eligibility.screener import Screener
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.questions.criteria import Condition, Criterion
 from chartsift.engine.reader import ChartFacts
@@ -21,10 +21,8 @@ Judging = tuple[ChartFacts, dict[Target, Judged]]
 class Days:
     """Later days are asked about once all the criteria have been judged today."""
 
-    def __init__(
-        self, screener: Screener, facts: ChartFacts, judged: dict[Target, Judged], today: datetime.date
-    ) -> None:
-        self._screener, self._today = screener, today
+    def __init__(self, checker: Checker, facts: ChartFacts, judged: dict[Target, Judged], today: datetime.date) -> None:
+        self._checker, self._today = checker, today
         self._days: dict[datetime.date, Judging] = {today: (facts, judged)}
 
     def on(self, day: datetime.date) -> Judging:
@@ -33,13 +31,13 @@ class Days:
         return self._days[day]
 
     def verdict(self, criterion: Criterion, day: datetime.date) -> Verdict:
-        return self._screener.verdict(criterion, *self.on(day))[0]
+        return self._checker.verdict(criterion, *self.on(day))[0]
 
     def changes(self, criteria: Iterable[Criterion], until: datetime.date) -> dict[datetime.date, set[str]]:
         """Each day before `until` on which verdicts may change, with the ids of their criteria."""
         changed = defaultdict[datetime.date, set[str]](set)
         for criterion in criteria:
-            moving = [target for target in self._screener.targets_of(criterion.id) if target not in self._still]
+            moving = [target for target in self._checker.targets_of(criterion.id) if target not in self._still]
             for target in moving:
                 for day in self._changes(target, self._today, until - ONE_DAY):
                     changed[day].add(criterion.id)
@@ -47,7 +45,7 @@ class Days:
 
     def _changes(self, target: Target, first: datetime.date, last: datetime.date) -> Iterator[datetime.date]:
         """Time moves a condition only one way, so a search by halves will do."""
-        before, after = (self._screener.judged(target, *self.on(day))[0] for day in (first, last))
+        before, after = (self._checker.judged(target, *self.on(day))[0] for day in (first, last))
         if _gist(before) == _gist(after):
             return
         if last - first == ONE_DAY:

@@ -6,8 +6,8 @@ from collections.abc import Container, Sequence
 
 from msgspec import Struct
 
+from chartsift.engine.eligibility.checker import Checker
 from chartsift.engine.eligibility.judges.reasons import Judged
-from chartsift.engine.eligibility.screener import Screener
 from chartsift.engine.eligibility.summarizer import VALUES
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.facts.knowledge import knowledge_of
@@ -56,15 +56,15 @@ class Prescreener:
         self._diseases = {name: concept for name in diseases if (concept := terminology.find(name))}
         self._make_annotator = make_annotator
         criteria = {criterion.id: criterion for trial in trials for criterion in trial.criteria}
-        self._screener = Screener(criteria.values(), terminology, make_annotator, is_read=True)
+        self._checker = Checker(criteria.values(), terminology, make_annotator)
         self._knowledge = knowledge_of(terminology)
         self._misgivings = Misgivings(((trial.criteria, trial.disease) for trial in trials), self._knowledge)
         self._criteria, self._askers = criteria, defaultdict[Target, set[str]](set)
         for id_ in criteria:
-            for target in self._screener.targets_of(id_):
+            for target in self._checker.targets_of(id_):
                 self._askers[target].add(id_)
         # Most criteria are of things that a chart never names, and their verdict is that on an empty chart.
-        blank, self._if_silent = self._screener.read(Chart("", ())), dict[Target, Judged]()
+        blank, self._if_silent = self._checker.read(Chart("", ())), dict[Target, Judged]()
         self._silent_rows = [
             "".join(self._mark(each, blank, self._if_silent, None) for each in trial.criteria) for trial in trials
         ]
@@ -72,7 +72,7 @@ class Prescreener:
         for place, trial in enumerate(trials):
             for criterion in trial.criteria:
                 self._places[criterion.id].append(place)
-        self._watched = [self._screener.watched_by(each.id for each in trial.criteria) for trial in trials]
+        self._watched = [self._checker.watched_by(each.id for each in trial.criteria) for trial in trials]
 
     def screen(self, chart: Chart, as_of: datetime.date) -> Screened:
         """The chart's index date is `as_of`."""
@@ -92,12 +92,12 @@ class Prescreener:
         if not places:
             return Screened({}, known_until, in_hospice)
         known_until = min(known_until, as_of + datetime.timedelta(DAYS_LOOKED_AHEAD))
-        facts = self._screener.read(chart, set[Concept]().union(*(self._watched[at] for at in places)), signs)
+        facts = self._checker.read(chart, set[Concept]().union(*(self._watched[at] for at in places)), signs)
         named = facts.concepts
         judged = {target: silent for target, silent in self._if_silent.items() if target.watched.isdisjoint(named)}
         asked = {criterion.id for place in places for criterion in self._trials[place].criteria}
         told = asked & set[str]().union(*(ids for target, ids in self._askers.items() if target not in judged))
-        days = Days(self._screener, facts, judged, as_of)
+        days = Days(self._checker, facts, judged, as_of)
 
         def row_on(day: datetime.date, trial: TrialCriteria, row: str, ids: Container[str]) -> str:
             return "".join(
@@ -124,7 +124,7 @@ class Prescreener:
         judged: dict[Target, Judged],
         last_entry: datetime.date | None,
     ) -> Mark:
-        verdict, findings = self._screener.verdict(criterion, facts, judged)
+        verdict, findings = self._checker.verdict(criterion, facts, judged)
         if verdict.ask:
             return Mark.ASK
         mark = mark_of(criterion.role, VALUES[verdict.holds], silent=verdict.assumed and not findings)
@@ -134,7 +134,7 @@ class Prescreener:
             return Mark.SILENT
         if is_outlived([finding.evidence() for finding in verdict.cited], last_entry, criterion, self._terminology):
             return Mark.AGED
-        is_weak = self._misgivings.about(criterion, self._screener.targets_of(criterion.id), judged, facts)
+        is_weak = self._misgivings.about(criterion, self._checker.targets_of(criterion.id), judged, facts)
         return Mark.DOUBT if is_weak else mark
 
     def _eligible_from(self, trial: TrialCriteria, row: str, days: Days, day: datetime.date) -> datetime.date | None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict, finding_of, findings_for
 from chartsift.engine.eligibility.judges.presence import judge_presence
 from chartsift.engine.eligibility.judges.reasons import Judged, bearing_so, fit_in_words, silence, told
@@ -46,7 +48,7 @@ def judge_attribute(target: Target, facts: Sequence[Fact], chart: ChartFacts) ->
     verdict = silence(target, findings)
     has_cancer = any(fact.is_affirmed for report in chart.reports for fact in report.cancers)
     is_news = is_news or _would_be_graded(target, chart)
-    return verdict._replace(holds=None if has_cancer and not is_news else False), findings
+    return replace(verdict, holds=None if has_cancer and not is_news else False), findings
 
 
 def _would_be_graded(target: Target, chart: ChartFacts) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict, finding_of
 from chartsift.engine.eligibility.judges.reasons import fit_in_words, silence, told
 from chartsift.engine.eligibility.targets import Target
@@ -19,7 +21,7 @@ def judge_values(target: Target, findings: list[Finding]) -> Verdict:
     words = ", ".join(f"{each.concept.name} {each.value}".strip() for each in inputs)
     written = [each for each in inputs if each.fact.name and each.fact.term != verdict.cited[0].fact.term]
     findings += written
-    return verdict._replace(reason=f"{verdict.reason}, from {words}", cited=[*verdict.cited, *written])
+    return replace(verdict, reason=f"{verdict.reason}, from {words}", cited=[*verdict.cited, *written])
 
 
 def _by_own_range(amount: Amount, target: Target) -> Amount:
