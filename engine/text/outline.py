@@ -5,9 +5,10 @@ import sys
 from bisect import bisect_right
 from functools import cache, lru_cache
 from operator import attrgetter
-from typing import NamedTuple
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
+from msgspec import Struct
+from msgspec.structs import replace
 
 from chartsift.engine.text.spacing import fold
 from chartsift.engine.text.wordlists import data_file, phrases
@@ -28,7 +29,7 @@ _START = attrgetter("start")
 _SAME = re.compile(r"\W*same\b")
 
 
-class Part(NamedTuple):
+class Part(Struct, frozen=True, gc=False):
     start: int = 0
     """Where its heading begins."""
     kind: str = ""
@@ -70,7 +71,7 @@ def outline(text: str) -> list[Part]:
             if (stop := min(ending.start() + 1 if ending else following, end + LONGEST_BRIEF_PART)) < following:
                 parts.append(Part(stop))
         if part.kind == "conclusion" and _SAME.match(folded, end, following):
-            parts = [each._replace(proves=True) if each.kind == "preoperative" else each for each in parts]
+            parts = [replace(each, proves=True) if each.kind == "preoperative" else each for each in parts]
     return parts
 
 

@@ -2,7 +2,8 @@
 
 import re
 from functools import cache, lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from chartsift.engine.text.outline import Part, part_at
 from chartsift.engine.text.sentences import is_wrapped
@@ -30,7 +31,7 @@ _ALLERGY_TABLE = re.compile(
 )
 
 
-class Section(NamedTuple):
+class Section(Struct, frozen=True, gc=False):
     heading: str = ""
     kind: str = ""
     start: int = 0
@@ -99,9 +100,21 @@ def _read_heading(before: str, has_colon: bool) -> tuple[str, str] | None:
         return "problem list", "history"
     if "reaction" in before.lower() and _ALLERGY_TABLE.search(before):
         return "allergies", "allergies"
-    candidate = before.rstrip(" \r")
-    candidate = candidate[opening.end() :] if (opening := _BEFORE_HEADING.match(candidate)) else candidate
-    if not candidate or candidate.islower():
+    line = before.rstrip(" \r")
+    start = opening.end() if (opening := _BEFORE_HEADING.match(line)) else 0
+    found = _heading_in(line[start:], has_colon)
+    if has_colon or not found:
+        return found
+    heading, kind = found
+    is_statement = heading.startswith("no ") or heading in ("diagnosis date", "procedure laterality date")
+    is_statement |= heading == "diagnosis" and "problem list" in before.lower()
+    return found if kind and _OPENS_LINE.search(line[:start][-4:]) and len(heading) > 2 and not is_statement else None
+
+
+# Notes share most of their headings.
+@lru_cache(maxsize=4096)
+def _heading_in(candidate: str, has_colon: bool) -> tuple[str, str] | None:
+    if candidate.islower():
         return None
     match = _HEADING.fullmatch(candidate) or (has_colon and (_CAPITALS.search(candidate) or _RUN_ON.search(candidate)))
     if not match:
@@ -123,13 +136,8 @@ def _read_heading(before: str, has_colon: bool) -> tuple[str, str] | None:
     ):
         return None
     kind = _kind(heading)
-    if has_colon:
-        # "Father:" and "Reaction:" label a row of a section, and do not start another.
-        return (heading, kind) if kind or written.isupper() or heading not in _row_labels() else None
-    is_alone = bool(_OPENS_LINE.search(before.rstrip(" \r")[: -len(candidate)][-4:]))
-    is_statement = heading.startswith("no ") or heading in ("diagnosis date", "procedure laterality date")
-    is_statement |= heading == "diagnosis" and "problem list" in before.lower()
-    return (heading, kind) if kind and is_alone and len(heading) > 2 and not is_statement else None
+    # "Father:" and "Reaction:" label a row of a section, and do not start another.
+    return (heading, kind) if kind or written.isupper() or heading not in _row_labels() else None
 
 
 @cache

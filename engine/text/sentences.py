@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from string import ascii_letters
 
 from chartsift.engine.text.wordlists import word_set
@@ -19,6 +20,8 @@ _LIST_NUMBER = re.compile(r"\d{1,2}[.)](?:\s|[A-Z])")
 _NEW_ITEM = re.compile(r"[ \t]*(?:[-*•#>\[☐☑☒]|\d{1,2}[.)]\s|[A-Za-z][\w/ &]{0,30}:|\r?\n|$)")
 _COLUMNS = re.compile(r"\S(?: {3,}|\t| \| )\S")
 _PROTEIN_CHANGE = re.compile(r"\(?[A-Z][a-z]{0,2}\d")
+# Most full stops are settled by this alone.
+_BEFORE_A_SENTENCE = re.compile(r"(?<=\w\w)\.(?:\n| {1,2}[A-Z][^.]|[A-Z]{2})")
 _GO_ON = ("with no", "no hx", "no h/o", "fam. hx")
 _OF_A_WORD = f"{ascii_letters}."
 
@@ -73,6 +76,8 @@ def _is_answer(text: str, position: int) -> bool:
 
 
 def _is_full_stop(text: str, at: int) -> bool:
+    if _BEFORE_A_SENTENCE.match(text, at) and not text[max(0, at - 7) : at].lower().endswith(_going_on()):
+        return True
     following = text[at + 1 : at + 5]
     if following.startswith(("..", " . .")) or text.endswith(("..", ". . "), 0, at):
         # Dots that lead to a field's answer.
@@ -92,6 +97,11 @@ def _is_full_stop(text: str, at: int) -> bool:
         return True
     # "b.i.d. Lasix" ends an item; "H. pylori" and the inside of "M.D." do not.
     return following[0] in "\r\n" or (following[0].isupper() and following[1:2] != ".")
+
+
+@cache
+def _going_on() -> tuple[str, ...]:
+    return *word_set("sentences", "never_last"), *_GO_ON
 
 
 def _last_word(text: str, end: int) -> str:
