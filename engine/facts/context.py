@@ -10,10 +10,12 @@ from chartsift.engine.facts.taking import drug_context, therapy_context
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Kind
 from chartsift.engine.text.assertion import Context, read_around
+from chartsift.engine.text.carrying import carried_over
 from chartsift.engine.text.cues import words_of
 from chartsift.engine.text.forms import field_answer, own_field, stem_over
 from chartsift.engine.text.outline import is_report
 from chartsift.engine.text.spacing import fold
+from chartsift.engine.text.titles import is_in_title, is_unfilled
 from chartsift.engine.text.wordlists import phrases
 
 _PATIENT = re.compile(r"\b(?:patient|pt|himself|herself)\b(?!'s|’s)", re.IGNORECASE)
@@ -29,15 +31,19 @@ _NARRATIVE = re.compile(
 _KNOWN_BEFORE = re.compile(r"(?i)\b(?:history of|hx of|h/o|known)(?: [\w-]+){0,3} $")
 _TREATED_AFTER = re.compile(r"(?i),? (?:s/p|status post)\b")
 _STEM_GOES_ON = re.compile(r"(?i)(?<!absent)(?<!present)(?<!seen):$")
-_DENYING = re.compile(r"negative|never ")
+_DENYING = re.compile(r"negative|never |(?:^| )(?:no|denies|denied) ")
 _NARROWING = frozenset(
     phrases(
         "left, right, new, acute, active, other, additional, further, residual, recurrent, large, significant,"
         "displaced, focal, suspicious, definite, current, today, now, margin, margins, node, nodes"
     )
 )
-_UNFILLED = re.compile(r"\)?:\s*(?:[A-Z][A-Z /()-]{8,40}|[A-Z][a-z]+ [A-Za-z ]{3,30}):")
+_ONCE_THERE = re.compile(r"(?i)\b(residual|recurrent) (?:invasive |malignant )?$")
 _OF_A_RANGE = re.compile(r"[: ]+(?:[<>≤≥]=? ?(?:or ?= ?)?[\d.]+|[\d.]+ ?- ?\d+\.\d) ?(?:%|mg/dL|mmol/\w+)?\.?$")
+_NOT_LATELY = re.compile(
+    r"(?i) (?:in|for) (?:over |almost |nearly |about |more than )?(?:\w+ )?(?:years|yrs|months)\b(?! (?:prior|before))"
+)
+_WAS_ONCE = re.compile(r"(?i)\bwas (?:once )?an? (?:heavy |light |social |daily |regular |chain.)?$")
 _OF_OTHERS = re.compile("(?i)family|allerg")
 _SECTION_ASSERTIONS = {"keywords": Assertion.SET_ASIDE, "differential": Assertion.UNCERTAIN}
 
@@ -67,8 +73,17 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
     if kind is Kind.CONDITION and not context.cue and _OF_A_RANGE.match(after):
         return Context(Assertion.SET_ASIDE, "a reference range")
     is_cancer = fact.concept in knowledge.cancers
-    if not (context.cue or answer) and _UNFILLED.match(fact.after) and is_report(text) and not is_cancer:
+    if not (context.cue or answer or is_cancer) and ":" in after and is_unfilled(text, fact.term[1]):
         return Context(Assertion.SET_ASIDE, "not filled in")
+    if kind is Kind.CONDITION and context.assertion is Assertion.AFFIRMED and not answer:
+        lead = fact.before
+        if is_in_title(text, fact.sentence, lead):
+            return Context(Assertion.SET_ASIDE, "an exam's title")
+        if section.kind != "family" and (carried := carried_over(text, fact.sentence[0], lead, after)):
+            context = Context(*carried)
+    is_cancer_denied = is_cancer and context.assertion is Assertion.NEGATED and not context.denied_of
+    if is_cancer_denied and fact.concept not in knowledge.metastases and (left := _ONCE_THERE.search(before)):
+        context = Context(Assertion.STOPPED, f"no {left[1].lower()}", past=True)
     # A checklist may follow a gross description with no heading of its own.
     is_checklist = answer and section.part.kind == "gross"
     if not (section.part.proves or is_checklist or _is_told_of_patient(fact, context, is_cancer=is_cancer)):
@@ -79,6 +94,8 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
     named = fact.concept.names if isinstance(fact.concept, OpenTerm) else fact.concept
     is_old = named in knowledge.episodes and "chronic " in f"{before[-8:]}{fact.name}".lower()
     may_be_old = not is_habit and (context.fresh or not context.past)
+    if is_habit and not context.cue and _WAS_ONCE.search(before):
+        context = Context(Assertion.STOPPED, "was")
     if fact.concept in knowledge.irreversible:
         context = context._replace(past=False)
     elif context.assertion is Assertion.AFFIRMED and (is_old or (may_be_old and is_long_ago(fact))):
@@ -122,6 +139,8 @@ def _for_kind(fact: Fact, context: Context, before: str, is_habit: bool) -> Cont
     if context.assertion is Assertion.NEGATED and fact.dated and fact.dated.since:
         # "No seizures since 2010" says that there were some.
         context = Context(Assertion.STOPPED, f"{context.cue} since")
+    elif context.assertion is Assertion.NEGATED and "," not in before and _NOT_LATELY.match(fact.after):
+        context = Context(Assertion.STOPPED, f"{context.cue} since", past=True)
     if fact.concept.kind is Kind.DRUG:
         return drug_context(fact, context, before)
     return _in_section(fact, Context() if context.assertion is Assertion.ALLERGY else context, before, is_habit)

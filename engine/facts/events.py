@@ -29,20 +29,22 @@ _HAS_OBJECT = re.compile(r"(?:\sto)?[\s-](?!admission|present|arrival|this\b|and
 _AGE = (
     r"(?:(?:at|by)\s(?:the\s)?age\s(?:of\s)?|aged?\s|s?he\swas\s(?=\d+\swhen)"
     r"|(?:when|while|since)\s(?:s?he|the\spatient|pt)\swas\s(?:only\s)?"
-    rf"|(?:at|@)\s?(?=\d\d(?:\s?(?:y/?o\b|y\b|yrs?\b|years?\b)|[,;)]|\.(?!\d)|\s*$|\s(?:and|s?he|with|treated)\b)))"
+    rf"|(?:at|@)\s?(?=(?:\d\d|[a-z]+ty(?:-[a-z]+)?)(?:\s?(?:y/?o\b|y\b|yrs?\b|years?\b)|[,;)]|\.(?!\d)|\s*$|\s(?:and|s?he|with|treated)\b)))"
     rf"(?!an?\b)(?P<age>{COUNT})(?![\d/%:]|\s?(?:week|wk|month|day))"
     r"|in\s(?:his|her|their)\s(?:(?:early|mid|late)[\s-])?(?P<decade>[1-9]0'?s|(?:twen|thir|for|fif|six|seven)ties)"
 )
 _AGE_AFTER = re.compile(rf"(?:[^,;.]{{0,30}}?|,\s(?:diagnosed|dx)\s)(?<!\w)(?:{_AGE})", re.MULTILINE)
 _AGE_BEFORE = re.compile(rf"\W*(?=at|when|in|aged|s?he\swas\s\d+\swhen)(?:{_AGE})")
 _LONG_AGO = re.compile(
-    r"[^,;]{0,30}?\b(?:as\san?\s(?:young\s\w+|(?:\w+\s)?(?:child|teen\w*|adolescent|infant|toddler|kid|baby|boy|girl|student|soldier))"
-    r"|when\s(?:his|her)\s\w+\s(?:was|were)\s(?:born|young|little|small)"
-    r"|(?:in|during)\s(?:his\s|her\s)?(?:childhood|adolescence|infancy|youth|teens|college|the\s(?:army|navy|military|service))"
+    r"[^,;]{0,30}?\b(?:as\san?\s(?:(?:young\w*|middle.aged)\s\w+|(?:\w+\s)?(?:child|teen\w*|adolescent|infant|neonate|newborn|youngster|youth|toddler|kid|baby|boy|girl|student|soldier))"
+    r"|when\s(?:his|her)\s\w+\s(?:was|were)\s(?:born|young|little|small|alive|still|an?\s|in\s\w+\sschool)"
+    r"|(?:in|during)\s(?:his\s|her\s)?(?:childhood|adolescence|infancy|youth|teens|college|utero|university|(?:grad\w*|high|middle|medical|law|primary)\sschool|the\s(?:army|navy|military|service))"
     r"|at\sbirth|while\spregnant\swith\sher|during\s(?:her|a)\s(?:(?!current|this)\w+\s)pregnancy|(?:around|at)\sthe\stime\sof\s(?:his|her)|after\sthe\sbirth\sof"
-    r"|(?:while|when)\s(?:s?he\s(?:was\s)?)?(?:living|lived|stationed|serving|deployed|still\sworking)"
+    r"|(?:while|when)\s(?:s?he\s(?:was\s)?)?(?:living|lived|stationed|in\s(?:vietnam|korea|iraq|afghanistan|prison|school)|serving|deployed|still\sworking)"
     r"|the\syear\s(?:before|after|s?he)\b|(?:during|in|before)\sthe\s(?:\w+\s){0,2}(?:lockdown|pandemic|war)\b"
     r"|(?:before|after|when)\ss?he\s(?:retired|was\sborn|emigrated|immigrated|married|left\sschool)|(?<=back\s)in\sthe\s(?:early\s|late\s|mid.)?(?:'?[6-9]0'?s|(?:seven|eigh|nine)ties)|long\sbefore"
+    r"|(?:moons|ages|winters|summers|long\stime)\s(?:ago|back)|years\s(?:before|earlier|prior|back)\b"
+    r"|(?:before|after|around|during)\s(?:his|her)\s(?:divorce|wedding|marriage|retirement|deployment|military)"
     r"|when\s(?:s?he\swas\s)?(?:much\s)?young)"
 )
 _OPENS_EPISODE = re.compile(

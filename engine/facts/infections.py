@@ -27,7 +27,7 @@ _TEST = (
     r"(?:[ /&+,()-]|\b(?:[12]|i|ii|and|hiv|p24|ag|abs?|antigens?|antibod\w+|combo|combination|4th|fourth|gen\w*"
     r"|screen\w*|test|eia|elisa|rapid|with|w|reflex)\b)*"
 )
-_NEGATIVE = r"non-?\s?reactive|neg(?:ative)?|not\sdetected"
+_NEGATIVE = r"non-?\s?reactive|neg(?:ative)?|not\sdetected|nr"
 # In a table, the reference value stands beside the result.
 _SEROLOGY = re.compile(
     rf"{_TEST}(?:[ \t:|]|\.\.+|is\b|was\b)*(?P<negative>{_NEGATIVE})"
@@ -43,6 +43,10 @@ _SHARED_RESULT = re.compile(
     re.MULTILINE,
 )
 _AWAITED = re.compile(rf"{_TEST}(?:(?:{_OTHER_TEST}){_TEST}){{0,8}}(?<=[a-z] )(sent|ordered|drawn|pending)\b")
+_NO_RESULT = re.compile(
+    r" (?:(#\d|dose|series)|(serolog\w+|titers?|test(?:ing)?|panel)"
+    r"(?= (?:before|prior|at next|today\.|offered|due)|\.))"
+)
 _HAS = re.compile(r"(?i)\b(?:with|has|known)\s(?:\w+\s)?\Z")
 _JOINED = re.compile(r"/|&|\b(?:and|all|both|are|were)\b|,.*,")
 _NOT_YET = re.compile(r"\b(?:not?|never|without|failed|if|until|goal|check|aim|to|for|will)\s(?:\w+\s){0,2}\Z")
@@ -59,8 +63,12 @@ def serology_context(fact: Fact) -> Context:
         return fact.context
     if not (result := _SEROLOGY.match(folded, end)):
         shared = not (fact.context.past or _HAS.search(fact.before)) and _SHARED_RESULT.match(folded, end)
-        if not shared and fact.is_affirmed and (awaited := _AWAITED.match(folded, end)):
-            return Context(Assertion.PLANNED, awaited[1])
+        if (
+            not shared
+            and fact.is_affirmed
+            and (awaited := _AWAITED.match(folded, end) or _NO_RESULT.match(folded, end))
+        ):
+            return Context(Assertion.PLANNED, awaited[awaited.lastindex or 0])
         if not (shared and fact.is_affirmed):
             return fact.context
         # "HIV, HCV negative" may tell of one who has HIV.

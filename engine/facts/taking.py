@@ -25,12 +25,19 @@ _WAS_ON = re.compile(
 )
 _OVER = re.compile(r"\b(?:past|previously|recently|admission|for \w+ (?:weeks|months))\b", re.IGNORECASE)
 _TO_DRUG = r"({})\s(?:(?!(?:by|with|for|to|on|and|but|now|then)\b|start)[\w-]+(?:\s|/|\s?\+\s?)){0,4}(?:\w+\sand\s)?\Z"
-_FROM_DRUG = r"(?:/\w+|\sor\s\w+)*[\s(:-]+(?:(?:was|is|has)\s)?({})"
+_FROM_DRUG = r"(?:/\w+|\sor\s\w+|\s(?:monotherapy|alone|therapy))*[\s(:-]+(?:(?:was|is|has)\s)?({})"
 _IN_THE_PAST = re.compile(
     r"\b(?:(?:prior|previous|remote)\b[^,;]*\btreated\swith"
-    r"|(?:developed|had)\s[^,;]*\b(?:rash|reaction|angioedema)\son)\s\Z"
+    r"|(?:developed|had)\s[^,;]*\b(?:rash|reaction|angioedema|myalgias?|cough|hives|cramps|side\seffects)\s(?:on|with|from))\s\Z"
 )
 _WILL_MEET = re.compile(r"\b(will|to)\s(?:meet|see|speak|talk)\b[^,;]*\b(?:about|regarding|re|for)\s(?:\w+\s)?\Z")
+_WOULD = re.compile(
+    r"\s(would|might|could)\s(?!have\b|not\sbe\sc|(?:be\s)?(?:the\scause|contin|contrib|caus|expla|held|stop|[a-z]+creas|reduc))"
+)
+_TOPIC = re.compile(
+    r"\b((?:nervous|anxious|hesitant|unsure|undecided|reluctant|ambivalent|scared|wary|talked|spoke)\s(?:about|of|to)"
+    r"|too\s\w+\s(?:for|to)|(?:chose|chosen|prefers?|preferred|elected)\s(?:\w+\s){1,3}over)\s(?:(?!his|her|the)\w+\s)?\Z"
+)
 _LATER_STAY = re.compile(
     r"\b(?:next|upcoming|planned|future|elective)\s(?:\w+\s)?admission"
     r"|admi(?:t|tted|ssion)\b[^,;]{0,30}?\b(?:next\s(?:week|month|\w+day)|tomorrow|in\s\w+\s(?:days|weeks))"
@@ -64,7 +71,8 @@ def drug_context(fact: Fact, context: Context, before: str) -> Context:
     if context.assertion is Assertion.NEGATED:
         return context
     # A table of reactions gives the strength of what caused each.
-    has_dose = _DOSE.search(before if "reaction" in heading else before + fact.after[:12])
+    is_first = section == "allergies" and not fact.note.text[fact.section.start : fact.term[0]].strip(" ")
+    has_dose = _DOSE.search(before if is_first or "reaction" in heading else before + fact.after[:12])
     is_listed = not has_dose and (section == "allergies" or _is_among_allergies(fact))
     if is_listed and not _TOLERATED.match(fact.after):
         return Context(Assertion.ALLERGY, heading if section == "allergies" else "allergies")
@@ -91,7 +99,7 @@ def therapy_context(fact: Fact, context: Context) -> Context:
     if _EARLIER_THERAPY.search(f"{fact.section.heading}: {fact.before.lower()}") and not context.fresh:
         return context._replace(past=True)
     cue = listed("words", "intended", _TO_DRUG).search(before) or _WILL_MEET.search(before)
-    cue = cue or listed("words", "not_begun", _FROM_DRUG).match(after)
+    cue = cue or listed("words", "not_begun", _FROM_DRUG).match(after) or _WOULD.match(after) or _TOPIC.search(before)
     if cue and not is_had:
         return Context(Assertion.PLANNED, cue[1])
     if ("admi" in before or "admi" in after) and not (is_had or _ON.search(before)):

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from chartsift.engine.records import Assertion
 from chartsift.engine.text.cues import JOINERS, cue_list, cues_in, holds_any, words_of
 from chartsift.engine.text.leading import reaching_forward
-from chartsift.engine.text.presupposing import is_presupposed
-from chartsift.engine.text.relatives import is_own, owner_of
+from chartsift.engine.text.presupposing import is_of_unknown_verb, is_presupposed
+from chartsift.engine.text.relatives import is_own, other_subject, owner_of
 from chartsift.engine.text.trailing import LONGEST_LIST, closing_denial, cue_following, cues_later
 
 # Where several kinds reach a term, the first of these holds.
 _PRECEDENCE = ("general", "family", "negated", "allergy", "stopped", "planned", "uncertain", "set aside")
+_PERSONAL = frozenset({"he", "she", "his", "her", "him", "patient", "pt", "i", "we"})
 _TERSE_LIST = re.compile(r"^[^;]*(?:; ?\w+(?: \w+)?){2,}\W*$")
 _ASIDE = re.compile(
     r", (?:to (?:the best of )?\w+ knowledge|as far as \w+ (?:knows?|is aware)|in fact|so far|to date),"
@@ -20,6 +21,7 @@ _ASIDE = re.compile(
 _UNTICKED = r"(?:\[\s*\]|\(\s+\)|☐)"
 _UNTICKED_CHOICE = re.compile(rf"{_UNTICKED}\s*[A-Za-z]+(?: [a-z]+)?")
 _UNTICKED_BEFORE = re.compile(rf"{_UNTICKED}\s*$")
+_MINUS = re.compile(r"-(?:[,;/.]|$| \w+[+-](?!\w))")
 _TICK = re.compile(r"\[\s*[xX✓]\s*\]|[☑☒]")
 
 
@@ -56,27 +58,40 @@ def read_around(
         return Context(Assertion.NEGATED, "unticked box")
     if "[" in after or "☐" in after or "☒" in after:
         after = _TICK.sub("", _UNTICKED_CHOICE.sub("", after))
+    if after.startswith("-") and _MINUS.match(after) and "+" in before + after:
+        return Context(Assertion.NEGATED, "-")
     if ";" in before and _TERSE_LIST.search(f"{before}{term}{after}"):
         before, after = before.replace(";", ","), after.replace(";", " or")
     before = _ASIDE.sub("", before)
     leading, trailing = words_of(before.replace(". ", " ")), words_of(after)
-    reaching = reaching_forward(leading, trailing)
+    reaching = reaching_forward(leading, trailing, is_drug=can_stop and is_treatment)
     if can_stop and _is_order_that_waits(leading):
         reaching["planned"] = "on a condition"
+    if leading[:1] in (["his"], ["her"]) and (someone := other_subject(leading)):
+        reaching.setdefault("family", someone)
     if answer and not reaching.keys() & {"family", "general"}:
         return Context(Assertion(answer[0]), answer[1] * (answer[0] != "affirmed"), past="past" in reaching)
     if denial := reaching.get("negated"):
         is_a_result = denial == "negative" and is_treatment
-        if is_a_result or is_presupposed(leading, trailing, denial, is_disease=not (is_treatment or can_stop)):
+        is_disease = not (is_treatment or can_stop)
+        if is_a_result or is_presupposed(leading, trailing, denial, is_disease=is_disease, is_treatment=is_treatment):
             del reaching["negated"]
+        elif is_disease and is_of_unknown_verb(leading, denial):
+            reaching["uncertain"] = reaching.pop("negated")
     reaching |= _of_itself(term)
     following = cue_following(trailing, is_label=not {":", "?"}.isdisjoint(trailing[:3]))
     reaching |= {kind: cue for kind, cue in following.items() if kind != "planned" or kind not in reaching}
+    if "general" in following and (owner_of(leading) or "his" in trailing or "her" in trailing):
+        del reaching["general"]
+    elif "can" in leading and not is_treatment and _is_what_can_happen(leading):
+        reaching["general"] = "can"
     is_habit = can_stop and not is_treatment
     if not reaching.keys() & {"negated", "stopped"}:
         reaching = cues_later(trailing, can_stop) | reaching
     elif is_habit and (ending := cues_later(trailing[:6], can_stop).get("stopped")) in ("quit", "gave up"):
         reaching = {"stopped": ending} | {kind: cue for kind, cue in reaching.items() if kind != "negated"}
+    if not reaching and trailing == ["?"] and not is_treatment:
+        return Context(Assertion.UNCERTAIN, "?")
     if not reaching:
         is_listed = trailing[:1] and trailing[0] in JOINERS and len(leading) < LONGEST_LIST
         closing = is_listed and closing_denial(leading, trailing)
@@ -98,6 +113,8 @@ def read_around(
         del reaching["planned"]
     if is_treatment and reaching.get("planned") in cue_list("planned", "of_diseases"):
         del reaching["planned"]
+    if following.get("planned", "").startswith(("next ", "tomorrow")) and holds_any(leading[-4:], "planned", "ending"):
+        reaching.pop("planned", None)
     if can_stop and reaching.get("planned") == "scheduled":
         # Of a drug, it means at fixed hours.
         del reaching["planned"]
@@ -120,7 +137,17 @@ def _of_itself(term: str) -> dict[str, str]:
 
 
 def _is_order_that_waits(leading: list[str]) -> bool:
-    return leading[:1] in (["if"], ["unless"], ["should"]) and holds_any(leading[-4:], "planned", "orders")
+    return leading[:1] in (["if"], ["unless"], ["should"], ["once"], ["when"]) and holds_any(
+        leading[-4:], "planned", "orders"
+    )
+
+
+def _is_what_can_happen(leading: list[str]) -> bool:
+    """As in "steroids can bring on", but not in "she can walk despite"."""
+    place = leading.index("can")
+    subject, verb = leading[max(0, place - 2) : place], leading[place + 1 :]
+    is_impersonal = subject and subject[-1].isalpha() and _PERSONAL.isdisjoint((*subject, *verb))
+    return bool(is_impersonal) and 0 < len(verb) <= 3 and {"be", "not", "see", "with", "for", ","}.isdisjoint(verb)
 
 
 def _starts_again(following: list[str]) -> bool:

@@ -61,7 +61,7 @@ _OF_A_PAGE = re.compile(
     r"|\b(?:mrn|dob|mr ?#|acct|accession|patient name|fax|nhs|hospital no|chart copy|do not copy|rev\. \d+)\b"
     r"|\b(?:signed|generated|printed|dictated|transcribed)(?: by| on|:| \d)|electronically signed"
     r"|\bcont(?:inued|.d)\b(?! (?!on|from|over)[a-z])|^\W*(?:\w+ \d\d?, |\d\d?/\d\d?/)\d{4}[\d :]*$"
-    r"|^[^,.:]*\b(?:hospital|clinic|cent(?:er|re)|health(?:care| system)?)\s*(?:$|\|)",
+    r"|^(?:st\. )?[^,.:]*\b(?:hospital|clinic|cent(?:er|re)|health(?:care| system)?)\s*(?:$|\|)",
     re.IGNORECASE,
 )
 _BROKEN_WORD = re.compile(r"-[ \t\r]*\n\s*(?=([a-z]+))")

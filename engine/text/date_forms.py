@@ -25,7 +25,7 @@ _NO_QUANTITY = (
 DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 _TH = r"(?:st|nd|rd|th)?"
 LEAD = r"(?:in|since|last|this|past|until|early|late|mid|of|from|around|on|the)"
-_HALF = r"(?:[\s-]*(?:and[\s-]a[\s-]half|(?:and\s)?1/2|½))"
+_HALF = r"(?:[\s-]*(?:and[\s-](?:a|one)[\s-]half|(?:and\s)?1/2|½))"
 # "3/7", "3/52" and "3/12" are British for three days, weeks and months.
 SHORT_UNITS = {"/7": "d", "/52": "w", "/12": "m"}
 _SPELT_UNIT = rf"(?:{TIME_UNIT}|(?:decade|fortnight|mth|mon)s?\b)"

@@ -8,20 +8,21 @@ from chartsift.engine.text.wordlists import data_file, phrases
 
 MOST_ITEMS, LONGEST_ITEM, LONGEST_BARE_ITEM, LONGEST_FIELD = 25, 90, 5, 160
 LONGEST_LABEL = 25
-_TICKED, _EMPTY = r"(?:[\[(] ?[x✓✔] ?[\])]|[☑☒]|_+x_+)", r"(?:\[ *\]|\( +\)|☐|_{2,})"
+_TICKED, _EMPTY = r"(?:[\[(] ?[x✓✔] ?[\])]|[☑☒●◉]|_+x_+)", r"(?:\[ *\]|\( +\)|[☐○◯]|_{2,})"
 _NEXT_WORD = r"(?:[ /-]{1,2}|\n(?=by |of |in ))(?!and |but |with |which |is |was )[a-z]++"
 _REST_OF_LABEL = rf"(?:'s|\(s\))?(?:{_NEXT_WORD}){{0,5}}(?: ?\([^()\n]{{2,60}}\))?"
 _PARTING = (
-    r"(?:[ *]*(?:(?:=|-+)>|[:?=|\[])|(?: ?\.){2,}|\t|  | -+(?= )| ?_{3,}|(?P<weak>\. | *\n))[\s:?|*.]*"
+    r"(?:[ *]*(?:(?:=|-+)>|[:?=|\[])|(?: ?\.){2,}|\t|  | -+(?= )| (?=0 ?[,;)])| ?_{3,}|(?P<weak>\. | *\n))[\s:?|*.]*"
     r"(?:(?:a|answer|(?:patient )?response): *|(?:pt|patient) (?:states|says|answers|reports) )?"
 )
 _CLOSES = r"(?= *(?:[.,;|\n\t()\[\]-]|$)|  | / | [a-z][a-z /-]{1,40}[:?=]| \d)"
 _CHOICES = re.compile(
     rf"{_REST_OF_LABEL}[\s:?|.]*(?:(?:(?:{_EMPTY} ?[a-z/]+(?: [a-z]+)?\s+)*{_TICKED} ?(?P<led>[a-z]+(?: [a-z]+)?)"
-    rf"|(?:[a-z]+ ?{_EMPTY}\s*)*(?P<trailed>[a-z]+) ?{_TICKED})|(?P<blank>(?:{_EMPTY} ?(?:yes|no)\s*){{2}}"
+    rf"|(?:[a-z]+ ?{_EMPTY}\s*)*(?P<trailed>[a-z]+) ?{_TICKED})|(?:yes ?/? ?)?\((?P<ringed>no|yes(?=\) ?/? ?no))\)"
+    rf"|(?P<blank>(?:{_EMPTY} ?(?:yes|no)\s*){{2}}"
     rf"|(?:(?:yes|no) ?{_EMPTY}\s*){{2}}|y(?:es)? ?/ ?no?\b(?! ?[:?)])))"
 )
-_MAY_BE_CHOICE = re.compile(r"\[|☐|☑|☒|_|\([ x✓✔]|/ ?n")
+_MAY_BE_CHOICE = re.compile(r"\[|☐|☑|☒|○|◯|_|\([ x✓✔]|/ ?\(?n")
 _LEADING_ANSWER = re.compile(
     rf"^(?:[ \[(]*(y|n|yes|no)(?:[\])|:] *|\t| {{2,}})|(?:{_EMPTY} ?yes +)?{_TICKED} ?(yes|no) +(?:{_EMPTY} ?no +)?)\Z",
     re.MULTILINE,
@@ -48,7 +49,7 @@ def field_answer(folded: str, term: tuple[int, int], sentence: tuple[int, int], 
     if led := _LEADING_ANSWER.match(folded, folded.rfind("\n", 0, term[0]) + 1, term[0]):
         return kinds[led[1] or led[2]], led[1] or led[2]
     if choice := _MAY_BE_CHOICE.search(folded, term_end, reach) and _CHOICES.match(folded, term_end, reach):
-        ticked = choice["led"] or choice["trailed"] or ""
+        ticked = choice["led"] or choice["trailed"] or choice["ringed"] or ""
         if choice["blank"]:
             return "set aside", "not filled in"
         if answer := next((answer for answer in (ticked, ticked.split()[0]) if answer in kinds), None):
@@ -66,7 +67,7 @@ def _in_run_on_form(folded: str, term: tuple[int, int], sentence: tuple[int, int
     """As in "asthma N gout Y" and "(-) asthma (+) gout"."""
     line = folded[slice(*sentence)].rstrip(" .])")
     leads = _SET_OFF.match(line) and _BARE_ANSWER.search(line, 0, 5)
-    if not (leads or line.endswith(("yes", "no", " y", " n", "-", "+"))) or "_" in line:
+    if not (leads or line.endswith(("yes", "no", " y", " n", "(y", "(n", "[y", "[n", "-", "+"))) or "_" in line:
         return None
     answers = list(_BARE_ANSWER.finditer(folded, *sentence))
     if leads:
@@ -74,6 +75,8 @@ def _in_run_on_form(folded: str, term: tuple[int, int], sentence: tuple[int, int
     else:
         own = [each for each in answers if each.start() >= term[1]][:1]
     if len(answers) < 2 or not own or max(own[0].start() - term[1], term[0] - own[0].end()) > LONGEST_LABEL:
+        return None
+    if not leads and folded.count(":", term[1], own[0].start()) > 1:
         return None
     is_choice = any(_BOX_BETWEEN.fullmatch(folded, one.end(), other.start()) for one, other in pairwise(answers))
     return None if is_choice else own[0][1] or f"({own[0][2]})"
@@ -101,7 +104,7 @@ def stem_over(text: str, item_start: int) -> str:
         if is_bulleted and start > 0 and not text[start:end].strip():
             end, start = start, text.rfind("\n", 0, start)
         line, end = text[start + 1 : end].rstrip(), start
-        if (said := line.lower()).endswith(_STEM_ENDS) or said in _BARE_STEMS:
+        if (said := line.lower()).endswith(_STEM_ENDS) or said in _BARE_STEMS or " of the following " in said:
             return line.rstrip(" .-").rpartition(". ")[2]
     return ""
 

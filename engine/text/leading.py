@@ -11,7 +11,7 @@ _SEEN = frozenset({"seen", "identified", "noted", "present", "visualized", "appr
 _EITHER = frozenset({"or", "nor"})
 
 
-def reaching_forward(words: list[str], following: list[str]) -> dict[str, str]:
+def reaching_forward(words: list[str], following: list[str], *, is_drug: bool = False) -> dict[str, str]:
     """For each kind, the cue before the term that reaches it."""
     open_cues: dict[str, tuple[Cue, str]] = {}
     for cue in cues_in(words, _LEADING):
@@ -33,7 +33,20 @@ def reaching_forward(words: list[str], following: list[str]) -> dict[str, str]:
         if ("stopped", "near") in cue.roles and is_only_intended(words, cue):
             for kind in ("stopped", "negated", "planned"):
                 open_cues.pop(kind, None)
-    return {kind: cue.text for kind, (cue, role) in open_cues.items() if _reaches(kind, role, cue, words, following)}
+    return {
+        kind: cue.text
+        for kind, (cue, role) in open_cues.items()
+        if _reaches(kind, role, cue, words, following) or (is_drug and _heads_bare_list(cue, words, following))
+    }
+
+
+def _heads_bare_list(cue: Cue, words: list[str], following: list[str]) -> bool:
+    """Three drugs with no doses are one list, though only commas join them: "not on aspirin, warfarin, heparin"."""
+    between = words[cue.end :]
+    if " ".join([cue.text, *between[: cue.text == "not"]]) not in cue_list("stopped", "over_lists"):
+        return False
+    items = " ".join([*between[cue.text == "not" :], "_", *following]).removesuffix(".").split(",")
+    return len(items) > 2 and all(len(item.split()) == 1 if "_" in item else len(item.split()) <= 2 for item in items)
 
 
 def _ended_by(cue: Cue, words: list[str], following: list[str], open_cues: dict[str, tuple[Cue, str]]) -> set[str]:
@@ -42,7 +55,9 @@ def _ended_by(cue: Cue, words: list[str], following: list[str], open_cues: dict[
     ended = set()
     for kind, role in cue.roles:
         if role == "descriptors" and opens:
-            ended |= set() if _is_mid_list([*words[cue.end :], *following[:8]]) else {kind}
+            rest = [*words[cue.end :], *following[:8]]
+            is_deep = cue.text in ("prior", "recent") and "," in rest and words[: cue.start].count(",") > 1
+            ended |= set() if is_deep or _is_mid_list(rest) else {kind}
         elif kind == "all" and (role == "stops" or (opens and role in ("new_statements", "verbs"))):
             ended.add(kind)
         elif role == "verbs" and "negated" in open_cues:
@@ -78,7 +93,8 @@ def _reaches(kind: str, role: str, cue: Cue, words: list[str], following: list[s
         return False
     if cue.text == "negative":
         # "Negative dysphagia", but not "culture negative endocarditis".
-        return not between and words[cue.start - 1 : cue.start] in ([], [","], [";"])
+        is_label = not cue.start and between[:1] == [":"] and ":" not in between[1:]
+        return is_label or (not between and words[cue.start - 1 : cue.start] in ([], [","], [";"]))
     if cue.text in ("?", "non", "pre", "ex", "°", "otherwise"):
         return not between
     joints = [position for position, word in enumerate(between) if word in JOINERS]
@@ -98,10 +114,16 @@ def _reaches(kind: str, role: str, cue: Cue, words: list[str], following: list[s
         return False
     if kind == "family" or not joints or between[joints[-1]] not in (",", "and"):
         return True
+    is_set_phrase = joints[0] and between[joints[0] - 1] in cue_list("negated", "set_phrases")
+    if (
+        is_set_phrase
+        and cue.text.startswith("no")
+        and between[joints[0]] == ","
+        and _EITHER.isdisjoint(between + following)
+    ):
+        return False
     if not _list_goes_on(following):
         is_statement = _has_own_verb(following) or (between[joints[-1]] == "," and _has_predicate(following))
-        # "No known allergies" is a set phrase, and opens no list.
-        is_statement |= cue.text.startswith("no") and ("allergies", ",") in pairwise(between)
         if kind == "negated" and len(joints) == 1 and is_statement:
             return False
         # "No fever, no cough, angina on stairs": where each absent thing has its own "no", a bare one is present.
@@ -122,12 +144,16 @@ def _has_predicate(following: list[str]) -> bool:
     """As in "no fever, seizure lasted a minute" and "never smoked, MI 2014"."""
     own = list(takewhile(lambda word: word not in (*JOINERS, ";", "."), following[:6]))
     is_verb = bool(own) and (own[0].endswith("ed") or own[0] in ("found", "are", "were"))
-    is_told = is_verb and len(own) > 2 and cue_list("negated", "seeing").isdisjoint(own[:2])
+    is_long = len(own) > 2 or (len(own) == 2 and own[0] in ("are", "were"))
+    is_told = is_verb and is_long and cue_list("negated", "seeing").isdisjoint(own[:2])
     return is_told or (bool(own) and own[-1].isdigit() and len(own[-1]) > 1)
 
 
 def _has_own_verb(following: list[str]) -> bool:
-    return following[:2] == ["at", "baseline"] or not cue_list("grammar", "own_verbs").isdisjoint(following[:1])
+    own = takewhile(lambda word: word not in JOINERS and word.isalpha(), following[:3])
+    return not (
+        cue_list("grammar", "own_verbs").isdisjoint(following[:1]) and cue_list("grammar", "states").isdisjoint(own)
+    )
 
 
 def _is_mid_list(rest: list[str]) -> bool:

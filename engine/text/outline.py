@@ -88,7 +88,8 @@ def _is_heading(text: str, start: int, end: int, part: Part) -> bool:
             return True
         word = (text[max(0, start - 20) : start].split() or [""])[-1]
         is_joined = word.isupper() if text[start:end].isupper() else word.istitle()
-        return text[start].isupper() and not (is_joined and word.isalpha())
+        stands_out = text[start].isupper() or (part.heading.endswith(" history") and part.kind != "indication")
+        return stands_out and not (is_joined and word.isalpha())
     written = text[start:end]
     if opens and written in ("A/P", "A&P", "HPI", "PMH"):
         return True

@@ -5,6 +5,8 @@ from itertools import pairwise
 from chartsift.engine.text.cues import Cue, cue_list, holds_any
 
 _PARENTS = frozenset({"mother", "father", "grandmother", "grandfather", "mom", "dad", "student"})
+_HAVING = frozenset({"has", "had", "have", "takes", "suffers", "suffered", "died", "developed", "got", "was", "is"})
+_AGENTS = ("er", "ers", "or", "ian", "ist", "ant", "ent", "ee", "mate", "mates", "friend", "man", "child", "y/o", "old")
 
 
 def is_subject(words: list[str], relative: Cue) -> bool:
@@ -18,6 +20,8 @@ def is_subject(words: list[str], relative: Cue) -> bool:
         return False
     if following[:1] in (["who"], ["with"]) or following[:2] == [",", "who"]:
         return not holds_any(following, "family", "tellers")
+    if following[1:2] == ["him"] and following[0] not in ("gave", "of", "and", "like"):
+        return False
     is_escort = bool(earlier) and earlier[-1] in cue_list("family", "escorts") - {"and"}
     return not is_escort and not holds_any(following, "family", "tellers")
 
@@ -30,13 +34,28 @@ def _is_the_patient(words: list[str], relative: Cue) -> bool:
     if not {"his", "her", "has", "had", "their", "s", "whose", "with", "by", "history"}.isdisjoint(lead):
         return False
     is_introduced = any(first == "is" and second in ("a", "an") for first, second in pairwise(lead))
-    counts_children = words[relative.end : relative.end + 1] == ["of"] and relative.text in ("mother", "father", "mom")
-    is_aged = not {"old", "yo", "y/o", "this", "pleasant"}.isdisjoint(lead) and relative.text in _PARENTS
+    counts_children = words[relative.end : relative.end + 1] == ["of"] and relative.text in _PARENTS
+    is_aged = (
+        not {"old", "yo", "y/o", "this", "pleasant", "widowed", "retired", "single", "married"}.isdisjoint(lead)
+        and relative.text in _PARENTS
+    )
     return (
         is_introduced
         or is_aged
         or (counts_children and words[relative.end + 1 : relative.end + 2] not in (["the"], ["patient"]))
     )
+
+
+def other_subject(leading: list[str]) -> str:
+    """People are too many to list, but their names end alike: "her caretaker has", "his guardian takes"."""
+    for place, word in enumerate(leading[2:6], 2):
+        if word in _HAVING:
+            noun, rest = leading[place - 1], leading[place + 1 :]
+            is_person = (
+                noun.endswith(_AGENTS) and not noun.endswith("ment") and noun not in cue_list("family", "things")
+            )
+            return noun if is_person and cue_list("family", "leading_to").issuperset(rest) else ""
+    return ""
 
 
 def owner_of(leading: list[str]) -> str:

@@ -22,7 +22,7 @@ _COLUMNS = re.compile(r"\S(?: {3,}|\t| \| )\S")
 _PROTEIN_CHANGE = re.compile(r"\(?[A-Z][a-z]{0,2}\d")
 # Most full stops are settled by this alone.
 _BEFORE_A_SENTENCE = re.compile(r"(?<=\w\w)\.(?:\n| {1,2}[A-Z][^.]|[A-Z]{2})")
-_GO_ON = ("with no", "no hx", "no h/o", "fam. hx")
+_GO_ON = ("with no", "no hx", "no h/o", "fam. hx", "nies hx", "neg. hx")
 _OF_A_WORD = f"{ascii_letters}."
 
 

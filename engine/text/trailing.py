@@ -18,7 +18,9 @@ def cue_following(words: list[str], is_label: bool) -> dict[str, str]:
         if ("family", "relatives") in cue.roles:
             lead = [word for word in gap if word not in cue_list("grammar", "possessives")]
             is_aside = not lead and words[cue.start - 1] in ("(", "-", ":") and rest in ([], [")"], [","], ["."])
-            return {"family": cue.text} if lead == ["in"] or is_aside else {}
+            # A table of problem, relation and age.
+            is_row = not cue.start and (not rest or rest[0].isdigit())
+            return {"family": cue.text} if lead == ["in"] or is_aside or is_row else {}
         kinds = [kind for kind, role in cue.roles if role == "after"]
         is_bracketed = words[:1] == ["("] and ")" in words[: cue.start] and len(gap) <= 2
         if (gap and not is_bracketed and (gap != [","] or not set(kinds) <= {"stopped", "past", "fresh"})) or not kinds:

@@ -46,6 +46,8 @@ _UNREAD_ANSWER = re.compile(
     r"|(?:(?:,| and) [\w-]{2,6}\b)+ (?:are|were|have) "
     r"(?!(?:both |all |also )?(?:seen|noted|observed|det|pres|pos|ident|found))"
 )
+# The descriptor of a molecular test's CPT code lists the variants that the test looks for.
+_PROCEDURE_CODE = re.compile(r"(?<![\w.>])81[1-4]\d\d\b|gene analysis, (?:common|full|\w+ variant)")
 _REQUEST = re.compile(r"(?i)\b(?:requisition|tests? (?:requested|ordered)|pending(?=[^.\n]*:))\b[^.]*\Z")
 _DENIED = re.compile(r"\bno\b[^,;:]{0,40}$|\b(?:not|non|nor|neither|never|against|negative for)[ -](?:an? )?$")
 _SUPPOSED = re.compile(r"\b(?:if|whether|unless|in case|in the event)\b|\bshould (?:the |her |his )?$")
@@ -105,7 +107,9 @@ def _read(fact: Fact, terminology: Terminology) -> int:
         fact.context = Context(Assertion.SET_ASIDE, cue[0])
         return 0
     is_open = words("orders").search(lead.rpartition(" with ")[2]) or _NOT_A_RESULT.match(after)
-    if not is_stated and (is_open or _is_only_a_topic(fact, reading, lead)):
+    if not is_stated and (
+        is_open or _PROCEDURE_CODE.search(f"{before} {after[:60]}") or _is_only_a_topic(fact, reading, lead)
+    ):
         return 0
     if reading.result != "negative" and (
         cue := _UNCERTAIN_VARIANT.search(before) or words("benign").search(_NEXT_GENE.split(after)[0])

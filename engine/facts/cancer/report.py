@@ -28,7 +28,7 @@ _SPECIMEN = re.compile(
     r"(?:^|(?<=\n)|(?<=[.:] ))[ \t]*(?:(?i:part|specimen) #?(?:[A-Z]|\d\d?)\b[.:)]?|\(?"
     r"(?:[A-Z]|\d\d?|[IVX]{2,4})(?:\.?\)|[.:]))\s+(?=\(?[A-Z\"])"
 )
-_BILLING_TAG = re.compile(r"(?<=[(/\[-])HCC[)\]-]")
+_BILLING_TAG = re.compile(r"(?<=[(/\[-])HCC(?:[)\]-]| ?\d+[)\],])|HCC (?:cod|categor|score|risk adj|recapture|gap)")
 _OF_THE_FINDING_BESIDE_IT = (Assertion.NEGATED, Assertion.STOPPED, Assertion.ALLERGY)
 _NEED_A_MICROSCOPE = (MARGIN, NODE_STATUS, POSITIVE_NODES, NODES_EXAMINED)
 

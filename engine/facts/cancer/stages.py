@@ -23,9 +23,13 @@ _M = CATEGORIES["M", ""]
 # In the head and neck, the bladder and the womb, IVA has not spread far.
 _ALL_OF_IV_IS_DISTANT = ("lung", "colon", "rectum", "colon or rectum")
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
-_NAME = r"\b(?:[yr]?[pc]?stage(?: group(?:ing)?)?|stg\.?|st\.?(?= ?[iv])|figo)(?: \([^)]{1,20}\))?(?: is| was)?[\s:=-]*"
+_RESTAGED = r"(?:re|up|down)?-?staged (?:from (?:stage )?\w+ )?(?:as|to|at)(?: an?)?(?= (?:iv|i{1,3})[abc]?\d?\b)"
+_NAME = (
+    rf"\b(?:{_RESTAGED}|[yr]?[pc]?stage(?: group(?:ing)?)?|stg\.?|st\.?(?= ?[iv])|figo)"
+    r"(?: \([^)]{1,20}\))?(?: is| was)?[\s:=-]*"
+)
 _STATED = re.compile(
-    rf"{_NAME}(?:(?P<group>{GROUP})(?!/|\.\d)(?: (?P<letter>[bc])\b)?|(?P<word>one|two|three|four|[ⅠⅡⅢⅣ])\b)"
+    rf"{_NAME}(?:(?P<group>{GROUP})(?!/|\.\d)(?: (?P<letter>[bc])\b)?|(?P<word>one|two|three|four|[ⅠⅡⅢⅣ])[abc]?\b)"
     rf"|\b(?P<ordinal>{'|'.join(_ORDINALS)})[ -]stage(?= (?:\w+ ){{0,2}}(?:cancer|\w*oma)\b)"
 )
 _ST = re.compile(r"[sS](?<!\w.)[tT](?:\.? ?I|\.? i|i[iv])")
