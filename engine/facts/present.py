@@ -58,6 +58,11 @@ def _ends(later: Fact, said: Fact, knowledge: Knowledge) -> bool:
     return is_stop and later.term > said.term
 
 
+def may_lapse(fact: Fact, knowledge: Knowledge) -> bool:
+    """Whether the mere passing of time can end it."""
+    return bool(fact.course.end) or fact.concept in knowledge.passes_in
+
+
 def _lapsed(fact: Fact, chart: ReadChart) -> str:
     """Why a fact that nothing contradicts is no longer so, if it is not."""
     concept, knowledge = fact.concept, chart.knowledge

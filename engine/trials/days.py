@@ -4,13 +4,17 @@ import datetime
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+
+from msgspec.structs import replace
 
 from chartsift.engine.eligibility.checker import Checker
 from chartsift.engine.eligibility.findings import Bearing, Finding, Verdict
 from chartsift.engine.eligibility.judges.reasons import Judged
 from chartsift.engine.eligibility.targets import Target
-from chartsift.engine.questions.criteria import Condition, Criterion
+from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.facts.present import may_lapse
+from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
 
@@ -36,10 +40,10 @@ class Days:
     def changes(self, criteria: Iterable[Criterion], until: datetime.date) -> dict[datetime.date, set[str]]:
         """Each day before `until` on which verdicts may change, with the ids of their criteria."""
         changed = defaultdict[datetime.date, set[str]](set)
+        days_of = cache(lambda target: list(self._changes(target, self._today, until - ONE_DAY)))
         for criterion in criteria:
-            moving = [target for target in self._checker.targets_of(criterion.id) if target not in self._still]
-            for target in moving:
-                for day in self._changes(target, self._today, until - ONE_DAY):
+            for target in self._checker.targets_of(criterion.id):
+                for day in () if target in self._still else days_of(target):
                     changed[day].add(criterion.id)
         return changed
 
@@ -57,17 +61,22 @@ class Days:
 
     @cached_property
     def _still(self) -> dict[Target, Judged]:
-        judged = self._days[self._today][1]
-        return {target: each for target, each in judged.items() if not _may_move(target.condition, each[1])}
+        facts, judged = self._days[self._today]
+        return {target: each for target, each in judged.items() if not _may_move(target, each[1], facts.knowledge)}
 
 
-def _may_move(condition: Condition, findings: Sequence[Finding]) -> bool:
+def _may_move(target: Target, findings: Sequence[Finding], knowledge: Knowledge) -> bool:
     """Whether the mere passing of time could change its verdict."""
+    condition = target.condition
     if condition.measure == "age" or not findings:
         return condition.measure == "age"
-    is_timed = condition.within or condition.lasting or condition.when in ("now", "formerly")
-    counting = (each.bearing is not Bearing.NONE and each.assertion is not Assertion.NEGATED for each in findings)
-    return bool(is_timed and any(counting))
+    counting = (
+        each for each in findings if each.bearing is not Bearing.NONE and each.assertion is not Assertion.NEGATED
+    )
+    if target.window or target.gauge or condition.lasting:
+        return any(counting)
+    facts = (replace(each.fact, concept=each.concept) for each in counting)
+    return condition.when in ("now", "formerly") and any(may_lapse(fact, knowledge) for fact in facts)
 
 
 def _gist(verdict: Verdict) -> object:
