@@ -34,7 +34,6 @@ class Checker:
         self._targets = {c.id: {leaf: self._target(leaf, c) for leaf in c.leaves()} for c in criteria}
         targets = [*self._shared.values(), *also]
         self._watched = self._watched_for(targets)
-        self._watched |= {target.gauge.measurement for target in targets if target.gauge}
         related = set(to_locate).union(*(target.related for target in targets))
         own_terms = {term: concept for target in targets for term, concept in target.own_terms.items()}
         self._annotator = Vocabulary(make_annotator, terminology, [*self._watched, *related - self._watched], own_terms)
@@ -74,8 +73,9 @@ class Checker:
             judged[target] = with_modifiers(target, verdict, found, facts), found
         return judged[target]
 
-    def _watched_for(self, targets: Iterable[Target]) -> set[Concept]:
+    def _watched_for(self, targets: Collection[Target]) -> set[Concept]:
         concepts = set[Concept]().union(*(target.watched | target.landmarks for target in targets))
+        concepts |= {target.gauge.measurement for target in targets if target.gauge}
         return with_inputs(concepts, self._knowledge)
 
     def _target(self, leaf: Condition, criterion: Criterion) -> Target:

@@ -15,7 +15,7 @@ TODAY = datetime.date(2024, 6, 1)
 @pytest.mark.parametrize(
     ("exclusion", "written", "text"),
     [
-        ("Uncontrolled hypertension", "2024-01-15", "Hypertension. BP 118/72."),
+        ("Uncontrolled hypertension", "2024-01-15", "Hypertension. BP 188/112."),
         ("Stroke within 6 months", "2024-01-15", "Admitted today with an acute ischemic stroke."),
         ("Active pneumonia", "2024-04-15", "She has right lower lobe pneumonia."),
         ("Currently taking warfarin", "2024-05-20", "Started warfarin 5 mg daily for 6 weeks."),
