@@ -1,5 +1,6 @@
 """A phrase as its words: any of their inflections and synonyms, in any order, with its site apart."""
 
+import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import islice
@@ -12,6 +13,7 @@ from chartsift.engine.text.stems import stem
 from chartsift.engine.text.wordlists import data_file, phrases
 
 MOST_FORMS, MOST_WORDS = 24, 2
+_NAMES_A_CLASS = re.compile(r"(?:disease|disorder|abnormalit(?:y|ie))s?$")
 
 
 class Form(NamedTuple):
@@ -20,6 +22,8 @@ class Form(NamedTuple):
     site: Concept | None
     is_as_asked: bool = False
     """Whether these are the question's own words, for which a report need not name the site."""
+    spellings: frozenset[str] = frozenset()
+    """If any, the only ways to write its one word."""
 
 
 class OpenTerm(Concept, frozen=True):
@@ -76,10 +80,11 @@ def _forms_of(concept: Concept, terminology: Terminology, *, is_sited: bool) -> 
         words, site = _apart(key)
         if not 0 < len(words) <= MOST_WORDS or any(sense.guard for sense in terminology.senses[key]):
             continue
-        is_named = key.endswith(("disease", "disorder")) and not words[-1].endswith(word_list("describing"))
+        is_named = _NAMES_A_CLASS.search(key) and not words[-1].endswith(word_list("describing"))
+        is_named = is_named or (site and site.name in word_list("too_wide"))
         if is_named or any(len(word) < 4 or word.removesuffix("s") in word_list("idiomatic") for word in words):
             continue
-        inflects = words == [key] and key.endswith(word_list("inflecting")) and len(key) > 5
+        inflects = words == [key] and key.endswith(tuple(_inflections())) and len(key) > 5
         form = _form(words, site)._replace(is_as_asked=words == _apart(concept.name)[0])
         is_name = key == fold(concept.name)
         if (site or is_sited or inflects or (len(words) > 1 and is_name)) and (is_name or not tells_of_spread(form)):
@@ -103,11 +108,27 @@ def site_named(text: str) -> Concept | None:
 
 
 def _form(words: list[str], site: Concept | None) -> Form:
-    alike = (
-        {stem(form) for form in variants(word)[:3] if " " not in form} | _synonyms().get(stem(word), set())
-        for word in words
-    )
+    if not site and len(words) == 1 and (spellings := _spellings(words[0])):
+        return Form((frozenset(map(stem, spellings)),), None, spellings=spellings)
+    alike = (map(stem, [*_variants(word), *_synonyms().get(stem(word), ())]) for word in words)
     return Form(tuple(sorted(map(frozenset, alike), key=_commonness)), site)
+
+
+def _spellings(word: str) -> frozenset[str]:
+    """Nothing, if its ending is none that is known to inflect."""
+    inflected = [
+        form.removesuffix(ending) + other
+        for form in _variants(word)
+        for ending, others in _inflections().items()
+        if form.endswith(ending)
+        for other in (ending, *others)
+    ]
+    alike = {*_synonyms().get(stem(word), ())}.difference(word_list("idiomatic")) if inflected else ()
+    return frozenset(form + plural for form in (*inflected, *alike) for plural in ("", "s"))
+
+
+def _variants(word: str) -> list[str]:
+    return [form for form in variants(word)[:3] if " " not in form]
 
 
 def _commonness(stems: frozenset[str]) -> tuple[bool, int, str]:
@@ -116,6 +137,12 @@ def _commonness(stems: frozenset[str]) -> tuple[bool, int, str]:
 
 
 @cache
-def _synonyms() -> dict[str, set[str]]:
-    groups = [set(map(stem, phrases(line))) for line in data_file("phrases", __package__)["synonyms"].splitlines()]
-    return {one: group for group in groups for one in group}
+def _synonyms() -> dict[str, list[str]]:
+    """By the stem of each."""
+    groups = map(phrases, data_file("phrases", __package__)["synonyms"].splitlines())
+    return {stem(word): group for group in groups for word in group}
+
+
+@cache
+def _inflections() -> dict[str, list[str]]:
+    return {ending: phrases(others) for ending, others in data_file("phrases", __package__)["inflections"].items()}

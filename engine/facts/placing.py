@@ -8,7 +8,7 @@ from chartsift.engine.facts.phrases import word_list
 from chartsift.engine.terminology.annotator import Hit
 from chartsift.engine.terminology.concepts import Concept
 from chartsift.engine.terminology.sites import anatomy, site_annotator
-from chartsift.engine.text.outline import is_report
+from chartsift.engine.text.outline import is_report, outline
 from chartsift.engine.text.sections import section_at
 from chartsift.engine.text.sentences import sentence_around
 from chartsift.engine.text.spacing import fold
@@ -18,6 +18,8 @@ Span = tuple[int, int]
 FARTHEST_SITE = 9
 """In words."""
 LONGEST_LABEL = 25
+LEAST_SHARE = 1 / 3
+_OF_AN_OPERATION = frozenset({"preoperative", "specimens", "gross"})
 WORD = re.compile(r"[a-z0-9]+")
 _CLAUSE_END = re.compile(r";|\b(?:but|however|although|whereas|while|otherwise)\b")
 _NEAR = "overlying|projecting|projects|extending|adjacent|abutting|near|suggest\\w*|consistent|compatible|causing"
@@ -80,8 +82,15 @@ def site_beside(
     later = [hit.concept for hit in sites if hit.start > anchor[0]]
     if later and site.name not in word_list("understood") and wanted.isdisjoint(hit.concept for hit in sites):
         return None
-    regions = anatomy().parents(site) if site.name in word_list("understood") else ()
-    return [] if any(names_part(text, region) for region in (site, *regions)) else None
+    return [] if not wanted.isdisjoint(hit.concept for hit in sites) or _is_report_on(text, site) else None
+
+
+def _is_report_on(text: str, site: Concept) -> bool:
+    """By the share of the sites that it names. Only a film takes in a whole region."""
+    is_film = site.name in word_list("understood") and _OF_AN_OPERATION.isdisjoint(part.kind for part in outline(text))
+    wanted = parts_of(site).union(*map(parts_of, anatomy().parents(site) if is_film else ()))
+    named = _site_hits(text)
+    return sum(hit.concept in wanted for hit in named) >= max(1, LEAST_SHARE * len(named))
 
 
 def qualifies_next(folded: str, word: Span, sentence: Span) -> bool:

@@ -91,7 +91,9 @@ class Vocabulary:
                 if phrase not in self._sought or (known and known in self._kinds_of(phrase.names)):
                     continue
                 spans = (
-                    _match(text, fold(text), form, (start, end)) for form in forms if _may_match(form, nearby, text)
+                    _match(text, fold(text), form, (start, end))
+                    for form in forms
+                    if _may_match(form, word, nearby, text)
                 )
                 if (span := next(filter(None, spans), None)) and not self._names_another(
                     fold(text), (start, end), phrase
@@ -107,8 +109,10 @@ class Vocabulary:
         return longer not in self._kinds_of(own) and longer not in self._kinds_of(phrase.names)
 
 
-def _may_match(form: Form, nearby: bytes, text: str) -> bool:
+def _may_match(form: Form, word: str, nearby: bytes, text: str) -> bool:
     """A quick test, which nearly every word that starts a form fails."""
+    if form.spellings and word not in form.spellings:
+        return False
     for stems in form.words[1:]:
         if not _scanner(stems).find_matches_as_indexes(nearby):
             return False
