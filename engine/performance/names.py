@@ -2,8 +2,9 @@
 
 import re
 from functools import lru_cache
+from operator import itemgetter
 
-from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, MatchKind
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from chartsift.engine.facts.values.measure import Name
 from chartsift.engine.performance.grades import ECOG, KARNOFSKY, WHO, ZUBROD, performance_scale
@@ -29,34 +30,36 @@ _GLUE = r"[\s\-/()\[\]*_]{0,5}"
 _NAME = re.compile(rf"{_KEYWORD}(?:{_GLUE}(?:(?:and|or)\s)?(?!(?<=  )k){_KEYWORD}|{_GLUE}{_NOUN}){{0,9}}")
 _SCALE_IN_NAME = {scale: re.compile(rf"(?<![a-z])(?:{pattern})") for scale, pattern in _SCALES.items()}
 
-# Every name holds one of these in its first word. With three bytes or more in each, and no more than 64 of them, the
-# scan takes many bytes at a time.
+# Every name holds one of these in its first word.
 _FRAGMENTS = (
     *("COG", "ecog", "Ecog", "ECoG", "E.C.O", "EGOC", "ECGO", "EGOG"),
     *("astern Co", "astern co", "ASTERN CO", "erative Onc", "ubrod", "UBROD", "WHO", "OMS", "orld Health"),
     *("Karn", "KARN", "karn", "KPS", "kps", "Kps", "K.P.S", "anofsk", "IK "),
     *("rforma", "RFORMA", "rfoman", "erf ", "erf. ", "ERF ST", "ERF. S", "P.S", "P/S", "Ps ", "\nps", "(ps"),
-    *(f"PS{after}" for after in " ,:=-()\t\r\n*01234\xa0\u202f"),
+    *(f"PS{after}" for after in " ,:=-()\t\r\n*01234?\xa0\u202f"),
     *(f" ps{after}" for after in " :01234"),
 )
-assert len(_FRAGMENTS) <= 64, "one more makes the scan five times as slow"
-_SCANNER = AhoCorasick(_FRAGMENTS, MatchKind.LeftmostFirst)
-_BYTE_SCANNER = BytesAhoCorasick([fragment.encode() for fragment in _FRAGMENTS], MatchKind.LeftmostFirst)
+# A scanner of up to 64 fragments takes many bytes at a time, but sifts by no more of each than its shortest has.
+# Three letters of a long word, such as "era", are everywhere, so the long fragments have a scanner of their own.
+_SHORT_SCANNER, _LONG_SCANNER = (
+    BytesAhoCorasick([each for each in map(str.encode, _FRAGMENTS) if (len(each) > 3) == long], MatchKind.LeftmostFirst)
+    for long in (False, True)
+)
+_BY_PLACE = itemgetter(1)
 LONGEST_WORD_BEFORE_FRAGMENT = 5
 
 
 def has_keyword(utf8: bytes) -> bool:
     """A quick test that no note with a name fails."""
-    return bool(_BYTE_SCANNER.find_matches_as_indexes(utf8))
+    return bool(_SHORT_SCANNER.find_matches_as_indexes(utf8) or _LONG_SCANNER.find_matches_as_indexes(utf8))
 
 
 def find_names(text: str, folded: str) -> list[Name]:
     names: list[Name] = []
-    position = reached = 0
-    # Asking the scanner for places would have it index every character of the note.
-    for fragment in _SCANNER.find_matches_as_strings(text):
-        hit = text.find(fragment, position)
-        position = hit + len(fragment)
+    # With a byte for each character, the scanners' places are the text's. An unusual space becomes "?".
+    narrow, reached = text.encode("ascii", "replace"), 0
+    hits = _SHORT_SCANNER.find_matches_as_indexes(narrow) + _LONG_SCANNER.find_matches_as_indexes(narrow)
+    for _, hit, _ in sorted(hits, key=_BY_PLACE):
         if hit >= reached and (start := _word_start(text, hit)) >= reached and (name := _NAME.match(folded, start)):
             reached = name.end()
             scales, sure = _meaning(name[0])

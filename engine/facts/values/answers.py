@@ -36,7 +36,7 @@ _IN_A_SENTENCE = re.compile(r"[,)]?(?>(?: [a-z(),-]++)*)(?:\. (?!result|score)| 
 _HEADS_LIST = re.compile(r"\)?(?: (?:history|trend|over time|by visit))?:?(?= ?\n|  )")
 _TIMED_ROW = re.compile(r"(?: \([^()]*\))?(?: ?\n|  )[\s*•-]*([a-z0-9][^:\n]{1,30}): *(?=\d)")
 _OPENS_TIME = re.compile(r"(?:on|at|in|pre|post|end|start|cycle|week|day|month|visit|c\d+(?:d\d+)?)\b")
-_SMALL_NUMBER = re.compile(r" (?=(?:\d0?|100|zero|one|two|three|four)\b(?![/.]\d|-[a-z]))")
+_SMALL_NUMBER = re.compile(r" (?:[0-9]0?|100|zero|one|two|three|four)\b(?![/.]\d|-[a-z])")
 # Trying these first is much quicker than the whole pattern.
 _LAST_OF_VERDICT = (
     *(" a", " an", " as", " at", " to", " is", " was", " be", " her", " him", " now", " say", " down", " only"),
@@ -90,7 +90,7 @@ def rows_in_time(folded: str, name: Name, end: int) -> list[Value]:
 def verdict(folded: str, name: Name, start: int, end: int) -> Value | None:
     """Too far on to be linked word by word: "ECOG 3 on arrival, but after steroids he walks and is now a 1"."""
     for number in _SMALL_NUMBER.finditer(folded, start, end):
-        at = number.end()
+        at = number.start() + 1
         if not folded.endswith(_LAST_OF_VERDICT, 0, at - 1):
             continue
         if not (

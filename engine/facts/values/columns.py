@@ -24,6 +24,7 @@ LONGEST_HEADING = 80
 
 _STARTS_CELL = re.compile(r"(?:^|[|\t,;]|  |\b(?:date|visit|cycle|weight|wt|pain) )[ *]*\Z")
 _ENDS_HEADING = re.compile(r"(?:[a-z *)]{0,12}|\W*\([^()]*\)\W*)")
+_HAS_ITS_NUMBER = re.compile(r":? \d[\d.]*+[ ,;]")
 _RULED_LINE = re.compile(r"[-=|+: ]+")
 _UNDER_TITLE = re.compile(r"[^\n.]{0,40}\n[\s=_-]*[^\n\d:]{0,60}?\b(score|grade|value|result)\b[^\n\d:]*\n")
 _DATE = re.compile(r"\d{1,4}[/.-](?:\d\d?|[a-z]{3})[/.-]\d\d+")
@@ -37,6 +38,8 @@ _STARTS_DATED_ROWS = re.compile(r"[^.\d]{0,70}(?:\d[^.\d]{1,50})?\d+(?:[/.-]\d|,
 
 def down_column(note: Note, folded: str, name: Name, later: list[int]) -> list[Value]:
     name = _score_heading(folded, name) or name
+    if _HAS_ITS_NUMBER.match(folded, name.end):
+        return []
     for layout in (_lines, _run_together):
         heading, rows = layout(folded, name)
         if not _STARTS_CELL.search(folded[max(heading[0], name.start - 8) : name.start]):

@@ -25,8 +25,8 @@ _RANGE_OF_SCALE = (
 _REMARK = r"[^()\d]{2,100}(?:(?<=al\.,\s)\d{4})?"
 _INSTRUCTION = r"\([a-z]+\s[^()]{12,80}\)(?=\s?:\s*\d)"
 _CYCLE = r"(?:c|wk|(?:cycle|week|visit)\s)\d\d?(?:d\d\d?)?(?=(?:\s\([a-z ]+\))?[ :=]+\d)"
-_TAGS = r"(?:[ ]*</?[a-z]+>)*"
-_TOKEN = rf"""(?x:(?:(?<=\w)-(?=[a-z])|{_TAGS}[ \t*_"'`\\+~\#)\]?]*)(?:
+_TAGS = r"(?:[ ]*+</?[a-z]+>)*+"
+_TOKEN = rf"""(?x:(?:-(?<=\w-)(?=[a-z])|{_TAGS}[ \t*_"'`\\+~\#)\]?]*)(?:
       (?P<date>{_DATE_OR_TIME}) | (?P<value>(?-x:{VALUE})) | (?P<arrow>{_ARROW}) | {COMPARATOR}
     | (?P<when>(?:this|last)\s(?:week|month|year|visit|cycle)\b|{_CYCLE})
     | (?P<short>(?:dr|approx|i\.e|prev)\.|in\s(?:fact|reality)|on\sbalance|{_RANGE_OF_SCALE})
@@ -82,7 +82,7 @@ class _Reader:
             return self._value(token)
         if kind == "line" and is_wrapped(self._text, token.end() - 1) and self._last not in ("name", "colon"):
             return token.end()
-        if token["comma"] == ";" and self.values and self._last == "number" and "strange" in self._seen:
+        if self._last == "number" and token["comma"] == ";" and self.values and "strange" in self._seen:
             return None
         if kind == "when":
             self._last = "time"
@@ -116,7 +116,7 @@ class _Reader:
 
     def _word(self, word: str, end: int) -> bool:
         role = roles().get(word)
-        if self._seen & {"line", "stop"} and self._seen & words_of("quality") and self._folded.startswith(":", end):
+        if self._folded[end : end + 1] == ":" and self._seen & {"line", "stop"} and self._seen & words_of("quality"):
             # The name has had its answer in words, and this is the next field.
             return False
         if not (role or self._in_aside or self.values) and word.endswith("ed") and self._last != "colon":
@@ -202,7 +202,7 @@ class _Reader:
         seen, folded = self._seen, self._folded
         if folded.endswith(("_/", "] / ", "_ / ", "]/"), 0, value.start) or _BY_AS_MUCH.match(folded, value.start):
             return False
-        if folded.endswith(" in the ", 0, value.start) and folded.endswith("s", 0, value.end):
+        if folded[value.end - 1] == "s" and folded.endswith(" in the ", 0, value.start):
             return not self._strange
         if self._last == "aside" and folded.endswith(" at ", 0, value.start) and not (self.values or self._new_clause):
             return bool(value.unit) or (not value.scale and numerals.ends_phrase(folded, value))

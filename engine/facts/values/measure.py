@@ -38,6 +38,7 @@ _QUANTITY = (
     r"|/(?P<under>\d{2,3}(?:\.\d)?)(?![/\d])|(?P<odd>'?s\b))?"
     rf"(?![.,:/]?\d)(?:{_SCALED})?(?:[ ]*(?P<unit>{UNIT}))?)"
 )
+_PARTS = f"{_STONES}|{_INCHES}|{_QUANTITY}"
 _NAMES = re.compile(r"\?P<\w+>")
 _UNIT_OF_NAME = rf"[ ,]*[(\[]? ?({UNIT}|in(?=\)))"
 _NUMBER_FOLLOWS = rf"(?:[\s):|=\]]|{UNIT}|[,;]?\s(?:result|value|was|is))+[<>]?\d"
@@ -162,7 +163,6 @@ class Quantity(Measure):
 
     def __init__(self, lab: Lab) -> None:
         self.lab = lab
-        self._parts = re.compile(f"{_STONES}|{_INCHES}|{_QUANTITY}")
         signed = _QUANTITY if lab.plausible_low < 0 else _QUANTITY.replace("-?", "", 1)
         forms = [form for unit, form in (("lb", _STONES), ("in", _INCHES)) if unit in lab.factors]
         if lab.plausible_low == 0 and lab.normal_low is None:
@@ -170,23 +170,8 @@ class Quantity(Measure):
         self.notation = rf"(?<![\d/])(?!{_DAY_OF_MONTH})(?:{_NAMES.sub('?:', '|'.join([*forms, signed]))})"
 
     def value(self, folded: str, start: int, end: int, *, tabled: bool = False) -> Value:
-        if not (parts := self._parts.match(folded[start:end])):
-            return Value(start, end, (0,), self.lab.unit, tabled=tabled)
-        if parts["stones"]:
-            return Value(start, end, (14 * int(parts["stones"]) + int(parts["pounds"] or 0),), "lb", tabled=tabled)
-        if parts["length"]:
-            return Value(start, end, (float(parts["length"]),), "inches", tabled=tabled)
-        if parts["feet"]:
-            return Value(start, end, (12 * int(parts["feet"]) + float(parts["inches"] or 0),), "inches", tabled=tabled)
-        times = 10 ** int(parts["power"].translate(_SUPERSCRIPTS)) if parts["power"] else _TIMES.get(parts["times"], 1)
-        numbers = tuple(number_of(number) * times for number in (parts["first"], parts["second"]) if number)
-        if parts["log"]:
-            numbers = tuple(10 ** min(number, 12) for number in numbers)
-        if parts["odd"]:
-            # "In the 7s", "in the 140s"
-            numbers += (numbers[0] + (0.9 if numbers[0] % 10 else 9),)
-        under = float(parts["under"]) if parts["under"] else None
-        return Value(start, end, numbers, parts["unit"] or "", under=under, tabled=tabled)
+        numbers, unit, under = _quantity_in(folded[start:end]) or ((0,), self.lab.unit, None)
+        return Value(start, end, numbers, unit, under=under, tabled=tabled)
 
     def fits(self, value: Value) -> bool:
         return self.lab.plausible_value(value.numbers[-1], value.unit) is not None
@@ -215,6 +200,27 @@ class Quantity(Measure):
 @cache
 def _compiled(template: str, notation: str) -> re.Pattern[str]:
     return re.compile(template.replace(VALUE, notation))
+
+
+@lru_cache(maxsize=4096)
+def _quantity_in(written: str) -> tuple[tuple[float, ...], str, float | None] | None:
+    """Its numbers, its unit, and the second number of a blood pressure. None if it is a word."""
+    if not (parts := re.match(_PARTS, written)):
+        return None
+    if parts["stones"]:
+        return (14 * int(parts["stones"]) + int(parts["pounds"] or 0),), "lb", None
+    if parts["length"]:
+        return (float(parts["length"]),), "inches", None
+    if parts["feet"]:
+        return (12 * int(parts["feet"]) + float(parts["inches"] or 0),), "inches", None
+    times = 10 ** int(parts["power"].translate(_SUPERSCRIPTS)) if parts["power"] else _TIMES.get(parts["times"], 1)
+    numbers = tuple(number_of(number) * times for number in (parts["first"], parts["second"]) if number)
+    if parts["log"]:
+        numbers = tuple(10 ** min(number, 12) for number in numbers)
+    if parts["odd"]:
+        # "In the 7s", "in the 140s"
+        numbers += (numbers[0] + (0.9 if numbers[0] % 10 else 9),)
+    return numbers, parts["unit"] or "", float(parts["under"]) if parts["under"] else None
 
 
 @lru_cache(maxsize=1024)

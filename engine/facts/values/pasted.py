@@ -73,8 +73,7 @@ class PastedScale(Struct, frozen=True):
 
 def pasted_scale(text: str, folded: str, name: Name, next_name: int) -> PastedScale | None:
     """The list of grades that begins after a name and before the next."""
-    numbers = set(_LABEL.findall(folded, name.end, name.end + LONGEST_PREAMBLE + LONGEST_GRADE))
-    if len(numbers) < 2 or not name.measure.has_grades or not any(map(numbers.issuperset, _OPENINGS)):
+    if not (name.measure.has_grades and _may_count_grades(folded, name)):
         return _choices(folded, name, next_name)
     labels = _without_strays(folded, name, _labels(folded, name, min(next_name, name.end + LONGEST_PREAMBLE)))
     if len(labels) < 2 or not _reads_as_scale(folded, name, labels):
@@ -122,6 +121,11 @@ def _has_empty_box(folded: str, name: Name) -> bool:
     return not folded[name.start - 2 : name.start - 1].isalpha() and bool(
         _EMPTY_BEFORE.search(folded, max(0, name.start - 6), name.start)
     )
+
+
+def _may_count_grades(folded: str, name: Name) -> bool:
+    numbers = set(_LABEL.findall(folded, name.end, name.end + LONGEST_PREAMBLE + LONGEST_GRADE))
+    return len(numbers) > 1 and any(map(numbers.issuperset, _OPENINGS))
 
 
 def _labels(folded: str, name: Name, latest_start: int) -> list[re.Match[str]]:
@@ -244,6 +248,8 @@ def _choices(folded: str, name: Name, next_name: int) -> PastedScale | None:
         return None
     if menu := _MENU.match(folded, name.end):
         return PastedScale(name.end, menu.end(), menu.end(), None)
+    if not BOX.search(folded, name.end, name.end + LONGEST_PREAMBLE // 2):
+        return None
     if trailing := _boxes_after(folded, name):
         return trailing
     if not (first := _FIRST_CHOICE.match(folded, name.end, next_name)):

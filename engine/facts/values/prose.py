@@ -42,7 +42,7 @@ _PAIR = (
 )
 _NUMBER = re.compile(r"[\d.]+%?")
 _WORD = re.compile(r"[a-z]+|\d+")
-_REST_OF_SENTENCE = re.compile(r"(?:[^.\n]|\.\d)*")
+_REST_OF_SENTENCE = re.compile(r"(?:[^.\n]++|\.\d)*+")
 _INTRODUCED_NUMBER = (
     r"(?:\b(?:was|were|is|be|of|(?<!\b0\s)to|as|and|both)\s|[,=]\s?)(?=\d[\d.]*(?![\d/:-]))" + f"({VALUE})"
 )
@@ -125,7 +125,7 @@ def _only_candidate(folded: str, name: Name, end: int) -> list[Value]:
 
     So in "height, ECOG and weight were 155 cm, 1 and 50 kg". There must be no word of another measure or of a gap.
     """
-    if not (rest := _REST_OF_SENTENCE.match(folded, name.end, end)):
+    if not ((rest := _REST_OF_SENTENCE.match(folded, name.end, end)) and _NUMBER.search(folded, *rest.span())):
         return []
     measure = name.measure
     numbers = (

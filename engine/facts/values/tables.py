@@ -107,6 +107,8 @@ def _along_row(note: Note, folded: str, name: Name, end: int) -> list[Value]:
         while cell := name.measure.pattern(_SPACED_CELL).match(folded, position, end):
             position = cell.end()
             spans.append(cell.span())
+    if len(spans) < 2:
+        return []
     results = results_among(folded, name, spans)
     cells = [value_in(folded, name, cell) for cell in takewhile(lambda cell: not _LABEL.match(folded, *cell), results)]
     values = [value for value in cells if value]
