@@ -15,6 +15,7 @@ from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.text.wordlists import data_file, phrases
+from chartsift.engine.trials.doubts import Doubt
 from chartsift.engine.trials.hedges import Hedges, says
 
 FEWEST_KINDS_OF_A_BROAD_NAME = 20
@@ -66,20 +67,48 @@ class NamedGrounds:
         is_named = any(each in self._weighty and each in ground.target.roots for each in found)
         return is_named and bool(ground.verdict.holds) and ground.criterion.role == "exclusion"
 
-    def is_sound(self, ground: Ground) -> bool:
+    def doubt(self, ground: Ground) -> Doubt | None:
         leaf = ground.target.condition
         excepted = filter(None, map(self._knowledge.terminology.find, leaf.leave_out))
         is_of_its_kind = all(each.kind is root.kind for each in excepted for root in ground.target.roots)
         is_understood = leaf.leave_out and is_of_its_kind and not _PROVISO.search(ground.hedges.sentence)
         if (ground.hedges.allows and not is_understood) or ground.hedges.allows_later:
-            return False
+            return Doubt.EXCEPTION
         if not ground.verdict.holds:
-            return all(self._is_sound_denial(ground, finding) for finding in ground.verdict.cited)
-        is_narrowed = leaf.only_with or leaf.within or leaf.another
-        return (bool(is_narrowed) or not ground.hedges.is_judged) and any(
-            self._is_meant(ground, finding) and self._is_so(ground, finding) and self._is_timely(ground, finding)
-            for finding in bearing_so(ground.findings, Bearing.FOR) or ground.verdict.cited
-        )
+            is_sound = all(self._is_sound_denial(ground, finding) for finding in ground.verdict.cited)
+            return None if is_sound else Doubt.DENIAL
+        if ground.hedges.is_judged and not (leaf.only_with or leaf.within or leaf.another):
+            return Doubt.JUDGED
+        doubt: Doubt | None = Doubt.NOT_SO
+        for finding in bearing_so(ground.findings, Bearing.FOR) or ground.verdict.cited:
+            if not (doubt := self._of_finding(ground, finding)):
+                break
+        return doubt
+
+    def of_barred(self, target: Target, own: frozenset[Concept], asked: frozenset[Concept]) -> Doubt | None:
+        """Whatever the chart may say."""
+        leaf, knowledge = target.condition, self._knowledge
+        if leaf.when == "now" and not knowledge.cancer_therapies.isdisjoint(target.roots):
+            return Doubt.STOPPABLE
+        is_narrowed = leaf.only_with or leaf.within or leaf.check or leaf.bounds or leaf.result
+        is_own = any(root in asked or not own.isdisjoint(knowledge.below(root)) for root in target.roots)
+        return Doubt.OWN if is_own and not is_narrowed and not leaf.another else None
+
+    def _of_finding(self, ground: Ground, finding: Finding) -> Doubt | None:
+        leaf, concept = ground.target.condition, finding.concept
+        names = [root for root in ground.target.roots if concept in self._knowledge.below(root)]
+        name = min(names, key=lambda root: len(self._knowledge.below(root)), default=None)
+        if name and not leaf.only_with and self._is_the_trials_own(concept, name, ground.own):
+            return Doubt.OWN
+        if name in ground.asked and not (leaf.only_with or leaf.within or leaf.check):
+            return Doubt.OWN
+        if not self._is_meant(ground, finding, name):
+            return Doubt.NOT_MEANT
+        if name and concept in self._knowledge.cancer_therapies and leaf.when == "now":
+            return Doubt.STOPPABLE
+        if not self._is_so(ground, finding):
+            return Doubt.NOT_SO
+        return None if self._is_timely(ground, finding) else Doubt.UNTIMELY
 
     def _is_sound_denial(self, ground: Ground, finding: Finding) -> bool:
         """A denial is of its day, and a trial's disease is often one that the patient had not had before."""
@@ -99,39 +128,30 @@ class NamedGrounds:
         may_be_misfiled = concept.kind is Kind.CONDITION and says("past").search(ground.hedges.sentence)
         return not (criterion.unread or may_be_misfiled) or concept in knowledge.habit_of
 
-    def _is_meant(self, ground: Ground, finding: Finding) -> bool:
+    def _is_meant(self, ground: Ground, finding: Finding, name: Concept | None) -> bool:
         """Whether the criterion's authors had this in mind."""
         concept, knowledge, leaf = finding.concept, self._knowledge, ground.target.condition
-        names = [root for root in ground.target.roots if concept in knowledge.below(root)]
         # "Allergy to the drugs of the study" is not one to any drug.
         if " to " in ground.hedges.sentence and not self._allergies.isdisjoint(ground.target.roots):
             return False
-        if not names:
+        if not name:
             # One word of many may have been meant only with the others.
             is_fragment = " " not in finding.fact.name and len(ground.hedges.sentence.split()) > FEW_WORDS
             is_unsure = ground.hedges.is_judged or is_fragment or len(finding.fact.name) <= LONGEST_ABBREVIATION
             return not (leaf.phrases and is_unsure)
-        name = min(names, key=lambda root: len(knowledge.below(root)))
         if (
             concept in self._tests
             or concept.kind is Kind.BIOMARKER
             or (concept in self._slight and name not in self._slight)
         ):
             return False
-        if not leaf.only_with and self._is_the_trials_own(concept, name, ground.own):
-            return False
         beside = (each for each in ground.findings if each.fact.likeness == finding.fact.likeness)
         if concept in knowledge.unsited_cancers and any(each.concept in self._slight for each in beside):
-            return False
-        if name in ground.asked and not (leaf.only_with or leaf.within or leaf.check):
             return False
         is_class_by_vein = concept.kind is Kind.DRUG and concept != name and _BY_VEIN.search(ground.hedges.sentence)
         if is_class_by_vein and not _BY_VEIN.search(finding.fact.description):
             return False
-        if concept in knowledge.cancer_therapies:
-            # Treatment that may not go on beside the trial's can be stopped.
-            return leaf.when != "now"
-        if concept in knowledge.cancers or concept == name:
+        if concept in knowledge.cancer_therapies or concept in knowledge.cancers or concept == name:
             return True
         if concept.kind is Kind.DRUG:
             return not _OTHER.search(ground.hedges.sentence)

@@ -19,6 +19,7 @@ from chartsift.engine.questions.criteria import Condition, Criterion
 from chartsift.engine.reader import ChartFacts
 from chartsift.engine.terminology.concepts import Concept
 from chartsift.engine.trials.clues import is_normal
+from chartsift.engine.trials.doubts import Doubt
 from chartsift.engine.trials.grounds import Ground, NamedGrounds, kinds_listed
 from chartsift.engine.trials.hedges import Hedges, hedges_of, says
 
@@ -45,22 +46,43 @@ class Misgivings:
         targets: Iterable[Target],
         judged: Mapping[Target, Judged],
         chart: ChartFacts,
-    ) -> bool:
-        """Whether the verdict against a patient falls once every unsound ground is taken as unknown."""
+    ) -> Doubt | None:
+        """Why the verdict against a patient falls, once every unsound ground is taken as unknown. None if it stands."""
         if (hedged := self._hedges(criterion, targets := tuple(targets))) is None:
-            return False
+            return None
+        if doubt := self._of_whole(criterion):
+            return doubt
+        sound, doubts = {}, []
+        for leaf, target, hedges in zip(dict.fromkeys(criterion.leaves()), targets, hedged, strict=True):
+            sound[leaf], findings = judged[target]
+            if sound[leaf].holds is None or sound[leaf].assumed:
+                continue
+            ground = Ground(criterion, target, hedges, sound[leaf], findings, chart, *self._subjects(criterion.id))
+            if doubt := Doubt.FOR_SOME if _is_said_otherwise(ground, targets, judged) else self._of_ground(ground):
+                sound[leaf] = Verdict(None, "")
+                doubts.append((ground.verdict.holds is (criterion.role == "inclusion"), doubt))
+        whole = combine(criterion, sound)
+        return min(doubts)[1] if doubts and (whole.holds is None or whole.assumed) else None
+
+    def about_wording(self, criterion: Criterion, targets: Iterable[Target]) -> Doubt | None:
+        """For a model's answer. A model weighs the chart, but sees the criterion apart from its trial."""
+        if (hedged := self._hedges(criterion, targets := tuple(targets))) is None:
+            return None
+        if doubt := self._of_whole(criterion):
+            return doubt
+        if any(each.is_scoped for each in hedged or [hedges_of(criterion.question, (), self._knowledge.terminology)]):
+            return Doubt.FOR_SOME
+        if any(map(_has_guessed_bounds, targets)) or _LOST_SIGN.search(criterion.question):
+            return Doubt.GUESSED
+        is_exclusion, (own, asked) = criterion.role == "exclusion", self._subjects(criterion.id)
+        barred = (each for each in targets if is_exclusion or each.condition.absent)
+        return next(filter(None, (self._named.of_barred(each, own, asked) for each in barred)), None)
+
+    def _of_whole(self, criterion: Criterion) -> Doubt | None:
         # Choices that run over several sentences are each read as required.
         if criterion.role == "inclusion" and _CHOICES.search(criterion.question) and not criterion.need:
-            return True
-        sound = {}
-        for leaf, target, hedges in zip(dict.fromkeys(criterion.leaves()), targets, hedged, strict=True):
-            verdict, findings = judged[target]
-            ground = Ground(criterion, target, hedges, verdict, findings, chart, *self._subjects(criterion.id))
-            is_open = verdict.holds is None or verdict.assumed
-            is_sound = is_open or (self._is_sound(ground) and not _is_said_otherwise(ground, targets, judged))
-            sound[leaf] = verdict if is_sound else Verdict(None, "")
-        whole = combine(criterion, sound)
-        return whole.holds is None or whole.assumed
+            return Doubt.CHOICE
+        return None
 
     def _hedges_of(self, criterion: Criterion, targets: tuple[Target, ...]) -> list[Hedges] | None:
         """None for a criterion whose fields a person has set, which is taken at its word."""
@@ -75,36 +97,28 @@ class Misgivings:
         asked = (name for each in criteria if each.role == "inclusion" and each.id != id_ for name in _asked_for(each))
         return frozenset(filter(None, map(find, diseases))), frozenset(filter(None, map(find, asked)))
 
-    def _is_sound(self, ground: Ground) -> bool:
+    def _of_ground(self, ground: Ground) -> Doubt | None:
         leaf = ground.target.condition
         if ground.hedges.is_scoped:
-            return False
-        criterion, is_inclusion = ground.criterion, ground.criterion.role == "inclusion"
-        if leaf.sex and is_inclusion and len({each.sex for each in criterion.leaves()} - {None}) > 1:
-            return False
-        if leaf.sex and not is_inclusion and criterion.need == 1:
-            return False
+            return Doubt.FOR_SOME
         if leaf.measure == "age" or leaf.sex or leaf.died:
-            is_ceiling = leaf.bounds.keys() == {"at_most"}
-            is_guessed = (is_ceiling or criterion.unread) and _LOST_SIGN.search(criterion.question)
-            is_no_age = len(criterion.question.split()) > LONG and not _OF_AGE.search(criterion.question)
-            return not ((criterion.unread and ground.hedges.allows) or (leaf.bounds and (is_guessed or is_no_age)))
+            return _of_person(ground)
         # In a long sentence that was read in part, any word may have been taken to reach too far, or not far enough.
-        is_long = criterion.unread and len(ground.hedges.sentence.split()) > LONG
+        is_long = ground.criterion.unread and len(ground.hedges.sentence.split()) > LONG
         if is_long and not (self._is_poor_result(ground) or self._named.is_grave(ground)):
-            return False
+            return Doubt.READ_IN_PART
         if _has_guessed_bounds(ground.target):
-            return False
+            return Doubt.GUESSED
         if leaf.stage or leaf.attribute:
-            return self._is_sound_stage(ground)
+            return self._of_stage(ground)
         if leaf.bounds:
-            return all(self._is_sound_value(ground, finding) for finding in ground.verdict.cited[:1])
+            return self._of_value(ground, ground.verdict.cited[0]) if ground.verdict.cited else None
         if leaf.result:
-            return self._is_sound_marker(ground)
+            return _of_marker(ground)
         # In "DCIS or LCIS without invasion", the last words may be of both.
-        *others, last = criterion.leaves()
+        *others, last = ground.criterion.leaves()
         is_shared = others == [leaf] and last.check.startswith("without ")
-        return not is_shared and self._named.is_sound(ground)
+        return Doubt.READ_IN_PART if is_shared else self._named.doubt(ground)
 
     def _is_poor_result(self, ground: Ground) -> bool:
         """No trial is for those whose performance or organs fail its limit, however it is worded."""
@@ -113,46 +127,51 @@ class Misgivings:
         values = (each for each in ground.verdict.cited[:1] if each.concept in self._organ_function)
         return any(not is_normal(each.fact.amount, ground.target.lab) for each in values)
 
-    def _is_sound_stage(self, ground: Ground) -> bool:
+    def _of_stage(self, ground: Ground) -> Doubt | None:
         """A chart repeats the stage at diagnosis long after the cancer has come back."""
         if ground.verdict.holds:
-            is_asked = "IV" in ground.target.condition.stage and not ground.asked.isdisjoint(self._knowledge.metastases)
-            return not (ground.hedges.allows or ground.hedges.allows_later or is_asked)
+            if "IV" in ground.target.condition.stage and not ground.asked.isdisjoint(self._knowledge.metastases):
+                return Doubt.OWN
+            return Doubt.EXCEPTION if ground.hedges.allows or ground.hedges.allows_later else None
         asks_for_spread = any(stage.startswith("IV") for stage in ground.target.condition.stage)
         since = max((finding.fact.note.date or datetime.date.min for finding in ground.verdict.cited), default=None)
         later = (note.text for note in ground.chart.notes if since and (note.date or since) >= since)
-        return not asks_for_spread or all(
+        has_recurred = asks_for_spread and not all(
             _DENIED.search(text[max(0, word.start() - 60) : word.start()])
             for text in later
             for word in says("advancing", "chart").finditer(text)
         )
+        return Doubt.RECURRED if has_recurred else None
 
-    def _is_sound_value(self, ground: Ground, finding: Finding) -> bool:
+    def _of_value(self, ground: Ground, finding: Finding) -> Doubt | None:
         criterion, target, amount = ground.criterion, ground.target, finding.fact.amount
-        if not amount or (criterion.unread and ground.hedges.allows and target.lab):
-            return False
+        if not amount:
+            return Doubt.NOT_SO
+        if criterion.unread and ground.hedges.allows and target.lab:
+            return Doubt.EXCEPTION
         if target.condition.measure == "lines of therapy":
-            return not finding.fact.inputs
+            return Doubt.NOT_MEANT if finding.fact.inputs else None
         if target.condition.measure == "ECOG":
-            return bool(says("performance").search(criterion.question))
+            return None if says("performance").search(criterion.question) else Doubt.NOT_MEANT
         if target.condition.measure == "Karnofsky" and amount.low < amount.high:
             # Tables that turn ECOG into Karnofsky differ by ten points.
-            return target.admits(amount._replace(high=amount.high + 10)) is not None
-        # The sign that a registry lost was guessed, or the value is asked of another time than the latest.
-        if target.lab and (_LOST_SIGN.search(ground.hedges.sentence) or says("earlier").search(ground.hedges.sentence)):
-            return False
+            return Doubt.GUESSED if target.admits(amount._replace(high=amount.high + 10)) is None else None
+        if target.lab and _LOST_SIGN.search(ground.hedges.sentence):
+            return Doubt.GUESSED
+        if target.lab and says("earlier").search(ground.hedges.sentence):
+            return Doubt.UNTIMELY
         if criterion.role == "exclusion" and self._was_a_test_dropped(ground):
-            return False
+            return Doubt.READ_IN_PART
         # "Adequate organ function" was read with the usual limits, which may not be this trial's.
         if target.lab and _USUAL.search(criterion.question) and not re.search(r"\d", criterion.question):
-            return False
+            return Doubt.GUESSED
         is_misread = criterion.role == "inclusion" and self._turns_away_the_healthy(ground, finding)
         if not (is_normal(amount, target.lab) or is_misread):
-            return True
+            return None
         # An inclusion may ask for a high blood pressure, but an exclusion seldom turns away a normal one.
         is_of_fitness = ground.own <= self._tumors or _has_lost_its_heading(self._trials[criterion.id][0])
         is_of_fitness &= finding.concept in self._organ_function
-        return criterion.role == "inclusion" and not is_of_fitness
+        return Doubt.MISFILED if criterion.role == "exclusion" or is_of_fitness else None
 
     def _turns_away_the_healthy(self, ground: Ground, finding: Finding) -> bool:
         """As "AST at most 2.5" would, where the "times the limit" was not understood."""
@@ -169,13 +188,30 @@ class Misgivings:
         named = (each for each in ground.hedges.concepts if knowledge.terminology.lab(each))
         return any(knowledge.below(each).isdisjoint(read) for each in named)
 
-    def _is_sound_marker(self, ground: Ground) -> bool:
-        hedges, is_asked_for = ground.hedges, ground.target.condition.result == "positive"
-        if ground.verdict.holds:
-            return not (hedges.allows or says("targeting").search(hedges.sentence))
-        # In "no EGFR mutation, ALK fusion or ROS1 fusion", the "no" may have been lost on the way.
-        is_said = "+" in hedges.sentence or says("positive").search(hedges.sentence) or ground.target.condition.values
-        return not is_asked_for or bool(is_said and not hedges.is_after_not)
+
+def _of_person(ground: Ground) -> Doubt | None:
+    criterion, leaf = ground.criterion, ground.target.condition
+    is_inclusion = criterion.role == "inclusion"
+    if leaf.sex and (
+        len({each.sex for each in criterion.leaves()} - {None}) > 1 if is_inclusion else criterion.need == 1
+    ):
+        return Doubt.FOR_SOME
+    if criterion.unread and ground.hedges.allows:
+        return Doubt.EXCEPTION
+    is_guessed = (leaf.bounds.keys() == {"at_most"} or criterion.unread) and _LOST_SIGN.search(criterion.question)
+    is_no_age = len(criterion.question.split()) > LONG and not _OF_AGE.search(criterion.question)
+    return Doubt.GUESSED if leaf.bounds and (is_guessed or is_no_age) else None
+
+
+def _of_marker(ground: Ground) -> Doubt | None:
+    hedges, is_asked_for = ground.hedges, ground.target.condition.result == "positive"
+    if ground.verdict.holds:
+        if hedges.allows:
+            return Doubt.EXCEPTION
+        return Doubt.NOT_MEANT if says("targeting").search(hedges.sentence) else None
+    # In "no EGFR mutation, ALK fusion or ROS1 fusion", the "no" may have been lost on the way.
+    is_said = "+" in hedges.sentence or says("positive").search(hedges.sentence) or ground.target.condition.values
+    return None if not is_asked_for or (is_said and not hedges.is_after_not) else Doubt.READ_IN_PART
 
 
 def _has_guessed_bounds(target: Target) -> bool:

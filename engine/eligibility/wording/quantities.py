@@ -142,6 +142,8 @@ _PERIODS = [
         ("lasting", rf"(?:of )?{_COMPARED}{_SPAN}'?(?: in| of)? duration"),
     )
 ]
+_ANY_COMPARED = re.compile(rf"(?<![a-z]){_COMPARED}(?={_SPAN})")
+_DAYS_IN = {"day": 1, "week": 7}
 _ONSET = re.compile(
     r"(?:with )?(?:diagnosed|(?:age (?:at|of) )?onset|age at diagnosis|starting|beginning) (?:at )?"
     rf"(?:(?P<early>before|prior to)|(?P<late>after)|{_COMPARED}) ?(?:(?:the )?age (?:of )?)?(?P<number>\d\d?)\b"
@@ -209,6 +211,16 @@ def quantities_at(text: str, start: int) -> Iterator[tuple[str, int, Any]]:
     for pattern in _BOUNDS:
         if (bound := pattern.match(text, start)) and (limits := _limits(bound)):
             yield "bound", start + len(bound[0].rstrip(" -")), limits
+
+
+def barred_period(role: str, written: str, period: str) -> str:
+    """A window holds its last day. "At least 2 weeks since" and "under 2 weeks before" bar only 13 days."""
+    compared = _ANY_COMPARED.search(written.lower())
+    than = _comparison(compared) if compared else EXACTLY
+    count, _, unit = period.partition(" ")
+    days = float(count) * _DAYS_IN.get(unit.removesuffix("s"), 0) if unit else 0
+    is_short_of_it = than == "below" if role == "window" else than in ("at_least", EXACTLY)
+    return f"{days - 1:.0f} days" if is_short_of_it and 2 < days <= 1000 else period
 
 
 def _period(written: str) -> str:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from chartsift.engine.eligibility.wording.logic import all_of, any_of, negated
 from chartsift.engine.eligibility.wording.measures import open_measurement
 from chartsift.engine.eligibility.wording.qualifiers import with_grade, with_setting
-from chartsift.engine.eligibility.wording.quantities import EXACTLY
+from chartsift.engine.eligibility.wording.quantities import EXACTLY, barred_period
 from chartsift.engine.eligibility.wording.syntax import LEVELS, NAMES, NEGATIONS, PERIODS, Phrase, phrases_in
 from chartsift.engine.eligibility.wording.words import (
     Word,
@@ -185,11 +185,12 @@ class Things:
         narrowing = [*narrowing, *self._counted(fields, kind, phrase), *self._ordered(fields, phrase.tail)]
         fields["check"] = text_of(narrowing)
         period = {word.role: word.value for word in phrase.having(*PERIODS)}
-        fields["within"], fields["lasting"] = period.get("window"), period.get("lasting")
+        barred = {word.role: barred_period(word.role, word.text, word.value) for word in phrase.having(*PERIODS)}
+        fields["within"], fields["lasting"] = barred.get("window"), period.get("lasting")
         is_free = any("free" in word.value or word.value == "off" for word in phrase.having("not"))
         if fields["lasting"] and (is_free or (kind is not Kind.CONDITION and phrase.having(*NEGATIONS))):
             # To be free of it for a year is to have had none within one.
-            fields["within"], fields["lasting"] = fields["lasting"], None
+            fields["within"], fields["lasting"] = barred["lasting"], None
         for word in phrase.having("onset"):
             fields["onset_before" if word.value.is_ceiling else "onset_from"] = _first_age(word.value.bounds)
         when = "ever" if fields["about"] != "patient" else self._time(phrase, usual)
@@ -201,9 +202,9 @@ class Things:
         if "since" in period:
             # "With full recovery" does not narrow the treatment that is to be waited out.
             check = "" if "recover" in leaf.check else leaf.check
-            return negated(replace(leaf, when=None, within=period["since"], check=check))
+            return negated(replace(leaf, when=None, within=barred["since"], check=check))
         if "ago" in period:
-            return all_of([replace(leaf, when="ever"), negated(replace(leaf, when=None, within=period["ago"]))])
+            return all_of([replace(leaf, when="ever"), negated(replace(leaf, when=None, within=barred["ago"]))])
         if "brief" in period:
             return all_of([leaf, negated(replace(leaf, lasting=period["brief"]))])
         if "recent" in period and not leaf.within:

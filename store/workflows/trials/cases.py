@@ -4,17 +4,20 @@ import re
 from collections.abc import Iterator
 
 from chartsift.engine.records import Answer
-from chartsift.engine.trials.outlook import Mark
+from chartsift.engine.trials.outlook import SHELF_LIFE, Mark, Weight
 from chartsift.store.answers.log import get_answer
 from chartsift.store.project import Project
 from chartsift.store.trials.protocols import list_trials
 from chartsift.store.workflows.trials.columns import Column, questions_by_id, trial_columns
 from chartsift.store.workflows.trials.grid import Row, TrialGrid
 from chartsift.store.workflows.trials.marks import answers_now
+from chartsift.store.workflows.trials.misgivings import RunDoubts
+from chartsift.store.workflows.trials.one_pass import disease_of
 from chartsift.store.workflows.trials.ranking import Grids
 
 # The same words mean another thing in another trial.
 _OF_ITS_TRIAL = re.compile(r"\b(?:study|trial|protocol|investigat\w+|other|another|second|above|below)\b")
+_TOO_OLD, _CHECK_ONLY = f"its evidence is more than {SHELF_LIFE} old", "it is check-only"
 
 
 def answers_of_row(project: Project, grid: TrialGrid, row: Row) -> list[Answer | None]:
@@ -31,6 +34,17 @@ def answers_of_row(project: Project, grid: TrialGrid, row: Row) -> list[Answer |
         for index, answer in zip(wanted, now, strict=True):
             answers[index] = answers[index] or answer
     return [None if mark == Mark.BLIND else answer for mark, answer in zip(row.marks, answers, strict=True)]
+
+
+def misgivings_of_row(project: Project, grid: TrialGrid, row: Row) -> dict[int, str]:
+    """By column: why what is against the patient did not rule them out."""
+    why = {index: _TOO_OLD for index, mark in enumerate(row.marks) if mark == Mark.AGED}
+    doubted = [index for index, mark in enumerate(row.marks) if mark == Mark.DOUBT]
+    why |= {index: _CHECK_ONLY for index in doubted if grid.columns[index].weight is Weight.CHECK_ONLY}
+    if grid.run and (left := [index for index in doubted if index not in why]):
+        disease = disease_of(project, grid.trial, grid.columns) if grid.disease is None else grid.disease
+        why |= RunDoubts(project, grid.run, grid.columns, disease).of(row.patient_id, left)
+    return dict(sorted(why.items()))
 
 
 def shared_with(project: Project, column: Column, patient_id: str) -> Iterator[Column]:

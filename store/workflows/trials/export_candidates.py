@@ -9,7 +9,7 @@ from chartsift.engine.trials.outlook import TO_CHECK, Mark
 from chartsift.store.corpus.notes import get_note
 from chartsift.store.project import Project
 from chartsift.store.workflows.progress import Listener, unheard
-from chartsift.store.workflows.trials.cases import answers_of_row
+from chartsift.store.workflows.trials.cases import answers_of_row, misgivings_of_row
 from chartsift.store.workflows.trials.clinic import Match, clinic, matches_in
 from chartsift.store.workflows.trials.grid import Row, TrialGrid, View
 from chartsift.store.workflows.trials.ranking import trial_grid
@@ -31,6 +31,7 @@ _WORDS: dict[str, str] = {
     Mark.AGAINST: "excludes",
 }
 _MORE = ("to_ask", "eligible_from", "hospice", "status", "appointments")
+_WHY = "why_not_excluded"
 
 
 def export_candidates(
@@ -61,9 +62,9 @@ def export_candidates(
         write(
             _sheet(project, matches)
             if with_text
-            else _by_patient(matches)
+            else _by_patient(project, matches)
             if all_trials
-            else _by_rank(grids[0], matches),
+            else _by_rank(project, grids[0], matches),
             scratch,
         )
     patients = counted(len({match.row.patient_id for match in matches}), "patient")
@@ -72,30 +73,44 @@ def export_candidates(
     return account + (f". Screen again: answers are missing or stale for {pending:,}" if pending else "")
 
 
-def _by_rank(grid: TrialGrid, matches: Sequence[Match]) -> Iterator[list[str]]:
+def _by_rank(project: Project, grid: TrialGrid, matches: Sequence[Match]) -> Iterator[list[str]]:
     yield [
         *("rank", "patient_id", "outlook", "news", "excluded_by", "to_check", "trial", "as_of"),
         *(f"{column.name}: {column.text}" for column in grid.columns),
         *_MORE,
+        _WHY,
     ]
     for rank, match in enumerate(matches, 1):
         row = match.row
         cells = (_said(row, index) for index in range(len(row.marks)))
-        yield [str(rank), row.patient_id, *_outlook(match), grid.trial.id, str(grid.as_of or ""), *cells, *_more(match)]
+        about = *_outlook(match), grid.trial.id, str(grid.as_of or "")
+        yield [str(rank), row.patient_id, *about, *cells, *_more(match), _why_not_excluded(project, match)]
 
 
-def _by_patient(matches: Sequence[Match]) -> Iterator[list[str]]:
-    yield ["patient_id", "trial", "outlook", "news", "excluded_by", "to_check", *_MORE, "as_of", "disease", "title"]
+def _by_patient(project: Project, matches: Sequence[Match]) -> Iterator[list[str]]:
+    yield [
+        "patient_id",
+        "trial",
+        "outlook",
+        "news",
+        "excluded_by",
+        "to_check",
+        *_MORE,
+        "as_of",
+        "disease",
+        "title",
+        _WHY,
+    ]
+    why = {id(match): _why_not_excluded(project, match) for match in _trial_by_trial(matches)}
     for match in matches:
         grid = match.grid
         about = str(grid.as_of or ""), "; ".join(grid.disease or ()), grid.trial.title
-        yield [match.row.patient_id, grid.trial.id, *_outlook(match), *_more(match), *about]
+        yield [match.row.patient_id, grid.trial.id, *_outlook(match), *_more(match), *about, why[id(match)]]
 
 
 def _sheet(project: Project, matches: Sequence[Match]) -> Iterator[list[str]]:
     """Each candidate's criteria, and last among them the checklist for the visit."""
-    # Trial by trial, since each has a screener to build.
-    blocks = {id(m): list(_lines(project, m)) for m in sorted(matches, key=lambda match: match.grid.trial.id)}
+    blocks = {id(m): list(_lines(project, m)) for m in _trial_by_trial(matches)}
     yield [
         "patient_id",
         "trial",
@@ -108,6 +123,7 @@ def _sheet(project: Project, matches: Sequence[Match]) -> Iterator[list[str]]:
         "date",
         "quote",
         "reason",
+        _WHY,
     ]
     for match in matches:
         yield from blocks[id(match)]
@@ -116,6 +132,7 @@ def _sheet(project: Project, matches: Sequence[Match]) -> Iterator[list[str]]:
 def _lines(project: Project, match: Match) -> Iterator[list[str]]:
     grid, row, _ = match
     answers, outlook = answers_of_row(project, grid, row), ", ".join(filter(None, [row.outlook, row.remarks]))
+    why = misgivings_of_row(project, grid, row)
     for index in sorted(range(len(answers)), key=lambda index: row.marks[index] == Mark.ASK):
         column, answer = grid.columns[index], answers[index]
         found = answer.evidence if answer else ()
@@ -127,7 +144,20 @@ def _lines(project: Project, match: Match) -> Iterator[list[str]]:
             "\n".join(str(each.date or "") for each in cited).strip(),
             "\n".join(" ".join(quote.split()) for quote in quotes),
             answer.reason if answer else "",
+            why.get(index, ""),
         ]
+
+
+def _trial_by_trial(matches: Sequence[Match]) -> list[Match]:
+    """Each trial has a screener to build."""
+    return sorted(matches, key=lambda match: match.grid.trial.id)
+
+
+def _why_not_excluded(project: Project, match: Match) -> str:
+    grid, row, _ = match
+    return "; ".join(
+        f"{grid.columns[index].name}: {why}" for index, why in misgivings_of_row(project, grid, row).items()
+    )
 
 
 def _said(row: Row, index: int) -> str:

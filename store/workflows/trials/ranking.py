@@ -1,5 +1,6 @@
 """Making grids: a screening's marks where they still hold, else a run's predictions, with labels over both."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, partial
 
@@ -22,7 +23,8 @@ from chartsift.store.trials.protocols import Trial, get_trial
 from chartsift.store.workflows.trials.columns import DEATH, Column, questions_by_id, trial_columns
 from chartsift.store.workflows.trials.grid import Change, Row, TrialGrid
 from chartsift.store.workflows.trials.marks import Override, death_overrides, mark_now, overrides, predicted_marks
-from chartsift.store.workflows.trials.one_pass import marks_now
+from chartsift.store.workflows.trials.misgivings import MOST_CHARTS_READ, RunDoubts
+from chartsift.store.workflows.trials.one_pass import disease_of, marks_now
 
 Labels = dict[int, Override]
 
@@ -67,7 +69,7 @@ class Grids:
             if last.columns == [column.key for column in columns]:
                 screened |= marks_now(project, columns, last.as_of, back)
         patients = [id_ for id_ in self._patients if with_apart or id_ not in apart] if columns else []
-        predicted = self._marks(run, last, columns, patients, screened, apart)
+        predicted = self._marks(trial, run, last, columns, patients, screened, apart)
         washouts = eligible_from(project, last) if last else {}
         entries = {entry.patient_id: entry for entry in list_entries(project, trial)}
         rows = []
@@ -87,6 +89,7 @@ class Grids:
 
     def _marks(
         self,
+        trial: Trial,
         run: Source | None,
         last: Screening | None,
         columns: Sequence[Column],
@@ -97,7 +100,8 @@ class Grids:
         """Before labels and weights."""
         kept = list(zip(last.columns, last.method.versions, strict=True)) if last else []
         by_rules, by_column = run if run and not run.settings.model else None, []
-        for column in columns:
+        unweighed = defaultdict[int, list[int]](list)
+        for number, column in enumerate(columns):
             key = column.key, column.question.version
             source = run if column.is_item else by_rules
             place = kept.index(key) if key in kept and (by_rules or not column.is_item) else None
@@ -109,7 +113,17 @@ class Grids:
                     marks[index] = predicted.get(id_, Mark.UNASKED)
                 elif not column.is_item:
                     marks[index] = self._mark_now(run and run.settings.as_of, column.question, id_)
+                if marks[index] == Mark.AGAINST and column.is_item:
+                    unweighed[index].append(number)
             by_column.append(marks)
+        if run and unweighed:
+            is_known = last and last.method.named == trial.disease
+            disease = last.method.disease if last and is_known else disease_of(self._project, trial, columns)
+            doubts = RunDoubts(self._project, run, columns, disease)
+            is_too_many = by_rules and len(unweighed) > MOST_CHARTS_READ
+            for index, against in unweighed.items():
+                for number in against if is_too_many else doubts.of(patients[index], against):
+                    by_column[number][index] = Mark.PENDING if is_too_many else Mark.DOUBT
         return dict(zip(patients, map("".join, zip(*by_column, strict=True)), strict=True))
 
     def _labels(self, run: Source | None, columns: Sequence[Column], screenings: list[Screening]) -> dict[str, Labels]:
