@@ -1,6 +1,7 @@
 """Placing findings in time: inside a window, or still so now."""
 
 import datetime
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -17,6 +18,11 @@ from chartsift.engine.text.cues import cue_list
 from chartsift.engine.text.dates import Dated, Period
 
 STILL_RECENT = datetime.timedelta(548)
+# "Carboplatin on 3/1/2024" tells of that day, where "started carboplatin on 3/1/2024" does not.
+_ON_A_DAY = re.compile(r" on (?:\d|[A-Z][a-z]+\.? \d)")
+_GOES_ON = re.compile(
+    r"(?i)\b(?:(?:re)?start|beg[aiu]n|initiat|commenc|resum|switch|chang|add|on\b|tak|continu|prescrib)"
+)
 
 
 def fold_copies(findings: Sequence[Finding], knowledge: Knowledge) -> list[Finding]:
@@ -78,6 +84,13 @@ def _when(
         exact = (f.date for f in earlier if is_once and f.date and dated.earliest <= f.date <= dated.latest)
         day = next(exact, None)
         return (day, day) if day else (dated.earliest, dated.latest)
+    if (
+        (start := fact.course.start)
+        and _ON_A_DAY.match(fact.after)
+        and not _GOES_ON.search(fact.before)
+        and concept in knowledge.cancer_therapies
+    ):
+        return start.earliest, start.latest
     if not today:
         return None
     if concept.kind is Kind.DRUG and not context.fresh and (dose := _last_dose(fact, findings, knowledge)):

@@ -9,13 +9,15 @@ from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.text.wordlists import data_file, phrases
+from chartsift.engine.trials.filing import has_exclusions_as_inclusions
+from chartsift.engine.trials.organs import is_barely_known, organs_of
 
 # The disease comes early. Later inclusions are about fitness and earlier treatment.
 INCLUSIONS_READ, CHARACTERS_READ = 6, 1000
 MOST_PROCEDURES, MOST_KINDS = 3, 25
 _HEALTHY = re.compile(r"(?i)\b(?<!otherwise )(?<!medically )(?<!physically )healthy\b")
 # In a title, PD is pharmacodynamics more often than Parkinson's disease.
-_INITIALS = re.compile(r"(?<![\w-])[A-Z]{2}\b")
+_INITIALS = re.compile(r"(?<![\w-])(?!AF|RA|HF)[A-Z]{2}\b")
 _OR_AT_RISK = re.compile(r"(?is)\bor\b.*\b(?:risk factors?|at (?:\w+ )?risk)\b")
 _LIST = re.compile(r"(?i)following|cohort|\n")
 _DETAIL = re.compile(r"(?i) (?:with|who|and) |[.;] |\n")
@@ -26,8 +28,11 @@ _COORDINATED = re.compile(
 _ASIDE = re.compile(r"\([^()]*\)")
 _NAMES_A_DISEASE = re.compile(r"(?i)\b(?:syndrome|disease|disorder|deficiency|\w+(?:itis|osis|pathy|emia))s?\b")
 _SAYS_WHO = re.compile(r"(?i)\b(?:diagnos|confirmed|undergo|scheduled|recipient|admitted|hospitali[sz]ed)")
+_SAYS_HOW = re.compile(r"(?i)\b(?:undergo|underwent|scheduled|recipient|elective|planned)")
+_COHORT = re.compile(r"(?i)\W*(?:cohort|group|arm|part|stratum)\b")
 _NOT_ASKED = re.compile(
-    r"(?i)\b(?!triple)\w+[ -](?:(?:sero)?negative|uninfected|free|na[iï]ve)\b"
+    r"(?i)\b(?!triple)[\w-]+(?: antibod\w+| antigen| test| serology)?[ -]"
+    r"(?:(?:sero)?negative|uninfected|free|na[iï]ve)\b"
     r"|\bnon[- ]?(?:smok|drink|cirrho|malig|diabet|pregnan|obese|hypertens)\w*"
     r"|(?:criteria|standards?|evaluation|recist)\W+(?:in|for|of) solid tumou?rs?"
 )
@@ -39,10 +44,42 @@ def signs_list(name: str) -> list[str]:
 
 def find_disease(title: str, criteria: Sequence[Criterion], knowledge: Knowledge) -> tuple[str, ...]:
     """The names of its diseases, any of which will do. None, if it takes people with no disease that is known."""
+    names = _named(title, criteria, knowledge) or _operation(criteria, knowledge)
+    cohorts = (
+        _required(each.question) for each in criteria if each.role == "inclusion" and _COHORT.match(each.question)
+    )
+    if names and (others := [each for text in cohorts for each in _diseases_in(text[:CHARACTERS_READ], knowledge)]):
+        names = tuple(dict.fromkeys([*names, *_names(others, knowledge)]))
+    concepts = [*filter(None, map(knowledge.terminology.find, names))]
+    if not concepts or not all(is_barely_known(each, knowledge) for each in concepts):
+        return names
+    if not any(organs_of(each, knowledge) for each in concepts):
+        return ()
+    # Its chart may name only what is to be done about it.
+    return tuple(dict.fromkeys([*names, *_operations_in(title, knowledge)]))
+
+
+def _operation(criteria: Sequence[Criterion], knowledge: Knowledge) -> tuple[str, ...]:
+    """A trial with no disease may be for those who have one operation, on one organ."""
+    inclusions = [each.question[:CHARACTERS_READ] for each in criteria if each.role == "inclusion"][:INCLUSIONS_READ]
+    asked = [_required(text) for text in inclusions if _SAYS_HOW.search(text) and not is_conditional(text)]
+    if len(asked) != 1 or _CHOICE.search(asked[0]) or any(map(_HEALTHY.search, [*inclusions, *criteria[0].context])):
+        return ()
+    return () if "non-" in asked[0] else _operations_in(asked[0], knowledge)
+
+
+def _operations_in(text: str, knowledge: Knowledge) -> tuple[str, ...]:
+    found = [each for each in dict.fromkeys(concepts_in(text, knowledge.terminology)) if each.kind is Kind.PROCEDURE]
+    if any(len(knowledge.below(each)) > MOST_KINDS and organs_of(each, knowledge) for each in found):
+        return ()
+    return tuple(each.name for each in found if organs_of(each, knowledge))
+
+
+def _named(title: str, criteria: Sequence[Criterion], knowledge: Knowledge) -> tuple[str, ...]:
     conditions = criteria[0].context if criteria else ()
     inclusions = [each.question[:CHARACTERS_READ] for each in criteria if each.role == "inclusion"]
     required = [_required(text) for text in inclusions if not is_conditional(text)]
-    required = required[:INCLUSIONS_READ]
+    required = required[: 2 if has_exclusions_as_inclusions(criteria) else INCLUSIONS_READ]
     if any(map(_HEALTHY.search, required)) or _any_of("healthy").search(" ".join([*conditions, title])):
         return ()
     listed = {text: _diseases_in(text, knowledge) for text in conditions}
@@ -90,7 +127,11 @@ def find_disease(title: str, criteria: Sequence[Criterion], knowledge: Knowledge
     for text in required:
         if any(_NAMES_A_DISEASE.search(part) and not _diseases_in(part, knowledge) for part in text.split(" or ")):
             break
-        if found := _alternatives(_INITIALS.sub("", text), knowledge):
+        if found := [*_alternatives(_INITIALS.sub("", text), knowledge)]:
+            later = required[required.index(text) + 1 :]
+            if knowledge.cancers.isdisjoint(found):
+                # The first to be named may be only the setting, or one of two choices.
+                found += [each for one in later[:1] for each in _diseases_in(_INITIALS.sub("", one), knowledge)]
             return tuple(_names(found, knowledge))
         # Whom the trial is for was said in words that are not known, so a later disease is beside the point.
         if _SAYS_WHO.search(text) and not text.endswith(":"):

@@ -19,15 +19,25 @@ from chartsift.engine.trials.doubts import Doubt
 from chartsift.engine.trials.hedges import Hedges, says
 
 FEWEST_KINDS_OF_A_BROAD_NAME = 20
-LONGEST_ABBREVIATION, FEW_WORDS = 5, 8
+LONGEST_ABBREVIATION, FEW_WORDS = 5, 3
 LATELY, A_SEASON, A_YEAR = (datetime.timedelta(days) for days in (21, 92, 365))
+_WAS_ON = re.compile(r"(?i)\b(?:was|were|had been|previously|formerly|past\b.*\bbeen) (?:on|taking|using)\b")
+_GOES_ON = re.compile(r"(?i)\bcontinue \Z")
+_NOT_YET_ON = re.compile(r"(?i)\bon (?:a |the )?(?:trial|study|protocol|call|\w+day)\b")
+_IS_ON = re.compile(r"(?i)\b(?:on|takes|taking|receiv\w+|continues?|cycle \d)\b")
 _PROVISO = re.compile(r"(?i)\b(?:if|provided|unless|those who)\b")
 _WINDOW = re.compile(r"(?i)\b(?:within|last|past|preceding) (?:the )?(?:\w+ ){1,2}(?:day|week|month|year)")
 _CLAUSE_END = re.compile(r";|\b(?:but|with|on|since|who|and is|and has)\b")
 _YEAR = re.compile(r"(?<!since )(?<![\d.,])\b((?:19|20)\d\d)\b(?! ?(?:mg|mcg|units|IU))")
 _MINUS = re.compile(r" ?\(?[-−]\)?(?:[,;.]|$)|[-−] ")
+_OF_PAIN = re.compile(
+    r"(?i)\b(?:pain|tightness|discomfort|pressure|murmur)\b.*(?:with|no|without) +(?:to|across|down|into)\b"
+)
 _NODES = re.compile(r"(?i)\b(?:nodes?|nodal|sentinel)\b")
 _BY_VEIN = re.compile(r"(?<!tage )\b(?:IV|[Ii]ntravenous(?:ly)?)\b")
+_SETTLED = re.compile(r"(?i)\b(?:no|not|never|non|s/p|treated|stable|was|were|previously|resect\w+|SRS)\b")
+_INVASIVE = re.compile(r"(?i)(?<!non-)(?<!no )(?<!for )(?<!of )\b(?:invasive|infiltrating)\b")
+_KIDNEY_FAILURE = re.compile(r"(?i)\b(?:renal|kidney)(?: or \w+)? failure")
 _OTHER = re.compile(r"(?i)(?<!or )(?<!and )\bother\b")
 
 
@@ -58,21 +68,30 @@ class NamedGrounds:
             kinds_listed(name, knowledge) for name in ("weighty", "slight", "acute", "tests")
         )
         self._slight |= {knowledge.named("skin cancer")}
+        self._in_situ = kinds_listed("in_situ", knowledge)
+        self._kidney = knowledge.below(knowledge.named("chronic kidney disease"))
         self._allergies = {knowledge.drug_allergy, knowledge.named("allergy")}
         self._symptoms = knowledge.below(knowledge.named("signs and symptoms"))
 
     def is_grave(self, ground: Ground) -> bool:
-        """Whether an exclusion names a weighty disease itself, and the chart has it."""
-        found = (finding.concept for finding in ground.verdict.cited)
-        is_named = any(each in self._weighty and each in ground.target.roots for each in found)
-        return is_named and bool(ground.verdict.holds) and ground.criterion.role == "exclusion"
+        """Whether the chart has what the criterion bars by name: a weighty disease, or a drug inside its window."""
+        if not ground.verdict.holds or not (ground.criterion.role == "exclusion" or ground.hedges.is_after_not):
+            return False
+        leaf, roots = ground.target.condition, ground.target.roots
+        is_named = (
+            each.concept in self._weighty and not self._weighty.isdisjoint(roots) for each in ground.verdict.cited
+        )
+        is_dosed = (leaf.within and each.concept.kind is Kind.DRUG and each.fact.dated for each in ground.verdict.cited)
+        return any(is_named) or any(is_dosed)
 
     def doubt(self, ground: Ground) -> Doubt | None:
         leaf = ground.target.condition
         excepted = filter(None, map(self._knowledge.terminology.find, leaf.leave_out))
         is_of_its_kind = all(each.kind is root.kind for each in excepted for root in ground.target.roots)
         is_understood = leaf.leave_out and is_of_its_kind and not _PROVISO.search(ground.hedges.sentence)
-        if (ground.hedges.allows and not is_understood) or ground.hedges.allows_later:
+        is_unsettled = ground.verdict.holds and self.is_grave(ground) and any(map(_is_unsettled, ground.verdict.cited))
+        is_excepted = (ground.hedges.allows and not is_understood) or ground.hedges.allows_later
+        if is_excepted and not (is_unsettled and says("settled").search(ground.criterion.question)):
             return Doubt.EXCEPTION
         if not ground.verdict.holds:
             is_sound = all(self._is_sound_denial(ground, finding) for finding in ground.verdict.cited)
@@ -106,6 +125,10 @@ class NamedGrounds:
             return Doubt.NOT_MEANT
         if name and concept in self._knowledge.cancer_therapies and leaf.when == "now":
             return Doubt.STOPPABLE
+        # The last words of a list may narrow all of it, as in "fistula or abscess near the tooth".
+        is_plain = concept in self._weighty or concept in self._knowledge.cancers or concept.kind is Kind.DRUG
+        if not (is_plain or concept in self._knowledge.cancer_therapies) and _is_read_in_part(ground):
+            return Doubt.READ_IN_PART
         if not self._is_so(ground, finding):
             return Doubt.NOT_SO
         return None if self._is_timely(ground, finding) else Doubt.UNTIMELY
@@ -118,6 +141,10 @@ class NamedGrounds:
         if concept.kind is Kind.CONDITION and concept not in ground.target.roots and concept not in knowledge.habit_of:
             return False
         if criterion.role == "exclusion" or ground.hedges.is_after_not or concept in self._symptoms:
+            return False
+        # A lone "Hepatic" is a heading.
+        is_heading = concept not in ground.hedges.concepts and " " not in criterion.question
+        if is_heading or says("at_most").search(ground.hedges.sentence):
             return False
         is_own = concept in knowledge.cancers or any(knowledge.are_related(concept, own) for own in ground.own)
         if is_own and concept not in knowledge.habit_of:
@@ -144,6 +171,16 @@ class NamedGrounds:
             or concept.kind is Kind.BIOMARKER
             or (concept in self._slight and name not in self._slight)
         ):
+            return False
+        is_short_of_failure = concept in self._kidney and not says("failed", "chart").search(finding.fact.description)
+        if is_short_of_failure and _KIDNEY_FAILURE.search(ground.hedges.sentence):
+            return False
+        # In "metastases (lung, liver, bone)", the organs are places.
+        is_place = name not in ground.hedges.concepts and "metasta" in ground.hedges.sentence
+        if is_place and concept.kind is Kind.CONDITION and concept not in knowledge.cancers | knowledge.metastases:
+            return False
+        # Most invasive cancers have some in situ beside them.
+        if concept in self._in_situ and _INVASIVE.search(finding.fact.note.text):
             return False
         beside = (each for each in ground.findings if each.fact.likeness == finding.fact.likeness)
         if concept in knowledge.unsited_cancers and any(each.concept in self._slight for each in beside):
@@ -184,22 +221,27 @@ class NamedGrounds:
             return leaf.about in ("allergy", "family")
         is_told = fact.dated or fact.context.past or fact.section.kind == "medications"
         if (
-            (not is_told and says("offered", "chart").search(fact.before))
+            (not is_told and says("offered", "chart").search(fact.before) and not _GOES_ON.search(fact.before))
             or (says("warded_off", "chart").match(fact.after.lstrip()) and not finding.value)
+            or (not is_told and _is_to_come(fact))
+            or (fact.name.isupper() and len(fact.name) > LONGEST_ABBREVIATION and fact.after.startswith(":"))
+            or (fact.name.lower() == "radiation" and _OF_PAIN.search(fact.before + fact.after))
             or _MINUS.match(fact.after)
             or (finding.concept in self._knowledge.metastases and _NODES.search(fact.statement + fact.before))
             or says("taken_back", "chart").search(_CLAUSE_END.split(fact.after)[0])
         ):
             return False
-        if fact.concept.kind is not Kind.DRUG:
+        if fact.concept.kind is not Kind.DRUG and not (leaf.phrases and _only_says("talked_of", fact)):
             return True
         if finding.concept not in ground.target.roots and says("incidental", "chart").search(fact.statement):
+            return False
+        if _only_says("talked_of", fact):
             return False
         if is_told or finding.concept not in self._knowledge.cancer_therapies:
             return True
         # Oncologists name many regimens that they do not give.
         cues = ("given",) if leaf.within else ("given", "had")
-        return any(says(cue, "chart").search(fact.before + fact.after) for cue in cues)
+        return any(says(cue, "chart").search(_NOT_YET_ON.sub("", fact.before + fact.after)) for cue in cues)
 
     def _is_timely(self, ground: Ground, finding: Finding) -> bool:
         """Whether it is of the time that the criterion has in mind."""
@@ -211,6 +253,16 @@ class NamedGrounds:
             and _tells_of_another_year(fact, leaf.within)
         ):
             return False
+        is_drug = fact.concept.kind is Kind.DRUG and leaf.about == "patient"
+        if is_drug and (leaf.within or leaf.when == "now") and not fact.dated and _only_says("over", fact):
+            return False
+        if finding.concept in knowledge.women_only and leaf.when == "now" and _only_says("over", fact):
+            return False
+        is_event = finding.concept in knowledge.episodes or fact.concept.kind is Kind.PROCEDURE
+        if is_event and leaf.within and not (fact.dated or fact.context.fresh or fact.course.start):
+            return bool(says("lately", "chart").search(fact.before + fact.after))
+        if fact.concept.kind is Kind.PROCEDURE and leaf.when == "now" and not _is_since(finding, ground.chart, A_YEAR):
+            return False
         if leaf.within:
             return "hour" not in sentence
         if leaf.about != "patient" or finding.concept in knowledge.cancer_therapies:
@@ -221,7 +273,8 @@ class NamedGrounds:
         # The period that its sentence gives may have been meant for this too.
         if leaf.when != "now" and _WINDOW.search(sentence):
             return _is_since(finding, ground.chart, A_SEASON)
-        if finding.concept in self._symptoms and (fact.context.past or not _is_since(finding, ground.chart, LATELY)):
+        is_passing = finding.concept in self._symptoms and not (is_of_the_past and fact.context.listed)
+        if is_passing and (fact.context.past or not _is_since(finding, ground.chart, LATELY)):
             return False
         if is_of_the_past or fact.concept.kind is not Kind.CONDITION:
             return True
@@ -234,6 +287,32 @@ class NamedGrounds:
         is_own = any(knowledge.are_related(finding.concept, own) for own in ground.own)
         last = _last_day(ground.chart)
         return not last or last - (fact.note.date or last) <= A_YEAR * (1 if is_own else 3)
+
+
+def _only_says(cue: str, fact: Fact) -> bool:
+    said = fact.before + fact.after
+    if not says(cue, "chart").search(fact.after if fact.section.kind == "medications" else said):
+        return False
+    return not says("given", "chart").search(_WAS_ON.sub("", said))
+
+
+def _is_read_in_part(ground: Ground) -> bool:
+    sentence = ground.hedges.sentence.lower()
+    return any(words.lower().split()[-1] in sentence for words in ground.criterion.unread if words.strip())
+
+
+def _is_to_come(fact: Fact) -> bool:
+    """As in "cisplatin and etoposide will start next week"."""
+    if fact.concept.kind is Kind.CONDITION or says("had", "chart").search(fact.before):
+        return False
+    return bool(says("to_come", "chart").search(fact.after.split(";")[0])) and not _IS_ON.search(fact.before)
+
+
+def _is_unsettled(finding: Finding) -> bool:
+    said = finding.fact.description
+    return bool(says("unsettled", "chart").search(said)) and not _SETTLED.search(
+        finding.fact.before + finding.fact.after
+    )
 
 
 def _tells_of_another_year(fact: Fact, window: str | None) -> bool:

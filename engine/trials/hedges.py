@@ -13,6 +13,7 @@ from chartsift.engine.text.wordlists import data_file, phrases
 MOST_PLAIN_WORDS = 50
 _SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<=[.。])\s+(?=[A-Z(])")
 _ITEM_END = re.compile(r"[,;](?! (?:which|that|if|requiring)\b)")
+_RELATIVE = re.compile(r"(?i)\b(?:that|which|if|is|are|when)\b|\(")
 _ASIDE = re.compile(r"\([^()]*\)")
 _BARRED = re.compile(r"(?i)\b(?:not|never|may not)(?: be)? (?:allowed|permitted|eligible|acceptable)|\bmay not\b")
 _PEOPLE = r"(?:patient|subject|participant|individual)s?|those"
@@ -28,6 +29,7 @@ _FOR_SOME = re.compile(
 class Hedges(NamedTuple):
     is_scoped: bool
     """It binds only some patients."""
+    is_for_the_fertile: bool
     allows: bool
     """Its own sentence makes an exception."""
     allows_later: bool
@@ -43,23 +45,35 @@ class Hedges(NamedTuple):
 def hedges_of(question: str, roots: Collection[Concept], terminology: Terminology) -> Hedges:
     """For the sentence that names one of `roots`. If none does, the criterion is taken whole."""
     sentences, is_after_not = _SENTENCE_END.split(question), False
-    before, own, after, up_to_its_end = "", question, "", question
+    before, own, after, up_to_its_end, as_written = "", question, "", question, ""
     for index, sentence in enumerate(sentences):
         words = list(flattened(words_of(sentence, terminology)))
         if named := [at for at, word in enumerate(words) if _names(word.role, word.value, roots)]:
             before, own, after = " ".join(sentences[:index]), sentence, " ".join(sentences[index + 1 :])
             is_after_not = bool(having(words[: named[0]], *NEGATIONS))
             end = _ITEM_END.search(own, at) if (at := own.find(words[named[0]].text)) >= 0 else None
-            up_to_its_end = own[: end.start()] if end else own
+            head, joint, others = (
+                own[max(at, 0) : end.start() if end else None].replace("/or ", " or ").partition(" or ")
+            )
+            # In "cirrhosis or severe hepatitis", the "severe" is the neighbour's alone.
+            others = others if _RELATIVE.search(others) else says("grading").sub("", others)
+            lead = own[: max(at, 0)]
+            up_to_its_end = (
+                (lead if ":" in lead or "includ" in lead else lead.rpartition(";")[2]) + head + joint + others
+            )
+            as_written = words[named[0]].text
             break
-    names = " ".join(root.name for root in roots).lower()
-    is_graded = any(word.lower() not in names for word in says("severity").findall(up_to_its_end))
+    names = " ".join([as_written, *(root.name for root in roots)]).lower()
+    is_of_pregnancy = "pregnancy" in names
+    words_of_degree = (word for name in ("grading", "severity") for word in says(name).findall(up_to_its_end))
+    is_graded = any(word.lower() not in names for word in words_of_degree)
     return Hedges(
         bool(
             says("scoped").search(_ASIDE.sub("", f"{before} {own}"))
-            or any(_FOR_SOME.search(_ASIDE.sub("", each)) for each in (before, own))
+            or any(_FOR_SOME.search(_ASIDE.sub("", each)) for each in (before, own) if not is_of_pregnancy)
             or re.search(_NUMBERED_PART, own)
         ),
+        bool(says("fertile").search(_ASIDE.sub("", f"{before} {own}"))),
         bool(says("allowing").search(_BARRED.sub("", own))),
         question.endswith(":") or bool(says("allowing").search(_BARRED.sub("", after))),
         is_graded or len(up_to_its_end.split()) > MOST_PLAIN_WORDS or bool(says("opinion").search(own)),

@@ -17,17 +17,20 @@ from chartsift.engine.facts.fact import Amount
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.questions.criteria import Condition, Criterion
 from chartsift.engine.reader import ChartFacts
-from chartsift.engine.terminology.concepts import Concept
+from chartsift.engine.records import Assertion
+from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.trials.clues import is_normal
 from chartsift.engine.trials.doubts import Doubt
+from chartsift.engine.trials.filing import may_be_misfiled
 from chartsift.engine.trials.grounds import Ground, NamedGrounds, kinds_listed
 from chartsift.engine.trials.hedges import Hedges, hedges_of, says
 
-LONG, MOST_INCLUSIONS = 15, 12
+LONG = 15
 _LOST_SIGN = re.compile(r"(?<![<>≤≥/])(?<!or )= ?\d|\d ?= ?[A-Za-z]")
 _CHOICES = re.compile(r"(?i)\b(?:one|1|two|2)(?: or more)? of the following[^.]*(?:\.\s+\S.*){2}")
 _USUAL = re.compile(r"(?i)adequate|normal (?:\w+,? ){0,4}function")
 _OF_AGE = re.compile(r"(?i)\b(?:age[ds]?|years?|yrs?|old\w*|young\w*|adults?|child\w*|minors?)\b")
+_EARLY = re.compile(r"stage (?:0|II?)(?![IV])")
 _DENIED = re.compile(r"(?i)\b(?:no|not|without|free|risk|nor)\b[^.;]*$")
 
 
@@ -36,7 +39,10 @@ class Misgivings:
         """Each trial is its criteria and its diseases."""
         self._knowledge = knowledge
         self._trials = {criterion.id: trial for trial in trials for criterion in trial[0]}
+        self._misfiled = cache(lambda id_: id_ in may_be_misfiled(self._trials[id_][0]))
         self._named, self._organ_function = NamedGrounds(knowledge), kinds_listed("organ_function", knowledge)
+        self._fitness = self._organ_function | kinds_listed("fitness", knowledge)
+        self._harmless_if_low = kinds_listed("harmless_if_low", knowledge)
         self._tumors = knowledge.below(knowledge.named("neoplasm")) | knowledge.cancers
         self._hedges, self._subjects = cache(self._hedges_of), cache(self._subjects_of)
 
@@ -68,9 +74,12 @@ class Misgivings:
         """For a model's answer. A model weighs the chart, but sees the criterion apart from its trial."""
         if (hedged := self._hedges(criterion, targets := tuple(targets))) is None:
             return None
-        if doubt := self._of_whole(criterion):
+        if doubt := Doubt.MISFILED if self._misfiled(criterion.id) else self._of_whole(criterion):
             return doubt
-        if any(each.is_scoped for each in hedged or [hedges_of(criterion.question, (), self._knowledge.terminology)]):
+        if any(
+            each.is_scoped or each.is_for_the_fertile
+            for each in hedged or [hedges_of(criterion.question, (), self._knowledge.terminology)]
+        ):
             return Doubt.FOR_SOME
         if any(map(_has_guessed_bounds, targets)) or _LOST_SIGN.search(criterion.question):
             return Doubt.GUESSED
@@ -99,13 +108,19 @@ class Misgivings:
 
     def _of_ground(self, ground: Ground) -> Doubt | None:
         leaf = ground.target.condition
-        if ground.hedges.is_scoped:
+        # Whoever is pregnant is of childbearing potential.
+        is_with_child = ground.verdict.holds and not self._knowledge.women_only.isdisjoint(ground.target.roots)
+        if ground.hedges.is_scoped or (ground.hedges.is_for_the_fertile and not is_with_child):
             return Doubt.FOR_SOME
+        if self._misfiled(ground.criterion.id) and not self._is_unfit(ground):
+            return Doubt.MISFILED
         if leaf.measure == "age" or leaf.sex or leaf.died:
             return _of_person(ground)
         # In a long sentence that was read in part, any word may have been taken to reach too far, or not far enough.
         is_long = ground.criterion.unread and len(ground.hedges.sentence.split()) > LONG
-        if is_long and not (self._is_poor_result(ground) or self._named.is_grave(ground)):
+        if is_long and not (
+            self._is_poor_result(ground) or self._named.is_grave(ground) or self._is_another_cancer(ground)
+        ):
             return Doubt.READ_IN_PART
         if _has_guessed_bounds(ground.target):
             return Doubt.GUESSED
@@ -115,17 +130,38 @@ class Misgivings:
             return self._of_value(ground, ground.verdict.cited[0]) if ground.verdict.cited else None
         if leaf.result:
             return _of_marker(ground)
-        # In "DCIS or LCIS without invasion", the last words may be of both.
-        *others, last = ground.criterion.leaves()
-        is_shared = others == [leaf] and last.check.startswith("without ")
-        return Doubt.READ_IN_PART if is_shared else self._named.doubt(ground)
+        return self._named.doubt(ground)
 
     def _is_poor_result(self, ground: Ground) -> bool:
         """No trial is for those whose performance or organs fail its limit, however it is worded."""
         if ground.target.condition.measure in ("ECOG", "Karnofsky"):
             return True
-        values = (each for each in ground.verdict.cited[:1] if each.concept in self._organ_function)
+        values = (each for each in ground.verdict.cited[:1] if each.concept in self._fitness)
         return any(not is_normal(each.fact.amount, ground.target.lab) for each in values)
+
+    def _is_unfit(self, ground: Ground) -> bool:
+        """Whether the patient is ill in a way that tells against them, whichever list the item belongs to."""
+        leaf, verdict = ground.target.condition, ground.verdict
+        if leaf.measure == "ECOG":
+            return ground.target.admits(Amount(0, 0, "")) is not verdict.holds
+        if leaf.measure == "age":
+            return ground.criterion.role == "inclusion" and bool(leaf.at_least or leaf.above) and not leaf.at_most
+        if leaf.bounds:
+            return self._is_poor_result(ground)
+        return ground.criterion.role == "inclusion" and bool(verdict.holds or leaf.sex)
+
+    def _is_another_cancer(self, ground: Ground) -> bool:
+        """The one marker that an inclusion asks for is not there, or an early cancer meets a trial for a late one."""
+        leaf, hedges = ground.target.condition, ground.hedges
+        if ground.criterion.role == "exclusion" or ground.verdict.holds or hedges.allows or hedges.is_after_not:
+            return False
+        if leaf.result:
+            markers = {each for each in hedges.concepts if each.kind is Kind.BIOMARKER}
+            cancers = self._knowledge.cancers.intersection(hedges.concepts) - self._knowledge.unsited_cancers
+            return markers <= set(ground.target.roots) and len(cancers) < 2
+        stages = [stage for each in ground.criterion.leaves() for stage in each.stage]
+        is_late = bool(leaf.stage) and all(stage.startswith(("III", "IV")) for stage in stages)
+        return is_late and not says("early").search(hedges.sentence) and bool(_EARLY.search(ground.verdict.reason))
 
     def _of_stage(self, ground: Ground) -> Doubt | None:
         """A chart repeats the stage at diagnosis long after the cancer has come back."""
@@ -133,6 +169,11 @@ class Misgivings:
             if "IV" in ground.target.condition.stage and not ground.asked.isdisjoint(self._knowledge.metastases):
                 return Doubt.OWN
             return Doubt.EXCEPTION if ground.hedges.allows or ground.hedges.allows_later else None
+        if ground.target.condition.stage and any(
+            each.assertion is Assertion.NEGATED and each.concept not in self._knowledge.metastases
+            for each in ground.verdict.cited
+        ):
+            return Doubt.DENIAL
         asks_for_spread = any(stage.startswith("IV") for stage in ground.target.condition.stage)
         since = max((finding.fact.note.date or datetime.date.min for finding in ground.verdict.cited), default=None)
         later = (note.text for note in ground.chart.notes if since and (note.date or since) >= since)
@@ -147,6 +188,8 @@ class Misgivings:
         criterion, target, amount = ground.criterion, ground.target, finding.fact.amount
         if not amount:
             return Doubt.NOT_SO
+        if amount.is_vague and finding.fact.context.past and target.condition.when == "now":
+            return Doubt.UNTIMELY
         if criterion.unread and ground.hedges.allows and target.lab:
             return Doubt.EXCEPTION
         if target.condition.measure == "lines of therapy":
@@ -156,7 +199,9 @@ class Misgivings:
         if target.condition.measure == "Karnofsky" and amount.low < amount.high:
             # Tables that turn ECOG into Karnofsky differ by ten points.
             return Doubt.GUESSED if target.admits(amount._replace(high=amount.high + 10)) is None else None
-        if target.lab and _LOST_SIGN.search(ground.hedges.sentence):
+        is_cancer_trial = bool(ground.own) and ground.own <= self._tumors
+        is_plain = len(target.bounds) > 1 or (is_cancer_trial and finding.concept in self._organ_function)
+        if target.lab and _LOST_SIGN.search(ground.hedges.sentence) and not is_plain:
             return Doubt.GUESSED
         if target.lab and says("earlier").search(ground.hedges.sentence):
             return Doubt.UNTIMELY
@@ -165,12 +210,13 @@ class Misgivings:
         # "Adequate organ function" was read with the usual limits, which may not be this trial's.
         if target.lab and _USUAL.search(criterion.question) and not re.search(r"\d", criterion.question):
             return Doubt.GUESSED
+        if target.lab and finding.concept in self._harmless_if_low and amount.high < target.lab.normal[0]:
+            return Doubt.NOT_MEANT
         is_misread = criterion.role == "inclusion" and self._turns_away_the_healthy(ground, finding)
         if not (is_normal(amount, target.lab) or is_misread):
             return None
         # An inclusion may ask for a high blood pressure, but an exclusion seldom turns away a normal one.
-        is_of_fitness = ground.own <= self._tumors or _has_lost_its_heading(self._trials[criterion.id][0])
-        is_of_fitness &= finding.concept in self._organ_function
+        is_of_fitness = ground.own <= self._tumors and finding.concept in self._organ_function
         return Doubt.MISFILED if criterion.role == "exclusion" or is_of_fitness else None
 
     def _turns_away_the_healthy(self, ground: Ground, finding: Finding) -> bool:
@@ -218,11 +264,6 @@ def _has_guessed_bounds(target: Target) -> bool:
     """No protocol asks for one exact size or result, so a sign was lost."""
     is_measured = (target.lab and not target.lab.is_scale) or target.attribute == SIZE
     return bool(is_measured) and len(target.bounds) > len(set(target.bounds.values()))
-
-
-def _has_lost_its_heading(criteria: Sequence[Criterion]) -> bool:
-    """A long list with no exclusions has most likely filed them under its inclusions."""
-    return len(criteria) > MOST_INCLUSIONS and all(each.role == "inclusion" for each in criteria)
 
 
 def _is_said_otherwise(ground: Ground, targets: Sequence[Target], judged: Mapping[Target, Judged]) -> bool:

@@ -60,7 +60,23 @@ _SHUTS_OUT = re.compile(r"\b(?:excluded|ineligible|(?:not|cannot) (?:be )?(?:eli
 _SAYS_NOTHING = re.compile(r"(?:none|nil|n/?a|not applicable|no exclusion criteria|description)?\W*", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"(?:note: )?(?:other|additional) [\w /-]*criteria (?:may |could |will )?apply", re.IGNORECASE)
 _OPENS_ALTERNATIVES = re.compile(r"\b(?:one|1|any|either|two|2)\b(?: or more)? of\b|\beither\b|\bincludes?:", re.I)
-_OPENS_EXCEPTIONS = re.compile(r"\b(?:except\w*|unless|allowed|permitted|all of)\b", re.IGNORECASE)
+_NARROWS_EXCLUSIONS = re.compile(
+    r"(?i)\b(?:except\w*|unless|allowed|permitted|all of|(?:day|week|month|year)s?|uncontrolled|requiring|allerg\w+)\b"
+)
+_TURNS_INCLUSIONS = re.compile(
+    r"(?i)\b(?:no|not|none|without|except|unless|if|provid(?:ed|ing)|allowed|permitted|preclude|such as|is|are|was)\b"
+)
+_OF_FITNESS = re.compile(r"(?i)\b(?:adequate|normal|acceptable)\b[^.]*\b(?:function|reserve)")
+_IS_ELIGIBLE_IF = re.compile(r"(?i)\w+ (?:is|are|will be) eligible if")
+_DENIES = re.compile(r"(?i)(?:no|none|not)\b")
+_STANDS_ALONE = {
+    "inclusion": re.compile(
+        r"(?i).{0,60}?(?:\b(?:ecog|zubrod|performance status)\D{0,40}(?:0|(?:<=?|≤) ?[12])\b"
+        r"|life expectancy|informed consent|\badequate [\w ,]*function|\bnot pregnant"
+        r"|\b(?:anc|neutrophil|granulocyte|platelet)[a-z ()]*(?:>|≥|at least))"
+    ),
+    "exclusion": re.compile(r"(?i).{0,30}?\b(?:pregnan|breast.?feed|HIV\b|brain metasta)"),
+}
 _NAMES_COHORT = re.compile(rf"\b(?:{_COHORT})", re.IGNORECASE)
 _FOR_EVERYONE = re.compile(r"\b(?:all|both)\b", re.IGNORECASE)
 _ENDS_IN_OR = re.compile(r"\bor[,:]?$", re.IGNORECASE)
@@ -155,20 +171,29 @@ def _is_cohort_title(text: str) -> bool:
 
 
 def _items(section: _Section) -> Iterator[Item]:
-    for_cohort, in_open_list = section.for_cohort, False
-    opens_list = _OPENS_ALTERNATIVES if section.role == "inclusion" else _OPENS_EXCEPTIONS
+    for_cohort, stem = section.for_cohort, ""
     for group in _groups(section):
         first, alone = group[0], len(group) == 1
         if alone and (_is_subheading(first, section) or _is_cohort_title(first.text)):
             for_cohort = section.for_cohort or _names_cohort(first.text)
-            in_open_list = section.role == "inclusion" and bool(opens_list.search(first.text))
+            stem = first.text if section.role == "inclusion" and _OPENS_ALTERNATIVES.search(first.text) else ""
             continue
         text = _join(group)
+        if _STANDS_ALONE[section.role].match(text) or (_DENIES.match(stem) and _DENIES.match(text)):
+            stem = ""
         if not _SAYS_NOTHING.fullmatch(text):
-            yield Item(section.role, text, for_cohort or in_open_list)
+            yield Item(section.role, text, for_cohort or bool(stem))
         if alone and text.endswith(":"):
-            # Its sub-items have lost their indent, so nothing shows where they end.
-            in_open_list = bool(opens_list.search(text))
+            # Its sub-items have lost their indent, so only an item that is plainly none of them shows where they end.
+            stem = text if _governs_its_items(text, section.role) else ""
+
+
+def _governs_its_items(stem: str, role: Role) -> bool:
+    """Whether they would mean another thing without it."""
+    if role == "exclusion":
+        return bool(_NARROWS_EXCLUSIONS.search(stem))
+    is_turned = _TURNS_INCLUSIONS.search(stem) and not _IS_ELIGIBLE_IF.match(stem)
+    return bool(_OPENS_ALTERNATIVES.search(stem) or is_turned) and not _OF_FITNESS.search(stem)
 
 
 def _groups(section: _Section) -> list[list[_Line]]:

@@ -7,16 +7,17 @@ from typing import NamedTuple
 
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.knowledge import Knowledge
-from chartsift.engine.facts.phrases import phrase_of
+from chartsift.engine.facts.phrases import phrase_for, phrase_of
 from chartsift.engine.facts.vocabulary import Vocabulary
 from chartsift.engine.reader import ChartFacts, with_inputs
 from chartsift.engine.records import Assertion, Chart
 from chartsift.engine.terminology.annotator import MakeAnnotator
-from chartsift.engine.terminology.concepts import Concept
+from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.terminology.spelling import fold
 from chartsift.engine.text.wordlists import data_file, phrases
 from chartsift.engine.trials.clues import Clue, Clues
 from chartsift.engine.trials.disease import signs_list
+from chartsift.engine.trials.organs import is_barely_known, organs_of, words_near
 
 RECENT = datetime.timedelta(365)
 # "Lung cancer" may be NSCLC. "Heart disease" says little of heart failure.
@@ -119,10 +120,15 @@ class SignReader:
         own_side = [rival for rival in rivals if concept in below(rival)]
         return Disease(
             self._clues.of([*below(concept), *own_side, *filter(None, [phrase_of(concept, terminology)])]),
-            self._clues.of([*near, *kin, *alike]),
+            self._clues.of([*near, *kin, *alike, *self._of_its_organ(concept)]),
             self._clues.of(kind for rival in rivals if concept not in below(rival) for kind in below(rival)),
             [self._sign(written) for other in kin for written in phrases(self._signs[other])],
         )
+
+    def _of_its_organ(self, concept: Concept) -> list[Concept]:
+        if concept.kind is not Kind.PROCEDURE and not is_barely_known(concept, self._knowledge):
+            return []
+        return [phrase_for(word, self._terminology) for word in words_near(organs_of(concept, self._knowledge))]
 
     def _sign(self, written: str) -> Sign:
         return tuple(map(self._clues.ways, written.split(" + ")))

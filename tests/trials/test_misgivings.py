@@ -74,6 +74,46 @@ I | AST <= 2.5 x ULN if no liver metastasis; AST <= 5 x ULN if liver metastasis 
 I | Hemoglobin =8.5 g/dL and =11.5 g/dL | Hgb 10.1. |
 I | Must not have received radiotherapy for at least 2 weeks | Radiotherapy in 2021. | Radiotherapy on 5/28/2024.
 I | At least one prior line of systemic therapy | Received carboplatin in 2023. | No prior systemic therapy.
+E | Taking a benzodiazepine | Lorazepam was reviewed. We went over diazepam. | Takes lorazepam.
+E | Taking a benzodiazepine | Lorazepam made her drowsy. | Anxiety: lorazepam 1 mg.
+E | Topiramate within 3 months | Topiramate and propranolol were ineffective. | Continue topiramate.
+E | Prior topiramate | Topiramate was reviewed as an option. | Tried topiramate.
+E | Antibiotics within 7 days | In the past she has been on penicillin. | She is on penicillin.
+E | Chemotherapy within 4 weeks | Carboplatin on 2/1/2024. | Carboplatin on 5/21/2024.
+E | Prior vincristine | Vincristine and prednisone will start after consent. | Received vincristine in 2021.
+E | Prior bevacizumab | Plan: paclitaxel with bevacizumab on trial. | Plan: continue bevacizumab.
+E | Pregnant | Will take aspirin once pregnant. | She is 12 weeks pregnant.
+E | Pregnant, or of childbearing potential and not using contraception | Not pregnant. | She is 12 weeks pregnant.
+I | Fertile women must have a negative pregnancy test and use contraception | G1P1. | She is 12 weeks pregnant.
+E | Ductal carcinoma in situ | Invasive ductal carcinoma with a focus of DCIS. | DCIS.
+E | Kidney failure | CKD stage 3. | ESRD.
+E | Cirrhosis or severe hepatitis | Mild hepatitis. | Cirrhosis.
+E | Severe asthma; cirrhosis | Mild asthma. | Cirrhosis.
+E | Opioid dependence | Denies opioid use. | Opioid dependence.
+E | Heart attack within 6 months | Gout, asthma and heart attack. | Admitted with a heart attack.
+E | Abscess or fistula close to the tooth to be treated | Has an abscess of the thigh. |
+E | Thin or unusual skin of the belly | Thin secretions. |
+E | Distant metastases (i.e. liver, lung or bone) | COPD. |
+E | Central nervous system (CNS) metastases | Bone metastases. | Brain metastases.
+E | Brain metastases, unless treated and stable | Brain metastases, stable. | Symptomatic brain metastases.
+I | No CNS disease | Migraine. | Brain metastases.
+E | Hepatitis B or C infection | HIV. | Hepatitis C.
+E | Uncontrolled angina or myocardial infarction within 6 months | MI in 2015. | MI on 4/2/2024.
+E | Radiation within 4 weeks | Chest pain with radiation to the jaw. | Radiation to the hip on 5/20/2024.
+I | Able to swallow tablets | Mild dysphagia. |
+I | No more than one prior chemotherapy in the metastatic setting | No prior chemotherapy. |
+I | Creatinine normal | Creatinine 0.4. | Creatinine 2.4.
+I | Bone density > -2.5 T-score | T-score -0.8. |
+I | Men or women >18 years of age at the time of screening | A 40-year-old man. | A 12-year-old boy.
+I | Aged 18 or more, or of legal age in their country | A 40-year-old man. | A 12-year-old boy.
+I | Platelets at least 100 000 cells/microL | Platelets 180. | Platelets 40.
+I | LVEF by MUGA scan or 2-D echocardiogram >= 55% | LVEF 60%. | LVEF 30%.
+I | LVEF = 50% | LVEF 60%. | LVEF 30%.
+I | Karnofsky/Lansky score >= 50 | KPS 80. | KPS 30.
+I | ECOG 2 or better | ECOG 1. | ECOG 3.
+I | ECOG 0-2 with a life expectancy of 12 weeks | ECOG 1. | ECOG 3.
+I | A tumor with an EGFR mutation, and a block that was zibbed at one of the two hubs | EGFR L858R. | EGFR negative.
+E | Age >= 18 years | A 40-year-old man. |
 """
 
 
@@ -83,6 +123,27 @@ def test_only_plain_words_met_by_plain_evidence_exclude(cli, case):
     add_notes(cli, *(note(text, 1, "2024-05-30", f"Lung cancer. {text}") for text in (spared, excluded) if text))
     items = f"* {item}\nExclusion:\n* Pregnancy" if role == "I" else f"Exclusion:\n* {item}"
     add_trial(cli, f"Inclusion:\n* Lung cancer\n{items}")
+    screen(cli, "2024-06-01")
+    assert list(listed(cli, "candidates")) == [spared]
+
+
+@pytest.mark.parametrize(
+    ("text", "spared", "excluded"),
+    [
+        ("ECOG 0-2\n* Written consent\n* Nodal involvement\n* Pregnant or nursing", "pT2 N0. Not pregnant.", "ECOG 4."),
+        ("Adult\nExclusion:\n* Signed consent\n* ECOG 0-1\n* Hypertension", "ECOG 0. Hypertension.", ""),
+        (
+            "No heart disease, including:\n* LVEF < 40%\n* ECOG 0-1\n* Bilirubin < 2\nExclusion:\n* Gout",
+            "LVEF 38%.",
+            "Bilirubin 5.",
+        ),
+        ("Adult\nExclusion:\n* Any of these in the past 6 months:\n* Stroke\n* HIV", "Stroke in 2011.", "HIV."),
+        ("One of these:\n* EGFR mutation\n* ALK fusion\n* ECOG 0-1\nExclusion:\n* Gout", "EGFR negative.", "ECOG 3."),
+    ],
+)
+def test_an_item_apart_from_its_heading_or_stem_excludes_no_one(cli, text, spared, excluded):
+    add_notes(cli, *(note(said, 1, "2024-05-30", f"Lung cancer. {said}") for said in (spared, excluded) if said))
+    add_trial(cli, f"Inclusion:\n* Lung cancer\n* {text}")
     screen(cli, "2024-06-01")
     assert list(listed(cli, "candidates")) == [spared]
 

@@ -82,7 +82,7 @@ def test_a_model_is_trusted_on_the_chart_but_not_on_whom_a_criterion_binds(cli, 
     ],
 )
 def test_a_washout_ends_on_the_day_that_its_words_give(cli, role, item, day):
-    add_notes(cli, note("p", 1, "2024-05-30", "Lung cancer. Radiotherapy on 5/28/2024."))
+    add_notes(cli, note("p", 1, "2024-05-30", "Lung cancer. Completed radiotherapy on 5/28/2024."))
     add_trial(cli, f"Inclusion:\n* Lung cancer\n{role}:\n* {item}")
     screen(cli, "2024-06-01")
     assert listed(cli, "waiting")["p"]["eligible_from"] == day

@@ -59,7 +59,13 @@ class Grammar:
 
     def _sentence(self, words: Words, joint: Joint, need: int = 0) -> Node:
         if not self._is_exclusion and _is_of_fertility(list(flattened(words))):
-            return Phrase(words=[Word("ask", "")], source=list(words))
+            asked = Phrase(words=[Word("ask", "")], source=list(words))
+            if not _bars_pregnancy(list(flattened(words))):
+                return asked
+            pregnancy = Phrase(
+                words=[Word("concept", "pregnant", self._knowledge.named("pregnancy")), Word("now", "", "now")]
+            )
+            return Group("all", [Group("not", [pregnancy]), asked])
         head, mark, rest = _cut(words, ":", ";", "need", "any_following")
         if mark and mark.role != ";" and not having(head, "except", "defined", "examples"):
             return self._headed(head, mark, rest, joint)
@@ -264,6 +270,11 @@ def _is_of_fertility(words: Words) -> bool:
     is_tested = having(words, "idiom") and any(word.value.name == "pregnancy test" for word in having(words, "concept"))
     is_agreed = any(word.value in listed("of_fertility") for word in having(words, "ask"))
     return bool(is_tested or is_agreed) and not having(words, "age", "adult")
+
+
+def _bars_pregnancy(words: Words) -> bool:
+    is_tested = any(word.value.name == "pregnancy test" for word in having(words, "concept"))
+    return bool(re.search(r"(?i)\bnegative" if is_tested else r"(?i)\b(?:not|non)(?: be)? pregnant", text_of(words)))
 
 
 def _is_an_authority(words: Words) -> bool:

@@ -72,9 +72,8 @@ class Reader:
         try:
             if asks := phrase.having("ask"):
                 ages = [bound for bound in ages if phrase.words.index(bound) < phrase.words.index(asks[0])]
-                return all_of(
-                    [self._age(phrase, ages) if ages else None, any_of([self._ask(phrase), self._examples(phrase)])]
-                )
+                asked = any_of([self._ask(phrase), self._examples(phrase)])
+                return all_of([self._age(phrase, ages) if ages else None, self._score_before(asks[0], phrase), asked])
             own = self._defined(phrase) or self._with_examples(self._thing(rest), rest)
             # In a long exclusion, "should have LVEF over 50%" is a proviso, and no ground to exclude.
             if self._is_long_exclusion and own and set(map(self._is_healthy, own.leaves())) == {True}:
@@ -83,6 +82,12 @@ class Reader:
         except ValueError:
             return _unread(phrase)
         return all_of([self._node(phrase.condition), whole])
+
+    def _score_before(self, ask: Word, phrase: Phrase) -> Condition | None:
+        """In "ECOG 0-1 with a life expectancy of 3 months", only the last is asked at the visit."""
+        words = phrase.words[: phrase.words.index(ask)]
+        score = Phrase(words=[*having(words, "scale"), *having(words, "bound")[:1]])
+        return self._measurement(score) if len(score.words) == 2 and not self._is_exclusion else None
 
     def _defined(self, phrase: Phrase) -> Condition | None:
         """The numbers that define a disease lie on the unhealthy side, as an exclusion's do."""

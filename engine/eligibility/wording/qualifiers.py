@@ -15,6 +15,7 @@ def with_setting(phrase: Phrase, knowledge: Knowledge) -> tuple[Phrase, tuple[st
     """Reads "for metastatic breast cancer". With it go the other cancers, for which a treatment does not count."""
     cancers = [word for word in having(phrase.tail, "concept") if word.value in knowledge.cancers]
     idle = [*cancers, *having(phrase.tail, "link", "filler", "generic", "or", ",", "now")]
+    idle += [word for word in having(phrase.tail, "aside") if _only_names_therapies(word, knowledge)]
     said = set(text_of(word for word in phrase.tail if word not in idle).lower().split()) - {"setting", "locally"}
     if not (cancers or said) or not (said <= set(_ADVANCED) or said <= set(_ADJUVANT)):
         return phrase, ()
@@ -29,6 +30,12 @@ def with_setting(phrase: Phrase, knowledge: Knowledge) -> tuple[Phrase, tuple[st
         # An old treatment may have been for something else.
         tense.append(Word("recent", "", "illness"))
     return replace(phrase, words=[*phrase.words, *setting, *tense], tail=[]), others
+
+
+def _only_names_therapies(aside: Word, knowledge: Knowledge) -> bool:
+    named = having(aside.value, "concept")
+    is_plain = not having(aside.value, *NEGATIONS, *PERIODS, "except", "allowed", "bound", "if")
+    return is_plain and bool(named) and all(word.value in knowledge.cancer_therapies for word in named)
 
 
 def with_grade(phrase: Phrase, *, is_exclusion: bool) -> tuple[Phrase, bool]:

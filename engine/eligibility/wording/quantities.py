@@ -99,7 +99,7 @@ _WORD_OF_ANCHOR = (
 )
 _ANCHOR = (
     rf"(?: (?:(?:immediately )?(?:prior to|before|preceding)(?:{_WORD_OF_ANCHOR}){{0,9}}|prior|ago"
-    rf"|(?:of|from)(?:{_WORD_OF_ANCHOR}){{0,5}} {_JOINING}(?:{_WORD_OF_ANCHOR}){{0,4}})\b)"
+    rf"|(?:of|from)(?! age)(?:{_WORD_OF_ANCHOR}){{0,5}} {_JOINING}(?:{_WORD_OF_ANCHOR}){{0,4}})\b)"
 )
 _NOW = re.compile(
     r"(?:at|on|upon|during|prior to|before|for|in|into)(?: (?:the|time|day|date|moment|of|signing"

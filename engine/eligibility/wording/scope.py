@@ -16,7 +16,7 @@ from chartsift.engine.eligibility.wording.syntax import (
     Phrase,
     phrases_in,
 )
-from chartsift.engine.eligibility.wording.words import Word, concept_named, having, text_of
+from chartsift.engine.eligibility.wording.words import Word, concept_named, having, listed, text_of
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.terminology.concepts import Kind
 
@@ -36,6 +36,9 @@ def share(phrases: list[Phrase], knowledge: Knowledge) -> list[Phrase]:
     for before, phrase in pairwise(phrases):
         if phrase.is_bare and not phrase.is_measured:
             for roles in (TENSES, PERIODS) if before.is_borrowing else _FROM_THE_HEAD:
+                # "Uncontrolled angina or myocardial infarction" does not speak of an uncontrolled infarction.
+                if roles == ("qualifier",) and _is_no_state(before, phrase):
+                    continue
                 phrase.words += [] if phrase.having(*roles) else having(_before_the_name(before), *roles)
                 # Handed on in turn to the next.
                 phrase.words.sort(key=lambda word: word not in _before_the_name(before) or word.role not in roles)
@@ -60,6 +63,13 @@ def hand_down(head: Phrase, node: Node) -> None:
         phrase.words += [] if phrase.having("qualifier", "bound", *TENSES, *PERIODS) else uncontrolled
         for roles in (TENSES, set(STANDPOINTS) - {"contraindication"}, PERIODS, ("another",)):
             phrase.words += [] if phrase.having(*roles) else head.having(*roles)
+
+
+def _is_no_state(before: Phrase, phrase: Phrase) -> bool:
+    is_of_control = any(
+        word.value in (*_UNCONTROLLED, "unstable", "symptomatic") for word in before.having("qualifier")
+    )
+    return is_of_control and any(concept.name in listed("events") for concept in phrase.concepts)
 
 
 def _before_the_name(phrase: Phrase) -> list[Word]:

@@ -116,6 +116,8 @@ class Things:
         is_another = concept in knowledge.cancers and bool(phrase.having("another")) and not is_rest_of_list
         leave_out, unless = self._exceptions(phrase, concept)
         fields: dict[str, Any] = {"concepts": (concept.name,), "another": is_another or is_own, "leave_out": leave_out}
+        if self._spares_own_cancer and concept == knowledge.named("CNS disease"):
+            fields["concepts"] += (knowledge.named("CNS metastases").name,)
         by_route = wording_data("routes")
         routes = [word for word in phrase.words if concept.kind is Kind.DRUG and word.text.lower() in by_route]
         fields["not_with"] = tuple(each for word in routes[:1] for each in phrases(by_route[word.text.lower()]))
@@ -140,6 +142,10 @@ class Things:
         if found and phrase.having("negative") and not has_marker:
             # Only a test shows that someone is negative.
             found = replace(found, absent=True, if_silent="unknown")
+        if found and unless and concept.name in listed("excepted_if_settled") and not found.only_with:
+            return any_of(
+                [replace(found, only_with=("symptomatic",)) if found.is_leaf else None, all_of([found, unless])]
+            )
         return all_of([negated(found) if is_ceiling or (habit and habit.assertion == "negated") else found, unless])
 
     def _open(self, names: list[Word], phrase: Phrase) -> Condition | None:

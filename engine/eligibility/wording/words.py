@@ -25,10 +25,39 @@ class Word(NamedTuple):
 
 _SIGNS = str.maketrans("–—~，；（）’[]{}\u0130ï", "---,;()'()()Ii", '\\®™*"“”')
 _ESCAPED = re.compile(r"<U\+([0-9A-C][0-9A-F]{3})>")
+_HEART_SCAN = (
+    r"(?:(?:an? |either |historical |transthoracic |2.?d(?:imensional)? |two.dimensional )*"
+    r"(?:echo(?:cardiogra\w+)?|muga|tte|multi\w*[ -]?gated acquisition|cardiac mri)(?: scans?| \((?:echo|muga)\))*)"
+)
 _SLIPS = [
     (re.compile(slip), mended)
     for slip, mended in (
         (r"(?<=[a-z])\(s\)|(?i: ?\((?:see|refer to|appendix|table|section|phase|visit|versions?) [^()<>]*\))", ""),
+        (r"(?i)(?<=[\d³]) ?(?:cell?s?|platelets) ?(?=/)", " "),
+        (r"(?i)/ ?micro ?l(?:it[er]+)?\b", "/uL"),
+        (r"(?i)\b(?:gms|grams?) ?/ ?(?=d?l\b)", "g/"),
+        (r"(?<=[ <>≤≥=])(\d{2,3}),? (?=000\b)", r"\1,"),
+        (r"(?<=\d) ?\* ?(?=10\^?\d)", " x "),
+        (r"(?<= )³ ?(?=\d)", ">="),
+        (r"(?<=[<>≤≥=])( ?)-(?=\d)", r"\1−"),
+        (r"(?i),? \(?or (?:of |the |country's |local )*legal (?:adult )?age\b[^.;]*", ""),
+        (r"(?<=\d) ?y\.o\b\.?", " years old"),
+        (r"(?i)central nervous system \(CNS\)|\bCNS \(central nervous system\)", "CNS"),
+        (r"(?i)(hepatitis [BC] (?:or|and|and/or) [BC])(?: virus)? infections?", r"\1"),
+        (r"(?i)\blesser than", "less than"),
+        (
+            rf"(?i) (?:as )?(?:(?:measured|assessed|determined) )?(?:by|on) {_HEART_SCAN}"
+            rf"(?:(?: or |/| and/or ){_HEART_SCAN})*(?= ?[<>≤≥.,;]| within|$)",
+            "",
+        ),
+        (r"(?i)(?<=karnofsky)(?: ?/ ?| or )lan\w+", ""),
+        (
+            r"(?i)(?<=\d) on the (?:eastern \w+ oncology group|ecog)(?: \(ecog\))?(?: performance)?(?: status)? scale",
+            "",
+        ),
+        (r"(?i)((?:ecog|zubrod)\D{0,40}[123]) or better", r"\1 or less"),
+        (r"(?i)\bwithin (?:the )?(?:institution\w*(?:'s)? )?(?:range|limits?) of normal", "within normal limits"),
+        (r"(?i)\bblood (?=platelet)", ""),
         (r"(?<=receptor) \([A-Z]g?R\)", " "),
         (r"(?i)kilograms?(?: per |/)(?:square meter|meter squared?)", "kg/m2"),
         (r"(?<![<>])= ?(?=\d(?:, ?\d)*,? or \d)", ""),
