@@ -38,7 +38,7 @@ FARTHEST_WORD = 5
 NEARBY = 70
 _START = attrgetter("start")
 # "Extends to the capsule" stops short of it, and a label's bracket only explains the label.
-_NO_SPREAD = re.compile(r"extend\w* (?:up |close )?to\b|[^():]{0,60}\)\s*:")
+_NO_SPREAD = re.compile(r"extend\w* (?:up |(?:very )?(?:close|near) )?to\b|[^():]{0,60}\)\s*:")
 
 
 class Vocabulary:

@@ -16,7 +16,7 @@ def is_subject(words: list[str], relative: Cue) -> bool:
         if word not in cue_list("grammar", "possessives")
     ]
     following = words[relative.end : relative.end + 3]
-    if _is_the_patient(words, relative):
+    if _is_the_patient(words, relative) or _is_an_adjective(words, relative):
         return False
     if following[:1] in (["who"], ["with"]) or following[:2] == [",", "who"]:
         return not holds_any(following, "family", "tellers")
@@ -24,6 +24,12 @@ def is_subject(words: list[str], relative: Cue) -> bool:
         return False
     is_escort = bool(earlier) and earlier[-1] in cue_list("family", "escorts") - {"and"}
     return not is_escort and not holds_any(following, "family", "tellers")
+
+
+def _is_an_adjective(words: list[str], relative: Cue) -> bool:
+    """As in "relative hypotension" and "relative to the last film"."""
+    following = "".join(words[relative.end : relative.end + 1])
+    return relative.text == "relative" and following.isalpha() and following not in (*_HAVING, "with", "who", "s", "of")
 
 
 def _is_the_patient(words: list[str], relative: Cue) -> bool:

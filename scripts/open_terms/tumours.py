@@ -155,13 +155,15 @@ class Tumours:
     def parents_by_name(self, name: str) -> set[str]:
         """What the name holds, and so would hide, and the cancer of its site."""
         is_cancer = behaviour(name) == "cancer"
-        inside = {hit.concept for term in [name, *reorderings(name)] for hit in self.annotator.annotate(term)}
+        hits = ((term, hit) for term in [name, *reorderings(name)] for hit in self.annotator.annotate(term))
+        inside = {hit.concept for term, hit in hits if not term.endswith("non-", 0, hit.start)}
         if is_cancer and EPITHELIAL.search(name):
             inside |= set(filter(None, map(self.cancer_of, sites_in(name))))
         elif behaviour(name) == "neoplasm" and not UNCERTAIN.search(name):
             is_cancer = True
         inside = {concept for concept in inside & self.neoplasms if is_cancer or concept not in self.cancers}
-        families = {family for ending, family in FAMILIES.items() if ending in name and behaviour(name) == "cancer"}
+        endings = (ending for ending in FAMILIES if re.search(rf"{ending}\b", name) and behaviour(name) == "cancer")
+        families = {FAMILIES[ending] for ending in endings}
         return {behaviour(name), *families, *(concept.name for concept in inside)}
 
     def cancer_of(self, site: Concept) -> Concept | None:
