@@ -8,6 +8,7 @@ from chartsift.engine.facts.context import context_of
 from chartsift.engine.facts.dating import date_over
 from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.knowledge import Knowledge
+from chartsift.engine.facts.specimens import other_specimen
 from chartsift.engine.facts.values.measure import Measure, Name, Quantity, Scale, Value
 from chartsift.engine.facts.values.order import Observation, observations, observed_facts
 from chartsift.engine.facts.values.prose import leading_value, paired_value
@@ -44,6 +45,8 @@ _LOOSE_NUMBER = re.compile(
     rf"(?<![\w/#-])(?>({NUMBER}))(?![/:-]|th|st\b|[nr]d\b|\s?(?:(?:mg|meq)\b(?!/)|[ap]\.?m\b)"
     r"|\s?(?:minute|hour|day|week|wk|month|year|time|unit))(?<!\b(?:19|20)\d\d)"
 )
+_OF_A_COUNT = re.compile(r"(?i)abs|count|#|\bA[NLE]C\b")
+_LIKELY_SHARES = range(20, 101)
 _WORD = re.compile(r"[a-z]+|\d|[,;.]")
 
 
@@ -64,13 +67,15 @@ def measured_facts(note: Note, order: int, hits: Sequence[Hit], knowledge: Knowl
             fact.section = section_at(note.text, fact.term[0])
             if fact.section.kind == "family":
                 fact.context = Context(Assertion.FAMILY, fact.section.heading)
+            elif cue := other_specimen(fact) or _as_share(fact, each.value):
+                fact.context = Context(Assertion.SET_ASIDE, cue)
             yield fact
         for name, sentence in ((each.name, each.sentence) for each in statements if not each.values):
             fact = Fact(note, order, concept, (name.start, name.end), sentence, section_at(note.text, name.start))
             if amount := _level(fact, lab):
                 context = context_of(fact, knowledge)
                 fact.amount, fact.context = amount, Context() if context.assertion is Assertion.SET_ASIDE else context
-                yield fact
+                yield from () if other_specimen(fact) else (fact,)
             elif _has_loose_number(folded, name, lab) and not context_of(fact, knowledge).cue:
                 fact.context = Context(Assertion.UNCERTAIN, UNTIED)
                 yield fact
@@ -85,7 +90,7 @@ def amount_of(value: Value, lab: Lab) -> Amount:
     """Of a value that fits the measure."""
     ends = sorted(end for number in value.numbers if (end := lab.plausible_value(number, value.unit)) is not None)
     low, high = ends[0], ends[-1]
-    shown = "-".join(dict.fromkeys(f"{round(end, 2):g}" for end in (low, high)))
+    shown = "-".join(dict.fromkeys(f"{round(end, 2 if abs(end) >= 0.1 else 4):g}" for end in (low, high)))
     if value.bound in (">", "≥"):
         return Amount(low + 1e-9 * (value.bound == ">"), lab.plausible_high, f"above {shown}")
     if value.bound:
@@ -126,6 +131,12 @@ def _statements(
             value.unit = unit = value.unit or unit
         reached = scale.last_grade if scale else name.end
         yield statement_of(note, folded, name, list(filter(measure.fits, values)), scale, None)
+
+
+def _as_share(fact: Fact, value: Value) -> str:
+    """In "neutrophils 76" the per cent sign was left out."""
+    is_bare = fact.concept.name.startswith("absolute") and not value.unit and not _OF_A_COUNT.search(fact.name)
+    return "a percentage" if is_bare and all(number in _LIKELY_SHARES for number in value.numbers) else ""
 
 
 def _has_loose_number(folded: str, name: Name, lab: Lab) -> bool:

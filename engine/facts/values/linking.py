@@ -43,6 +43,8 @@ _CHANGE = re.compile(r"(?P<old>.+?)[ ]*to[ ]*(?P<new>.+)")
 _FROM = re.compile(r"([a-z]+)\sfrom\s(?:an?\s)?\Z")
 _BETWEEN = rf"\sand\s({VALUE})"
 _BY_AS_MUCH = re.compile(r"(?<= up )(?<!follow up )|(?<= down )|(?<= lost )|(?<= gained )")
+# In small letters, these are a flag and the patient.
+_ANOTHER_TEST = re.compile(r"H ?(?:and|&|/) ?H\b|PT\b")
 _ADVERBS = ("ably", "ally", "ately", "dly", "ntly", "ingly", "fully", "ously", "ively", "ppily")
 _SAME_SUBJECT = frozenset(("it", "time", "score", "grade", "she", "he", "patient", "pt"))
 _BRINGS_ANOTHER = frozenset(("time", "change", "arrow", "verb", "to"))
@@ -115,7 +117,8 @@ class _Reader:
         return True
 
     def _word(self, word: str, end: int) -> bool:
-        role = roles().get(word)
+        is_test = not self._name.measure.has_grades and _ANOTHER_TEST.match(self._text, end - len(word))
+        role = "measure" if is_test else roles().get(word)
         if self._folded[end : end + 1] == ":" and self._seen & {"line", "stop"} and self._seen & words_of("quality"):
             # The name has had its answer in words, and this is the next field.
             return False
@@ -201,6 +204,8 @@ class _Reader:
     def _is_introduced(self, value: Value) -> bool:
         seen, folded = self._seen, self._folded
         if folded.endswith(("_/", "] / ", "_ / ", "]/"), 0, value.start) or _BY_AS_MUCH.match(folded, value.start):
+            return False
+        if folded[value.start] == "." and folded[value.start - 1].isalpha() and self._seen:
             return False
         if folded[value.end - 1] == "s" and folded.endswith(" in the ", 0, value.start):
             return not self._strange
