@@ -88,8 +88,9 @@ def context_of(fact: Fact, knowledge: Knowledge) -> Context:
     is_checklist = answer and section.part.kind == "gross"
     if not (section.part.proves or is_checklist or _is_told_of_patient(fact, context, is_cancer=is_cancer)):
         return Context(Assertion.SET_ASIDE, section.part.heading)
-    context = _for_kind(fact, context, before, is_habit)
-    if fact.concept.kind is not Kind.DRUG and fact.concept in knowledge.cancer_therapies:
+    is_therapy = fact.concept in knowledge.cancer_therapies
+    context = _for_kind(fact, context, before, is_habit, is_therapy)
+    if kind is not Kind.DRUG and is_therapy:
         context = therapy_context(fact, context)
     named = fact.concept.names if isinstance(fact.concept, OpenTerm) else fact.concept
     is_old = named in knowledge.episodes and "chronic " in f"{before[-8:]}{fact.name}".lower()
@@ -135,14 +136,14 @@ def _is_told_of_patient(fact: Fact, context: Context, *, is_cancer: bool) -> boo
     return context.past or not (is_bare or fact.section.part.kind == "preoperative") or fact.concept.kind is Kind.OTHER
 
 
-def _for_kind(fact: Fact, context: Context, before: str, is_habit: bool) -> Context:
+def _for_kind(fact: Fact, context: Context, before: str, is_habit: bool, is_therapy: bool) -> Context:
     if context.assertion is Assertion.NEGATED and fact.dated and fact.dated.since:
         # "No seizures since 2010" says that there were some.
         context = Context(Assertion.STOPPED, f"{context.cue} since")
     elif context.assertion is Assertion.NEGATED and "," not in before and _NOT_LATELY.match(fact.after):
         context = Context(Assertion.STOPPED, f"{context.cue} since", past=True)
     if fact.concept.kind is Kind.DRUG:
-        return drug_context(fact, context, before)
+        return drug_context(fact, context, before, is_of_cancer=is_therapy)
     return _in_section(fact, Context() if context.assertion is Assertion.ALLERGY else context, before, is_habit)
 
 

@@ -17,6 +17,7 @@ from chartsift.engine.text.spacing import fold
 START, LAST_DOSE, END, OTHER = "start", "last_dose", "end", "other"
 YEAR = 365
 USUAL_CYCLE = 21
+LONGEST_NAME = 30
 
 # A sentence or a field that names no drug, and goes on about the one before it.
 _SEQUEL = re.compile(
@@ -37,8 +38,12 @@ _RANGE_SO_FAR = re.compile(r"\d (?:-|to) \Z")
 _ONLY_JOINS = re.compile(r"(?:\W|\d|(?:and|in|on|was|given|received|cycles|x|mg|daily|about|around|back)\b)*")
 _COLUMN_GAP = re.compile(r"\s*[|\t]\s*| {2,}")
 _LENGTH = re.compile(
-    r"(?:\bx|×|\bfor)\s?(?P<count>\w+)\s(?:(?P<cycles>cycles)|(?:days?|weeks?|months?|years?)\b)|\b\d+.(?:day|week)\scourse"
+    r"(?:\bx|×|\bfor)\s?(?P<count>\w+)\s(?:(?P<cycles>cycles)|(?:days?|w(?:ee)?ks?|mo(?:nth)?s?|y(?:ea)?rs?)\b)|\b\d+.(?:day|week)\scourse"
 )
+_LENGTH_BEFORE = re.compile(r"\b\d+ ?(?:mos?|months?|yrs?|years?|wks?|weeks?) (?:of )?\Z")
+_NOW_ON = re.compile(r"[,;)] (?:and |but )?now (?:on |taking )?")
+_STILL_ON = re.compile(r"(?<!was )(?<!ly )\b(?:on|takes|taking)\b")
+_ADDED = re.compile(r"\b(?:add\w*|too|also|as well|on top)\b")
 _ORDERED = re.compile(r"\d\s?mg\b|\b(?:start|prescribed|take|rx|iv)\b")
 _SO_FAR = re.compile(r"\b(?:been|taking|takes|now|on|past|was|last)\b")
 
@@ -61,6 +66,8 @@ def read_course(fact: Fact, knowledge: Knowledge) -> None:
     folded, (first, last) = fold(fact.note.text), fact.sentence
     while sequel := _SEQUEL.match(folded, last):
         last = sequel.end()
+    if fact.is_affirmed and not fact.context.fresh and _is_succeeded(fact, folded, knowledge):
+        fact.context = Context(Assertion.STOPPED, "now")
     dates = dates_in(fact.note.text, first, last, fact.note.date)
     found: dict[str, Dated] = {}
     if fact.dated and fact.dated.end <= first:
@@ -79,6 +86,8 @@ def read_course(fact: Fact, knowledge: Knowledge) -> None:
                 fact.sentence = first, last
             if role == START and fact.is_affirmed and _ONGOING.match(folded, date.end):
                 fact.context = Context(fresh=True)
+    if dates and not found and _is_short_and_long_ago(fact, dates):
+        fact.context = fact.context._replace(past=True)
     start, last_dose, end = found.get(START), found.get(LAST_DOSE), found.get(END)
     fact.course = Course(start, last_dose, end or (None if last_dose else _planned_end(fact, start)))
     _place(fact, knowledge, is_end_stated=bool(end))
@@ -109,10 +118,31 @@ def _place(fact: Fact, knowledge: Knowledge, *, is_end_stated: bool) -> None:
         fact.dated = last_dose
 
 
+def _is_short_and_long_ago(fact: Fact, dates: list[Dated]) -> bool:
+    """A course of a set length, in a sentence about another year: "resected 2017, CAPOX x 3 months"."""
+    today = fact.note.date
+    is_old = today and all(not date.since and (today - date.latest).days > YEAR for date in dates if not date.relative)
+    is_told = any(not date.relative for date in dates) and not (
+        fact.context.fresh or _SO_FAR.search(fact.before.lower())
+    )
+    return bool(is_old and is_told and _LENGTH.match(fact.after.lstrip()))
+
+
+def _is_succeeded(fact: Fact, folded: str, knowledge: Knowledge) -> bool:
+    """As in "tamoxifen, then anastrozole (arthralgias), now exemestane"."""
+    (start, end), (first, last) = fact.term, fact.sentence
+    now = folded.find(" now ", end, last) >= 0 and _NOW_ON.search(folded, end, last)
+    if not now or _STILL_ON.search(folded, first, start) or _ADDED.search(folded, now.start(), last):
+        return False
+    following = drugs_named(folded, now.end(), min(last, now.end() + LONGEST_NAME), knowledge)[:1]
+    return any(at == now.end() and not knowledge.are_related(drug, fact.concept) for at, _, drug in following)
+
+
 def _is_another_stopped(fact: Fact, folded: str, own: Stretch) -> bool:
     """As in "warfarin since 2015; aspirin stopped 2019"."""
     cue = fact.context.cue
-    if fact.context.assertion is not Assertion.STOPPED or not folded.startswith((";", ",", "but"), own.end):
+    is_stopped = fact.context.assertion is Assertion.STOPPED and cue != "now" and not cue.endswith(" to")
+    if not is_stopped or not folded.startswith((";", ",", "but"), own.end):
         return False
     return cue in folded[own.end : fact.sentence[1]] and cue not in folded[fact.sentence[0] : own.end]
 
@@ -156,7 +186,8 @@ def _role_after(fact: Fact, folded: str, own: Stretch, reached: int, date: Dated
     if role or reached > own.last_drug or (clauses and not _ONLY_JOINS.fullmatch(last)):
         return role
     role = _role_of(folded, own.clause, own.first_drug).replace(OTHER, "")
-    return role or (START if date.since else _usual_role(fact))
+    is_one_off = between == " " and folded.endswith("ago", 0, date.end) and not fact.before.strip()
+    return role or (START if date.since else LAST_DOSE if is_one_off else _usual_role(fact))
 
 
 def _own_stretch(fact: Fact, folded: str, first: int, last: int, knowledge: Knowledge) -> Stretch:
@@ -196,7 +227,8 @@ def _usual_role(fact: Fact) -> str:
     """The date beside a drug that is being taken is when it was started."""
     if fact.context.assertion is Assertion.STOPPED:
         return END
-    return LAST_DOSE if fact.context.past or GIVEN.search(fact.before) or _LENGTH.search(fact.after) else START
+    has_length = _LENGTH.search(fact.after) or _LENGTH_BEFORE.search(fact.before)
+    return LAST_DOSE if fact.context.past or GIVEN.search(fact.before) or has_length else START
 
 
 def _is_range(folded: str, date: Dated, following: Dated) -> bool:

@@ -28,6 +28,7 @@ _TO_DRUG = r"({})\s(?:(?!(?:by|with|for|to|on|and|but|now|then)\b|start)[\w-]+(?
 _FROM_DRUG = r"(?:/\w+|\sor\s\w+|\s(?:monotherapy|alone|therapy))*[\s(:-]+(?:(?:was|is|has)\s)?({})"
 _IN_THE_PAST = re.compile(
     r"\b(?:(?:prior|previous|remote)\b[^,;]*\btreated\swith"
+    r"|(?<!has\s)(?<!have\s)(?:needed|required)(?:\san?)?"
     r"|(?:developed|had)\s[^,;]*\b(?:rash|reaction|angioedema|myalgias?|cough|hives|cramps|side\seffects)\s(?:on|with|from))\s\Z"
 )
 _WILL_MEET = re.compile(r"\b(will|to)\s(?:meet|see|speak|talk)\b[^,;]*\b(?:about|regarding|re|for)\s(?:\w+\s)?\Z")
@@ -36,7 +37,7 @@ _WOULD = re.compile(
 )
 _TOPIC = re.compile(
     r"\b((?:nervous|anxious|hesitant|unsure|undecided|reluctant|ambivalent|scared|wary|talked|spoke)\s(?:about|of|to)"
-    r"|too\s\w+\s(?:for|to)|(?:chose|chosen|prefers?|preferred|elected)\s(?:\w+\s){1,3}over)\s(?:(?!his|her|the)\w+\s)?\Z"
+    r"|plan(?=\s\Z)|too\s\w+\s(?:for|to)|(?:chose|chosen|prefers?|preferred|elected)\s(?:\w+\s){1,3}over)\s(?:(?!his|her|the)\w+\s)?\Z"
 )
 _LATER_STAY = re.compile(
     r"\b(?:next|upcoming|planned|future|elective)\s(?:\w+\s)?admission"
@@ -44,9 +45,31 @@ _LATER_STAY = re.compile(
     r"|\badmit\b[^,;]{0,30}?\b(?:before|prior\sto)\b|\b(?:will|to)\sbe\s(?:re)?admitted"
 )
 _CLAUSE_END = re.compile(r"[,;]|\b(?:and|but|until|pending)\b")
-_GIVES_WAY = re.compile(r"\s?(-+>|→)\s?[a-z]")
+_GIVES_WAY = re.compile(r"(?:\s?[x×]\s?\d+(?:\scycles)?)?\s?(-+>|→)\s?[a-z]")
+_SWITCHED = re.compile(r"\b((?:switch|chang|transition|convert)\w*)\s(?:h(?:is|er)\s)?(?:\w+\s?(?:\+|/|and)\s?)?\Z")
+_TO_ANOTHER = re.compile(
+    r"(?:\s?(?:\+|/|and)\s?\w+)?\sto\s(?!po\b|iv\b|oral|daily|twice|once|bid|tid|q\w{0,4}\b|every|prn|as\b|a[mt]?\b|the\b"
+    r"|bed|night|morning|evening|week|ext|sub|er\b|xl\b|half|one|two|pm\b|generic|liquid)[a-z]"
+)
+_WAS_GIVEN = re.compile(
+    r"\s(?:was|were)\s(?:given|used|tried|administered)\s(?:briefly|once|in|during|at\sthe\stime)\b"
+)
+_DONE = re.compile(r"\s(?:x|×|for)\s?\d[^,;]{0,30},\s(?:now\s)?(done|completed?|finished)\W*\Z")
+_RAN_ITS_COURSE = re.compile(
+    r"(?:[/+]\w+)*\s(?:x|×|for)\s?\d+\s?(?:cycles|yrs?|years?|mos?|months?)?,?\s(now|then|followed\sby)\s"
+    r"(?!\d|daily|every|q\d|once|twice|taper|[a-z]+crease|reduce|stop|at\b|with\b|w/|well|tolerat|due\b)"
+)
+_UNDER_WAY = re.compile(
+    r"\b(?:cont\w*|c\d+\w*|cycle|today|on|takes|taking|tolerat\w+|resume|refill\w*|dose|same|remain\w*|maintain|keep|stay"
+    r"|[a-z]+crease|reduce|next|from|due\sto|related|induced|s/p|post|after)\b"
+)
+_TAKEN_IF = re.compile(
+    r"(?i)\b(?:takes|taking|uses|using|on|has|cont\w*|hold|stop|skip|[a-z]+crease|reduce|d/c|discontinue|wean)\b"
+)
+_ORDERS = re.compile(r"\b(?:plan|will|take|give|rx)\b")
+_IS_OVER = re.compile(r"\b(?:since|(?:19|20)\d\d)\b")
 _EARLIER_THERAPY = re.compile(
-    r"\b(?:prior|previous|past)\s(?:\w+\s)?(?:therap|treatment|regimen|line|chemo)\w*(?::|\sinclude)"
+    r"\b(?:prior|previous|past)\s(?:\w+\s)?(?:therap|treatment|regimen|line|chemo)\w*(?::|\sinclude|(?<=s)\s(?!of\b))"
 )
 _REPLACES = re.compile(r"\s(?:[\w.]+\s){0,4}?(?:replac(?:ed|es|ing)|to\sreplace)\s(?!by\b|with\b|in\b|on\b|due\b|\d)")
 _ALREADY = re.compile(
@@ -66,8 +89,9 @@ _ENDS_LIST = re.compile(
 )
 
 
-def drug_context(fact: Fact, context: Context, before: str) -> Context:
-    context, heading, section = therapy_context(fact, _by_cue(fact, context)), fact.section.heading, fact.section.kind
+def drug_context(fact: Fact, context: Context, before: str, *, is_of_cancer: bool) -> Context:
+    context = therapy_context(fact, _by_cue(fact, context), is_of_cancer=is_of_cancer)
+    heading, section = fact.section.heading, fact.section.kind
     if context.assertion is Assertion.NEGATED:
         return context
     # A table of reactions gives the strength of what caused each.
@@ -83,7 +107,7 @@ def drug_context(fact: Fact, context: Context, before: str) -> Context:
     return context
 
 
-def therapy_context(fact: Fact, context: Context) -> Context:
+def therapy_context(fact: Fact, context: Context, *, is_of_cancer: bool = True) -> Context:
     """One that was replaced or failed is over, and one that is needed or paid for is yet to come."""
     before, after = fact.before[-FARTHEST_DATE:].lower(), fact.after.lower()
     if context.cue == "replaced" and _REPLACES.match(after):
@@ -94,14 +118,21 @@ def therapy_context(fact: Fact, context: Context) -> Context:
     if context.assertion is not Assertion.AFFIRMED:
         return context
     cue = listed("words", "ended", _TO_DRUG).search(before) or listed("words", "over", _FROM_DRUG).match(after)
-    if cue := cue or _GIVES_WAY.match(after):
+    if not cue and _TO_ANOTHER.match(after):
+        cue = _SWITCHED.search(before)
+    if cue := cue or _GIVES_WAY.match(after) or _DONE.match(after):
         return Context(Assertion.STOPPED, cue[1])
+    if not (context.fresh or _ORDERS.search(before) or _ON.search(before)) and (over := _RAN_ITS_COURSE.match(after)):
+        is_told = over[1] == "now" or fact.section.kind == "history" or _IS_OVER.search(after, over.end())
+        return Context(Assertion.STOPPED, over[1]) if is_told else context
     if _EARLIER_THERAPY.search(f"{fact.section.heading}: {fact.before.lower()}") and not context.fresh:
         return context._replace(past=True)
     cue = listed("words", "intended", _TO_DRUG).search(before) or _WILL_MEET.search(before)
     cue = cue or listed("words", "not_begun", _FROM_DRUG).match(after) or _WOULD.match(after) or _TOPIC.search(before)
     if cue and not is_had:
         return Context(Assertion.PLANNED, cue[1])
+    if is_of_cancer and fact.section.kind == "plan" and context == Context() and not (is_had or fact.dated):
+        return context if _UNDER_WAY.search(f"{before} {after}") else Context(Assertion.PLANNED, fact.section.heading)
     if ("admi" in before or "admi" in after) and not (is_had or _ON.search(before)):
         clause = f"{_CLAUSE_END.split(before)[-1]} {_CLAUSE_END.split(after)[0]}"
         return Context(Assertion.PLANNED, "a later admission") if _LATER_STAY.search(clause) else context
@@ -111,11 +142,17 @@ def therapy_context(fact: Fact, context: Context) -> Context:
 def was_once_had(fact: Fact) -> bool:
     """As in "received heparin", "prior clot treated with warfarin" and "a rash on rivaroxaban"."""
     before = fact.before.lower()
-    return bool(listed("words", "once_had", _TO_DRUG).search(before[-FARTHEST_DATE:]) or _IN_THE_PAST.search(before))
+    said = listed("words", "once_had", _TO_DRUG).search(before[-FARTHEST_DATE:]) or _IN_THE_PAST.search(before)
+    return bool(said or _WAS_GIVEN.match(fact.after))
 
 
 def _by_cue(fact: Fact, context: Context) -> Context:
     if context.assertion is Assertion.PLANNED and context.cue in cue_list("planned", "purposes"):
+        is_in_reserve = context.cue == "if" and fact.after.lower().startswith((" if ", " maintenance if "))
+        is_taken = fact.section.kind == "medications" or _TAKEN_IF.search(fact.before)
+        return context if is_in_reserve and not is_taken else Context()
+    if context.cue in ("in remission", "resolved", "now resolved"):
+        # It is the disease that is over.
         return Context()
     if context.past and _ON.search(fact.before) and not (_WAS_ON.search(fact.before) or _is_over(fact)):
         # In "history of atrial fibrillation on warfarin", only the disease is history.

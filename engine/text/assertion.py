@@ -22,6 +22,7 @@ _UNTICKED = r"(?:\[\s*\]|\(\s+\)|☐)"
 _UNTICKED_CHOICE = re.compile(rf"{_UNTICKED}\s*[A-Za-z]+(?: [a-z]+)?")
 _UNTICKED_BEFORE = re.compile(rf"{_UNTICKED}\s*$")
 _MINUS = re.compile(r"-(?:[,;/.]|$| \w+[+-](?!\w))")
+_MINUS_BEFORE = re.compile(r"(?:^ ?|[:,;] )\+ ?[A-Za-z].*[,;] - ?$")
 _TICK = re.compile(r"\[\s*[xX✓]\s*\]|[☑☒]")
 
 
@@ -58,7 +59,7 @@ def read_around(
         return Context(Assertion.NEGATED, "unticked box")
     if "[" in after or "☐" in after or "☒" in after:
         after = _TICK.sub("", _UNTICKED_CHOICE.sub("", after))
-    if after.startswith("-") and _MINUS.match(after) and "+" in before + after:
+    if ("+" in before or "+" in after) and (_MINUS.match(after) or _MINUS_BEFORE.search(before)):
         return Context(Assertion.NEGATED, "-")
     if ";" in before and _TERSE_LIST.search(f"{before}{term}{after}"):
         before, after = before.replace(";", ","), after.replace(";", " or")
@@ -90,7 +91,7 @@ def read_around(
         reaching = cues_later(trailing, can_stop) | reaching
     elif is_habit and (ending := cues_later(trailing[:6], can_stop).get("stopped")) in ("quit", "gave up"):
         reaching = {"stopped": ending} | {kind: cue for kind, cue in reaching.items() if kind != "negated"}
-    if not reaching and trailing == ["?"] and not is_treatment:
+    if not (reaching or is_treatment) and trailing[-1:] == ["?"] and not {"(", ",", "-", ":"} & set(trailing):
         return Context(Assertion.UNCERTAIN, "?")
     if not reaching:
         is_listed = trailing[:1] and trailing[0] in JOINERS and len(leading) < LONGEST_LIST
@@ -101,10 +102,9 @@ def read_around(
     is_talked_of = reaching.get("planned", "").startswith(("discuss", "talked"))
     if is_talked_of and owner_of(leading) and (can_stop or not is_treatment):
         del reaching["planned"]
-    is_pause = reaching.get("stopped") in cue_list("stopped", "pausing") and holds_any(
-        trailing[:9], "stopped", "pauses"
-    )
-    if is_pause or ("stopped" in reaching and _starts_again(trailing)):
+    if "stopped" in reaching and (_is_pause(reaching["stopped"], trailing[:9]) or _starts_again(trailing)):
+        del reaching["stopped"]
+    if not is_habit and reaching.get("stopped") in cue_list("stopped", "of_habits") - ({"quit"} if can_stop else set()):
         del reaching["stopped"]
     if not is_treatment and reaching.get("planned") in cue_list("planned", "of_treatments"):
         del reaching["planned"]
@@ -148,6 +148,11 @@ def _is_what_can_happen(leading: list[str]) -> bool:
     subject, verb = leading[max(0, place - 2) : place], leading[place + 1 :]
     is_impersonal = subject and subject[-1].isalpha() and _PERSONAL.isdisjoint((*subject, *verb))
     return bool(is_impersonal) and 0 < len(verb) <= 3 and {"be", "not", "see", "with", "for", ","}.isdisjoint(verb)
+
+
+def _is_pause(cue: str, following: list[str]) -> bool:
+    is_for_good = holds_any(following, "stopped", "for_good")
+    return cue in cue_list("stopped", "pausing") and holds_any(following, "stopped", "pauses") and not is_for_good
 
 
 def _starts_again(following: list[str]) -> bool:

@@ -115,7 +115,9 @@ def _odd_characters(text: str) -> Iterator[Edit]:
     # Looking among these few is far quicker than through the whole note.
     unusual = "" if text.isascii() else text.encode(errors="ignore").translate(None, _ASCII).decode()
     yield from pasted_glyphs(text) if max(unusual, default="") >= "\uf000" else ()
-    for mark in _LOST_APOSTROPHE.finditer(text) if "?" in text or not _APOSTROPHES.isdisjoint(unusual) else ():
+    for mark in (
+        _LOST_APOSTROPHE.finditer(text) if "?" in text or "`" in text or not _APOSTROPHES.isdisjoint(unusual) else ()
+    ):
         yield *mark.span(), "'"
     for at in _LINE_END_HYPHEN.finditer(text) if "‐" in unusual else ():
         yield *at.span(), "-"

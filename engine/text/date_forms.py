@@ -33,7 +33,8 @@ STRETCH = re.compile(
     rf"({COUNT})\+?({_HALF})?[\s-]*({_SPELT_UNIT}|(?<![a-z])(?<![a-z][\s-])[dwmy](?![a-z/])|/(?:7|52|12)\b)({_HALF})?"
 )
 _ONE_STRETCH = re.sub(r"[(](?![?])", "(?:", STRETCH.pattern)
-_STRETCHES = rf"{_ONE_STRETCH}(?:,?\s*(?:and\s)?{_ONE_STRETCH}){{0,2}}(?:(?:\.|\sor\s(?:so|two|more))(?=\sago))?"
+_OR_SO = r"(?:\.|\sor\s(?:so|two|more)|\sand\s(?:a\sbit|change|some))(?=\sago)"
+_STRETCHES = rf"{_ONE_STRETCH}(?:,?\s*(?:and\s)?{_ONE_STRETCH}){{0,2}}(?:{_OR_SO})?"
 RANGE_JOINT = re.compile(r"\s*(?:[-–]+>?|to|through|thru|until|→)\s*")
 _FORMS = {
     "iso": (
@@ -67,6 +68,6 @@ _FORMS = {
     rf"(?!,?\s(?:\d|{MONTH}|and)|[,/]\s?\w+day)",
     "day": r"today|tonight|this\s+(?:morning|afternoon|evening|am|admission)\b|(?P<yesterday>yesterday|last\s+night)",
     "year": rf"(?P<bare_year>{YEAR})(?P<decade>'?s)?\b{_NO_QUANTITY}",
-    "short_year": r"(?<=')(?P<two_digits>\d\d)\b",
+    "short_year": r"(?:(?<=')|(?<=\b(?:19|20)\d\d-)(?=1[3-9]|[2-9]))(?P<two_digits>\d\d)\b",
 }
 DATE = re.compile(r"(?<![\w/.])(?:" + "|".join(f"(?P<{name}>{form})" for name, form in _FORMS.items()) + ")")

@@ -10,7 +10,7 @@ MOST_ITEMS, LONGEST_ITEM, LONGEST_BARE_ITEM, LONGEST_FIELD = 25, 90, 5, 160
 LONGEST_LABEL = 25
 _TICKED, _EMPTY = r"(?:[\[(] ?[x✓✔] ?[\])]|[☑☒●◉]|_+x_+)", r"(?:\[ *\]|\( +\)|[☐○◯]|_{2,})"
 _NEXT_WORD = r"(?:[ /-]{1,2}|\n(?=by |of |in ))(?!and |but |with |which |is |was )[a-z]++"
-_REST_OF_LABEL = rf"(?:'s|\(s\))?(?:{_NEXT_WORD}){{0,5}}(?: ?\([^()\n]{{2,60}}\))?"
+_REST_OF_LABEL = rf"(?:'s|\(s\))?(?:{_NEXT_WORD}){{0,5}}(?: [<>≥] ?\d+ ?mg)?(?: ?\([^()\n]{{2,60}}\))?"
 _PARTING = (
     r"(?:[ *]*(?:(?:=|-+)>|[:?=|\[])|(?: ?\.){2,}|\t|  | -+(?= )| (?=0 ?[,;)])| ?_{3,}|(?P<weak>\. | *\n))[\s:?|*.]*"
     r"(?:(?:a|answer|(?:patient )?response): *|(?:pt|patient) (?:states|says|answers|reports) )?"

@@ -18,8 +18,11 @@ def reaching_forward(words: list[str], following: list[str], *, is_drug: bool = 
         ended = _ended_by(cue, words, following, open_cues) if open_cues else ()
         if "all" in ended:
             # "Father, who had an MI" and "mother smokes and has COPD" are still about the relative.
-            kept = set() if cue.text in (";", "but", "however") else {"family"}
+            kept = set() if _changes_subject(cue, words, open_cues) else {"family"}
+            plan = cue.text == "followed by" and open_cues.get("planned")
             open_cues = {kind: held for kind, held in open_cues.items() if kind in kept}
+            if plan and plan[0].text.startswith(("will", "plan", "recommend", "would")):
+                open_cues["planned"] = Cue(cue.start, cue.end, plan[0].text, plan[0].roles), plan[1]
         elif "negated" in ended:
             open_cues.pop("negated", None)
         for kind, role in cue.roles:
@@ -36,7 +39,7 @@ def reaching_forward(words: list[str], following: list[str], *, is_drug: bool = 
     return {
         kind: cue.text
         for kind, (cue, role) in open_cues.items()
-        if _reaches(kind, role, cue, words, following) or (is_drug and _heads_bare_list(cue, words, following))
+        if _reaches(kind, role, cue, words, following, is_drug) or (is_drug and _heads_bare_list(cue, words, following))
     }
 
 
@@ -46,7 +49,8 @@ def _heads_bare_list(cue: Cue, words: list[str], following: list[str]) -> bool:
     if " ".join([cue.text, *between[: cue.text == "not"]]) not in cue_list("stopped", "over_lists"):
         return False
     items = " ".join([*between[cue.text == "not" :], "_", *following]).removesuffix(".").split(",")
-    return len(items) > 2 and all(len(item.split()) == 1 if "_" in item else len(item.split()) <= 2 for item in items)
+    is_list = len(items) > 2 or cue.text in ("avoid", "hold")
+    return is_list and all(len(item.split()) == 1 if "_" in item else len(item.split()) <= 2 for item in items)
 
 
 def _ended_by(cue: Cue, words: list[str], following: list[str], open_cues: dict[str, tuple[Cue, str]]) -> set[str]:
@@ -56,7 +60,7 @@ def _ended_by(cue: Cue, words: list[str], following: list[str], open_cues: dict[
     for kind, role in cue.roles:
         if role == "descriptors" and opens:
             rest = [*words[cue.end :], *following[:8]]
-            is_deep = cue.text in ("prior", "recent") and "," in rest and words[: cue.start].count(",") > 1
+            is_deep = cue.text in ("prior", "recent", "hx", "h/o") and "," in rest and words[: cue.start].count(",") > 1
             ended |= set() if is_deep or _is_mid_list(rest) else {kind}
         elif kind == "all" and (role == "stops" or (opens and role in ("new_statements", "verbs"))):
             ended.add(kind)
@@ -66,7 +70,16 @@ def _ended_by(cue: Cue, words: list[str], following: list[str], open_cues: dict[
     return ended
 
 
+def _changes_subject(stop: Cue, words: list[str], open_cues: dict[str, tuple[Cue, str]]) -> bool:
+    """In "sister is a match but has gout", it is still she."""
+    relative, rest = open_cues.get("family", (stop, ""))[0], words[stop.end : stop.end + 1]
+    has_a_verb = words[relative.end : relative.end + 1] in (["is"], ["was"])
+    return stop.text in (";", "however") or (stop.text == "but" and not (has_a_verb and rest in (["has"], ["had"])))
+
+
 def _is_past_its_object(opening: Cue, stop: Cue) -> bool:
+    if opening.text in cue_list("planned", "of_diseases"):
+        return False
     fewest = 3 if opening.text in ("scheduled", "booked") else 0 if stop.text.startswith("in fav") else 1
     return stop.start - opening.end >= fewest
 
@@ -83,7 +96,7 @@ def is_only_intended(words: list[str], stopping: Cue) -> bool:
     return not cue_list("stopped", "intentions").isdisjoint(phrase)
 
 
-def _reaches(kind: str, role: str, cue: Cue, words: list[str], following: list[str]) -> bool:
+def _reaches(kind: str, role: str, cue: Cue, words: list[str], following: list[str], is_drug: bool) -> bool:
     between = words[cue.end :]
     if ":" in between[1:] and kind != "family" and not {"following", "include", "including", "apply"} & set(between):
         return False
@@ -95,10 +108,13 @@ def _reaches(kind: str, role: str, cue: Cue, words: list[str], following: list[s
         # "Negative dysphagia", but not "culture negative endocarditis".
         is_label = not cue.start and between[:1] == [":"] and ":" not in between[1:]
         return is_label or (not between and words[cue.start - 1 : cue.start] in ([], [","], [";"]))
+    if cue.text == "since" and between[:1] and between[0][0].isdigit():
+        return False
     if cue.text in ("?", "non", "pre", "ex", "°", "otherwise"):
         return not between
     joints = [position for position, word in enumerate(between) if word in JOINERS]
-    if role == "near":
+    heads_a_label = kind in ("stopped", "planned") and between[:1] == [":"] and is_drug
+    if role == "near" and not heads_a_label:
         if (joints[0] if joints else len(between)) > (2 if kind in ("past", "fresh") else NEAR_WORDS):
             return False
         if not joints:

@@ -137,12 +137,21 @@ def _heading_in(candidate: str, has_colon: bool) -> tuple[str, str] | None:
         return None
     kind = _kind(heading)
     # "Father:" and "Reaction:" label a row of a section, and do not start another.
-    return (heading, kind) if kind or written.isupper() or heading not in _row_labels() else None
+    return (heading, kind) if kind or written[1:].isupper() or heading not in _row_labels() else None
 
 
 @cache
 def _row_labels() -> set[str]:
-    return {*phrases(data_file("cues")["family"]["relatives"]), "reaction", "reactions", "comment", "comments", "sig"}
+    return {
+        *phrases(data_file("cues")["family"]["relatives"]),
+        "reaction",
+        "reactions",
+        "comment",
+        "comments",
+        "sig",
+        "m",
+        "f",
+    }
 
 
 def _reaches(text: str, section: Section, position: int) -> bool:

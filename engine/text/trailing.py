@@ -12,6 +12,8 @@ def cue_following(words: list[str], is_label: bool) -> dict[str, str]:
     """The cue that comes straight after the term. After a label, such as "Tobacco:", it is the answer."""
     skipped = cue_list("skipped", "words")
     position = 0
+    if words[:1] == ["and"] and words[2:3] in (["shots"], ["vaccines"], ["vaccinations"], ["screens"]):
+        return {"planned": words[2]}
     for cue in cues_in(words[:14], _TRAILING):
         gap = [word for word in words[position : cue.start] if word not in skipped and not word[0].isdigit()]
         rest = words[cue.end : cue.end + 1]

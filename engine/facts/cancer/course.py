@@ -17,7 +17,7 @@ _DENIED = re.compile(
 _NOT_YET = re.compile(
     r"\b(?:will|plan\w*|schedul\w+|refer\w*|consult\w*|consider(?:ing)?(?! it| h[ei])|recommend\w*|candidate"
     r"|to (?:be|see|start|discuss)"
-    r"|await\w*|discuss\w*|needs?|if|goal|aim|hop\w+|rule out|r/o|risk|rate|chance"
+    r"|await\w*|discuss\w*|needs?|if|should|in case|goal|aim|hop\w+|rule out|r/o|risk|rate|chance"
     r"|monitor\w*|watch\w*|surveillance for|signs of|prevent\w*|for$)\b[^.;\n]*$"
 )
 _STILL_TO_COME = re.compile(
@@ -28,6 +28,7 @@ _CLAUSE = re.compile(r".+?(?:[,;\n]|\.(?!\d)|\Z)", re.DOTALL)
 _A_CANCER = r"(?:[\w/-]+ ){0,3}(?:disease|tumo|cancer|\w+oma|lesion|metast|malig|mass|leuk|enhanc)"
 _OF_SOMETHING_ELSE = re.compile(
     rf"\b(?:recurrent|residual|recurrence of) (?!{_A_CANCER}|(?:in|and|or|since|after|on)\b|\d)"
+    rf"|\bnew (?!{_A_CANCER}|diagnos|dx|onset|since|on\b|from|in\b)(?=[a-z])"
     r"|\brecurrence (?:score|risk)|\bno evidence of \w+ (?=outside|elsewhere|in the)"
 )
 _OF_NO_METASTASIS = re.compile(

@@ -14,6 +14,7 @@ from chartsift.engine.facts.cancer.tnm import category_facts
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.records import Assertion
 from chartsift.engine.text.assertion import Context
+from chartsift.engine.text.cues import cue_list
 from chartsift.engine.text.numbers import NUMBER_WORDS, ROMAN
 from chartsift.engine.text.wordlists import phrases
 
@@ -22,15 +23,16 @@ GROUP = r"(?:iv|i{1,3}|[0-4])(?:[abc][123]?|[es])?\b"
 _M = CATEGORIES["M", ""]
 # In the head and neck, the bladder and the womb, IVA has not spread far.
 _ALL_OF_IV_IS_DISTANT = ("lung", "colon", "rectum", "colon or rectum")
-_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
+_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "1st": 1, "2nd": 2, "3rd": 3, "4th": 4}
 _RESTAGED = r"(?:re|up|down)?-?staged (?:from (?:stage )?\w+ )?(?:as|to|at)(?: an?)?(?= (?:iv|i{1,3})[abc]?\d?\b)"
 _NAME = (
-    rf"\b(?:{_RESTAGED}|[yr]?[pc]?stage(?: group(?:ing)?)?|stg\.?|st\.?(?= ?[iv])|figo)"
+    rf"\b(?:{_RESTAGED}|[yr]?[pc]?stage(?: group(?:ing)?)?|stg\.?|st\.?(?= ?[iv])|figo|ann arbor)"
     r"(?: \([^)]{1,20}\))?(?: is| was)?[\s:=-]*"
 )
 _STATED = re.compile(
     rf"{_NAME}(?:(?P<group>{GROUP})(?!/|\.\d)(?: (?P<letter>[bc])\b)?|(?P<word>one|two|three|four|[ⅠⅡⅢⅣ])[abc]?\b)"
     rf"|\b(?P<ordinal>{'|'.join(_ORDINALS)})[ -]stage(?= (?:\w+ ){{0,2}}(?:cancer|\w*oma)\b)"
+    rf"|(?:(?<=cancer, )|(?<=oma, ))(?P<closing>{'|'.join(_ORDINALS)}) stage(?=[.,;]|$)"
 )
 _ST = re.compile(r"[sS](?<!\w.)[tT](?:\.? ?I|\.? i|i[iv])")
 _DUKES = re.compile(r"\bduke'?s'? (?:stage )?([a-d])[12]?\b")
@@ -66,6 +68,9 @@ def stage_facts(report: Report) -> Iterator[Weighed]:
     yield from _grouped(report)
     for fact, reach in report.read(metastases):
         if reach not in ("distant", "unsited") or (reach == "unsited" and _is_restaged(report, fact, stated)):
+            continue
+        is_asked = fact.context.assertion is Assertion.UNCERTAIN and fact.context.cue in cue_list("uncertain", "asking")
+        if is_asked and any(each.context.assertion is Assertion.NEGATED for each, _ in report.read(metastases)):
             continue
         if fact.context.assertion is not Assertion.NEGATED:
             yield (True, True, "1"), replace(fact, concept=_M, result="M1")
@@ -105,8 +110,8 @@ def _is_restaged(report: Report, spread: Fact, stated: list[Fact]) -> bool:
 def _stated(report: Report) -> Iterator[Fact]:
     for match in report.matches(_DUKES, "duke"):
         yield report.fact(STAGE, match.span(), STAGES[" abcd".index(match[1])])
-    for match in report.matches(_STATED, "stage", "stg", "figo", _ST):
-        number = (NUMBER_WORDS | ROMAN).get(match["word"]) or _ORDINALS.get(match["ordinal"])
+    for match in report.matches(_STATED, "stage", "stg", "figo", "arbor", _ST):
+        number = (NUMBER_WORDS | ROMAN).get(match["word"]) or _ORDINALS.get(match["ordinal"] or match["closing"])
         stage = STAGES[number] if number else stage_name(match["group"] + (match["letter"] or ""))
         fact = report.fact(STAGE, match.span(), stage)
         before, after = fact.before.lower(), fact.after.lower()
