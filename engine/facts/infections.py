@@ -43,9 +43,11 @@ _SHARED_RESULT = re.compile(
     re.MULTILINE,
 )
 _AWAITED = re.compile(rf"{_TEST}(?:(?:{_OTHER_TEST}){_TEST}){{0,8}}(?<=[a-z] )(sent|ordered|drawn|pending)\b")
-_NO_RESULT = re.compile(
-    r" (?:(#\d|dose|series)|(serolog\w+|titers?|test(?:ing)?|panel)"
-    r"(?= (?:before|prior|at next|today\.|offered|due)|\.))"
+_OF_A_VACCINE = re.compile(r" (#\d|dose|series)")
+# The name of its test says nothing until a result follows in the sentence.
+_TESTED = re.compile(
+    rf"{_TEST}(?<=[ -])(?P<test>serolog\w+|titers?|titres?|tests?|testing|panel|screen(?:ing)?)\b"
+    rf"(?:[^.;\n]{{0,60}}?\b(?:(?P<negative>{_NEGATIVE}|unremarkable|normal)|(?P<positive>pos(?:itive)?|reactive|confirm\w+))\b)?"
 )
 _HAS = re.compile(r"(?i)\b(?:with|has|known)\s(?:\w+\s)?\Z")
 _JOINED = re.compile(r"/|&|\b(?:and|all|both|are|were)\b|,.*,")
@@ -63,18 +65,26 @@ def serology_context(fact: Fact) -> Context:
         return fact.context
     if not (result := _SEROLOGY.match(folded, end)):
         shared = not (fact.context.past or _HAS.search(fact.before)) and _SHARED_RESULT.match(folded, end)
-        if (
-            not shared
-            and fact.is_affirmed
-            and (awaited := _AWAITED.match(folded, end) or _NO_RESULT.match(folded, end))
-        ):
-            return Context(Assertion.PLANNED, awaited[awaited.lastindex or 0])
+        if not shared and fact.is_affirmed:
+            return _of_a_test(folded, end) or fact.context
         if not (shared and fact.is_affirmed):
             return fact.context
         # "HIV, HCV negative" may tell of one who has HIV.
         is_unclear = shared["others"].count(",") == 1 and not _JOINED.search(f"{fact.before}{shared[0]}")
         return Context(Assertion.UNCERTAIN if is_unclear else Assertion.NEGATED, shared["negative"])
     return Context() if result["positive"] else Context(Assertion.NEGATED, result["negative"])
+
+
+def _of_a_test(folded: str, end: int) -> Context | None:
+    if awaited := _AWAITED.match(folded, end) or _OF_A_VACCINE.match(folded, end):
+        return Context(Assertion.PLANNED, awaited[1])
+    if not (tested := _TESTED.match(folded, end)) or tested["positive"]:
+        return None
+    return (
+        Context(Assertion.NEGATED, tested["negative"])
+        if tested["negative"]
+        else Context(Assertion.PLANNED, tested["test"])
+    )
 
 
 def cured_context(fact: Fact) -> Context:
