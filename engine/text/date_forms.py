@@ -20,7 +20,7 @@ SEASONS = {
 YEAR = r"(?:19|20|21|22)\d\d"
 _NO_QUANTITY = (
     r"(?![\d/%]|[.,:]\d|\s*(?:mg|mcg|g|ml|cc|iu|u|units?|k?cal\w*|hours|hrs|ppd|packs?|tabs?|tablets?|cores|nodes|pain"
-    r"|murmur|systolic|sem|strength|bottles|bid|tid|daily|ng|pg|cgy)\b)"
+    r"|murmur|systolic|sem|strength|bottles|bid|tid|daily|ng|pg|cgy|inch(?:es)?)\b)"
 )
 DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 _TH = r"(?:st|nd|rd|th)?"

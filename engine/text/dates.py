@@ -90,6 +90,7 @@ _SINCE_BEFORE = re.compile(r"\bsince\s+(?:(?:about|around|early|late|mid|last|th
 _PART_OF_YEAR = re.compile(r"\b(?:(early|beginning of|start of)|(mid|middle of)|(late|end of))[\s-]+$")
 _RANGE_TO_YEAR = re.compile(rf"\s*(?:[-–]|to|through|until|and)\s*(?:{DAY} )?{MONTH}\.?(?: {DAY},?)? ({YEAR})")
 _AHEAD_BEFORE = re.compile(r"\b(?:until|through|end|stop|due|next|scheduled|will|starting|expires)\b|\d\s?-\s?$")
+_IS_A_VERB = re.compile(r"may\s(?!(?:and|with|when|s?he|at|in|for|after|while|but)\b)[a-z]")
 _FRACTIONS = {"1/2", "1/3", "1/4", "2/2", "2/3", "3/4", "4/4", "5/5"}
 _DAYS_IN = {"hour": 1 / 24, "day": 1, "week": 7, "month": 30.44, "year": 365.25}
 # "6/15" this long before the note is more likely June 2015 than 15 June.
@@ -198,6 +199,8 @@ def _relative(match: re.Match[str], lead: str, today: Date) -> Span | None:
         if match["named_year"]:
             return _span(today.year - match["named_year"].startswith("last"), month, int(day or 0))
         if not (day or lead) and (match["month"] in ("may", "march") or len(match["month"]) <= 4):
+            return None
+        if lead == "this" and _IS_A_VERB.match(match.string, match.start()):
             return None
         return _most_recent(today - datetime.timedelta(today.day if lead == "last" else 0), month, int(day or 0))
     if match["season"]:
