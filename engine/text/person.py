@@ -46,6 +46,7 @@ _YOUTH = (
 )
 _IN_YEARS = {"y": 1, "m": 1 / 12, "w": 7 / 365.25, "d": 1 / 365.25}
 _SOMEONE_ELSE = frozenset({"his", "her", "their", "has", "have", "at", "when", "was", "since", "until", "than", "and"})
+_BORN_TO = re.compile(r"\b(?:born|delivered) to (?:an? )?\Z")
 _THINGS = frozenset({"injury", "fracture", "wound", "incision", "scar", "laceration", "burn", "infarct", "stent"})
 
 
@@ -71,7 +72,7 @@ def stated_ages(text: str) -> Iterator[Stated]:
         # "Brought in by her parents, a 2-year-old": the relatives only came along.
         before = [] if "by" in before[:2] else before
         after = re.findall(r"[a-z]+", lowered[match.end() : match.end() + 16])[:1]
-        if not _THINGS.isdisjoint(after):
+        if not _THINGS.isdisjoint(after) or _BORN_TO.search(lowered, max(0, match.start() - 20), match.start()):
             continue
         is_introduced = before[-2:] in (["is", "a"], ["is", "an"]) and cue_list("family", "relatives").isdisjoint(
             before
