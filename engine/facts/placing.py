@@ -44,10 +44,12 @@ def site_beside(
     sites = [Hit(hit.concept, hit.start + clause[0], hit.end + clause[0]) for hit in _site_hits(text[slice(*clause)])]
     sites = [hit for hit in sites if not hit.start <= anchor[0] < hit.end or hit.concept in wanted]
     for one, other in pairwise(sites):
-        # "Calcified mediastinal and hilar nodes" is one item.
-        is_adjective = _ADJECTIVE.fullmatch(folded, one.start, one.end)
-        if is_adjective and one.end + 1 == item[1] and folded[one.end : other.start] in (" and ", " or "):
-            item = item[0], other.end
+        # "Calcified mediastinal and hilar nodes" is one item, and so is "mitral and tricuspid regurgitation".
+        if _ADJECTIVE.fullmatch(folded, one.start, one.end) and folded[one.end : other.start] in (" and ", " or "):
+            if one.end + 1 == item[1]:
+                item = item[0], other.end
+            elif other.start - 1 == item[0] and other.end + 1 == anchor[0]:
+                item = one.start, item[1]
     # "In the left hemithorax" does not say that it is not in the lung.
     own = [
         hit
