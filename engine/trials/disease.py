@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import takewhile
 
-from chartsift.engine.eligibility.wording.words import concepts_in
+from chartsift.engine.eligibility.wording.syntax import NEGATIONS
+from chartsift.engine.eligibility.wording.words import concepts_in, flattened, words_of
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.terminology.concepts import Concept, Kind
@@ -139,8 +141,14 @@ def _named(title: str, criteria: Sequence[Criterion], knowledge: Knowledge) -> t
     return ()
 
 
+def cancers_asked_for(text: str, knowledge: Knowledge) -> list[Concept]:
+    """Those that it names before any "no"."""
+    asked = takewhile(lambda word: word.role not in NEGATIONS, flattened(words_of(text, knowledge.terminology)))
+    return [word.value for word in asked if word.role == "concept" and word.value in knowledge.cancers]
+
+
 def is_conditional(inclusion: str) -> bool:
-    return bool(_any_of("conditional").search(_ASIDE.sub("", inclusion).split(".")[0]))
+    return bool(_any_of("conditional").search(_ASIDE.sub("", inclusion).replace(";", ".").split(".")[0]))
 
 
 @cache

@@ -30,7 +30,9 @@ def may_be_misfiled(criteria: Sequence[Criterion]) -> frozenset[str]:
         leaf.measure == "age" and leaf.bounds.keys() & {"below", "at_most"} for x in inclusions for leaf in x.leaves()
     ):
         admitting += filter(_is_for_any_adult, exclusions)
-    if not exclusions and (barring or len(inclusions) > MOST_INCLUSIONS):
+    # Some records have no exclusions because they word each as "No ...".
+    is_worded_so = sum(each.question.startswith(("No ", "Not ")) for each in inclusions) >= TELLING
+    if not exclusions and (barring or (len(inclusions) > MOST_INCLUSIONS and not is_worded_so)):
         # Consent usually closes the inclusions.
         end = next((at for at, each in enumerate(inclusions, 1) if "consent" in each.question), 0)
         barring += inclusions[end if end < len(inclusions) else 0 :]

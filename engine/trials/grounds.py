@@ -38,7 +38,7 @@ _BY_VEIN = re.compile(r"(?<!tage )\b(?:IV|[Ii]ntravenous(?:ly)?)\b")
 _SETTLED = re.compile(r"(?i)\b(?:no|not|never|non|s/p|treated|stable|was|were|previously|resect\w+|SRS)\b")
 _INVASIVE = re.compile(r"(?i)(?<!non-)(?<!no )(?<!for )(?<!of )\b(?:invasive|infiltrating)\b")
 _KIDNEY_FAILURE = re.compile(r"(?i)\b(?:renal|kidney)(?: or \w+)? failure")
-_OTHER = re.compile(r"(?i)(?<!or )(?<!and )\bother\b")
+_OTHER = re.compile(r"(?i)(?<!or )(?<!and )\bother\b(?! clinical| trial| stud)")
 
 
 class Ground(NamedTuple):
@@ -82,7 +82,9 @@ class NamedGrounds:
             each.concept in self._weighty and not self._weighty.isdisjoint(roots) for each in ground.verdict.cited
         )
         is_dosed = (leaf.within and each.concept.kind is Kind.DRUG and each.fact.dated for each in ground.verdict.cited)
-        return any(is_named) or any(is_dosed)
+        is_had = leaf.when == "ever" and not says("setting").search(ground.hedges.sentence)
+        is_had &= bool(roots) and all(root.kind is Kind.DRUG for root in roots) and leaf.about == "patient"
+        return any(is_named) or any(is_dosed) or is_had
 
     def doubt(self, ground: Ground) -> Doubt | None:
         leaf = ground.target.condition
@@ -142,9 +144,13 @@ class NamedGrounds:
             return False
         if criterion.role == "exclusion" or ground.hedges.is_after_not or concept in self._symptoms:
             return False
-        # A lone "Hepatic" is a heading.
-        is_heading = concept not in ground.hedges.concepts and " " not in criterion.question
-        if is_heading or says("at_most").search(ground.hedges.sentence):
+        # A lone "Hepatic" or "Surgery" is a heading.
+        is_disease = concept in ground.hedges.concepts and concept.kind is not Kind.PROCEDURE
+        if (
+            (" " not in criterion.question and not is_disease)
+            or concept in self._tests
+            or says("at_most").search(ground.hedges.sentence)
+        ):
             return False
         is_own = concept in knowledge.cancers or any(knowledge.are_related(concept, own) for own in ground.own)
         if is_own and concept not in knowledge.habit_of:
@@ -178,6 +184,13 @@ class NamedGrounds:
         # In "metastases (lung, liver, bone)", the organs are places.
         is_place = name not in ground.hedges.concepts and "metasta" in ground.hedges.sentence
         if is_place and concept.kind is Kind.CONDITION and concept not in knowledge.cancers | knowledge.metastases:
+            return False
+        is_taken = concept.kind is Kind.DRUG and leaf.about == "patient"
+        if (
+            is_taken
+            and says("cannot_take").search(ground.hedges.sentence)
+            and not says("use").search(ground.hedges.sentence)
+        ):
             return False
         # Most invasive cancers have some in situ beside them.
         if concept in self._in_situ and _INVASIVE.search(finding.fact.note.text):
@@ -240,7 +253,8 @@ class NamedGrounds:
         if is_told or finding.concept not in self._knowledge.cancer_therapies:
             return True
         # Oncologists name many regimens that they do not give.
-        cues = ("given",) if leaf.within else ("given", "had")
+        cues = ["given"] if leaf.within else ["given", "had"]
+        cues += [] if leaf.within or "plan" in fact.section.heading.lower() else ["in_turn"]
         return any(says(cue, "chart").search(_NOT_YET_ON.sub("", fact.before + fact.after)) for cue in cues)
 
     def _is_timely(self, ground: Ground, finding: Finding) -> bool:
@@ -298,7 +312,8 @@ def _only_says(cue: str, fact: Fact) -> bool:
 
 def _is_read_in_part(ground: Ground) -> bool:
     sentence = ground.hedges.sentence.lower()
-    return any(words.lower().split()[-1] in sentence for words in ground.criterion.unread if words.strip())
+    unread = (words for words in ground.criterion.unread if words.strip() and words != ground.target.condition.check)
+    return any(words.lower().split()[-1] in sentence for words in unread)
 
 
 def _is_to_come(fact: Fact) -> bool:

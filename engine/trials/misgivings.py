@@ -20,6 +20,7 @@ from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.concepts import Concept, Kind
 from chartsift.engine.trials.clues import is_normal
+from chartsift.engine.trials.disease import cancers_asked_for
 from chartsift.engine.trials.doubts import Doubt
 from chartsift.engine.trials.filing import may_be_misfiled
 from chartsift.engine.trials.grounds import Ground, NamedGrounds, kinds_listed
@@ -30,6 +31,10 @@ _LOST_SIGN = re.compile(r"(?<![<>≤≥/])(?<!or )= ?\d|\d ?= ?[A-Za-z]")
 _CHOICES = re.compile(r"(?i)\b(?:one|1|two|2)(?: or more)? of the following[^.]*(?:\.\s+\S.*){2}")
 _USUAL = re.compile(r"(?i)adequate|normal (?:\w+,? ){0,4}function")
 _OF_AGE = re.compile(r"(?i)\b(?:age[ds]?|years?|yrs?|old\w*|young\w*|adults?|child\w*|minors?)\b")
+_IN_ONE_CASE = re.compile(
+    r"(?i)\b(?:if no|in the absence of|(?:for|in) (?:patient|subject|participant|those)s? without)\b"
+)
+_BORDERLINE = re.compile(r"(?i)\b(?:stage (?:IIB|2B|III|3)|unresectable|inoperable)")
 _EARLY = re.compile(r"stage (?:0|II?)(?![IV])")
 _DENIED = re.compile(r"(?i)\b(?:no|not|without|free|risk|nor)\b[^.;]*$")
 
@@ -104,7 +109,16 @@ class Misgivings:
     def _subjects_of(self, id_: str) -> tuple[frozenset[Concept], frozenset[Concept]]:
         (criteria, diseases), find = self._trials[id_], self._knowledge.terminology.find
         asked = (name for each in criteria if each.role == "inclusion" and each.id != id_ for name in _asked_for(each))
-        return frozenset(filter(None, map(find, diseases))), frozenset(filter(None, map(find, asked)))
+        # With no disease taken, a cancer that an inclusion names is still the trial's own.
+        named = (
+            each
+            for one in criteria
+            if one.role == "inclusion"
+            for each in cancers_asked_for(one.question, self._knowledge)
+        )
+        return frozenset(filter(None, map(find, diseases)) if diseases else named), frozenset(
+            filter(None, map(find, asked))
+        )
 
     def _of_ground(self, ground: Ground) -> Doubt | None:
         leaf = ground.target.condition
@@ -124,7 +138,7 @@ class Misgivings:
             return Doubt.READ_IN_PART
         if _has_guessed_bounds(ground.target):
             return Doubt.GUESSED
-        if leaf.stage or leaf.attribute:
+        if leaf.stage or leaf.attribute or (_asks_for_advanced(leaf) and self._is_staged_early(ground)):
             return self._of_stage(ground)
         if leaf.bounds:
             return self._of_value(ground, ground.verdict.cited[0]) if ground.verdict.cited else None
@@ -163,6 +177,13 @@ class Misgivings:
         is_late = bool(leaf.stage) and all(stage.startswith(("III", "IV")) for stage in stages)
         return is_late and not says("early").search(hedges.sentence) and bool(_EARLY.search(ground.verdict.reason))
 
+    def _is_staged_early(self, ground: Ground) -> bool:
+        """Some trials call stage IIB locally advanced."""
+        cited = ground.verdict.cited
+        is_cancer = all(each.concept in self._knowledge.cancers and each.fact.is_affirmed for each in cited)
+        is_borderline = any(_BORDERLINE.search(note.text) for note in ground.chart.notes)
+        return is_cancer and not ground.verdict.holds and not is_borderline
+
     def _of_stage(self, ground: Ground) -> Doubt | None:
         """A chart repeats the stage at diagnosis long after the cancer has come back."""
         if ground.verdict.holds:
@@ -174,7 +195,8 @@ class Misgivings:
             for each in ground.verdict.cited
         ):
             return Doubt.DENIAL
-        asks_for_spread = any(stage.startswith("IV") for stage in ground.target.condition.stage)
+        leaf = ground.target.condition
+        asks_for_spread = _asks_for_advanced(leaf) or any(stage.startswith("IV") for stage in leaf.stage)
         since = max((finding.fact.note.date or datetime.date.min for finding in ground.verdict.cited), default=None)
         later = (note.text for note in ground.chart.notes if since and (note.date or since) >= since)
         has_recurred = asks_for_spread and not all(
@@ -192,6 +214,16 @@ class Misgivings:
             return Doubt.UNTIMELY
         if criterion.unread and ground.hedges.allows and target.lab:
             return Doubt.EXCEPTION
+        is_only_limit = (
+            sum(bool(leaf.bounds) for leaf in criterion.leaves() if leaf.concepts == target.condition.concepts) < 2
+        )
+        if (
+            criterion.role == "inclusion"
+            and target.lab
+            and is_only_limit
+            and _IN_ONE_CASE.search(ground.hedges.sentence)
+        ):
+            return Doubt.FOR_SOME
         if target.condition.measure == "lines of therapy":
             return Doubt.NOT_MEANT if finding.fact.inputs else None
         if target.condition.measure == "ECOG":
@@ -258,6 +290,10 @@ def _of_marker(ground: Ground) -> Doubt | None:
     # In "no EGFR mutation, ALK fusion or ROS1 fusion", the "no" may have been lost on the way.
     is_said = "+" in hedges.sentence or says("positive").search(hedges.sentence) or ground.target.condition.values
     return None if not is_asked_for or (is_said and not hedges.is_after_not) else Doubt.READ_IN_PART
+
+
+def _asks_for_advanced(leaf: Condition) -> bool:
+    return leaf.only_with[:1] in (("advanced",), ("locally advanced",))
 
 
 def _has_guessed_bounds(target: Target) -> bool:

@@ -3,20 +3,17 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
 import msgspec
 from msgspec import Struct
 
 from chartsift.engine.eligibility.wording.abbreviations import abbreviations_in, used_in
-from chartsift.engine.eligibility.wording.syntax import NEGATIONS
-from chartsift.engine.eligibility.wording.words import flattened, words_of
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.facts.knowledge import knowledge_of
 from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.records import Sex
 from chartsift.engine.terminology.concepts import Terminology
-from chartsift.engine.trials.disease import is_conditional
+from chartsift.engine.trials.disease import cancers_asked_for, is_conditional
 from chartsift.engine.trials.limits import Limits
 from chartsift.engine.trials.sections import Item, has_headings, split_eligibility
 
@@ -38,11 +35,9 @@ class Protocol(Struct, frozen=True):
 
     def with_conditions(self, terminology: Terminology) -> "Protocol":
         """Pasted text lists none, so the trial's own cancer is the first that its title or an inclusion asks for."""
-        cancers = knowledge_of(terminology).cancers
         inclusions = (item.text for item in self.items if item.role == "inclusion" and not is_conditional(item.text))
         for text in (self.title, *inclusions):
-            asked = takewhile(lambda token: token.role not in NEGATIONS, flattened(words_of(text, terminology)))
-            if named := [token.value.name for token in asked if token.role == "concept" and token.value in cancers]:
+            if named := [each.name for each in cancers_asked_for(text, knowledge_of(terminology))]:
                 return msgspec.structs.replace(self, conditions=tuple(dict.fromkeys(named)))
         return self
 

@@ -113,6 +113,23 @@ I | Karnofsky/Lansky score >= 50 | KPS 80. | KPS 30.
 I | ECOG 2 or better | ECOG 1. | ECOG 3.
 I | ECOG 0-2 with a life expectancy of 12 weeks | ECOG 1. | ECOG 3.
 I | A tumor with an EGFR mutation, and a block that was zibbed at one of the two hubs | EGFR L858R. | EGFR negative.
+E | Type I diabetes mellitus | Type 2 diabetes. | Type 1 diabetes.
+E | Neuropathy of grade greater than or equal to 2 | Grade 1 neuropathy. | Grade 3 neuropathy.
+E | Acute myocardial infarction or stroke in the last 3 months | MI in 2015. | NSTEMI on 5/2/2024.
+E | Prior taxane | Assessment and plan: carboplatin, then docetaxel. | Scan is better after docetaxel.
+I | Treatment-naive for metastatic disease | Adjuvant carboplatin in 2019. | Received first-line carboplatin in 2023.
+E | Interstitial lung disease | Went over rash, diarrhea and ILD. | Has ILD.
+I | NYHA class II, III and IV | NYHA III. | NYHA I.
+I | Alkaline phosphatase <= 2.5 x ULN for patients without bone metastases | Bone metastases. ALP 400. |
+E | Taxol within 4 weeks (6 weeks for mitomycin) before entering the trial | Had Taxol in 2021. | Taxol on 5/28/2024.
+E | QT interval corrected for heart rate (QTc) > 470 ms | QTc 430. | QTc 500.
+I | Locally advanced or metastatic lung cancer | Stage IA, now recurrent. | Stage IA.
+I | Advanced or metastatic EGFR-mutant lung cancer | Stage IV. EGFR L858R. | Stage IV. EGFR negative.
+E | Prior nivolumab, or a zib that is put on or in a cell by a quorb or a wug | Offered nivolumab. | Got nivolumab.
+E | CNS metastases. Treated brain mets are allowed if stable | Stable brain mets. | Symptomatic brain mets.
+E | Contraindication to anticoagulation (i.e., heparin or warfarin) | Takes warfarin. |
+E | Hepatitis B | Completed a three shot series for hepatitis B. | Chronic hepatitis B.
+I | Surgery | No surgery. |
 E | Age >= 18 years | A 40-year-old man. |
 """
 
@@ -146,6 +163,13 @@ def test_an_item_apart_from_its_heading_or_stem_excludes_no_one(cli, text, spare
     add_trial(cli, f"Inclusion:\n* Lung cancer\n* {text}")
     screen(cli, "2024-06-01")
     assert list(listed(cli, "candidates")) == [spared]
+
+
+def test_with_no_disease_taken_the_cancer_asked_for_still_excludes_no_one(cli):
+    add_notes(cli, note("p", 1, "2024-05-30", "Lung cancer with bone metastases."))
+    add_trial(cli, "Inclusion:\n* Lung cancer that has zibbed\nExclusion:\n* Malignancy", conditions=["Zorblax"])
+    screen(cli, "2024-06-01")
+    assert list(listed(cli, "candidates")) == ["p"]
 
 
 def test_a_normal_value_excludes_where_the_disease_makes_it_abnormal(cli):

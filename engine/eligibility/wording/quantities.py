@@ -81,7 +81,8 @@ _BOUNDS = [
         rf"{_GRADE}{_AMOUNT} ?{_OR_BEYOND}",
         r"(?:between (?:the )?(?P<the_age>ages? (?:of )?)?"
         rf"|from )?{_GRADE}(?P<first>{_NUMERAL}) ?(?P<first_unit>{_UNIT})?(?: old| of age)? ?"
-        rf"(?:-|to|through|and|or|/(?= ?i)|(?:, ?{_NUMERAL})*,(?!\d{{3}})(?: ?or)?) ?{_GRADE}{_AMOUNT}",
+        rf"(?:(?:, ?{_NUMERAL})+ and|-|to|through|and|or|/(?= ?i)|(?:, ?{_NUMERAL})*,(?!\d{{3}})(?: ?or| ?and)?)"
+        rf" ?{_GRADE}{_AMOUNT}",
         rf"(?:= ?|equal to )?{_GRADE}(?!i\b(?<!class i)(?<!grade i)|one\b(?! prior| line)){_AMOUNT}",
     )
 ]
@@ -103,7 +104,7 @@ _ANCHOR = (
 )
 _NOW = re.compile(
     r"(?:at|on|upon|during|prior to|before|for|in|into)(?: (?:the|time|day|date|moment|of|signing"
-    r"|informed|initial|first|this|present))*"
+    r"|entering|joining|starting|informed|initial|first|this|present))*"
     rf" (?!treatment|dose|start|admission){_JOINING}(?: (?:{_JOINING}|period|form|drug|medication|therapy))*\b"
     r"(?:(?<=visit) \d\b)?"
 )

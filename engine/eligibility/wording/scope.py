@@ -185,6 +185,9 @@ def _complete_from_next(phrase: Phrase, following: Phrase, knowledge: Knowledge)
         head = having(theirs, "concept", "scale", "idiom", "asked")[-1:] if following.concepts or not names else []
         borrowed = head or (theirs if not names else [Word("unknown", pieces[-1])])
         phrase.words += [*borrowed, *(following.having("metastatic", "stage") if not borrowed else ())]
+        # "Advanced or metastatic EGFR-mutant cancer" asks the mutation of both.
+        markers = (word for word in following.having("asked") if word.value.get("result") and word not in borrowed)
+        phrase.words += [] if names else markers
         phrase.is_borrowing = not names
         phrase.tail, phrase.examples, phrase.beside = following.tail, following.examples, following.beside
         phrase.definition, phrase.exceptions = following.definition, following.exceptions

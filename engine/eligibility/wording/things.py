@@ -255,6 +255,7 @@ class Things:
             concepts = [word.value for word in having(names, "concept")]
             rest = [*having(names, "unknown"), *excepted.having("bound", *PERIODS), *having(excepted.tail, *NAMES)]
             is_plain = all(word.text.lower() in listed("of_excepted") for word in rest) and not excepted.beside
+            is_plain &= not any(concept.name in listed("excepted_if_settled") for concept in concepts)
             is_minor = bool(concepts) and concepts[-1] in self._knowledge.minor_cancers
             if whole and concepts and (is_plain or is_minor) and whole not in self._knowledge.below(concepts[-1]):
                 leave_out += [concept.name for concept in concepts[-1:]]

@@ -44,6 +44,13 @@ _SLIPS = [
         (r"(?<=\d) ?y\.o\b\.?", " years old"),
         (r"(?i)central nervous system \(CNS\)|\bCNS \(central nervous system\)", "CNS"),
         (r"(?i)(hepatitis [BC] (?:or|and|and/or) [BC])(?: virus)? infections?", r"\1"),
+        (r"(?i)\btype (II?)(?= diabet)", lambda kind: f"type {len(kind[1])}"),
+        (r"(?i)\b(grade) ((?:greater|more|less) than(?: or equal to)?) (?=\d)", r"\2 \1 "),
+        (r"(?i)\bacute (?=(?:myocardial infarction|MI)\b[^.;]*\b(?:within|last|past)\b)", ""),
+        (r"(?i) as part of (?:a |any )?(?:prior|previous) [\w-]+ (?:therapy|treatment)", ""),
+        (r"(?i)^(?:treatment|therapy)[- ]naive (?=for |in the )", "no prior systemic therapy "),
+        (r"(?i)(?:corrected )?QT interval(?: corrected (?:for heart rate|by [\w' ]+ formula))? \((QTc[FB]?)\)", r"\1"),
+        (r"(?i)erbB-?2 ?\(HER-?2\)|HER-?2 ?\(erbB-?2\)", "HER2 "),
         (r"(?i)\blesser than", "less than"),
         (
             rf"(?i) (?:as )?(?:(?:measured|assessed|determined) )?(?:by|on) {_HEART_SCAN}"
