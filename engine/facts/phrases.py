@@ -12,7 +12,7 @@ from chartsift.engine.terminology.spelling import fold, variants
 from chartsift.engine.text.stems import stem
 from chartsift.engine.text.wordlists import data_file, phrases
 
-MOST_FORMS, MOST_WORDS = 24, 2
+MOST_FORMS, MOST_WORDS, MOST_KINDS = 24, 2, 8
 _NAMES_A_CLASS = re.compile(r"(?:disease|disorder|abnormalit(?:y|ie))s?$")
 
 
@@ -39,10 +39,12 @@ def phrase_for(text: str, terminology: Terminology) -> OpenTerm:
     invasion = terminology.find(f"{site.name} invasion") if site and len(words) == 1 and is_spread(text) else None
     concept = terminology.find(text) or invasion or Concept(f"words:{fold(text)}", text, Kind.CONDITION)
     forms = [_form(words, site)._replace(is_as_asked=True) if words else _form(fold(text).split(), None)]
-    if site and words and (finding := terminology.find(" ".join(words))):
+    if site and words and (finding := _finding_in(words, terminology)):
+        kinds = terminology.children(finding)
         forms += [
-            form._replace(site=form.site or site)
-            for form in _forms_of(finding, terminology, is_sited=True)
+            form._replace(site=site)
+            for each in (finding, *(kinds if len(kinds) <= MOST_KINDS else ()))
+            for form in _forms_of(each, terminology, is_sited=True)
             if form.site in (None, site)
         ]
     return OpenTerm(
@@ -72,6 +74,12 @@ def is_spread(text: str) -> bool:
 @cache
 def word_list(name: str) -> tuple[str, ...]:
     return tuple(phrases(data_file("phrases", __package__)[name]))
+
+
+def _finding_in(words: list[str], terminology: Terminology) -> Concept | None:
+    """ "Degeneration" is known as a degenerative change."""
+    changes = (f"{word} change" for word in _synonyms().get(stem(words[0]), ()) if len(words) == 1)
+    return next(filter(None, map(terminology.find, (" ".join(words), *changes))), None)
 
 
 def _forms_of(concept: Concept, terminology: Terminology, *, is_sited: bool) -> Iterator[Form]:
