@@ -13,9 +13,9 @@ from chartsift.engine.facts.cancer.sites import primary_site
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.records import Assertion
 
-_INTO = r"\b(?:inva[ds]|involv|exten[ds]|infiltrat|penetrat)(?:es?|s|ing|ion|ement)\.?\s+"
+_INTO = r"\b(?:inva[ds]|involv|exten[ds]|infiltrat|penetrat)(?:e[sd]?|s|ing|ion|ement)\.?\s+"
 _BETWEEN = r"(?:(?!but|with|no\b|not\b|close|near|to\b|up\b|from)[a-z]+\.?\s+){0,5}?"
-_NOT_THE_TUMOR = r"(?!\W+(?:\w+\W+){0,2}(?:margin|lymph|node))"
+_NOT_THE_TUMOR = r"(?![^\w.]+(?:\w+[^\w.]+){0,2}(?:margin|lymph|node))"
 _UNANSWERED = re.compile(rf"{GAP}*(?:[a-z]+{GAP}+){{0,2}}(?:no|not|none|absent|negative|cannot|n/a)\b|\s*[:?]")
 _ANSWERED = re.compile(rf"{GAP}*(?:is\s)?(?:yes|present|identified|positive|invades)")
 _THICKEST = (1, 2, 4)
