@@ -7,14 +7,13 @@ from chartsift.engine.facts.values.reasons import (
     CONDITION,
     CRITERIA,
     GROUP,
-    IS_STATED,
-    LONGEST_SCOPE,
     OTHER_PERSON,
     is_demand,
     reaches,
 )
+from chartsift.engine.facts.values.relatives import IS_STATED, LONGEST_SCOPE
 from chartsift.engine.facts.values.statements import Statement
-from chartsift.engine.facts.values.vocabulary import Cue, because, cues_in
+from chartsift.engine.facts.values.vocabulary import Cue, because, cues_in, roles
 
 LIMIT = "a limit, not a score"
 DEFINITION = "the scale's definition"
@@ -25,7 +24,7 @@ _SHARE = re.compile(
     r"\s?[(:,]\s?n\s?=|\s(?:in|for)\s\d+(?:\.\d)?\s?(?:%|patients|of)|\s\(\d+\.\d\s?%|,\s\d[1-9]%[;)]"
     r"|\s\(range(?!,?\s0\D+(?:5|100)\b)"
 )
-_SHARE_BEFORE = re.compile(r"%\)\s(?:had|were)\s(?:an?\s)?\Z")
+_SHARE_BEFORE = re.compile(r"(?:%\)?|(?:,|\band|\bonly) \d+)\s(?:had|were|have|are)\s(?:an?\s)?\Z")
 _VERSUS = re.compile(r"\s(?:vs\.?|versus)\s[≥>]?\s?\d\S*(?![\d\s]*(?:at|on|in|last|prev|prior|before)\b)(?!\S)")
 _OTHER_END_OF_SCALE = re.compile(
     r"[^\d.]{0,60}?(?:\bto|through|\band|[,;])\s"
@@ -51,13 +50,16 @@ _SET_BY = re.compile(
     r"(?: (?!(?:s?he|his|her|patient|pt|given|with|and|but|as|today|visit|met)\b)[a-z]+){0,3} \(?\Z"
     r"|\bonly [a-z ]{2,25} (?:with|at|for|in) (?:an? )?\Z"
 )
+_IS_PHRASE = re.compile(r"\)?(?: of)? ?[<>≤≥=]* ?")
+_WORD_BEFORE = re.compile(r"\b(?!an? \Z)([a-z]+) (?:an? )?\Z")
+_VERB_NEXT = re.compile(r" (?:is|was|are|were|does|do|can|may|[a-z]{3,}s (?:an?|the|to))\b")
 _COMMAND = re.compile(r"[\W\d]*have\s")
 
 
 def doubt(folded: str, statement: Statement, value: Value, speaker: Cue | None, is_known: bool) -> str:
     """Once the note has given the patient's score, less is needed to doubt another."""
     start = statement.name.start
-    if _SHARE.match(folded, value.end) or _SHARE_BEFORE.search(folded, max(0, start - 12), start):
+    if _SHARE.match(folded, value.end) or _SHARE_BEFORE.search(folded, max(0, start - 20), start):
         return GROUP
     if folded.endswith(" been ", 0, value.start) and folded.startswith("had ", statement.sentence[0]):
         return CONDITION
@@ -134,18 +136,36 @@ def _impersonal(folded: str, statement: Statement, value: Value) -> str:
             return CONDITION
     if len(_CASES.findall(folded, *statement.sentence)) > 1 and "story" not in statement.kinds:
         return CONDITION
-    if (cue := statement.cue("evidence") or statement.cue("advice")) and _is_a_case(folded, statement, value, cue):
+    if (cue := statement.cue("generic")) and _is_a_topic(folded, statement, value):
+        return because(GROUP, cue)
+    if (cue := statement.cue("advice")) and _is_a_case(folded, statement, value):
         return because(CONDITION, cue)
     return CRITERIA if _is_wide(value) and is_demand(value) else ""
 
 
-def _is_a_case(folded: str, statement: Statement, value: Value, cue: Cue) -> bool:
+def _is_a_topic(folded: str, statement: Statement, value: Value) -> bool:
+    """A patient's score is a field, or what is said of them. A remark has it as the subject or object of its verb."""
+    name = statement.name
+    is_personal = "now" in statement.kinds or ("patient" in statement.kinds and not is_demand(value))
+    if is_personal or not _IS_PHRASE.fullmatch(folded, name.end, value.start):
+        return False
+    lead = _WORD_BEFORE.search(folded, max(statement.sentence[0], name.start - 25), name.start)
+    if not lead or lead[1] == "that":
+        return bool(_VERB_NEXT.match(folded, value.end))
+    if "story" in statement.kinds:
+        return False
+    return lead[1] in ("in", "at", "for") or (
+        is_demand(value) and lead[1] not in ("with", "and") and lead[1] not in roles()
+    )
+
+
+def _is_a_case(folded: str, statement: Statement, value: Value) -> bool:
     """As in "avoid in PS 3". "Reduce the dose for ECOG 2" is as often said of one patient."""
     start = statement.name.start
     governed = statement.kinds.isdisjoint(("story", "now", "patient")) and _GOVERNED.search(
         folded, max(0, start - 8), start
     )
-    return bool(governed and (not governed[0].startswith("for") or is_demand(value) or cue.kind == "evidence"))
+    return bool(governed and (not governed[0].startswith("for") or is_demand(value)))
 
 
 def _among_criteria(folded: str, statement: Statement, value: Value) -> str:

@@ -1,6 +1,7 @@
 """The lines and cells of text that is laid out as a table."""
 
 import re
+from collections.abc import Iterator
 
 from chartsift.engine.facts.values.marks import GRADE_PREFIX
 from chartsift.engine.facts.values.measure import VALUE, Name, Value
@@ -16,6 +17,7 @@ RULES = tuple(map(re.compile, (r"\|", r"\t", r" {2,}", r"[,;]", r" +(?!kg|lb|cm|
 """What may part the cells of a line, the plainest first."""
 
 _VALUE_IN_CELL = rf"[\s*]*(?:{GRADE_PREFIX}[ :]*)?(?:([<>≤≥]) ?)?({VALUE})(?![\w/%])"
+_RULED_LINE = re.compile(r"[-=|+: ]+")
 _UNIT_ALONE = re.compile(rf"\s*(?:{UNIT}|[hl]\b|high|low)\W*")
 
 
@@ -23,6 +25,15 @@ def line_around(folded: str, at: int) -> Span:
     first, last = max(0, at - LONGEST_LINE), min(len(folded), at + LONGEST_LINE)
     end = folded.find("\n", at, last)
     return folded.rfind("\n", first, at) + 1 or first, last if end < 0 else end
+
+
+def lines_below(folded: str, end: int) -> Iterator[Span]:
+    """The rows under a heading that ends at `end`, without ruled lines or double spacing."""
+    is_double_spaced, farthest = folded.startswith("\n\n", end), end + LONGEST_TABLE
+    while folded.startswith("\n", end) and end < farthest:
+        start, end = line_around(folded, end + 1)
+        if not (_RULED_LINE.fullmatch(folded, start, end) or (is_double_spaced and start == end)):
+            yield start, end
 
 
 def cells_of(folded: str, line: Span, rule: re.Pattern[str]) -> list[Span]:

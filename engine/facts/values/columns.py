@@ -13,6 +13,7 @@ from chartsift.engine.facts.values.cells import (
     Span,
     cells_of,
     line_around,
+    lines_below,
     value_in,
 )
 from chartsift.engine.facts.values.measure import VALUE, Name, Value
@@ -25,7 +26,6 @@ LONGEST_HEADING = 80
 _STARTS_CELL = re.compile(r"(?:^|[|\t,;]|  |\b(?:date|visit|cycle|weight|wt|pain) )[ *]*\Z")
 _ENDS_HEADING = re.compile(r"(?:[a-z *)]{0,12}|\W*\([^()]*\)\W*)")
 _HAS_ITS_NUMBER = re.compile(r":? \d[\d.]*+[ ,;]")
-_RULED_LINE = re.compile(r"[-=|+: ]+")
 _UNDER_TITLE = re.compile(r"[^\n.]{0,40}\n[\s=_-]*[^\n\d:]{0,60}?\b(score|grade|value|result)\b[^\n\d:]*\n")
 _DATE = re.compile(r"\d{1,4}[/.-](?:\d\d?|[a-z]{3})[/.-]\d\d+")
 _ONLY_DATES = re.compile(rf":?(?:[ \t]+{_DATE.pattern})+ *\n(?:score|grade|value)?")
@@ -129,15 +129,8 @@ def _before(end: int, rows: Iterator[Span]) -> Iterator[Span]:
 
 
 def _lines(folded: str, name: Name) -> tuple[Span, Iterator[Span]]:
-    def below(end: int) -> Iterator[Span]:
-        while folded.startswith("\n", end) and end < name.end + LONGEST_TABLE:
-            start, end = line_around(folded, end + 1)
-            if not (_RULED_LINE.fullmatch(folded, start, end) or (is_double_spaced and start == end)):
-                yield start, end
-
     heading = line_around(folded, name.start)
-    is_double_spaced = folded.startswith("\n\n", heading[1])
-    return heading, below(heading[1])
+    return heading, lines_below(folded, heading[1])
 
 
 def _run_together(folded: str, name: Name) -> tuple[Span, Iterator[Span]]:

@@ -84,9 +84,13 @@ def _leads(folded: str, mark: re.Match[str], label: int, boxes_lead: bool, *, fi
     return "|" not in between and (first or closer or mark.lastgroup == "before")
 
 
+def ticks_in(folded: str, start: int, end: int) -> list[int]:
+    return [mark.start() for mark in _MARK.finditer(folded, start, end) if mark.lastgroup in ("box", "tick")]
+
+
 def marked_column(heading: str, labels: Sequence[int], row: str) -> int | None:
     """Of grades whose numbers stand at `labels` in a heading, the index of the one that a row marks."""
-    marks = [mark.start() for mark in _MARK.finditer(row) if mark.lastgroup in ("box", "tick")]
+    marks = ticks_in(row, 0, len(row))
     if len(marks) != 1:
         return None
     if len(boxes := [box.start() for box in BOX.finditer(row)]) == len(labels):

@@ -7,10 +7,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from chartsift.engine.facts.values.answers import SCORE_NOUN, verdict
-from chartsift.engine.facts.values.marks import BOX, EMPTY, GRADE_PREFIX, TICKED, marked_column, marked_grades
+from chartsift.engine.facts.values.grids import latest_marked, marked_beneath
+from chartsift.engine.facts.values.marks import BOX, EMPTY, GRADE_PREFIX, TICKED, marked_grades
 from chartsift.engine.facts.values.measure import VALUE, Name, Value
 from chartsift.engine.facts.values.numerals import ends_phrase, is_placed_in_time
 from chartsift.engine.facts.values.vocabulary import cues_in, roles
+from chartsift.engine.records import Note
 
 LONGEST_PREAMBLE = 200
 LONGEST_GRADE = 330
@@ -71,7 +73,7 @@ class PastedScale(Struct, frozen=True):
     chosen: Value | None
 
 
-def pasted_scale(text: str, folded: str, name: Name, next_name: int) -> PastedScale | None:
+def pasted_scale(note: Note, folded: str, name: Name, next_name: int) -> PastedScale | None:
     """The list of grades that begins after a name and before the next."""
     if not (name.measure.has_grades and _may_count_grades(folded, name)):
         return _choices(folded, name, next_name)
@@ -89,8 +91,11 @@ def pasted_scale(text: str, folded: str, name: Name, next_name: int) -> PastedSc
     end = _end_of_grade(folded, name, last_grade, boxes_lead=bool(BOX.search(folded, start, places[0])))
     if closed := _AFTER_BRACKET.match(folded, last_grade):
         chosen = _value_at(folded, name, closed.end())
+    elif crossing := latest_marked(note, folded, places):
+        grade, date = crossing
+        chosen = replace(name.measure.value(folded, *labels[grade].span(), tabled=True), date=date)
     else:
-        marked = marked_grades(text, folded, places, start, end) or _marked_beneath(folded, places, end)
+        marked = marked_grades(note.text, folded, places, start, end) or marked_beneath(folded, places)
         chosen = (
             _chosen(folded, name, [labels[index] for index in marked])
             or _score_line(folded, name, end)
@@ -146,6 +151,9 @@ def _labels(folded: str, name: Name, latest_start: int) -> list[re.Match[str]]:
         ):
             steps = name.measure.steps_from(number)
             labels = [label] if steps else labels
+        elif start >= latest_start and (number == 0 or (number == 100 and len(labels) == 1)):
+            # A scale starts here, and it is the next name's.
+            break
         else:
             continue
         end = position + LONGEST_GRADE if labels else end
@@ -204,16 +212,6 @@ def _chosen(folded: str, name: Name, marked: list[re.Match[str]]) -> Value | Non
     if not marked or abs(numbers[-1] - numbers[0]) not in (0, 1, 10):
         return None
     return replace(name.measure.value(folded, *marked[-1].span(), tabled=True), numbers=numbers)
-
-
-def _marked_beneath(folded: str, labels: list[int], end: int) -> list[int]:
-    """Grades across one line, and a mark under one of them."""
-    line = folded.rfind("\n", max(0, labels[0] - LONGEST_PREAMBLE), labels[-1]) + 1
-    rows = [row for row in folded[end : end + LONGEST_GRADE].split("\n")[1:3] if row.strip("-|: ")]
-    if not rows or not labels[0] - LONGEST_PREAMBLE <= line <= labels[0]:
-        return []
-    index = marked_column(folded[line:end], [label - line for label in labels], rows[0])
-    return [] if index is None else [index]
 
 
 def _score_line(folded: str, name: Name, end: int) -> Value | None:

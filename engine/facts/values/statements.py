@@ -78,11 +78,11 @@ def _laid_out(
     note: Note, folded: str, name: Name, later: list[int], next_name: int
 ) -> tuple[list[Value], PastedScale | None]:
     tabled = tabled_values(note, folded, name, later)
-    if tabled and tabled[0].date:
+    if tabled and tabled[0].date and tabled[-1].date:
         return tabled, None
     # Two names side by side may head one scale.
     is_paired = next_name - name.end < 12 and not folded[name.end : next_name].strip(" |\t")
-    scale = pasted_scale(note.text, folded, name, len(folded) if is_paired else next_name)
+    scale = pasted_scale(note, folded, name, len(folded) if is_paired else next_name)
     if not scale or (tabled and not _is_the_scale(folded, name, tabled, scale)):
         return tabled, None
     chosen = [scale.chosen] if scale.chosen and name.measure.fits(scale.chosen) else []

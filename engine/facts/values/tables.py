@@ -5,11 +5,13 @@ import re
 from contextlib import suppress
 from itertools import pairwise, takewhile
 
+from msgspec.structs import replace
+
 from chartsift.engine.facts.values.cells import LONGEST_TABLE, RULES, cells_of, line_around, results_among, value_in
 from chartsift.engine.facts.values.columns import beside_dates, down_column, under_dates, under_its_heading
 from chartsift.engine.facts.values.marks import BOX, marked_column
 from chartsift.engine.facts.values.measure import VALUE, Name, Value
-from chartsift.engine.facts.values.vocabulary import cues_in
+from chartsift.engine.facts.values.occasions import oldest_first
 from chartsift.engine.records import Note
 from chartsift.engine.text.dates import Dated, dates_in
 from chartsift.engine.text.units import UNIT
@@ -26,6 +28,8 @@ _WORDING = r"\s?[-=]\s?[a-z][a-z,;]*(?: [a-z,;]+)*"
 _SPACED_CELL = (
     rf"[ \t]+(?:(?:[<>≤≥] ?)?{VALUE}(?![\w/])(?! [a-z]{{3,6}}s\b)(?:{_WORDING}| ?\([!hla]\)| [hl]\b)?|{UNIT}|{_BLANK})"
 )
+_CELL_LINE = re.compile(r"(?:\d[\d.%]*(?: - [a-z ,]+)?|-+)(?= *(?:\n|\Z))")
+_CELL_LINES = re.compile(rf"(?: *\n *{_CELL_LINE.pattern}){{2,}}")
 _NEXT_ROW = re.compile(r"\d(?=  [a-z]{3})")
 _RULE_NEXT = re.compile(r" *([|\t])")
 _LABEL = re.compile(rf"\s*(?!{_BLANK}|grade)[a-z]{{2}}")
@@ -41,13 +45,11 @@ _SERIES = re.compile(
 )
 _ORDER = re.compile(r"trend|weekly|history|serial|visits|oldest|newest|recent|latest")
 _NEWEST_FIRST = re.compile(r"(?:newest|recent|latest) (?:first|to)")
-_CYCLE = re.compile(r"\b(?:c|cycle|wk|week)[\s|:#]*\d")
-_NUMBER = re.compile(r"\d+")
+_HEADS_NO_RESULT = re.compile(r"\s*(?:(?:change|delta|trend|comments?|notes?)\s*)?")
 _COUNTING = re.compile(r"(?<![\d.])(?<![a-fh-z])0\D{1,14}1\D{1,14}2\D{1,14}3\D{1,14}4(?:\D{1,14}5)?")
 _BOXES = re.compile(rf"(?:[\s|:]*(?:{BOX.pattern})){{4,6}}")
 _CROSS = re.compile(r"[\s|:.o_-]+[x✓✔][\s|.o_-]*")
 _DIGIT = re.compile(r"\d")
-_NOT_A_FINDING = {"condition", "criteria", "demanded"}
 
 
 def tabled_values(note: Note, folded: str, name: Name, later: list[int]) -> list[Value]:
@@ -60,6 +62,7 @@ def tabled_values(note: Note, folded: str, name: Name, later: list[int]) -> list
         or under_its_heading(folded, name)
         or under_dates(note, folded, name)
         or _along_row(note, folded, name, end)
+        or _cell_to_a_line(note, folded, name, end)
         or _in_series(note, folded, name, end)
         or down_column(note, folded, name, later)
         or beside_dates(note, folded, name, end)
@@ -117,13 +120,24 @@ def _along_row(note: Note, folded: str, name: Name, end: int) -> list[Value]:
     dates = _heading_dates(note, folded, name.start, len(cells)) or _dates_beneath(note, folded, name, len(cells))
     if not dates:
         is_row = len(values) > 2 or (len(values) == 2 and rule.search(folded, values[0].end, values[1].start))
-        return _under_headings(folded, name, values, rule) if is_row else []
+        return _under_headings(note, folded, name, values, rule) if is_row else []
     for index, value in enumerate(cells):
         if value and not ruled and len(cells) < len(dates):
             value.date = _nearest_above(folded, value, dates)
         elif value and index < len(dates):
             value.date = dates[index]
     return values
+
+
+def _cell_to_a_line(note: Note, folded: str, name: Name, end: int) -> list[Value]:
+    """A table that was copied from a page may come with each cell on a line of its own, its dates first."""
+    if not (row := _CELL_LINES.match(folded, name.end, end)):
+        return []
+    cells = [value_in(folded, name, cell.span()) for cell in _CELL_LINE.finditer(folded, *row.span())]
+    dates = _heading_dates(note, folded, name.start, len(cells))
+    if len(dates) != len(cells):
+        return []
+    return [replace(value, date=date) for value, date in zip(cells, dates, strict=True) if value]
 
 
 def _in_series(note: Note, folded: str, name: Name, end: int) -> list[Value]:
@@ -195,18 +209,14 @@ def _nearest_above(folded: str, value: Value, dates: list[Dated]) -> Dated:
     return min(dates, key=lambda date: abs((date.start + date.end) / 2 - heading - column))
 
 
-def _under_headings(folded: str, name: Name, values: list[Value], rule: re.Pattern[str]) -> list[Value]:
+def _under_headings(note: Note, folded: str, name: Name, values: list[Value], rule: re.Pattern[str]) -> list[Value]:
     """With no dates, the last column is the latest, unless the headings say otherwise."""
     top = line_around(folded, name.start)
     while top[0] and name.start - top[0] < LONGEST_TABLE and rule.search(folded, *line_around(folded, top[0] - 1)):
         top = line_around(folded, top[0] - 1)
-    headings = [cell for cell in cells_of(folded, top, rule) if folded[slice(*cell)].strip()][-len(values) :]
+    headings = [cell for cell in cells_of(folded, top, rule) if not _HEADS_NO_RESULT.fullmatch(folded, *cell)][
+        -len(values) :
+    ]
     if top[0] <= name.start <= top[1] or len(headings) != len(values):
         return values
-    if _CYCLE.search(folded, *top):
-        first, last = (_NUMBER.search(folded, *headings[at]) for at in (0, -1))
-        if first and last and int(first[0]) > int(last[0]):
-            return values[::-1]
-    kinds = [{cue.kind for cue in cues_in(folded, *cell)} for cell in headings]
-    kept = [(value, of) for value, of in zip(values, kinds, strict=True) if not of & _NOT_A_FINDING]
-    return [value for value, _ in sorted(kept, key=lambda column: "now" in column[1])]
+    return [values[at] for at in oldest_first(note, folded, headings, top)]

@@ -22,6 +22,7 @@ _HEADING = re.compile(
     r"(?:^|  )[ *#]*[a-z](?:[a-z ,/&()]{2,45}(?::|history[ *]*$)|[a-z .'(]{8,45}\d+/\d+/\d+\)?:(?= *$))|\n ?\n",
     re.MULTILINE,
 )
+_OPENS_BRACKET = re.compile(r"\([^()]*\Z")
 _LOOKING_BACK = re.compile(r"\((?:was|prev\w*|prior)\b[^()]*\Z")
 _TIMES = frozenset(("now", "later", "onset", "past"))
 _PARTING = re.compile(r"[,;]|\((?![^()]*\))|\b(?:and|but|to|from|then|now|which|compared|versus|vs|having)\b|->|→|\. ")
@@ -88,7 +89,7 @@ def moments(note: Note, folded: str, values: Sequence[tuple[Statement, Value]]) 
         shares = index and values[index - 1][0].sentence == statement.sentence
         if shares and not moment.time and not moment.stated and values[index - 1][1].scale != value.scale:
             moment = found[-1]
-        if shares and not moment.time and _LOOKING_BACK.search(folded, first, value.start):
+        if shares and not moment.time and _looks_back(folded, statement, value, moment):
             moment = replace(moment, time="past")
         # In "was 2, now 3", the first is not today's.
         if shares and moment.time == "now" and found[-1].in_story and not found[-1].time:
@@ -96,6 +97,15 @@ def moments(note: Note, folded: str, values: Sequence[tuple[Statement, Value]]) 
         found.append(moment)
         start = end
     return found
+
+
+def _looks_back(folded: str, statement: Statement, value: Value, moment: Moment) -> bool:
+    """A second value in brackets is there for comparison, unless it is said to be newer: "2 (0 at the start)"."""
+    first = statement.values[0]
+    is_aside = (
+        first.scale == value.scale and not moment.stated and _OPENS_BRACKET.search(folded, first.end, value.start)
+    )
+    return bool(is_aside or _LOOKING_BACK.search(folded, statement.sentence[0], value.start))
 
 
 def _among_others(folded: str, statement: Statement, moment: Moment, start: int, end: int) -> Moment:

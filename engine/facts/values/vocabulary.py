@@ -1,6 +1,5 @@
 """The words and cues in data/, and finding them in a stretch of text."""
 
-import re
 from functools import cache
 from operator import itemgetter
 from string import ascii_lowercase, digits
@@ -8,9 +7,9 @@ from string import ascii_lowercase, digits
 from ahocorasick_rs import BytesAhoCorasick
 from msgspec import Struct
 
-from chartsift.engine.text.wordlists import data_file
+from chartsift.engine.text.wordlists import choices, data_file, phrases
 
-SENTENCE_TABLES = ("neutral", "whose", "mood", "afterwards", "time", "source", "calendar", "tense", "meaning")
+SENTENCE_TABLES = ("neutral", "whose", "mood", "remark", "afterwards", "time", "source", "calendar", "tense", "meaning")
 """The tables of cues that are looked for in the sentence of every score."""
 
 _BY_PLACE = itemgetter(1, 0)
@@ -83,10 +82,11 @@ def _table_of(kind: str) -> tuple[str, ...]:
 def _cue_finder(tables: tuple[str, ...]) -> tuple[BytesAhoCorasick, list[tuple[str, str, str]]]:
     """With each entry, its kind and its table, the longest first."""
     entries = [
-        (entry.strip(), kind, table)
+        (entry, kind, table)
         for table in tables
         for kind, listed in _cue_tables()[table].items()
-        for entry in re.findall(r"[^,\s][^,\n]*", listed)
+        for phrase in phrases(listed)
+        for entry in choices(phrase)
     ]
     entries.sort(key=lambda listed: -len(listed[0]))
     return BytesAhoCorasick([f" {entry} ".replace("* ", "").encode() for entry, _, _ in entries]), entries
