@@ -37,7 +37,7 @@ _LIST_ITEM = re.compile(r"(?<!\S)(?<![a-z] )(?:[-*•]|\(?\w{1,2}\)|\d\d?\.|[a-z
 _ITEM_END = re.compile(r"[^\n]{0,12}; ?\n")
 _OPENS_ADVICE = re.compile(r"[\W\d]*(?:for|in)\s(?:an?\s)?")
 _GOVERNED = re.compile(r"\b(?:for|in|(?P<at>at))\s(?:an?\s)?\Z")
-_CASES = re.compile(r" (?:for|in) (?:ecog|who|k?ps|performance status)[ a-z]{0,4}\d")
+_CASES = re.compile(r" (?:for|in|with) (?:ecog|who|k?ps|performance status)[ a-z]{0,4}\d")
 _MAY_CHANGE = re.compile(
     r"\b(?:may|might|could|would|will)\s(?!(?:equate|correspond|amount|translate)\s)(?:[a-z]+\s){1,3}\Z"
 )
@@ -46,13 +46,14 @@ _ON_DECLINE = re.compile(r"\b(?:for|or|on|upon) (?:a |any )?(?:decline|deteriora
 _GRADED = re.compile(r"(?:ecog|who|ps) (\d(?:-\d)?)")
 _AFTER_NUMBER = re.compile(r"\d[%*]*\s\Z")
 _SET_BY = re.compile(
-    r"(?<!\bon )\b(?:study|trial|protocol|criteria|policy|guidelines?|label|people|adults)"
+    r"(?<!\bon )\b(?:study|trial|protocol|nct\d+|criteria|policy|guidelines?|label|people|adults)"
     r"(?: (?!(?:s?he|his|her|patient|pt|given|with|and|but|as|today|visit|met)\b)[a-z]+){0,3} \(?\Z"
     r"|\bonly [a-z ]{2,25} (?:with|at|for|in) (?:an? )?\Z"
 )
 _IS_PHRASE = re.compile(r"\)?(?: of)? ?[<>≤≥=]* ?")
-_WORD_BEFORE = re.compile(r"\b(?!an? \Z)([a-z]+) (?:an? )?\Z")
-_VERB_NEXT = re.compile(r" (?:is|was|are|were|does|do|can|may|[a-z]{3,}s (?:an?|the|to))\b")
+_WORDS_BEFORE = re.compile(r"\b(?:(?P<first>[a-z]+)\s)?(?!an?\s\Z)(?P<last>[a-z]+)\s(?P<article>an?\s)?\Z")
+_VERB_NEXT = re.compile(r"\s(?:is|was|are|were|does|do|can|may|[a-z]{3,}s\s(?:an?|the|to))\b")
+_IN_PRESENT = re.compile(r"\b(?:is|are|(?:can|may|should)(?:not|\snot)?\sbe)\b")
 _COMMAND = re.compile(r"[\W\d]*have\s")
 
 
@@ -73,6 +74,9 @@ def doubt(folded: str, statement: Statement, value: Value, speaker: Cue | None, 
         return CONDITION
     if reason := (not speaker and _impersonal(folded, statement, value)) or _among_criteria(folded, statement, value):
         return reason
+    # Criteria ask for at least a Karnofsky score, but seldom for at least a poor grade.
+    if not value.scale and folded.endswith(" at least ", statement.name.end, value.start) and value.numbers[0] > 2:
+        return ""
     return LIMIT if value.bound and not (speaker and _settles_grade(folded, statement, value)) else ""
 
 
@@ -136,27 +140,30 @@ def _impersonal(folded: str, statement: Statement, value: Value) -> str:
             return CONDITION
     if len(_CASES.findall(folded, *statement.sentence)) > 1 and "story" not in statement.kinds:
         return CONDITION
-    if (cue := statement.cue("generic")) and _is_a_topic(folded, statement, value):
-        return because(GROUP, cue)
+    if _is_a_remark(folded, statement, value):
+        return because(GROUP, cue) if (cue := statement.cue("generic")) else GROUP
     if (cue := statement.cue("advice")) and _is_a_case(folded, statement, value):
         return because(CONDITION, cue)
     return CRITERIA if _is_wide(value) and is_demand(value) else ""
 
 
-def _is_a_topic(folded: str, statement: Statement, value: Value) -> bool:
+def _is_a_remark(folded: str, statement: Statement, value: Value) -> bool:
     """A patient's score is a field, or what is said of them. A remark has it as the subject or object of its verb."""
-    name = statement.name
-    is_personal = "now" in statement.kinds or ("patient" in statement.kinds and not is_demand(value))
+    name, kinds = statement.name, statement.kinds
+    is_personal = "now" in kinds or ("patient" in kinds and not is_demand(value))
     if is_personal or not _IS_PHRASE.fullmatch(folded, name.end, value.start):
         return False
-    lead = _WORD_BEFORE.search(folded, max(statement.sentence[0], name.start - 25), name.start)
-    if not lead or lead[1] == "that":
-        return bool(_VERB_NEXT.match(folded, value.end))
-    if "story" in statement.kinds:
+    lead = _WORDS_BEFORE.search(folded, max(statement.sentence[0], name.start - 40), name.start)
+    is_subject = not lead or lead["last"] == "that" or lead["article"]
+    if is_subject and "generic" in kinds and _VERB_NEXT.match(folded, value.end):
+        return True
+    if not lead or "story" in kinds:
         return False
-    return lead[1] in ("in", "at", "for") or (
-        is_demand(value) and lead[1] not in ("with", "and") and lead[1] not in roles()
-    )
+    if lead["last"] not in ("in", "at", "for", "to", "beyond"):
+        return "generic" in kinds and is_demand(value) and lead["last"] not in roles()
+    # "Stable at" and "improved to" tell of a course.
+    is_course = lead["first"] in roles() and not (lead["last"] == "for" and is_demand(value))
+    return "generic" in kinds or (not is_course and bool(_IN_PRESENT.search(folded, *statement.sentence)))
 
 
 def _is_a_case(folded: str, statement: Statement, value: Value) -> bool:

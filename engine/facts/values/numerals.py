@@ -78,7 +78,7 @@ def counts_nothing(text: str, folded: str, name: Name, value: Value, *, beside_n
     if word in ("ish", "point"):
         return word == "ish" or following["gap"] != "-"
     if not following["gap"]:
-        return new_field and word not in words_of("unit") and len(word) > 1
+        return new_field and (beside_name or written.istitle()) and word not in words_of("unit") and len(word) > 1
     if folded.startswith(("d/t", "h/o"), start):
         return True
     if word in words_of("unit"):

@@ -12,18 +12,23 @@ IS_STATED = re.compile(r"\b(?:is|was|been|remain\w+|stayed|maintained)\b")
 
 _SEX_OF_PRONOUN = {"he": "men", "his": "men", "she": "women", "her": "women"}
 _OTHER_SEX = {"men": re.compile(r"\b(?:she|her)\b"), "women": re.compile(r"\b(?:he|his|him)\b")}
+_WHOSE = re.compile(r"\b(?:his|her)\s(?:\w+\s)?\Z")
 _OPENS_CLAUSE = re.compile(
-    r"(?:\A|[\n.:;] *|  |\b(?:that|says|said|as|because) )(?:(?:his|her|their|the|(?:the )?\w+'s) )?(?:late |\w+er )?\Z"
+    r"(?:\A|[\n.:;] *|  |\b(?:that|says|said|as|because) )"
+    r"(?:(?:his|her|their|the|(?:the )?\w+'s) )?(?:late |best |\w+er )?\Z"
 )
 _HAS_THE_SCORE = re.compile(r"\s(?:own\s|(?:is|was|has|had)\s(?:\w+\s){0,2})?\W?")
+# "She is herself unwell" adds a second person, where "she herself is" turns back to the first.
+_TOO = re.compile(r"\b(?:is|was|unwell|ill|hospital) (?:her|him)self\b")
 _WAS = re.compile(r"\s(?:was|had|died)\b(?![a-z\s]*\b(?:present|here|told (?:me|us)|called|concerned|worried)\b)")
 _VERB_FOLLOWS = re.compile(r"[^.,;]{0,50}, (?:(?P<who>(?:for )?whom?)|died|is|was|has|had)\b")
 _FAMILY_HISTORY = re.compile(r"(?:fam(?:ily)? ?h(?:x|istory)|fhx?)\b")
-_GIVES_AGE = re.compile(r" ?[:(-] ?\d\d ?(?:[mf]|y/?o)\b[^.]*")
+_GIVES_AGE = re.compile(r" ?[:(-] ?\d\d ?(?:[mf]|y/?o)\b[^.]*|, (?:aged? )?\d\d, ")
 _IN_ITS_BRACKET = re.compile(r"(?:,? who [^,()]*)? \([^()]*")
 _OWNS = re.compile(r" of (?:the|his|her) ")
 _REST_OF_BRACKET = re.compile(r"^[^()]*\)")
-_WHO_HAS = re.compile(r",? who (?:is|was|has|had) (?:[a-z]+ ){0,2}")
+_HAS = re.compile(r" (?:is|was|has|had) (?:[a-z]+ ){0,2}")
+_WHO_HAS = re.compile(rf",? who{_HAS.pattern}")
 _IS_AN_OBJECT = re.compile(r"\b(?:for|in|at|of|after|near)\s(?:(?:his|her|the)\s)?(?:\w+\s)?\Z")
 _MOVES_ON = re.compile(r" (?:and|but) |'s (?:home|house|wedding|care)\b")
 _SAME_SUBJECT = re.compile(r",\s(?:is|was|has|had)\s(?:an?\s)?\Z")
@@ -37,26 +42,36 @@ def relative_meant(folded: str, statement: Statement, pronoun: Cue) -> Cue | Non
         return None
     if folded.startswith(" own ", pronoun.end) and folded.endswith(" has ", 0, pronoun.start):
         return next((cue for cue in statement.cues if cue.kind == "relative" and cue.end == pronoun.start - 5), None)
-    start = max(0, pronoun.start - LONGEST_SCOPE)
-    people = cues_in(folded, start, pronoun.start, ("neutral", "whose"))
-    for relative in reversed(people):
-        if relative.kind != "relative" or _sexes().get(relative.entry, sex) != sex:
-            continue
-        is_ill = _is_ill(folded, relative, pronoun.start)
-        is_owner = _HAS_THE_SCORE.fullmatch(folded, pronoun.end, statement.name.start)
-        if not (is_ill or is_owner):
-            return None
-        has_the_floor = _is_subject(folded, relative) and relative is people[-1]
-        # Of the two people in the passage, the patient is the one of the other sex.
-        near = (start, statement.sentence[1]) if has_the_floor or is_ill else (relative.start - 12, relative.start)
-        if relative.entry in _sexes() and _OTHER_SEX[sex].search(folded, *near):
-            return relative
-        is_their_story = _WAS.match(folded, relative.end) and folded.startswith("was", pronoun.end + 1)
-        # "In his eighties" owns something other than the score, and turns to no one else.
-        is_in_passing = pronoun.entry in ("his", "her") and is_ill and not is_owner
-        goes_on = is_in_passing and is_scored(folded, statement, relative) and relative.start >= statement.sentence[0]
-        return relative if has_the_floor and (is_their_story or goes_on) else None
-    return None
+    people = cues_in(folded, max(0, pronoun.start - LONGEST_SCOPE), pronoun.start, ("neutral", "whose"))
+    relatives = [cue for cue in people if cue.kind == "relative" and _sexes().get(cue.entry, sex) == sex]
+    if not relatives:
+        return None
+    relative, is_last_named = relatives[-1], relatives[-1] is people[-1]
+    if is_last_named and _TOO.search(folded, pronoun.end, statement.name.start):
+        return relative
+    is_ill = _is_ill(folded, relative, pronoun.start)
+    is_owner = _HAS_THE_SCORE.fullmatch(folded, pronoun.end, statement.name.start)
+    if not (is_ill or is_owner):
+        return None
+    has_the_floor = is_last_named and _is_subject(folded, relative)
+    if relative.entry in _sexes() and _is_patients_sex_other(folded, statement, relative, has_the_floor or is_ill):
+        return relative
+    if not has_the_floor:
+        return None
+    if folded.startswith("was", pronoun.end + 1):
+        # One who "was ECOG 1 on admission" is the patient.
+        return relative if _WAS.match(folded, relative.end) and "onset" not in statement.kinds else None
+    # "In his eighties" owns something other than the score, and turns to no one else.
+    is_in_passing = pronoun.entry in ("his", "her") and not is_owner and relative.start >= statement.sentence[0]
+    return relative if is_in_passing and is_scored(folded, statement, relative) else None
+
+
+def _is_patients_sex_other(folded: str, statement: Statement, relative: Cue, look_ahead: bool) -> bool:
+    """As "his wife" shows, or else a pronoun of the other sex further on."""
+    other = _OTHER_SEX[_sexes()[relative.entry]]
+    if whose := _WHOSE.search(folded, max(0, relative.start - 15), relative.start):
+        return bool(other.match(whose[0]))
+    return look_ahead and bool(other.search(folded, relative.end, statement.sentence[1]))
 
 
 def is_scored(folded: str, statement: Statement, relative: Cue) -> bool:
@@ -73,7 +88,8 @@ def is_scored(folded: str, statement: Statement, relative: Cue) -> bool:
         return True
     if _NOT_THE_SUBJECT.search(folded, max(0, relative.start - 20), relative.start):
         return False
-    if _WHO_HAS.fullmatch(between):
+    starts_clause = folded.endswith((" and ", " and his ", " and her "), 0, relative.start) and _HAS.fullmatch(between)
+    if starts_clause or _WHO_HAS.fullmatch(between):
         return True
     if _IS_AN_OBJECT.search(folded, max(0, relative.start - 20), relative.start) and _MOVES_ON.match(between):
         return False
@@ -97,7 +113,9 @@ def _is_described(folded: str, statement: Statement, relative: Cue, between: str
     if between.startswith(", who") and _SAME_SUBJECT.search(between):
         return True
     # In "his roommate, KPS 30, died", the score stands between the subject and its verb.
-    is_inserted = following and between.endswith(", ") and not cues_in(between, 0, len(between), ("tense",))
+    is_inserted = between == ", " or (
+        following and between.endswith(", ") and not cues_in(between, 0, len(between), ("tense",))
+    )
     return bool(is_ill or is_inserted) and not _only_attends(folded, statement, relative)
 
 

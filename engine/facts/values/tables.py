@@ -30,6 +30,7 @@ _SPACED_CELL = (
 )
 _CELL_LINE = re.compile(r"(?:\d[\d.%]*(?: - [a-z ,]+)?|-+)(?= *(?:\n|\Z))")
 _CELL_LINES = re.compile(rf"(?: *\n *{_CELL_LINE.pattern}){{2,}}")
+_LIST_NUMBER = re.compile(r"(?<!\S)\d[.)] \Z")
 _NEXT_ROW = re.compile(r"\d(?=  [a-z]{3})")
 _RULE_NEXT = re.compile(r" *([|\t])")
 _LABEL = re.compile(rf"\s*(?!{_BLANK}|grade)[a-z]{{2}}")
@@ -110,7 +111,7 @@ def _along_row(note: Note, folded: str, name: Name, end: int) -> list[Value]:
         while cell := name.measure.pattern(_SPACED_CELL).match(folded, position, end):
             position = cell.end()
             spans.append(cell.span())
-    if len(spans) < 2:
+    if len(spans) < 2 or (not ruled and _LIST_NUMBER.search(folded, max(0, name.start - 4), name.start)):
         return []
     results = results_among(folded, name, spans)
     cells = [value_in(folded, name, cell) for cell in takewhile(lambda cell: not _LABEL.match(folded, *cell), results)]

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from chartsift.engine.facts.dating import date_beside
+from chartsift.engine.facts.dating import date_beside, date_over
+from chartsift.engine.facts.values.cells import Span
 from chartsift.engine.facts.values.measure import Value
+from chartsift.engine.facts.values.occasions import block_headings, date_of
 from chartsift.engine.facts.values.statements import Statement
-from chartsift.engine.facts.values.vocabulary import Cue, first_cue, words_of
+from chartsift.engine.facts.values.vocabulary import Cue, cues_in, first_cue, words_of
 from chartsift.engine.records import Note
 from chartsift.engine.text.dates import Dated, dates_in
 
@@ -68,6 +70,8 @@ def moments(note: Note, folded: str, values: Sequence[tuple[Statement, Value]]) 
     """For values in the order of the note. The words between two in one sentence are shared out at a parting."""
     found = []
     start = 0
+    places = list(dict.fromkeys(statement.name.start for statement, _ in values))
+    headings = block_headings(note, folded, places) if len(places) > 1 else {}
     for index, (statement, value) in enumerate(values):
         first, last = statement.sentence
         if value.tabled:
@@ -84,8 +88,10 @@ def moments(note: Note, folded: str, values: Sequence[tuple[Statement, Value]]) 
                 gap = row.start() if (row := _NEXT_ROW.search(folded, value.end, anchor)) else gap
             end = _parting(partings).start() if partings else gap
         moment = _moment(note, folded, statement, value, start, end)
-        if values[0][0] is not values[-1][0]:
-            moment = _among_others(folded, statement, moment, start, end)
+        if statement.name.start in headings and not (moment.time or moment.stated):
+            moment = _under_heading(note, folded, headings[statement.name.start], moment)
+        elif len(places) > 1:
+            moment = _among_others(note, folded, statement, moment, start, end)
         shares = index and values[index - 1][0].sentence == statement.sentence
         if shares and not moment.time and not moment.stated and values[index - 1][1].scale != value.scale:
             moment = found[-1]
@@ -108,13 +114,27 @@ def _looks_back(folded: str, statement: Statement, value: Value, moment: Moment)
     return bool(is_aside or _LOOKING_BACK.search(folded, statement.sentence[0], value.start))
 
 
-def _among_others(folded: str, statement: Statement, moment: Moment, start: int, end: int) -> Moment:
+def _under_heading(note: Note, folded: str, heading: Span, moment: Moment) -> Moment:
+    date = date_of(note, heading)
+    if date and not (note.date and date.earliest > note.date):
+        return replace(moment, stated=date)
+    time = next((cue.kind for cue in cues_in(folded, *heading, ("time",))), "")
+    return replace(moment, time=time, step=_step(folded, *heading))
+
+
+def _step(folded: str, start: int, end: int) -> tuple[str, int] | None:
+    cycle = _CYCLE.search(folded, start, end)
+    return (cycle[1][0], int(cycle[2])) if cycle else None
+
+
+def _among_others(note: Note, folded: str, statement: Statement, moment: Moment, start: int, end: int) -> Moment:
     """What matters only for putting several scores in order: a cycle's number, their source, a heading over them."""
-    if cycle := _CYCLE.search(folded, start, statement.name.start):
-        moment = replace(moment, step=(cycle[1][0], int(cycle[2])))
+    moment = replace(moment, step=_step(folded, start, statement.name.start))
     section = max(0, statement.name.start - LONGEST_SECTION), statement.name.end + 1
     if moment.time:
         return moment
+    if not moment.stated and (date := date_over(note, folded, statement.name.start)):
+        return replace(moment, stated=date)
     if any(cue.kind == "secondhand" and start <= cue.start < end for cue in statement.cues):
         return replace(moment, time="onset")
     if not first_cue("history", folded, *section):
