@@ -24,7 +24,7 @@ _SHARE = re.compile(
     r"\s?[(:,]\s?n\s?=|\s(?:in|for)\s\d+(?:\.\d)?\s?(?:%|patients|of)|\s\(\d+\.\d\s?%|,\s\d[1-9]%[;)]"
     r"|\s\(range(?!,?\s0\D+(?:5|100)\b)"
 )
-_SHARE_BEFORE = re.compile(r"(?:%\)?|(?:,|\band|\bonly) \d+)\s(?:had|were|have|are)\s(?:an?\s)?\Z")
+_SHARE_BEFORE = re.compile(r"(?:%\)?|, \d+| (?:and|only) \d+)\s(?:had|were|have|are)\s(?:an?\s)?\Z")
 _VERSUS = re.compile(r"\s(?:vs\.?|versus)\s[≥>]?\s?\d\S*(?![\d\s]*(?:at|on|in|last|prev|prior|before)\b)(?!\S)")
 _OTHER_END_OF_SCALE = re.compile(
     r"[^\d.]{0,60}?(?:\bto|through|\band|[,;])\s"
@@ -150,6 +150,8 @@ def _impersonal(folded: str, statement: Statement, value: Value) -> str:
 def _is_a_remark(folded: str, statement: Statement, value: Value) -> bool:
     """A patient's score is a field, or what is said of them. A remark has it as the subject or object of its verb."""
     name, kinds = statement.name, statement.kinds
+    if kinds.isdisjoint(("generic", "present_tense", "modal")):
+        return False
     is_personal = "now" in kinds or ("patient" in kinds and not is_demand(value))
     if is_personal or not _IS_PHRASE.fullmatch(folded, name.end, value.start):
         return False
