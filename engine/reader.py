@@ -14,6 +14,7 @@ from chartsift.engine.facts.cancer.biomarkers import read_biomarkers
 from chartsift.engine.facts.cancer.lesions import MEASURABLE, measurable_facts
 from chartsift.engine.facts.cancer.reading import attribute_facts
 from chartsift.engine.facts.cancer.report import Report, is_billing_tag
+from chartsift.engine.facts.cancer.secondaries import sited_metastases
 from chartsift.engine.facts.cancer.sites import sited_cancers
 from chartsift.engine.facts.cancer.spread import sited_recurrences
 from chartsift.engine.facts.cancer.subtypes import mismatch_repair_facts, receptor_facts
@@ -114,7 +115,7 @@ class ChartFacts:
     @cached_property
     def _implied(self) -> list[Fact]:
         """The cancers and biomarkers that a chart tells of without their names."""
-        readers = sited_cancers, sited_recurrences, receptor_facts, mismatch_repair_facts
+        readers = sited_cancers, sited_metastases, sited_recurrences, receptor_facts, mismatch_repair_facts
         return [fact for report in self.reports for read in readers for fact in report.read(read)]
 
     @cached_property

@@ -72,8 +72,10 @@ _EARLIER_THERAPY = re.compile(
     r"\b(?:prior|previous|past)\s(?:\w+\s)?(?:therap|treatment|regimen|line|chemo)\w*(?::|\sinclude|(?<=s)\s(?!of\b))"
 )
 _REPLACES = re.compile(r"\s(?:[\w.]+\s){0,4}?(?:replac(?:ed|es|ing)|to\sreplace)\s(?!by\b|with\b|in\b|on\b|due\b|\d)")
+# Whatever is planned for a second cycle was had in the first.
+_LATER_CYCLE = re.compile(r"\b(?:cycle\s#?|c)(?:[2-9]|1\d)(?:d\d+)?\s(?:of\s)?(?:\w+\s?(?:/|\+|and)\s?)?\Z")
 _ALREADY = re.compile(
-    r"\b(?:still|continue[sd]?|chronic\w*|daily|ongoing|long-?term|lifelong|(?:went\son|gone\son|had|proceeded)\sto)\b"
+    r"\b(?:still|continue[sd]?|chronic\w*|daily|ongoing|long-?term|lifelong|(?:went\son|gone\son|had|proceeded|began|started|continue[sd])\sto)\b"
     r"|\d\s?(?:mg|units)\b"
 )
 _TOLERATED = re.compile(
@@ -115,6 +117,8 @@ def therapy_context(fact: Fact, context: Context, *, is_of_cancer: bool = True) 
     is_had = _ALREADY.search(before[-30:] + after[:20])
     if is_had and context.cue in ("requires", "needs", "to receive", "to undergo"):
         return Context()
+    if is_of_cancer and _LATER_CYCLE.search(before) and context.assertion is Assertion.PLANNED:
+        return Context(fresh=True)
     if context.assertion is not Assertion.AFFIRMED:
         return context
     cue = listed("words", "ended", _TO_DRUG).search(before) or listed("words", "over", _FROM_DRUG).match(after)
@@ -129,7 +133,7 @@ def therapy_context(fact: Fact, context: Context, *, is_of_cancer: bool = True) 
         return context._replace(past=True)
     cue = listed("words", "intended", _TO_DRUG).search(before) or _WILL_MEET.search(before)
     cue = cue or listed("words", "not_begun", _FROM_DRUG).match(after) or _WOULD.match(after) or _TOPIC.search(before)
-    if cue and not is_had:
+    if cue and not (is_had or _LATER_CYCLE.search(before)):
         return Context(Assertion.PLANNED, cue[1])
     if is_of_cancer and fact.section.kind == "plan" and context == Context() and not (is_had or fact.dated):
         return context if _UNDER_WAY.search(f"{before} {after}") else Context(Assertion.PLANNED, fact.section.heading)

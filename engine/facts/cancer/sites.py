@@ -24,10 +24,6 @@ _OF = re.compile(
 _ORIGIN_AFTER = re.compile(r"\s+(?:primary|origin)")
 _ORIGIN_BEFORE = re.compile(r"(?:primary|origin)(?: site)?(?: in| is|:)?(?: the)? $")
 _BY_A_SCAN = re.compile(r"(?i)\b(?:ct|mri|pet|scan|ultrasound|imaging)\b(?!.*(?:biops|patholog|diagnos))")
-_ON_A_BRAIN_SCAN = re.compile(
-    r"(?i)\b(?:(?:brain|head) (?:mri|ct)|(?:mri|ct) (?:of the )?(?:brain|head))\b"
-    r"(?:(?!\b(?:ct|pet|scan|for|and)\b)[^,;])*$"
-)
 _MODIFIERS = re.compile(
     r"(?: (?:mass|nodule|lesion|tumor),? (?:biopsy|path\w*)[ -](?:proven|confirmed))?"
     r"(?:\s+(?:invasive|infiltrating|primary|\w+ly differentiated))*\s+"
@@ -70,12 +66,6 @@ def sited_cancers(report: Report) -> Iterator[Fact]:
             cancer = knowledge.named(SITES[site].cancer)
             finer = knowledge.terminology.find(f"{site} {fact.concept.name}")
             yield replace(fact, concept=finer if finer and finer in knowledge.below(cancer) else cancer)
-    for fact in report.cancers:
-        if fact.concept == knowledge.named("metastatic cancer") and not report.is_near("nodes", fact.term, 40):
-            site = "brain" if _ON_A_BRAIN_SCAN.search(fact.before) else site_in(report, heading_of(report, fact))
-            spread = site and knowledge.terminology.find(f"{site.removesuffix(' gland')} metastases")
-            if spread and site != primary_site(report):
-                yield replace(fact, concept=spread)
 
 
 def site_facts(report: Report) -> Iterator[Weighed]:
