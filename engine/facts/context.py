@@ -132,6 +132,8 @@ def _is_told_of_patient(fact: Fact, context: Context, *, is_cancer: bool) -> boo
     if is_report(fact.note.text):
         is_known = is_cancer and (_KNOWN_BEFORE.search(fact.before) or _TREATED_AFTER.match(fact.after))
         return bool(is_known) or (context.past and fact.concept.kind is Kind.PROCEDURE)
+    if fact.concept.kind is Kind.DRUG and fact.sentence[0] > fact.section.start:
+        return True
     is_bare = len(fact.before + fact.after) < LONGEST_BARE_INDICATION and not _NARRATIVE.search(fact.before)
     return context.past or not (is_bare or fact.section.part.kind == "preoperative") or fact.concept.kind is Kind.OTHER
 

@@ -39,7 +39,7 @@ _LONG_AGO = re.compile(
     r"[^,;]{0,30}?\b(?:as\san?\s(?:(?:young\w*|middle.aged)\s\w+|(?:\w+\s)?(?:child|teen\w*|adolescent|infant|neonate|newborn|youngster|youth|toddler|kid|baby|boy|girl|student|soldier))"
     r"|when\s(?:his|her)\s\w+\s(?:was|were)\s(?:born|young|little|small|alive|still|an?\s|in\s\w+\sschool)"
     r"|(?:in|during)\s(?:his\s|her\s)?(?:childhood|adolescence|infancy|youth|teens|college|utero|university|(?:grad\w*|high|middle|medical|law|primary)\sschool|the\s(?:army|navy|military|service))"
-    r"|at\sbirth|while\spregnant\swith\sher|during\s(?:her|a)\s(?:(?!current|this)\w+\s)pregnancy|(?:around|at)\sthe\stime\sof\s(?:his|her)|after\sthe\sbirth\sof"
+    r"|at\sbirth|while\spregnant\swith\sher|during\s(?:her|a)\s(?:(?!current|this)\w+\s)pregnancy|(?:around|at)\sthe\stime\sof\s(?:his|her)|after\s(?:the\sbirth\sof|her\sfirst\s(?:baby|child))"
     r"|(?:while|when)\s(?:s?he\s(?:was\s)?)?(?:living|lived|stationed|in\s(?:vietnam|korea|iraq|afghanistan|prison|school)|serving|deployed|still\sworking)"
     r"|the\syear\s(?:before|after|s?he)\b|(?:during|in|before)\sthe\s(?:\w+\s){0,2}(?:lockdown|pandemic|war)\b"
     r"|(?:before|after|when)\ss?he\s(?:retired|was\sborn|emigrated|immigrated|married|left\sschool)|(?<=back\s)in\sthe\s(?:early\s|late\s|mid.)?(?:'?[6-9]0'?s|(?:seven|eigh|nine)ties)|long\sbefore"

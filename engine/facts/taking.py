@@ -54,6 +54,9 @@ _TO_ANOTHER = re.compile(
 _WAS_GIVEN = re.compile(
     r"\s(?:was|were)\s(?:given|used|tried|administered)\s(?:briefly|once|in|during|at\sthe\stime)\b"
 )
+_WAITS = re.compile(
+    r"\s(once|when|as\ssoon\sas|pending)\s(?!daily|a\b|per\b|every|weekly|nightly|monthly|at\b|in\b|s?he\swas)"
+)
 _DONE = re.compile(r"\s(?:x|×|for)\s?\d[^,;]{0,30},\s(?:now\s)?(done|completed?|finished)\W*\Z")
 _RAN_ITS_COURSE = re.compile(
     r"(?:[/+]\w+)*\s(?:x|×|for)\s?\d+\s?(?:cycles|yrs?|years?|mos?|months?)?,?\s(now|then|followed\sby)\s"
@@ -133,10 +136,14 @@ def therapy_context(fact: Fact, context: Context, *, is_of_cancer: bool = True) 
         return context._replace(past=True)
     cue = listed("words", "intended", _TO_DRUG).search(before) or _WILL_MEET.search(before)
     cue = cue or listed("words", "not_begun", _FROM_DRUG).match(after) or _WOULD.match(after) or _TOPIC.search(before)
+    if not cue and before.endswith(("start ", "starting ", "begin ", "resume ")):
+        cue = _WAITS.match(after)
     if cue and not (is_had or _LATER_CYCLE.search(before)):
         return Context(Assertion.PLANNED, cue[1])
-    if is_of_cancer and fact.section.kind == "plan" and context == Context() and not (is_had or fact.dated):
-        return context if _UNDER_WAY.search(f"{before} {after}") else Context(Assertion.PLANNED, fact.section.heading)
+    if is_of_cancer and context == Context() and not (is_had or fact.dated):
+        is_a_choice = (before.endswith(" or ") or after.startswith(" or ")) and not GIVEN.search(before)
+        if (is_a_choice or fact.section.kind == "plan") and not _UNDER_WAY.search(f"{before} {after}"):
+            return Context(Assertion.PLANNED, "or" if is_a_choice else fact.section.heading)
     if ("admi" in before or "admi" in after) and not (is_had or _ON.search(before)):
         clause = f"{_CLAUSE_END.split(before)[-1]} {_CLAUSE_END.split(after)[0]}"
         return Context(Assertion.PLANNED, "a later admission") if _LATER_STAY.search(clause) else context

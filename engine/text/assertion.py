@@ -115,8 +115,8 @@ def read_around(
         del reaching["planned"]
     if following.get("planned", "").startswith(("next ", "tomorrow")) and holds_any(leading[-4:], "planned", "ending"):
         reaching.pop("planned", None)
-    if can_stop and reaching.get("planned") == "scheduled":
-        # Of a drug, it means at fixed hours.
+    if can_stop and reaching.get("planned") in ("scheduled", "due"):
+        # Of a drug, it means at fixed hours, or its next dose.
         del reaching["planned"]
     if reaching.get("uncertain", "").endswith("about") and leading[-1:] in (["his"], ["her"]):
         del reaching["uncertain"]

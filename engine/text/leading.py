@@ -113,7 +113,7 @@ def _reaches(kind: str, role: str, cue: Cue, words: list[str], following: list[s
     if cue.text in ("?", "non", "pre", "ex", "°", "otherwise"):
         return not between
     joints = [position for position, word in enumerate(between) if word in JOINERS]
-    heads_a_label = kind in ("stopped", "planned") and between[:1] == [":"] and is_drug
+    heads_a_label = between[:1] == [":"] and (cue.text == "ruled out" or (is_drug and kind in ("stopped", "planned")))
     if role == "near" and not heads_a_label:
         if (joints[0] if joints else len(between)) > (2 if kind in ("past", "fresh") else NEAR_WORDS):
             return False

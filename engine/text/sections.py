@@ -91,6 +91,8 @@ def _kind(heading: str) -> str:
     for kind, lists in data_file("sections").items():
         if heading in phrases(lists.get("names", "")) or any(w in heading for w in phrases(lists.get("words", ""))):
             return str(kind)
+        if kind == "family" and heading.startswith("family ") and heading.endswith((" history", " hx")):
+            return "mixed" if "social" in heading or "personal" in heading else "family"
     return ""
 
 

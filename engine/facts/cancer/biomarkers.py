@@ -142,7 +142,8 @@ def _is_cued_by_a_neighbour(fact: Fact) -> bool:
     assertion, cue, before = fact.context.assertion, fact.context.cue, fact.before
     if assertion is Assertion.NEGATED and not fact.context.denied_of:
         item = re.search(rf"(?i:\b{re.escape(cue)})\b([^,]*), (?!.*(?i:\b{re.escape(cue)}\b))", before)
-        return bool(item and cue not in fact.after.lower() and not _OF_GENES.search(item[1]))
+        is_a_result = fact.concept.name == "microsatellite stable"
+        return bool(item and (is_a_result or (cue not in fact.after.lower() and not _OF_GENES.search(item[1]))))
     return assertion is Assertion.STOPPED or (cue == "% of" and bool(re.search("cells|nuclei", before)))
 
 

@@ -36,7 +36,7 @@ _INVOLVED_BEFORE = re.compile(
 )
 _DENIED = re.compile(r"\b(?:no|not|without|none|neither|nor|negative for)\b(?:(?!\bbut\b)[^.;:\n])*$")
 _OF_A_FORM = re.compile(r"\b(?:if|distance|(?:nature|extent|length|location|site|number) of|grade of)\b[^:;]{0,45}$")
-_SURGICAL = re.compile(r"surgical|resection|positive|negative")
+_SURGICAL = re.compile(r"surgical|resection|positive|negative|status")
 _IN_SITU = re.compile(r"in.situ|[dl]cis\b|dysplasia")
 _FINAL = re.compile(r"\bfinal\b(?! diag| path)[^.:]{0,25}$|re-?excision[^.]{0,40}$")
 _YES = re.compile(r"yes|present|(?:ant|post|sup|inf)erior|deep|medial|lateral|left|right|ap[ei]|distal|proximal")
