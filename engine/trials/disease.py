@@ -31,6 +31,8 @@ _ASIDE = re.compile(r"\([^()]*\)")
 _NAMES_A_DISEASE = re.compile(r"(?i)\b(?:syndrome|disease|disorder|deficiency|\w+(?:itis|osis|pathy|emia))s?\b")
 _SAYS_WHO = re.compile(r"(?i)\b(?:diagnos|confirmed|undergo|scheduled|recipient|admitted|hospitali[sz]ed)")
 _SAYS_HOW = re.compile(r"(?i)\b(?:undergo|underwent|scheduled|recipient|elective|planned)")
+_TESTED_NEGATIVE = re.compile(r"(?i)[\w-]+(?=[ -](?:(?:sero)?negative|uninfected))")
+_RISK_FACTORS = re.compile(r"(?i)^(?:(?!\b(?:with|and)\b).)*following risk factors:$")
 _COHORT = re.compile(r"(?i)\W*(?:cohort|group|arm|part|stratum)\b")
 _NOT_ASKED = re.compile(
     r"(?i)\b(?!triple)[\w-]+(?: antibod\w+| antigen| test| serology)?[ -]"
@@ -53,12 +55,27 @@ def find_disease(title: str, criteria: Sequence[Criterion], knowledge: Knowledge
     if names and (others := [each for text in cohorts for each in _diseases_in(text[:CHARACTERS_READ], knowledge)]):
         names = tuple(dict.fromkeys([*names, *_names(others, knowledge)]))
     concepts = [*filter(None, map(knowledge.terminology.find, names))]
+    if _is_for_those_without(concepts, criteria, knowledge):
+        return ()
     if not concepts or not all(is_barely_known(each, knowledge) for each in concepts):
         return names
     if not any(organs_of(each, knowledge) for each in concepts):
         return ()
     # Its chart may name only what is to be done about it.
     return tuple(dict.fromkeys([*names, *_operations_in(title, knowledge)]))
+
+
+def _is_for_those_without(diseases: Sequence[Concept], criteria: Sequence[Criterion], knowledge: Knowledge) -> bool:
+    """Whether an inclusion asks for a negative test for them, or lists them among risk factors."""
+    inclusions = [each.question[:CHARACTERS_READ] for each in criteria if each.role == "inclusion"]
+    tested = (said[0] for text in inclusions for said in _TESTED_NEGATIVE.finditer(text))
+    denied = {each for text in tested for each in _diseases_in(text, knowledge)}
+    at = next((at for at, text in enumerate(inclusions) if _RISK_FACTORS.search(text)), None)
+    earlier = [each for text in inclusions[:at] for each in _diseases_in(text, knowledge)]
+    is_only_risk = at is not None and not any(
+        knowledge.are_related(one, other) for one in earlier for other in diseases
+    )
+    return bool(diseases) and (set(diseases) <= denied or is_only_risk)
 
 
 def _operation(criteria: Sequence[Criterion], knowledge: Knowledge) -> tuple[str, ...]:

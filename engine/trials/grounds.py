@@ -119,7 +119,7 @@ class NamedGrounds:
         leaf, concept = ground.target.condition, finding.concept
         names = [root for root in ground.target.roots if concept in self._knowledge.below(root)]
         name = min(names, key=lambda root: len(self._knowledge.below(root)), default=None)
-        if name and not leaf.only_with and self._is_the_trials_own(concept, name, ground.own):
+        if name and leaf.only_with in ((), ("acute",)) and self._is_the_trials_own(concept, name, ground.own):
             return Doubt.OWN
         if name in ground.asked and not (leaf.only_with or leaf.within or leaf.check):
             return Doubt.OWN
@@ -138,7 +138,8 @@ class NamedGrounds:
     def _is_sound_denial(self, ground: Ground, finding: Finding) -> bool:
         """A denial is of its day, and a trial's disease is often one that the patient had not had before."""
         criterion, concept, knowledge = ground.criterion, finding.concept, self._knowledge
-        if finding.out_of_window and not ground.target.condition.within:
+        # What was last told of before the window may have happened again, or may yet be done.
+        if finding.out_of_window and not (ground.target.condition.within and concept in knowledge.episodes):
             return False
         if concept.kind is Kind.CONDITION and concept not in ground.target.roots and concept not in knowledge.habit_of:
             return False
@@ -244,7 +245,8 @@ class NamedGrounds:
             or says("taken_back", "chart").search(_CLAUSE_END.split(fact.after)[0])
         ):
             return False
-        if fact.concept.kind is not Kind.DRUG and not (leaf.phrases and _only_says("talked_of", fact)):
+        is_treatment = fact.concept.kind is Kind.DRUG or finding.concept in self._knowledge.cancer_therapies
+        if not is_treatment and not (leaf.phrases and _only_says("talked_of", fact)):
             return True
         if finding.concept not in ground.target.roots and says("incidental", "chart").search(fact.statement):
             return False

@@ -35,6 +35,7 @@ _IN_ONE_CASE = re.compile(
     r"(?i)\b(?:if no|in the absence of|(?:for|in) (?:patient|subject|participant|those)s? without)\b"
 )
 _BORDERLINE = re.compile(r"(?i)\b(?:stage (?:IIB|2B|III|3)|unresectable|inoperable)")
+_DESPITE = re.compile(r"(?i)\b(?:despite|in spite of|while on)\b[^.;]*(?:\d|\b(?:two|three|four)\b)")
 _EARLY = re.compile(r"stage (?:0|II?)(?![IV])")
 _DENIED = re.compile(r"(?i)\b(?:no|not|without|free|risk|nor)\b[^.;]*$")
 
@@ -232,12 +233,13 @@ class Misgivings:
             # Tables that turn ECOG into Karnofsky differ by ten points.
             return Doubt.GUESSED if target.admits(amount._replace(high=amount.high + 10)) is None else None
         is_cancer_trial = bool(ground.own) and ground.own <= self._tumors
-        is_plain = len(target.bounds) > 1 or (is_cancer_trial and finding.concept in self._organ_function)
+        is_plain = len(set(target.bounds.values())) > 1 or (is_cancer_trial and finding.concept in self._organ_function)
         if target.lab and _LOST_SIGN.search(ground.hedges.sentence) and not is_plain:
             return Doubt.GUESSED
         if target.lab and says("earlier").search(ground.hedges.sentence):
             return Doubt.UNTIMELY
-        if criterion.role == "exclusion" and self._was_a_test_dropped(ground):
+        is_on_terms = _DESPITE.search(ground.hedges.sentence)
+        if criterion.role == "exclusion" and (is_on_terms or self._was_a_test_dropped(ground)):
             return Doubt.READ_IN_PART
         # "Adequate organ function" was read with the usual limits, which may not be this trial's.
         if target.lab and _USUAL.search(criterion.question) and not re.search(r"\d", criterion.question):
@@ -276,6 +278,9 @@ def _of_person(ground: Ground) -> Doubt | None:
         return Doubt.FOR_SOME
     if criterion.unread and ground.hedges.allows:
         return Doubt.EXCEPTION
+    # "Women under 50 who have had no mammogram" is one of the groups that a trial takes.
+    if is_inclusion and leaf.bounds.keys() == {"below"} and " who " in criterion.question:
+        return Doubt.CHOICE
     is_guessed = (leaf.bounds.keys() == {"at_most"} or criterion.unread) and _LOST_SIGN.search(criterion.question)
     is_no_age = len(criterion.question.split()) > LONG and not _OF_AGE.search(criterion.question)
     return Doubt.GUESSED if leaf.bounds and (is_guessed or is_no_age) else None

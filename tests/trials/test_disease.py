@@ -46,6 +46,8 @@ def trial(cli, title, conditions, *inclusions, **more):
             ["Adult"],
             "partially edentulous jaw or dental implants",
         ),
+        ("Drug A", ["HIV Infections"], ["HIV negative", "Lives where HIV infection is common"], "none"),
+        ("Drug A", [], ["Has one of the following risk factors:", "History of breast cancer"], "none"),
         ("Drug A", [], ["Gout, and gives consent"], "gout"),
         ("Drug A", [], ["Adult", "Brain metastases are allowed if stable"], "none"),
     ],
@@ -116,6 +118,13 @@ def test_a_case_in_unknown_words_is_not_set_apart(cli):
     trial(cli, "Drug A", ["Major Depression"], "Major depression")
     screen(cli, "2024-06-01")
     assert list(listed(cli, "no-sign")) == ["call"]
+
+
+def test_the_attack_for_which_a_patient_is_seen_is_no_earlier_one(cli):
+    add_notes(cli, note("p", 1, "2024-05-30", "Admitted today with acute diverticulitis."))
+    trial(cli, "Drug A", ["Diverticulitis"], "Diverticulitis", "No acute diverticulitis in the past 3 months")
+    screen(cli, "2024-06-01")
+    assert list(listed(cli, "candidates")) == ["p"]
 
 
 def test_the_trials_own_disease_excludes_no_one(cli):

@@ -130,6 +130,10 @@ E | CNS metastases. Treated brain mets are allowed if stable | Stable brain mets
 E | Contraindication to anticoagulation (i.e., heparin or warfarin) | Takes warfarin. |
 E | Hepatitis B | Completed a three shot series for hepatitis B. | Chronic hepatitis B.
 I | Surgery | No surgery. |
+E | Blood pressure > 140/90, despite three or more drugs | BP 148/82. |
+I | No prior chemotherapy | Time for her first chemotherapy. | Completed chemotherapy in 2021.
+I | Hamilton Depression Rating Scale = 18 | HAMD 22. |
+I | Women younger than 50 who have never had a zibbing of the chest | A 54-year-old woman. |
 E | Age >= 18 years | A 40-year-old man. |
 """
 
