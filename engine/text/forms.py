@@ -29,6 +29,9 @@ _LEADING_ANSWER = re.compile(
 )
 # With nothing between its fields, a form is known by having several answers, and by opening or ending with one.
 _BARE_ANSWER = re.compile(r"(?<![\w/'.-])(yes|no|y|n|denied)(?![\w/'-])|\( ?([-+]) ?\)")
+_STATEMENT = re.compile(
+    r"(?!\W*(?:ha[sd]|have|is|was|any|do|does|did)\s(?:you|the|s?he)\b).*\b(?:has|with|show[se]|reveal|diagnosed)"
+)
 _SET_OFF = re.compile(r"[\[(]|[yn]\w* [-/]")
 _BOX_BETWEEN = re.compile(r"[\Wx]*|\sor\s")
 _QUESTION_GOES_ON = r"[^.?:\n]{0,90}+(?:\? \([^()\n]{1,30}\)|(?=\?))"
@@ -57,8 +60,14 @@ def field_answer(folded: str, term: tuple[int, int], sentence: tuple[int, int], 
     if not (found := field.match(folded, term_end, reach)):
         return None
     answer = " ".join(found["answer"].split())
+    if _needs().get(answer, "") not in folded[term[0] : found.start("answer")]:
+        return None
     # With no mark between them, a word on the next line may be anything.
-    if found["weak"] and (len(answer) == 1 or folded[found.end() : found.end() + 1] not in ".\n"):
+    if found["weak"] and (
+        len(answer) == 1
+        or folded[found.end() : found.end() + 1] not in ".\n"
+        or _STATEMENT.match(folded, sentence[0], term[0])
+    ):
         return None
     return kinds[answer], answer
 
@@ -107,6 +116,13 @@ def stem_over(text: str, item_start: int) -> str:
         if (said := line.lower()).endswith(_STEM_ENDS) or said in _BARE_STEMS or " of the following " in said:
             return line.rstrip(" .-").rpartition(". ")[2]
     return ""
+
+
+@cache
+def _needs() -> dict[str, str]:
+    return {
+        answer: words for words, listed in data_file("cues")["answers_only_to"].items() for answer in phrases(listed)
+    }
 
 
 @cache
