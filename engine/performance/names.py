@@ -34,7 +34,7 @@ _SCALE_IN_NAME = {scale: re.compile(rf"(?<![a-z])(?:{pattern})") for scale, patt
 _FRAGMENTS = (
     *("COG", "ecog", "Ecog", "ECoG", "E.C.O", "EGOC", "ECGO", "EGOG"),
     *("astern Co", "astern co", "ASTERN CO", "erative Onc", "ubrod", "UBROD", "WHO", "OMS", "orld Health"),
-    *("Karn", "KARN", "karn", "KPS", "kps", "Kps", "K.P.S", "anofsk", "IK "),
+    *("Karn", "KARN", "karn", "KPS", "kps", "Kps", "K.P.S", "anofsk", "IK ", "ＣＯＧ", "ＰＳ"),
     *("rforma", "RFORMA", "rfoman", "erf ", "erf. ", "ERF ST", "ERF. S", "P.S", "P/S", "Ps ", "\nps", "(ps"),
     *(f"PS{after}" for after in " ,:=-()\t\r\n*01234?\xa0\u202f"),
     *(f" ps{after}" for after in " :01234"),

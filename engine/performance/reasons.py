@@ -130,6 +130,8 @@ def _impersonal(folded: str, statement: Statement, value: Value) -> str:
         and (cue.kind == "study" or not _IS_GLOSS.search(folded, value.end, cue.start))
     ):
         return because(GROUP, cue)
+    if {"group", "generic"} <= statement.kinds and "patient" not in statement.kinds:
+        return GROUP
     if _ANY_PATIENT.match(folded, value.end) and " would " in folded[slice(*statement.sentence)]:
         return GROUP
     if "order" in statement.kinds and _ON_DECLINE.search(folded, statement.sentence[0], statement.name.start):

@@ -14,7 +14,8 @@ LONGEST_BLOCK = 320
 NEAREST_SUBJECT = 25
 
 SCORE_NOUN = (
-    r"\b(?:scores?|grade|value|level|category|rating|result|answer|response|number|choice|selection|status|data)\b"
+    r"\b(?:scores?|grade|value|level|category|rating|result|answer|response|number|choice|option|selection|status"
+    r"|data)\b"
 )
 _RESULT = re.compile(
     rf"{SCORE_NOUN}(?: \([^()]{{1,20}}\))?(?: (?:today|at this visit|selected|recorded|obtained))?"
@@ -47,7 +48,7 @@ _JUDGES = r"(?:call|put|rat|scor|grad|plac|class|mak|giv|assess|record|mark|esti
 _VERDICT = re.compile(
     r"\b(?:(?:is|s?he's|now|actually|remains|still|is\s\w+ly|make|more\slike|closer\sto|scores|rates|equates\sto|left\sas)\san?"
     r"|(?:fits|matches|corresponds\sto)\sgrade"
-    rf"|(?P<person>{_JUDGES}\s(?:him|her|the\s(?:patient|veteran))|(?:subject|patient|pt|veteran|s?he)\sscore[sd])"
+    rf"|(?P<person>{_JUDGES}\s(?:him|her|the\s(?:patient|veteran))|(?:subject|patient|pt|veteran|s?he|m(?:rs?|s)\.?\s[\w-]+)\sscore[sd])"
     r"(?:\s(?:down|today|now|as|at|an?|about|around|grade|score\sof))*"
     rf"|{_JUDGES}\s(?:this|it|that)\s(?:as|at)(?:\san?)?"
     r"|(?:make|strike|scratch)\sthat,?|correction,|corrected\sto|should\sread|correct\s\w+\s(?:is|should\sbe)"

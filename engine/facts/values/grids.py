@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from chartsift.engine.facts.values.cells import RULES, Span, cells_of, line_around, lines_below
-from chartsift.engine.facts.values.marks import marked_column, ticks_in
+from chartsift.engine.facts.values.marks import BOX, marked_column, ticks_in
 from chartsift.engine.facts.values.occasions import date_of, is_occasion, oldest_first
 from chartsift.engine.records import Note
 from chartsift.engine.text.dates import Dated
@@ -36,7 +36,7 @@ def marked_beneath(folded: str, labels: Sequence[int]) -> list[int]:
 
 def _rows_marked(folded: str, labels: Sequence[int]) -> Iterator[tuple[Span, int | None]]:
     start, end = line_around(folded, labels[-1])
-    if start <= labels[0]:
+    if start <= labels[0] and not BOX.search(folded, start, end):
         columns = [label - start for label in labels]
         for row in lines_below(folded, end):
             yield row, marked_column(folded[start:end], columns, folded[slice(*row)])

@@ -43,6 +43,7 @@ _NO_WORDS = re.compile(rf"(?>(?:[\W_xo]|{GRADE_PREFIX}|yes|no|[a-f][.)]|(?<!/)(?
 _PIECE = re.compile(r"(?P<gap>[ \t]*\n[ \t]+|[ \t]*)(?P<words>(?:[^ \t\n.)]|[.)](?!\.?\s)|[ ](?![ \n]))+[.)]*)")
 _MARK_ALONE = re.compile(r"\W*(?:(?:xx?|y|yes|selected|checked|ticked|circled|current|applies|this|patient|pt)\W*)*")
 _SCORE_LINE = re.compile(r"(?:^|[\n.]|\s\s)\W*+(?P<words>(?:[a-z']+(?>(?:[ :=*_\[(-]|\.\.+)+)){1,7}?)(?=\d)")
+_ANOTHER_FIELD = re.compile(r": *[a-z]+  +[a-z]")
 _SCORE_ABOVE = re.compile(r"(?P<words>\b(?:patient|pt|veteran)[a-z' ]{3,25}[:=] *)\d0?%?\s+\Z")
 _NUMBER_ALONE = re.compile(r" *\n[\s\[(*]*(?=\d0?[\])*]* *(?:\n|$|<))")
 _OF_THE_PATIENT = re.compile(r"\b(?:selected|circled|ticked|chosen|patient|pt|veteran|s?he|today|current)\b")
@@ -220,7 +221,7 @@ def _score_line(folded: str, name: Name, end: int) -> Value | None:
         return _value_at(folded, name, alone.end())
     following = folded[end : end + LONGEST_PREAMBLE // 2]
     for line in _SCORE_LINE.finditer(following):
-        if _names_no_other_measure(line["words"]):
+        if not _ANOTHER_FIELD.search(line["words"]) and _names_no_other_measure(line["words"]):
             value = _value_at(folded, name, end + line.end())
             if value and (ends_phrase(folded, value) or is_placed_in_time(folded, value) or ":" in line["words"]):
                 return value

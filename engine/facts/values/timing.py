@@ -26,6 +26,7 @@ _HEADING = re.compile(
 )
 _OPENS_BRACKET = re.compile(r"\([^()]*\Z")
 _LOOKING_BACK = re.compile(r"\((?:was|prev\w*|prior)\b[^()]*\Z")
+_COMPARED = re.compile(r"\bcompared (?:to|with) \d[^;,]* and \Z")
 _TIMES = frozenset(("now", "later", "onset", "past"))
 _PARTING = re.compile(r"[,;]|\((?![^()]*\))|\b(?:and|but|to|from|then|now|which|compared|versus|vs|having)\b|->|→|\. ")
 _CLAUSE_END = re.compile(r"[,;]|\b(?:and|but|with|so|which|who|due|because|despite|s/p)\b")
@@ -95,7 +96,8 @@ def moments(note: Note, folded: str, values: Sequence[tuple[Statement, Value]]) 
         shares = index and values[index - 1][0].sentence == statement.sentence
         if shares and not moment.time and not moment.stated and values[index - 1][1].scale != value.scale:
             moment = found[-1]
-        if shares and not moment.time and _looks_back(folded, statement, value, moment):
+        is_compared = shares and moment.time != "now" and _COMPARED.search(folded, first, value.start)
+        if is_compared or (shares and not moment.time and _looks_back(folded, statement, value, moment)):
             moment = replace(moment, time="past")
         # In "was 2, now 3", the first is not today's.
         if shares and moment.time == "now" and found[-1].in_story and not found[-1].time:
