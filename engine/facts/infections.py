@@ -34,7 +34,7 @@ _SEROLOGY = re.compile(
     rf"(?:[ \t|]+(?:(?P<positive>reactive|positive)|{_NEGATIVE}))?\b(?! (?!on |in |and )[a-z]{{2}})"
 )
 _OTHER_TEST = (
-    r"hiv|hbv|hcv|hav|hep(?:atitis)?(?: [abc]\b| panel)|[abc]\b|hbsag|anti-h[bc]\w+|rpr|vdrl|syphilis"
+    r"hiv|hbv|hcv|hav|hep(?:atitis)?(?: [abc]\b| panel)|hepatitis|[abc]\b|hbsag|anti-h[bc]\w+|rpr|vdrl|syphilis"
     r"|gc\b|ct\b|gonorrh\w+|chlamydia|quantiferon|tb\b|cmv|ebv|htlv|serolog\w+"
 )
 _SHARED_RESULT = re.compile(

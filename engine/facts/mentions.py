@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from chartsift.engine.facts.context import context_of
+from chartsift.engine.facts.course_words import drugs_named
 from chartsift.engine.facts.courses import read_course
 from chartsift.engine.facts.drinks import HEAVY, LIGHT, drinks_a_week
 from chartsift.engine.facts.events import date_elsewhere, date_event
@@ -17,12 +18,13 @@ from chartsift.engine.text.assertion import Context
 from chartsift.engine.text.dates import dates_in
 from chartsift.engine.text.sections import section_at
 from chartsift.engine.text.sentences import sentence_around
+from chartsift.engine.text.spacing import fold
 
 # These carry a statement on into the next sentence or line: "She smoked. She quit in 1990."
 _GIVES_UP = re.compile(
     r"\s*\(?(?:(?:he|she|the patient|patient|pt)\s+)?(?:has\s+(?:been\s+)?)?"
     r"(?:quit|gave up|stopped|not taking|sober|none since|last use|status: ?(?:inactive|discontinued|stopped))"
-    r"\b[^.\n]{0,40}",
+    r"\b(?: (?:taking|using|the|his|her)\b)* ?(?P<rest>[^.\n]{0,40})",
     re.IGNORECASE,
 )
 _OTHER_HABIT = re.compile(r"(?i)\b(?:smok\w+|tob\w*|cig\w*|ppd|drugs?|marijuana|coffee|caffeine|soda|water|tea)\b")
@@ -40,7 +42,8 @@ def mentioned_facts(note: Note, order: int, hits: Iterable[Hit], knowledge: Know
             sentence = sentence_around(text, start, end)
         fact = Fact(note, order, concept, (start, end), sentence)
         is_habit = concept in knowledge.habit_of
-        if (is_habit or concept.kind is Kind.DRUG) and (sequel := _GIVES_UP.match(text, sentence[1])):
+        sequel = _GIVES_UP.match(text, sentence[1]) if is_habit or concept.kind is Kind.DRUG else None
+        if sequel and not _is_of_another_drug(fact, sequel.span("rest"), knowledge):
             fact.sentence = sentence[0], sequel.end()
         fact.section = section_at(text, start)
         if dates := dates_in(text, *fact.sentence, note.date):
@@ -62,6 +65,11 @@ def mentioned_facts(note: Note, order: int, hits: Iterable[Hit], knowledge: Know
         elif is_habit and not fact.context.cue and _BARE_LABEL.match(fact.after):
             fact.context = Context(Assertion.SET_ASIDE, "a heading")
         yield fact
+
+
+def _is_of_another_drug(fact: Fact, given_up: tuple[int, int], knowledge: Knowledge) -> bool:
+    named = drugs_named(fold(fact.note.text), *given_up, knowledge)
+    return any(start == given_up[0] and not knowledge.are_related(drug, fact.concept) for start, _, drug in named)
 
 
 def _drinks_of(fact: Fact) -> float | None:

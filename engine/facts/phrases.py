@@ -89,7 +89,7 @@ def _forms_of(concept: Concept, terminology: Terminology, *, is_sited: bool) -> 
         if not 0 < len(words) <= MOST_WORDS or any(sense.guard for sense in terminology.senses[key]):
             continue
         is_named = _NAMES_A_CLASS.search(key) and not words[-1].endswith(word_list("describing"))
-        is_named = is_named or (site and site.name in word_list("too_wide"))
+        is_named = is_named or (site is not None and site.name in word_list("too_wide"))
         if is_named or any(len(word) < 4 or word.removesuffix("s") in word_list("idiomatic") for word in words):
             continue
         inflects = words == [key] and key.endswith(tuple(_inflections())) and len(key) > 5

@@ -69,6 +69,9 @@ _UNDER_WAY = re.compile(
 _TAKEN_IF = re.compile(
     r"(?i)\b(?:takes|taking|uses|using|on|has|cont\w*|hold|stop|skip|[a-z]+crease|reduce|d/c|discontinue|wean)\b"
 )
+_GOES_ON = re.compile(
+    r"(?i)\W*(?:s?he |patient )?(?:continues?|start|resume|takes|keep taking|still|now|currently)\b(?! date)"
+)
 _ORDERS = re.compile(r"\b(?:plan|will|take|give|rx)\b")
 _IS_OVER = re.compile(r"\b(?:since|(?:19|20)\d\d)\b")
 _EARLIER_THERAPY = re.compile(
@@ -105,7 +108,7 @@ def drug_context(fact: Fact, context: Context, before: str, *, is_of_cancer: boo
     is_listed = not has_dose and (section == "allergies" or _is_among_allergies(fact))
     if is_listed and not _TOLERATED.match(fact.after):
         return Context(Assertion.ALLERGY, heading if section == "allergies" else "allergies")
-    if section == "past_medications" and not context.cue:
+    if section == "past_medications" and not (context.cue or _GOES_ON.match(fact.before)):
         return Context(Assertion.STOPPED, heading)
     if section in ("medications", "given_once"):
         return context._replace(past=section == "given_once" or (context.past and bool(GIVEN.search(before))))

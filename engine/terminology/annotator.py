@@ -23,6 +23,8 @@ _BREAK = re.compile(
     """,
     re.VERBOSE,
 )
+# "Non-ischemic colitis" is colitis, so the shorter term is to be found. A "non-cigarette smoker" need not smoke.
+_OF_ANOTHER_KIND = re.compile(r"(?i)(?<=\bnon[- ])(?!.*(?:smok|drink|us(?:er?|ing)s?\b))")
 # The table of a DFA is the fastest to scan with, but it takes about 2 KB and 20 µs for each pattern.
 _MOST_FOR_A_DFA = 12_000
 _SPACE = ord(" ")
@@ -86,12 +88,15 @@ class DictionaryAnnotator:
             if last <= taken:
                 continue
             start, end = place(first + 1) - 1, place(last - 2)
-            if self._is_phrase[pattern] and _BREAK.search(text, start, end):
+            is_phrase = self._is_phrase[pattern]
+            if is_phrase and _BREAK.search(text, start, end):
                 continue
             for concept, guard in self._meanings[pattern]:
                 if guard is None or guard.allows(text, start, end):
                     if concept is None:
                         taken = last
+                    elif is_phrase and concept.kind is Kind.CONDITION and _OF_ANOTHER_KIND.match(text, start, end):
+                        break
                     elif not hits or hits[-1].end <= start:
                         hits.append(Hit(concept, start, end))
                         taken = last

@@ -8,6 +8,7 @@ from chartsift.engine.text.relatives import is_subject
 NEAR_WORDS, LONGEST_LIST_ITEM = 6, 5
 _LEADING = ("before", "near", "stops", "new_statements", "descriptors", "verbs", "ignored", "relatives")
 _SEEN = frozenset({"seen", "identified", "noted", "present", "visualized", "appreciated"})
+_ADJACENT = ("?", "non", "pre", "ex", "°", "otherwise")
 _EITHER = frozenset({"or", "nor"})
 
 
@@ -31,7 +32,7 @@ def reaching_forward(words: list[str], following: list[str], *, is_drug: bool = 
                 del open_cues[kind]
             elif role == "relatives" and is_subject(words, cue):
                 open_cues[kind] = cue, "before"
-            elif role in ("before", "near"):
+            elif role in ("before", "near") and not (kind in open_cues and _is_in_a_name(cue, words)):
                 open_cues[kind] = cue, role
         if ("stopped", "near") in cue.roles and is_only_intended(words, cue):
             for kind in ("stopped", "negated", "planned"):
@@ -41,6 +42,13 @@ def reaching_forward(words: list[str], following: list[str], *, is_drug: bool = 
         for kind, (cue, role) in open_cues.items()
         if _reaches(kind, role, cue, words, following, is_drug) or (is_drug and _heads_bare_list(cue, words, following))
     }
+
+
+def _is_in_a_name(cue: Cue, words: list[str]) -> bool:
+    """In "no non-calcified nodule" and "no gram-negative sepsis", the "no" still holds."""
+    if cue.text == "negative":
+        return words[cue.start - 1].isalpha() and JOINERS.isdisjoint(words[cue.start - 1 :])
+    return cue.text in _ADJACENT and cue.end < len(words)
 
 
 def _heads_bare_list(cue: Cue, words: list[str], following: list[str]) -> bool:
@@ -110,7 +118,7 @@ def _reaches(kind: str, role: str, cue: Cue, words: list[str], following: list[s
         return is_label or (not between and words[cue.start - 1 : cue.start] in ([], [","], [";"]))
     if cue.text == "since" and between[:1] and between[0][0].isdigit():
         return False
-    if cue.text in ("?", "non", "pre", "ex", "°", "otherwise"):
+    if cue.text in _ADJACENT:
         return not between
     joints = [position for position, word in enumerate(between) if word in JOINERS]
     heads_a_label = between[:1] == [":"] and (cue.text == "ruled out" or (is_drug and kind in ("stopped", "planned")))

@@ -6,6 +6,6 @@ UNIT = (
     rf"(?:(?:{_POWER}|k|thou|cells|copies|[mµμunp]?(?:g|gm|mol|eq|iu|u)|mcg|units|ml|micro\s?mol)?\s*{_PER}"
     r"(?:\s*/\s*1\.73\s*m\^?[2²])?"
     r"|kg\s*/\s*m\^?[2²]|mm\s*/\s*h(?:r|our)?|mg\s*/\s*g|pack[ -]years?"
-    rf"|{_POWER}|m?g?%|percent|mm\s?hg|°\s?[cf]|degrees\s+[cf]\w*|kg|kilo(?:gram)?s?|lbs?|pounds|cm|inches|msec|ms|bpm"
+    rf"|{_POWER}|m?g?%|percent|mm\s?hg|°\s?[cf]|degrees\s+[cf]\w*|kg|kilo(?:gram)?s?|lbs?|pounds|cm|inches|milliseconds|msec|ms|bpm"
     r"|mm|ml|k)(?![a-z])"
 )

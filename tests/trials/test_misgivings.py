@@ -81,6 +81,9 @@ E | Prior topiramate | Topiramate was reviewed as an option. | Tried topiramate.
 E | Antibiotics within 7 days | In the past she has been on penicillin. | She is on penicillin.
 E | Chemotherapy within 4 weeks | Carboplatin on 2/1/2024. | Carboplatin on 5/21/2024.
 E | Prior vincristine | Vincristine and prednisone will start after consent. | Received vincristine in 2021.
+E | Compulsorily detained for treatment of a psychiatric or physical (eg, infectious disease) illness | Hepatitis B. |
+E | Prior chemotherapy | Cisplatin was discussed. | Lobectomy followed by four cycles of adjuvant cisplatin.
+E | Prior vinorelbine | Four cycles of adjuvant vinorelbine are advised. | Lobectomy, then four cycles of vinorelbine.
 E | Prior bevacizumab | Plan: paclitaxel with bevacizumab on trial. | Plan: continue bevacizumab.
 E | Pregnant | Will take aspirin once pregnant. | She is 12 weeks pregnant.
 E | Pregnant, or of childbearing potential and not using contraception | Not pregnant. | She is 12 weeks pregnant.

@@ -72,7 +72,9 @@ class Reader:
         try:
             if asks := phrase.having("ask"):
                 ages = [bound for bound in ages if phrase.words.index(bound) < phrase.words.index(asks[0])]
-                asked = any_of([self._ask(phrase), self._examples(phrase)])
+                # The illnesses for which someone may be detained are no examples of being detained.
+                is_of_liberty = any(word.value in listed("of_liberty") for word in asks)
+                asked = any_of([self._ask(phrase), None if is_of_liberty else self._examples(phrase)])
                 return all_of([self._age(phrase, ages) if ages else None, self._score_before(asks[0], phrase), asked])
             own = self._defined(phrase) or self._with_examples(self._thing(rest), rest)
             # In a long exclusion, "should have LVEF over 50%" is a proviso, and no ground to exclude.

@@ -26,7 +26,10 @@ def is_age(bound: Word, phrase: Phrase) -> bool:
         return is_time or not (limits.unit or phrase.is_measured)
     named = next((index for index, word in enumerate(phrase.words) if word.role in NAMES), len(phrase.words))
     is_of_person = phrase.words.index(bound) < named and (phrase.having("age") or not phrase.is_measured)
-    is_plausible = limits.unit.startswith("y") or (not limits.unit and 10 < min(limits.bounds.values()) < 120)
+    # In "walks 20-100 m", the word after the figure is a unit that is not known.
+    following = phrase.words[phrase.words.index(bound) + 1 :][:1]
+    is_bare = not (limits.unit or any(word.role == "unknown" for word in following))
+    is_plausible = limits.unit.startswith("y") or (is_bare and 10 < min(limits.bounds.values()) < 120)
     return bool(is_of_person and is_plausible)
 
 

@@ -20,6 +20,7 @@ from chartsift.engine.records import Assertion
 from chartsift.engine.terminology.annotator import DictionaryAnnotator
 from chartsift.engine.terminology.concepts import Kind, Terminology
 from chartsift.engine.text.assertion import Context
+from chartsift.engine.text.spacing import fold
 
 LONGEST_RESULT = 320
 _ANSWERED = re.compile(r"(?!\W*\w+ control)(?:[^.,;]{0,30}:|\W*(?:pos|neg))")
@@ -65,6 +66,16 @@ _LIST_HEAD = re.compile(
     r"(?:(?P<negative>\bno\b[^.:\n]{0,90}(?:alteration|mutation|variant|fusion|rearrangement|change|abnormalit)"
     r"|negative|no(?:t|ne) (?:detected|identified)|wild.?type)|(?:alteration|mutation|pathogenic variant)s? "
     r"(?:detected|identified|found)|mutations|mutated|positive)[^.:\n]{0,60}(?:[:\n(]|\b(?:on|by) )[\s•*-]*\Z"
+)
+_LABEL = (
+    r"(?:(?:variant|mutation|alteration|gene|marker|hotspot)s? )?"
+    r"(?:(not (?:detected|identified|found|seen|present)|wild.?type)"
+    r"|(?:not )?(?:tested|assayed|analy[sz]ed|interrogated|covered|assessed)|failed)"
+)
+_ITEM = r"(?:(?!\b(?:but|positive|detected|present)\b)(?:[^:.\n]|\.\S))"
+# A variant is named in what a report lacks, and in what its test looks for.
+_UNDER_LABEL = re.compile(
+    rf"(?:(?:\A|\n|\. ) *{_LABEL}:\s*{_ITEM}*|(?:\A|\n\n) *{_LABEL}:?(?:\n{_ITEM}+)*\n{_ITEM}*)\Z"
 )
 _RESULT = r"(?i:pos(?:itive)?\b|neg(?:ative)?\b|equivocal|[<>]?\d+ ?%|[0-3]\+|0\b|[+-](?!\w))"
 _ROW_OF_RESULTS = re.compile(
@@ -168,6 +179,9 @@ def _reading(fact: Fact, terminology: Terminology) -> MarkerResult:
             name, end = f"{name} fusion", partner.end() if partner else end
     after = _own_column(fact, terminology) or text[end : end + LONGEST_RESULT]
     reading = reading_of(marker, fact.before.lower(), name, _until_next_marker(fact, after, terminology))
+    if reading.weight == NAMED and (label := _UNDER_LABEL.search(fold(text), max(0, start - LONGEST_RESULT), start)):
+        is_lacking = label.lastindex and reading.result
+        return reading._replace(result="negative", weight=STATED) if is_lacking else reading._replace(result="")
     if reading.weight or not _LIST_GOES_ON.match(after):
         return reading
     earlier = text[max(0, start - LONGEST_RESULT) : start]

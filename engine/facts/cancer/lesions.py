@@ -33,6 +33,8 @@ _NO_DISEASE = re.compile(
     r"(?:\w+,? ){0,3}?(?:disease|tumou?r|malig)"
 )
 _NED = re.compile("NED")
+_OF_HISTORY = re.compile(r"(?i)\b(?:pmh|remote|(?:resected|excised|removed|treated|cured) (?:in )?\d{4})\b")
+_PAST_HISTORY = re.compile(r"\b(?:p[ms]hx?|past (?:medical|surgical) history)\b.*")
 _IN_ONE_PLACE = re.compile(r"(?i) (?:in|within|at|progression|elsewhere|outside)\b(?! the chest, abd| this time)")
 _NOTHING = re.compile(r"\b(?:nothing|none|no(?: longer)?|without|lacks?|(?:not|n't) (?:have|meet))\b[^.,;:\n]{0,45}$")
 _TARGET = re.compile(
@@ -99,7 +101,9 @@ def _cleared(report: Report) -> Iterator[Weighed]:
         is_of_cancer = report.cancers or said.name == "NED" or words("imaging").search(report.text)
         is_partial = _IN_ONE_PLACE.match(said.after) or "patholog" in match[0] or report.is_pathology
         if is_of_cancer and not (is_partial or words("going_on").search(said.after.lower().partition(" no ")[0])):
-            yield _weighed(report, match.span(), SEEN, is_measurable=False)
+            # A history may list another cancer, or an earlier remission of this one.
+            is_history = said.section.kind == "history" or _OF_HISTORY.search(said.before)
+            yield _weighed(report, match.span(), OF_A_PART if is_history else SEEN, is_measurable=False)
 
 
 def _sizes(report: Report) -> Iterator[Weighed]:
@@ -137,5 +141,5 @@ def _is_gone(report: Report, said: Fact) -> bool:
     """It was measured long ago, or the note goes on to tell of its removal."""
     is_old = said.date and report.note.date and report.note.date - said.date > OLDEST_SCAN
     before = re.split(r"\b(?:now|new)\b", said.before.lower())
-    later = words("other_surgery").sub("", before[-1] + report.text[said.term[1] :])
+    later = words("other_surgery").sub("", _PAST_HISTORY.sub("", before[-1] + report.text[said.term[1] :]))
     return bool((is_old and len(before) == 1) or words("removed").search(later))

@@ -68,6 +68,9 @@ def reading_of(marker: str, before: str, name: str, after: str) -> MarkerResult:
     own = "" if marker == "microsatellite stable" else _own_words(name, after)
     lead = _LEAD.search(before)
     tokens, end = _tokens(own + after, marker, is_led=bool(lead))
+    if any(role == "alteration" for role, _ in tokens) or re.fullmatch(SPECIFIC, name):
+        # A protein that is retained is normal, but a mutation that is retained is still there.
+        tokens = [("positive" if text in ("retained", "preserved") else role, text) for role, text in tokens]
     said = dict(reversed(tokens))
     is_lead_negative = lead and (lead["negative"] or lead["denial"] or " not " in lead[0])
     altered = [lead[0] if lead and not is_lead_negative else "", name[: len(name) - len(own)]]

@@ -23,6 +23,7 @@ _OF = re.compile(
 )
 _ORIGIN_AFTER = re.compile(r"\s+(?:primary|origin)")
 _ORIGIN_BEFORE = re.compile(r"(?:primary|origin)(?: site)?(?: in| is|:)?(?: the)? $")
+_OPERATED_FOR = re.compile(r"((?:\b\w+ )?\b\w+ectomy)\b[^.;:,]{0,20} for (?:(?!and |with |recurr)[\w-]+ ){0,4}$")
 _BY_A_SCAN = re.compile(r"(?i)\b(?:ct|mri|pet|scan|ultrasound|imaging)\b(?!.*(?:biops|patholog|diagnos))")
 _MODIFIERS = re.compile(
     r"(?: (?:mass|nodule|lesion|tumor),? (?:biopsy|path\w*)[ -](?:proven|confirmed))?"
@@ -99,7 +100,8 @@ def _site_beside(report: Report, fact: Fact) -> str:
         link = _OF.fullmatch(text, end, organ.start)
         if is_origin or (link and not (link["in"] and is_secondary)) or _MODIFIERS.fullmatch(text, organ.end, start):
             return organ.site
-    site = "" if is_secondary else site_in(report, heading_of(report, fact))
+    operated = _OPERATED_FOR.search(text, fact.sentence[0], start)
+    site = "" if is_secondary else site_in(report, operated.span(1) if operated else heading_of(report, fact))
     foreign = "carcinoma" if site and SITES[site].is_secondary else "adeno|ductal|lobular" if site == "skin" else None
     return "" if foreign and re.search(foreign, fact.concept.name.lower()) else site
 
