@@ -66,6 +66,7 @@ def _leaf(leaf: Condition) -> str:
         when = "" if leaf.within else _WHEN.get(leaf.when or "", "ever")
     remarks = [
         f"{leaf.distinct} different kinds" if leaf.distinct > 1 else "",
+        f"{leaf.daily_dose} a day" if leaf.daily_dose else "",
         leaf.result,
         " or ".join(leaf.values),
         f"stage {' or '.join(leaf.stage)}" if leaf.stage else "",

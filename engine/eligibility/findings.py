@@ -1,6 +1,7 @@
 """What each mention means for one condition, before any of them are weighed against each other."""
 
 import datetime
+import operator
 from collections.abc import Sequence
 from enum import Enum, auto
 
@@ -10,8 +11,10 @@ from msgspec.structs import replace
 from chartsift.engine.eligibility.targets import Target
 from chartsift.engine.facts.cancer.variants import has_variant, is_specific
 from chartsift.engine.facts.demographics import AGE, SEX
+from chartsift.engine.facts.doses import daily_dose
 from chartsift.engine.facts.fact import Amount, Fact
 from chartsift.engine.facts.gestation import AT_BIRTH
+from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.reader import ChartFacts
 from chartsift.engine.records import Assertion, Evidence
 from chartsift.engine.terminology.concepts import Concept, Kind
@@ -26,6 +29,7 @@ class Bearing(Enum):
     NONE = auto()
 
 
+_SIGNS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 _PLAIN_BEARINGS = {Assertion.AFFIRMED: Bearing.FOR, Assertion.NEGATED: Bearing.AGAINST}
 
 
@@ -90,7 +94,7 @@ def findings_for(target: Target, facts: Sequence[Fact], chart: ChartFacts) -> li
         if fact.concept in knowledge.women_only and _cannot_bear_children(chart, ever=is_ever):
             finding.set_aside("someone else's")
         if finding.bearing is Bearing.FOR:
-            _qualify(finding, target)
+            _qualify(finding, target, chart.knowledge)
         findings.append(finding)
     return findings
 
@@ -176,11 +180,19 @@ def _stand_in(finding: Finding, target: Target, chart: ChartFacts) -> None:
         finding.remark = "within the limit" if finding.bearing is Bearing.AGAINST else "the limit depends on sex"
 
 
-def _qualify(finding: Finding, target: Target) -> None:
+def _qualify(finding: Finding, target: Target, knowledge: Knowledge) -> None:
+    is_major = target.condition.only_with == ("major",) and finding.concept in knowledge.major_operations
     if target.not_with and (word := target.not_with.search(finding.fact.statement)):
         finding.set_aside(word[0].lower())
-    elif target.only_with and not target.only_with.search(finding.fact.description):
+    elif target.only_with and not (is_major or target.only_with.search(finding.fact.description)):
         finding.bearing, finding.remark = Bearing.DOUBT, f"not said to be {target.condition.only_with[0]}"
+    elif limit := target.condition.daily_dose:
+        sign, bound, _ = limit.split()
+        if dose := daily_dose(finding.fact, target.roots, knowledge):
+            finding.value = f"{dose[0]:.4g} {dose[1]}"
+            finding.bearing = Bearing.FOR if _SIGNS[sign](dose[0], float(bound)) else Bearing.AGAINST
+        else:
+            finding.bearing, finding.remark = Bearing.DOUBT, "with no one daily dose"
 
 
 def _cannot_bear_children(chart: ChartFacts, *, ever: bool) -> bool:

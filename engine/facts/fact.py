@@ -17,9 +17,12 @@ from chartsift.engine.text.sections import Section
 
 # How far from a term a qualifying word may stand.
 BESIDE = 70
+_DEGREE = r"(?:(?:grade |gr? ?)[1-4]|mild|moderate|severe)\b"
 _OTHER_ITEM = re.compile(
-    r";|•| - | (?<!treated )with |,(?!\s*(?:\d|as\b|for\b|which\b|prn\b|likely\b|due\b|now\b))", re.IGNORECASE
+    rf";|•| - | (?<!treated )with |,(?!\s*(?:\d|as\b|for\b|which\b|prn\b|likely\b|due\b|now\b))| and (?={_DEGREE})",
+    re.IGNORECASE,
 )
+_OTHERS_DEGREE = re.compile(rf"(?i)(?:,| and) {_DEGREE} (?!(?:in|on|at|by|with|since|and|to|per|but|as)\b)[a-z].*")
 _OWN_DIRECTIONS = re.compile(r"\b(?:daily|a day|q\.?d|b\.?i\.?d|oral|p\.?o|81)\b", re.IGNORECASE)
 
 
@@ -122,7 +125,7 @@ class Fact(Struct, gc=False):
     def description(self) -> str:
         """The words that may qualify it, which can follow a comma: "hypertension, poorly controlled"."""
         own = _own_item(self.note.text, self.sentence, self.term)
-        return own[0] + self.name + max(self.after[:30], own[1], key=len)
+        return own[0] + self.name + max(_OTHERS_DEGREE.sub("", self.after[:30]), own[1], key=len)
 
     def evidence(self) -> Evidence:
         return Evidence(

@@ -54,6 +54,7 @@ class Knowledge:
         self.alcohol = self._family("alcohol use")
         self.unsited_cancers = frozenset(map(self.named, phrases(data["unsited_cancers"])))
         self.habit_of = {one: name for name in phrases(data["habits"]) for one in self._family(name)}
+        self.major_operations = self._family(data["major_operations"])
         self.for_life = frozenset(map(self.named, phrases(data["lasting"]["for_life"])))
         lasting = self._family(data["lasting"]["despite"])
         self.passes_in = {

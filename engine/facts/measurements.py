@@ -45,6 +45,7 @@ _LOOSE_NUMBER = re.compile(
     rf"(?<![\w/#-])(?>({NUMBER}))(?![/:-]|th|st\b|[nr]d\b|\s?(?:(?:mg|meq)\b(?!/)|[ap]\.?m\b)"
     r"|\s?(?:minute|hour|day|week|wk|month|year|time|unit))(?<!\b(?:19|20)\d\d)"
 )
+_MEANS = re.compile(rf" ?(?:{UNIT})? (?:indicates?|suggests?|defines?|is (?:diagnostic|indicative|considered)|may)\b")
 _OF_A_COUNT = re.compile(r"(?i)abs|count|#|\bA[NLE]C\b")
 _LIKELY_SHARES = range(20, 101)
 _WORD = re.compile(r"[a-z]+|\d|[,;.]")
@@ -57,6 +58,8 @@ def measured_facts(note: Note, order: int, hits: Sequence[Hit], knowledge: Knowl
         if not (lab := knowledge.terminology.lab(concept)):
             continue
         statements = list(_statements(note, folded, hits, concept, measure_of(lab)))
+        if len(statements) > 1:
+            statements = [each for each in statements if not _is_a_legend(folded, each)]
         observed = observations(note, folded, statements)
         for each, fact in observed_facts(note, order, concept, observed):
             fact.amount = amount_of(each.value, lab)._replace(normal=_range_beside(folded, each, lab))
@@ -131,6 +134,11 @@ def _statements(
             value.unit = unit = value.unit or unit
         reached = scale.last_grade if scale else name.end
         yield statement_of(note, folded, name, list(filter(measure.fits, values)), scale, None)
+
+
+def _is_a_legend(folded: str, statement: Statement) -> bool:
+    """A laboratory prints what a limit means beside the result: "eGFR <15 indicates kidney failure"."""
+    return any(value.bound and _MEANS.match(folded, value.end) for value in statement.values[:1])
 
 
 def _as_share(fact: Fact, value: Value) -> str:

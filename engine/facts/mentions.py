@@ -54,7 +54,8 @@ def mentioned_facts(note: Note, order: int, hits: Iterable[Hit], knowledge: Know
         if fact.context.assertion is Assertion.PLANNED and fact.dated and fact.dated.relative:
             # "Booked for 3/26" is not last year's March.
             fact.dated = None
-        if concept.kind is Kind.DRUG or concept in knowledge.cancer_therapies:
+        is_kept_up = concept.kind is Kind.PROCEDURE and concept in knowledge.present
+        if concept.kind is Kind.DRUG or concept in knowledge.cancer_therapies or is_kept_up:
             read_course(fact, knowledge)
         elif concept in knowledge.curable and fact.is_affirmed:
             fact.context = cured_context(fact)

@@ -32,6 +32,7 @@ class Condition(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
     about: About = "patient"
     another: bool = False
     distinct: Count = 1
+    daily_dose: Annotated[str, Meta(pattern=r"^[<>]=? \d+(\.\d+)? mg$")] | None = None
 
     when: When | None = None
     within: str | None = None

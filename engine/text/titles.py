@@ -10,7 +10,7 @@ _OPENERS = frozenset(f"{_MODALITIES} {_LABELS}".split())
 _LABEL = r"(?:exam(?:ination)?|study|orders?|ordered|procedure|test|protocol|imaging(?= ordered))"
 _TITLE = re.compile(
     rf"(?i)(?P<label>{_LABEL}(?: (?:name|type|description|placed|ordered|performed|requested))?:\s*)?"
-    rf"(?:{'|'.join(_MODALITIES.split())})\b(?:[^:;.\n-]|-(?=\w))*+\.?"
+    rf"(?:{'|'.join(_MODALITIES.split())})\b(?>(?:[^:;.\n-]|-(?=\w))*)\.?"
 )
 _FINDS = re.compile(
     r"(?i)\b(?:show\w*|reveal\w*|demonstrat\w+|confirm\w*|positive|pos|negative|no|consistent|c/w|evidence|findings?|found"

@@ -26,7 +26,7 @@ class Limits(NamedTuple):
         return self.bounds.keys() <= {"below", "at_most"}
 
 
-EXACTLY = "exactly"
+EXACTLY, MG_A_DAY = "exactly", "mg a day"
 # What protocols write beyond the comparators of notes.
 _MORE = r"(?:greater|more|higher|older|longer|larger|superior|above|over|>)"
 _LESS = r"(?:less|lower|younger|fewer|shorter|smaller|inferior|below|under|<)"
@@ -62,9 +62,10 @@ _NORMAL = (
     r"| upper limit)?(?<=[xs] normal))(?: ?[(\[]i?[ul][ln]+[)\]])?"
 )
 _TIME_UNIT = r"(?:years?|yrs?|y|months?|weeks?|days?|hours?)(?=old|\b)"
+DAILY = r"(?: ?/ ?d(?:ay)?| (?:per|a) day| daily)\b"
 _UNIT = (
     rf"(?:(?:[x×*]|times|-?fold)? ?(?:above |greater than )?{_NORMAL}|kg ?/ ?m\^?[2²]|[cf]\b"
-    r"|ml/min(?:ute)?(?: ?(?:/|per) ?1[.,]73 ?m\^?[2²])?"
+    rf"|mg{DAILY}|ml/min(?:ute)?(?: ?(?:/|per) ?1[.,]73 ?m\^?[2²])?"
     rf"|{UNIT}|{_TIME_UNIT}|drinks (?:a|per) week|(?:mm|g|mg|ml|l|s|cc|seconds|min(?:utes)?|(?:beats|breaths"
     r"|events|times)? ?(?:/|per )(?:min(?:ute)?|h(?:ou)?r?))\b)"
 )
@@ -248,7 +249,9 @@ def _comparison(match: re.Match[str]) -> str:
 def _limits(match: re.Match[str]) -> Limits | None:
     parts = match.groupdict()
     number, unit = _number(parts.get("number") or "1"), parts.get("unit") or parts.get("first_unit") or ""
-    if re.search(rf"(?<![a-wyz/]){_NORMAL}", unit):
+    if re.fullmatch(f"mg{DAILY}", unit):
+        unit = MG_A_DAY
+    elif re.search(rf"(?<![a-wyz/]){_NORMAL}", unit):
         unit = LOWER_LIMIT if re.search("lln|lower", unit) else UPPER_LIMIT
     elif parts.get("old") or parts.get("the_age") or re.search("older|younger", match[0]):
         unit = f"{unit or 'years'} old"

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from chartsift.engine.eligibility.wording.logic import all_of, any_of, negated
 from chartsift.engine.eligibility.wording.measures import open_measurement
 from chartsift.engine.eligibility.wording.qualifiers import with_grade, with_setting
-from chartsift.engine.eligibility.wording.quantities import EXACTLY, barred_period
+from chartsift.engine.eligibility.wording.quantities import EXACTLY, MG_A_DAY, barred_period
 from chartsift.engine.eligibility.wording.syntax import LEVELS, NAMES, NEGATIONS, PERIODS, Phrase, phrases_in
 from chartsift.engine.eligibility.wording.words import (
     Word,
@@ -37,6 +37,7 @@ _STATES = ("uncontrolled", "poorly controlled", "symptomatic", "unstable", "deco
 _PRESENT = ("currently", "current", "now", "active", "ongoing", "concurrent", "concomitant")
 _OF_A_STAGE = ("invasive", "advanced", "locally advanced")
 _AILING = ("disease", "disorder", "condition", "illness", "problem")
+_SIGNS = {"above": ">", "at_least": ">=", "below": "<", "at_most": "<="}
 _ABOUT = {"family": "family", "allergy": "allergy", "contraindication": "allergy", "planned": "planned"}
 
 
@@ -233,7 +234,9 @@ class Things:
                 and word.text[:5].lower() not in ("grade", "class")
                 and word.text.lower() not in ROMAN
             )
-            if is_count and than in ("above", "at_least", EXACTLY) and number in range(1, 13):
+            if word.value.unit == MG_A_DAY and not more and than in _SIGNS and kind is Kind.DRUG:
+                fields["daily_dose"] = f"{_SIGNS[than]} {number:g} mg"
+            elif is_count and than in ("above", "at_least", EXACTLY) and number in range(1, 13):
                 fields["distinct" if kind is Kind.DRUG else "times"] = int(number) + (than == "above")
             else:
                 left.append(word)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from chartsift.engine.eligibility.wording.quantities import quantities_at
+from chartsift.engine.eligibility.wording.quantities import DAILY, quantities_at
 from chartsift.engine.facts.cancer.asked import Asked, asked_in
 from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.terminology.spelling import fold
@@ -29,6 +29,17 @@ _HEART_SCAN = (
     r"(?:(?:an? |either |historical |transthoracic |2.?d(?:imensional)? |two.dimensional )*"
     r"(?:echo(?:cardiogra\w+)?|muga|tte|multi\w*[ -]?gated acquisition|cardiac mri)(?: scans?| \((?:echo|muga)\))*)"
 )
+_LIMIT = r"(?:[<>≤≥]=?|(?:greater|more|higher|less) than|exceeding|above|over|at least) ?\d+(?:\.\d+)?"
+_DOSED = r"(?:(?:in|at|with) )?(?:an? )?(?:daily )?(?:dos(?:es?|ing|age)(?: of)? ?)?"
+_PREDNISONE = r"(?:of )?(?:oral |daily )?predniso(?:lo)?ne"
+_EQUIVALENT = r",?[ -]\(?(?:or )?(?:its |the |an )?equivalents?(?: dose)?"
+_STEROID = r"(?:systemic )?(?:(?:cortico)?steroid|glucocorticoid)s?(?: therapy| treatment| use| medications?)?"
+# A limit in prednisone is one on all steroids, if they or its equivalent are named.
+_STEROID_DOSE = (
+    rf"(?i)(?P<steroid>{_STEROID} ?(?P<bracket>\()?)?{_DOSED}(?P<first>{_PREDNISONE}(?P<like>{_EQUIVALENT})? {_DOSED})?"
+    rf"(?P<limit>{_LIMIT}) ?mg(?:{DAILY})?(?(first)| {_PREDNISONE}(?:{DAILY})?)"
+    rf"(?(steroid)(?:{_EQUIVALENT})?|(?(like)|{_EQUIVALENT}))(?:{DAILY})?(?(bracket)\)+|(?:(?<=\(or equivalent)\))?)"
+)
 _SLIPS = [
     (re.compile(slip), mended)
     for slip, mended in (
@@ -41,6 +52,9 @@ _SLIPS = [
         (r"(?<= )³ ?(?=\d)", ">="),
         (r"(?<=[<>≤≥=])( ?)-(?=\d)", r"\1−"),
         (r"(?i),? \(?or (?:of |the |country's |local )*legal (?:adult )?age\b[^.;]*", ""),
+        (_STEROID_DOSE, r"systemic corticosteroid \g<limit> mg/day"),
+        (rf"(?i)\(({_LIMIT} ?mg{DAILY})\)", r"\1"),
+        (r"(?i)(?<=[12a] )(?:likely )?(?:pathogenic|deleterious) (?:variant|mutation)", "mutation"),
         (r"(?<=\d) ?y\.o\b\.?", " years old"),
         (r"(?i)central nervous system \(CNS\)|\bCNS \(central nervous system\)", "CNS"),
         (r"(?i)(hepatitis [BC] (?:or|and|and/or) [BC])(?: virus)? infections?", r"\1"),

@@ -44,7 +44,9 @@ _FIELD = (
     rf"{GAP}+(?P<count>\d+|o|none)(?![a-z\d/]|\.\d|\s?[cm]m|\s+of\b)"
 )
 _FIELDS = {
-    POSITIVE_NODES: re.compile(_FIELD.replace("WHICH", r"(?<!not )involved|positive|with (?:m[ia]cro)?metastas\w+")),
+    POSITIVE_NODES: re.compile(
+        _FIELD.replace("WHICH", r"(?<!not )involved|positive|with (?:(?:m[ia]cro)?metastas\w+|tumou?r)")
+    ),
     NODES_EXAMINED: re.compile(_FIELD.replace("WHICH", "examined|identified|sampled|retrieved|harvested|removed")),
 }
 

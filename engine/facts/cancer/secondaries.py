@@ -16,10 +16,14 @@ _PLACES = re.compile(
     r"(?P<link> \(|: | (?:in|to|at|of|on|within|throughout|involving) )"
     r"(?:(?!\b(?:with|without|but|from|is|are|was|were|has|had|no|not|an?|after|on|for|s/p|status)\b)[^.;:()\n]){0,90}"
 )
-_SEEN_AS = re.compile(
-    rf"(?: \w+){{0,2}} {_LESION}(?: (?!no|and)\w+){{0,3}}?,? "
+_TAKEN_FOR = (
     r"(?:(?:consistent|compatible|in keeping) with|c/w|represent\w*"
     r"|(?:suggestive|suspicious|concerning|worrisome) (?:of|for)) (?:\w+ )?"
+)
+_SEEN_AS = re.compile(rf"(?: \w+){{0,2}} {_LESION}(?: (?!no|and)\w+){{0,3}}?,? {_TAKEN_FOR}")
+_SEEN_IN = re.compile(
+    rf"{_LESION} (?:in|within|throughout) (?P<places>(?:(?!with|and an?\b|{_LESION})[\w-]++ ?){{1,10}}?)"
+    rf"(?:with (?:[\w-]++ ?){{1,4}}?)?(?:, )?{_TAKEN_FOR}\Z"
 )
 _ON_A_SCAN = re.compile(
     r"\b(?:(?P<bone>bone scan)|(?:brain|head) (?:mri|ct)|(?:mri|ct)(?: scan)? (?:of the )?(?:brain|head))\b"
@@ -54,6 +58,8 @@ def _beside(report: Report, fact: Fact) -> list[Organ]:
     places = _PLACES.match(text, end, fact.sentence[1])
     if places and (is_noun or places["noun"] or places["link"] == " to "):
         return organs_in(report, places.span())
+    if seen := _SEEN_IN.search(text, fact.sentence[0], start):
+        return organs_in(report, seen.span("places"))
     last = organs_in(report, (fact.sentence[0], start))[-1:]
     is_joined = last and is_noun and text[last[0].end : start] in (" ", " lobe ")
     return last if is_joined or (last and _SEEN_AS.fullmatch(text, last[0].end, start)) else []

@@ -25,7 +25,7 @@ _RANGE_OF_SCALE = (
 _REMARK = r"[^()\d]{2,100}(?:(?<=al\.,\s)\d{4})?"
 _INSTRUCTION = r"\([a-z]+\s[^()]{4,80}\)(?=\s?:\s*\d)"
 _CYCLE = r"(?:c|wk|(?:cycle|week|visit)\s)\d\d?(?:d\d\d?)?(?=(?:\s\([a-z ]+\))?[ :=]+\d)"
-_TAGS = r"(?:[ ]*+</?[a-z]+>)*+"
+_TAGS = r"(?>(?:[ ]*+</?[a-z]+>)*)"
 _TOKEN = rf"""(?x:(?:-(?<=\w-)(?=[a-z])|{_TAGS}[ \t*_"'`\\+~\#)\]?]*)(?:
       (?P<date>{_DATE_OR_TIME}) | (?P<value>(?-x:{VALUE})) | (?P<arrow>{_ARROW}) | {COMPARATOR}
     | (?P<when>(?:this|last)\s(?:week|month|year|visit|cycle)\b|{_CYCLE})

@@ -132,6 +132,8 @@ class Scale(Measure):
         spelt = (word for word, points in _SPELT.items() if points <= highest and (highest <= 5 or word not in ROMAN))
         digits = "|".join(map(str, range(highest, -1, -1)))
         grade = rf"(?:0?(?:{digits})(?!\d)|(?:{'|'.join(spelt)})(?![a-z'])(?!\shundred))(?:{HALF})?\+?"
+        # NYHA's class III has two halves.
+        grade = rf"(?:(?:iii|3)[ab]\b|{grade})" if highest == 4 else grade
         # Scales to 5 are as often given out of 4.
         top = "[45]" if highest == 5 else highest
         listed = rf"(?:,[ ]?{grade}){{1,2}},?[ ](?:or|and)[ ]{grade}"
@@ -228,7 +230,7 @@ def _points_in(written: str, out_of_top: re.Pattern[str]) -> tuple[float, ...]:
     """ "1/4" is one out of four, but "3/4" is three or four."""
     if parts := _SUM.fullmatch(written):
         return (int(parts[1]) + int(parts[2]),)
-    found = _POINTS.findall(_NOT_POINTS.sub(" ", out_of_top.sub("", written)))
+    found = _POINTS.findall(_NOT_POINTS.sub(" ", out_of_top.sub("", re.sub(r"(?<=iii)[ab]", "", written))))
     return tuple(
         (int(whole) if whole.isdigit() else _SPELT[whole]) + (half not in ("", ".0")) / 2 for whole, half in found
     )

@@ -42,7 +42,7 @@ _PAIR = (
 )
 _NUMBER = re.compile(r"[\d.]+%?")
 _WORD = re.compile(r"[a-z]+|\d+")
-_REST_OF_SENTENCE = re.compile(r"(?:[^.\n]++|\.\d)*+")
+_REST_OF_SENTENCE = re.compile(r"(?>(?:[^.\n]++|\.\d)*)")
 _INTRODUCED_NUMBER = (
     r"(?:\b(?:was|were|is|be|of|(?<!\b0\s)to|as|and|both)\s|[,=]\s?)(?=\d[\d.]*(?![\d/:-]))" + f"({VALUE})"
 )

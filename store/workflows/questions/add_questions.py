@@ -23,7 +23,7 @@ from chartsift.store.workflows.questions.term_counts import project_terminology
 from chartsift.store.workflows.runs.pipeline import screening_plan
 
 LARGEST_FILE = 50_000_000
-MOST_TRIALS_DESCRIBED = 5
+MOST_TRIALS_DESCRIBED = MOST_NAMED = 5
 
 _JSON = re.compile(r"\s*(?:\{|\[\s*[{\]])")
 _TOML = re.compile(
@@ -95,8 +95,12 @@ def add_criteria(project: Project, asked: Sequence[Criterion | Variable], trial:
         if trial:
             group_as_trial(project, trial_name(trial), criteria)
             add_missing_questions(project, list_trials(project))
-    if unread := sum(bool(criterion.unread) for criterion in read):
-        account += f". The rules understand {unread} in part or not at all: `criterion show` says what is left to check"
+    if unread := [criterion.id for criterion in read if criterion.unread]:
+        named = ", ".join(unread[:MOST_NAMED]) + ", …" * (len(unread) > MOST_NAMED)
+        account += (
+            f". The rules understand {len(unread)} in part or not at all ({named}): "
+            "`criterion show` says what is left to check"
+        )
     return account
 
 
