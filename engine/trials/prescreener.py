@@ -3,6 +3,7 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Container, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -17,6 +18,7 @@ from chartsift.engine.records import Chart
 from chartsift.engine.terminology.annotator import MakeAnnotator
 from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.trials.days import Days, first_day
+from chartsift.engine.trials.doubts import Doubt
 from chartsift.engine.trials.misgivings import Misgivings
 from chartsift.engine.trials.outlook import Mark, is_outlived, mark_of
 from chartsift.engine.trials.presentations import is_first_presentation, presentation_reader
@@ -34,8 +36,15 @@ class TrialCriteria(Struct, frozen=True, cache_hash=True):
     check_only: tuple[str, ...]
 
 
-Marked = tuple[str, datetime.date | None]
-"""A trial's marks, and when washouts alone cease to exclude."""
+Cells = list[Mark | Doubt]
+
+
+class Marked(NamedTuple):
+    marks: str
+    eligible_from: datetime.date | None
+    """When washouts alone cease to exclude."""
+    doubts: dict[int, Doubt]
+    """By column."""
 
 
 class Screened(Struct, frozen=True, gc=False):
@@ -66,7 +75,7 @@ class Prescreener:
         # Most criteria are of things that a chart never names, and their verdict is that on an empty chart.
         blank, self._if_silent = self._checker.read(Chart("", ())), dict[Target, Judged]()
         self._silent_rows = [
-            "".join(self._mark(each, blank, self._if_silent, None) for each in trial.criteria) for trial in trials
+            [self._mark(each, blank, self._if_silent, None) for each in trial.criteria] for trial in trials
         ]
         self._places = defaultdict[str, list[int]](list)
         for place, trial in enumerate(trials):
@@ -99,11 +108,11 @@ class Prescreener:
         told = asked & set[str]().union(*(ids for target, ids in self._askers.items() if target not in judged))
         days = Days(self._checker, facts, judged, as_of)
 
-        def row_on(day: datetime.date, trial: TrialCriteria, row: str, ids: Container[str]) -> str:
-            return "".join(
+        def row_on(day: datetime.date, trial: TrialCriteria, row: Cells, ids: Container[str]) -> Cells:
+            return [
                 self._mark(each, *days.on(day), last_entry) if each.id in ids else mark
                 for each, mark in zip(trial.criteria, row, strict=True)
-            )
+            ]
 
         rows = {place: {as_of: row_on(as_of, self._trials[place], self._silent_rows[place], told)} for place in places}
         for day, ids in sorted(days.changes(map(self._criteria.__getitem__, told), known_until).items()):
@@ -112,7 +121,7 @@ class Prescreener:
                 if (later := row_on(day, self._trials[place], row, ids)) != row:
                     rows[place][day] = later
         marks = {
-            place: {day: (row, self._eligible_from(self._trials[place], row, days, day)) for day, row in each.items()}
+            place: {day: self._marked(self._trials[place], row, days, day) for day, row in each.items()}
             for place, each in rows.items()
         }
         return Screened(marks, known_until, in_hospice)
@@ -123,7 +132,7 @@ class Prescreener:
         facts: ChartFacts,
         judged: dict[Target, Judged],
         last_entry: datetime.date | None,
-    ) -> Mark:
+    ) -> Mark | Doubt:
         verdict, findings = self._checker.verdict(criterion, facts, judged)
         if verdict.ask:
             return Mark.ASK
@@ -134,8 +143,12 @@ class Prescreener:
             return Mark.SILENT
         if is_outlived([finding.evidence() for finding in verdict.cited], last_entry, criterion, self._terminology):
             return Mark.AGED
-        is_weak = self._misgivings.about(criterion, self._checker.targets_of(criterion.id), judged, facts)
-        return Mark.DOUBT if is_weak else mark
+        return self._misgivings.about(criterion, self._checker.targets_of(criterion.id), judged, facts) or mark
+
+    def _marked(self, trial: TrialCriteria, row: Cells, days: Days, day: datetime.date) -> Marked:
+        doubts = {index: cell for index, cell in enumerate(row) if type(cell) is Doubt}
+        marks = "".join(Mark.DOUBT if index in doubts else cell for index, cell in enumerate(row))
+        return Marked(marks, self._eligible_from(trial, marks, days, day), doubts)
 
     def _eligible_from(self, trial: TrialCriteria, row: str, days: Days, day: datetime.date) -> datetime.date | None:
         marked = zip(trial.criteria, row, strict=True)

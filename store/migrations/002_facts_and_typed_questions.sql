@@ -135,6 +135,9 @@ alter table screenings add column method text not null default '{}';
 -- A patient with no sign of the trial's disease has no row.
 alter table screened add column eligible_from text;
 
+-- JSON, by the place of a mark: why what is against the patient did not rule them out.
+alter table screened add column doubts text;
+
 -- While the fingerprint is the same, a chart's marks are known from the pass's day until the day before `known_until`.
 create table screened_charts (
     pass integer not null,
@@ -152,6 +155,7 @@ create table later_marks (
     day text not null,
     marks text not null,
     eligible_from text,
+    doubts text,
     primary key (screening, patient_id, day)
 ) without rowid;
 

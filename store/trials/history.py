@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from chartsift.engine.trials.prescreener import Marked
 from chartsift.store.corpus.notes import date_from
 from chartsift.store.project import Project
 from chartsift.store.trials.protocols import Trial, list_trials
@@ -91,15 +92,26 @@ def forget_old_marks(project: Project, trial: Trial) -> None:
         project.execute("update screenings set pass = null where id = ?", [old.id])
 
 
-def put_marks(project: Project, screening: int, marks: Mapping[str, tuple[str, datetime.date | None]]) -> None:
+def cells_of(marked: Marked) -> tuple[str, str | None, str | None]:
+    marks, day, doubts = marked
+    return marks, day.isoformat() if day else None, json.dumps(doubts) if doubts else None
+
+
+def put_marks(project: Project, screening: int, marks: Mapping[str, Marked]) -> None:
     """A patient who was withdrawn meanwhile is left out."""
-    sql = "insert or replace into screened select ?, patient_id, ?, ? from patients where patient_id = ?"
-    rows = ((screening, row, day and day.isoformat(), patient_id) for patient_id, (row, day) in marks.items())
+    sql = "insert or replace into screened select ?, patient_id, ?, ?, ? from patients where patient_id = ?"
+    rows = ((screening, *cells_of(marked), patient_id) for patient_id, marked in marks.items())
     project.connection.executemany(sql, rows)
 
 
 def screened_marks(project: Project, screening: Screening) -> dict[str, str]:
     return dict(project.execute("select patient_id, marks from screened where screening = ?", [screening.id]))
+
+
+def screened_doubts(project: Project, screening: Screening) -> dict[str, dict[int, str]]:
+    """By patient and column."""
+    sql = "select patient_id, doubts from screened where screening = ? and doubts is not null"
+    return {id_: msgspec.json.decode(text, type=dict[int, str]) for id_, text in project.execute(sql, [screening.id])}
 
 
 def eligible_from(project: Project, screening: Screening) -> dict[str, datetime.date | None]:

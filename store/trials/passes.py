@@ -6,7 +6,9 @@ from collections.abc import Iterable, Mapping
 import msgspec
 
 from chartsift.engine.questions.criteria import Criterion
+from chartsift.engine.trials.prescreener import Marked
 from chartsift.store.project import Project
+from chartsift.store.trials.history import cells_of
 
 _FINGERPRINT = "digest" + "".join(
     f" || ' ' || coalesce({column}, '')" for column in ("birth_date", "sex", "death_date", "vital_status")
@@ -47,12 +49,10 @@ def add_pass(
     return pass_
 
 
-def put_later_marks(
-    project: Project, screening: int, marks: Iterable[tuple[str, datetime.date, str, datetime.date | None]]
-) -> None:
-    """Each with its patient, the day from which it holds, and the day on which washouts end."""
-    sql = "insert into later_marks select ?, patient_id, ?, ?, ? from patients where patient_id = ?"
-    rows = ((screening, day.isoformat(), row, end and end.isoformat(), id_) for id_, day, row, end in marks)
+def put_later_marks(project: Project, screening: int, marks: Iterable[tuple[str, datetime.date, Marked]]) -> None:
+    """Each with its patient, and the day from which it holds."""
+    sql = "insert into later_marks select ?, patient_id, ?, ?, ?, ? from patients where patient_id = ?"
+    rows = ((screening, day.isoformat(), *cells_of(marked), id_) for id_, day, marked in marks)
     project.connection.executemany(sql, rows)
 
 
@@ -60,10 +60,10 @@ def carry_marks(project: Project, earlier: int, screening: int, as_of: datetime.
     """`read_again` lists, as JSON, the patients whose marks are not carried over."""
     carried = "screening = :earlier and patient_id not in (select value from json_each(:read_again))"
     given = {"earlier": earlier, "screening": screening, "day": as_of.isoformat(), "read_again": read_again}
+    select = "select :screening, patient_id, marks, eligible_from, doubts"
     for sql in (
-        f"insert into screened select :screening, patient_id, marks, eligible_from from screened where {carried}",
-        f"""insert or replace into screened select :screening, patient_id, marks, eligible_from from later_marks
-            where {carried} and day <= :day order by day""",
+        f"insert into screened {select} from screened where {carried}",
+        f"insert or replace into screened {select} from later_marks where {carried} and day <= :day order by day",
         f"update later_marks set screening = :screening where {carried} and day > :day",
     ):
         project.execute(sql, given)

@@ -38,6 +38,15 @@ def test_the_export_says_why_a_criterion_did_not_exclude(cli, study):
         assert expected in [row["why_not_excluded"] for row in rows]
 
 
+def test_a_reason_is_carried_to_the_next_week_and_keeps_to_its_criterion(cli, study):
+    first = "E1: it may not mean what the chart names; E2: the treatment could be stopped"
+    for day in ("2024-06-01", "2024-06-08"):
+        screen(cli, day)
+        assert listed(cli)["well"]["why_not_excluded"] == first
+    add_trial(cli, TRIAL.replace("* Chronic lung disease\n", ""))
+    assert listed(cli)["well"]["why_not_excluded"].endswith(": the treatment could be stopped")
+
+
 def test_a_run_that_was_no_screening_excludes_only_on_sound_grounds(cli, study):
     cli("run", study, "--name", "pilot", "--workers", 1)
     assert outlooks(cli) == {"well": "possible", "ill": "excluded"}

@@ -41,6 +41,8 @@ def misgivings_of_row(project: Project, grid: TrialGrid, row: Row) -> dict[int, 
     why = {index: _TOO_OLD for index, mark in enumerate(row.marks) if mark == Mark.AGED}
     doubted = [index for index, mark in enumerate(row.marks) if mark == Mark.DOUBT]
     why |= {index: _CHECK_ONLY for index in doubted if grid.columns[index].weight is Weight.CHECK_ONLY}
+    screened = grid.doubts.get(row.patient_id, {})
+    why |= {index: screened[index] for index in doubted if index in screened and index not in why}
     if grid.run and (left := [index for index in doubted if index not in why]):
         disease = disease_of(project, grid.trial, grid.columns) if grid.disease is None else grid.disease
         why |= RunDoubts(project, grid.run, grid.columns, disease).of(row.patient_id, left)

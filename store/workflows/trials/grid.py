@@ -65,6 +65,8 @@ class TrialGrid:
     """As it was taken, or None if the trial has not been screened for it."""
     predicted: dict[str, str]
     """Each patient's marks, before labels and weights."""
+    doubts: dict[str, dict[int, str]]
+    """By patient and column, as the screening gave them, where they still hold."""
 
     @property
     def as_of(self) -> datetime.date | None:

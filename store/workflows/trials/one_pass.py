@@ -99,7 +99,7 @@ def marks_now(
         TrialCriteria(tuple(read_wording(column.question.criterion(), terminology) for column in columns), (), ()),
     )
     batches = (_screen(asked, setup_of(project), as_of, charts) for charts in _batches(project, patients, as_of))
-    return {id_: each.marks[0][as_of][0] for batch in batches for id_, each in batch.items() if each}
+    return {id_: each.marks[0][as_of].marks for batch in batches for id_, each in batch.items() if each}
 
 
 def _plan(project: Project, trial: Trial, columns: Sequence[Column], run: Source, as_of: datetime.date) -> _Planned:
@@ -150,7 +150,7 @@ def _pass(
                 carry_marks(project, earlier.id, screening, as_of, read_again)
             marks = {id_: each.marks[place] for id_, each in done.items() if place in each.marks}
             put_marks(project, screening, {id_: by_day[as_of] for id_, by_day in marks.items()})
-            later = ((id_, day, *each) for id_ in marks for day, each in marks[id_].items() if day > as_of)
+            later = ((id_, day, each) for id_ in marks for day, each in marks[id_].items() if day > as_of)
             put_later_marks(project, screening, later)
             forget_old_marks(project, trial)
         forget_old_passes(project)

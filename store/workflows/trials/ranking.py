@@ -16,7 +16,14 @@ from chartsift.store.trials.columns import (
     questions_in_double_review,
     sealed_patients,
 )
-from chartsift.store.trials.history import Screening, eligible_from, list_screenings, screened_marks, screening_before
+from chartsift.store.trials.history import (
+    Screening,
+    eligible_from,
+    list_screenings,
+    screened_doubts,
+    screened_marks,
+    screening_before,
+)
 from chartsift.store.trials.log import list_entries
 from chartsift.store.trials.passes import patients_in_pass, unchanged_charts
 from chartsift.store.trials.protocols import Trial, get_trial
@@ -85,7 +92,10 @@ class Grids:
         if previous:
             then = screened_marks(project, previous)
             changes = judge.changes(rows, predicted, previous.columns, then, self._in_pass(previous.pass_))
-        return TrialGrid(trial, run, columns, rows, previous, changes, disease, predicted)
+        is_as_asked = last and _asked_in(last) == [(column.key, column.question.version) for column in columns]
+        doubts = screened_doubts(project, last) if last and is_as_asked else {}
+        doubts = {id_: each for id_, each in doubts.items() if id_ in unchanged}
+        return TrialGrid(trial, run, columns, rows, previous, changes, disease, predicted, doubts)
 
     def _marks(
         self,
@@ -98,7 +108,7 @@ class Grids:
         apart: set[str],
     ) -> dict[str, str]:
         """Before labels and weights."""
-        kept = list(zip(last.columns, last.method.versions, strict=True)) if last else []
+        kept = _asked_in(last) if last else []
         by_rules, by_column = run if run and not run.settings.model else None, []
         unweighed = defaultdict[int, list[int]](list)
         for number, column in enumerate(columns):
@@ -139,6 +149,10 @@ class Grids:
             for patient_id, override in given.items():
                 labels.setdefault(patient_id, {})[index] = override
         return labels
+
+
+def _asked_in(screening: Screening) -> list[tuple[str, int]]:
+    return list(zip(screening.columns, screening.method.versions, strict=True))
 
 
 def _run_to_show(project: Project, name: str | None, columns: Sequence[Column]) -> Source | None:

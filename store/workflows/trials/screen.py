@@ -13,6 +13,7 @@ from chartsift.engine.eligibility.criteria_file import no_such_concept
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.plurals import counted
 from chartsift.engine.trials.outlook import Mark, Weight
+from chartsift.engine.trials.prescreener import Marked
 from chartsift.store.answers.pending import pending_charts
 from chartsift.store.answers.predictions import add_predictions
 from chartsift.store.answers.sources import (
@@ -189,7 +190,7 @@ def _keep_models_marks(project: Project, trial: Trial) -> None:
     shown = screened_marks(project, latest)
     marks = Grids(project).grid(trial, with_apart=False).predicted
     with project.transaction():
-        put_marks(project, latest.id, {id_: (row, None) for id_, row in marks.items() if id_ in shown})
+        put_marks(project, latest.id, {id_: Marked(row, None, {}) for id_, row in marks.items() if id_ in shown})
 
 
 def _run_named(project: Project, stem: str) -> str:

@@ -28,7 +28,7 @@ def test_the_marks_foreseen_for_a_day_are_those_given_on_it(exclusion, written, 
     notes = (Note("p", "1", datetime.date.fromisoformat(written), text),)
 
     def marks_from(day):
-        return {since: row for since, (row, _) in prescreener.screen(Chart("p", notes, day), day).marks[0].items()}
+        return {since: row.marks for since, row in prescreener.screen(Chart("p", notes, day), day).marks[0].items()}
 
     foreseen = marks_from(TODAY)
     assert len(set(foreseen.values())) == 2
