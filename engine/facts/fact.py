@@ -38,6 +38,8 @@ class Amount(NamedTuple):
     """Given by a word, such as "elevated"."""
     normal: tuple[float | None, float | None] = (None, None)
     """The reference range that is written beside it."""
+    if_molar: float | None = None
+    """What it would be in SI units, where neither it nor its note tells the unit."""
 
 
 class Course(NamedTuple):

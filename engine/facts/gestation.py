@@ -22,7 +22,8 @@ _MAY_HOLD_AGE = re.compile(r"w(?:(?<=\dw)|(?<=\d[ -]w))|trimester")
 _SAID_BEFORE = re.compile(
     r"(?i)\b(?:G\d+ ?P[\d-]+|pregnan\w+|\w*gravida|IUP|born|deliver\w+|birth)"
     r"(?:,? (?:now|currently|presents|presenting|admitted|here|female|woman|F|preterm|prematurely|vaginally))*"
-    r",? (?:at|@|now|currently) ?$|\bex[ -]$|\b(?:gestational age|EGA)(?::| of| is)? $"
+    r",? (?:at|@|now|currently) ?$|\bG\d+ ?P[\d-]+,? $"
+    r"|\bex[ -]$|\b(?:gestational age|EGA)(?::| of| is)? $"
 )
 _SAID_AFTER = re.compile(r"(?i)'? (?:of )?(?:gestation|pregnan|E?GA\b)")
 _SINCE_AN_EVENT = re.compile(r"(?i) (?:post|pp\b|after|s/p|of (?:age|life)|old|follow|visit|check)")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from chartsift.engine.facts.bare_units import is_in_si_units, molar_unit
 from chartsift.engine.facts.context import context_of
 from chartsift.engine.facts.dating import date_over
 from chartsift.engine.facts.fact import Amount, Fact
@@ -62,7 +63,7 @@ def measured_facts(note: Note, order: int, hits: Sequence[Hit], knowledge: Knowl
             statements = [each for each in statements if not _is_a_legend(folded, each)]
         observed = observations(note, folded, statements)
         for each, fact in observed_facts(note, order, concept, observed):
-            fact.amount = amount_of(each.value, lab)._replace(normal=_range_beside(folded, each, lab))
+            fact.amount = _amount_in_note(folded, each, lab)
             if folded[each.value.start].isalpha() and not lab.is_scale:
                 fact.amount = fact.amount._replace(shown="undetectable")
             if not (fact.dated or each.moment.time):
@@ -99,6 +100,16 @@ def amount_of(value: Value, lab: Lab) -> Amount:
     if value.bound:
         return Amount(lab.plausible_low, high - 1e-9 * (value.bound == "<"), f"below {shown}")
     return Amount(low, high, shown, value.under)
+
+
+def _amount_in_note(folded: str, observed: Observation, lab: Lab) -> Amount:
+    value, if_molar = observed.value, None
+    if not value.unit and (molar := molar_unit(value.numbers[-1], lab)):
+        if is_in_si_units(folded):
+            value.unit = molar
+        elif is_in_si_units(folded) is None:
+            if_molar = lab.convert(value.numbers[-1], molar)
+    return amount_of(value, lab)._replace(normal=_range_beside(folded, observed, lab), if_molar=if_molar)
 
 
 def _range_beside(folded: str, observed: Observation, lab: Lab) -> tuple[float | None, float | None]:

@@ -15,6 +15,7 @@ class Doubt(StrEnum):
     READ_IN_PART = "its wording was read only in part"
     NOT_MEANT = "it may not mean what the chart names"
     NOT_SO = "the chart may only offer, warn of or mention this"
+    NO_UNIT = "the chart gives no unit, and in SI units it is normal"
     UNTIMELY = "the chart may speak of another time"
     DENIAL = "it rests on a denial, which may not hold"
     RECURRED = "the cancer may have come back since"

@@ -211,6 +211,8 @@ class Misgivings:
         criterion, target, amount = ground.criterion, ground.target, finding.fact.amount
         if not amount:
             return Doubt.NOT_SO
+        if _is_normal_if_molar(amount, target):
+            return Doubt.NO_UNIT
         if amount.is_vague and finding.fact.context.past and target.condition.when == "now":
             return Doubt.UNTIMELY
         if criterion.unread and ground.hedges.allows and target.lab:
@@ -295,6 +297,13 @@ def _of_marker(ground: Ground) -> Doubt | None:
     # In "no EGFR mutation, ALK fusion or ROS1 fusion", the "no" may have been lost on the way.
     is_said = "+" in hedges.sentence or says("positive").search(hedges.sentence) or ground.target.condition.values
     return None if not is_asked_for or (is_said and not hedges.is_after_not) else Doubt.READ_IN_PART
+
+
+def _is_normal_if_molar(amount: Amount, target: Target) -> bool:
+    """A bilirubin with decimals is in mg/dL."""
+    if not (molar := amount.if_molar) or (molar < amount.low and amount.low % 1):
+        return False
+    return molar != amount.low and is_normal(Amount(molar, molar, ""), target.lab)
 
 
 def _asks_for_advanced(leaf: Condition) -> bool:

@@ -122,6 +122,15 @@ E | Acute myocardial infarction or stroke in the last 3 months | MI in 2015. | N
 E | Prior taxane | Assessment and plan: carboplatin, then docetaxel. | Scan is better after docetaxel.
 I | Treatment-naive for metastatic disease | Adjuvant carboplatin in 2019. | Received first-line carboplatin in 2023.
 E | Interstitial lung disease | Went over rash, diarrhea and ILD. | Has ILD.
+I | Bilirubin <= 1.5 x ULN | Bili 9. | Bili 9.4.
+I | Bilirubin <= 1.5 x ULN | Creat 64, bili 9. | Creat 0.8, bili 9.
+I | Bilirubin <= 1.5 x ULN | Hb 108 g/L, bilirubin 12. | Hb 108 g/L, bilirubin 55.
+I | Immunotherapy naïve lung cancer | No treatment so far. | Received pembrolizumab in 2023.
+I | Pediatric and young adult patients 10-25 years of age | A 20-year-old woman. | A 60-year-old woman.
+I | Assessed by a child life specialist | A 20-year-old woman. |
+E | Unmeasurable locally advanced or metastatic lesions | Liver metastases. |
+E | Second primary malignancy | Liver bx: adenocarcinoma. | Sigmoid colon bx: adenocarcinoma.
+E | Prior hematopoietic stem cell transplantation | Never transplanted. | Had MUD allo-PBSCT 05/2020.
 I | NYHA class II, III and IV | NYHA III. | NYHA I.
 I | Alkaline phosphatase <= 2.5 x ULN for patients without bone metastases | Bone metastases. ALP 400. |
 E | Taxol within 4 weeks (6 weeks for mitomycin) before entering the trial | Had Taxol in 2021. | Taxol on 5/28/2024.
@@ -159,7 +168,7 @@ def test_only_plain_words_met_by_plain_evidence_exclude(cli, case):
         (
             "No heart disease, including:\n* LVEF < 40%\n* ECOG 0-1\n* Bilirubin < 2\nExclusion:\n* Gout",
             "LVEF 38%.",
-            "Bilirubin 5.",
+            "Bilirubin 5.2.",
         ),
         ("Adult\nExclusion:\n* Any of these in the past 6 months:\n* Stroke\n* HIV", "Stroke in 2011.", "HIV."),
         ("One of these:\n* EGFR mutation\n* ALK fusion\n* ECOG 0-1\nExclusion:\n* Gout", "EGFR negative.", "ECOG 3."),

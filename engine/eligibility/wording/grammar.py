@@ -99,6 +99,9 @@ class Grammar:
             condition, comma, rest = _cut(words[1:], ",")
             if comma:
                 return Group("any", [Group("not", [self._list(condition, "and")]), self._clause(rest, joint)])
+        never, rest = _naive_to(words)
+        if never:
+            return Group("all", [self._list(never, "or"), self._clause(rest, joint, need)])
         head, mark, rest = _cut(words, "allowed", "barred", "except")
         if not mark or (mark.role == "except" and having(head, "ask")):
             return self._list(words, joint, need)
@@ -263,6 +266,27 @@ def _is_list_of_names(words: Words) -> bool:
     kinds = {word.value.kind for word in having(words, "concept")}
     is_named = bool(kinds & {Kind.CONDITION, Kind.DRUG, Kind.PROCEDURE})
     return is_named and not having(words, "ask", "bound", "except", "allowed", *NEGATIONS)
+
+
+def _naive_to(words: Words) -> tuple[Words, Words]:
+    """In "chemotherapy-naive patients with melanoma", the denial reaches back over the treatments, and no further.
+
+    Gives it as "never chemotherapy", then the rest.
+    """
+    start = end = next((index for index, word in enumerate(words) if word.value == "naive"), 0)
+    while start and _is_of_treatment(words[start - 1]):
+        start -= 1
+        start -= start > 1 and words[start - 1].role in JOINTS and _is_of_treatment(words[start - 2])
+    rest = [*words[:start], *words[end + 1 :]]
+    is_tied = having(words[end + 1 : end + 2], "or", "link") or having(words[:start], "or", *NEGATIONS)
+    if start == end or is_tied or not (having(rest, "concept") or having(words[start:end], *JOINTS)):
+        return (), words
+    treatments = (word._replace(role="or") if word.role in JOINTS else word for word in words[start:end])
+    return [words[end], *treatments], rest
+
+
+def _is_of_treatment(word: Word) -> bool:
+    return word.role == "concept" and word.value.kind in (Kind.DRUG, Kind.PROCEDURE)
 
 
 def _is_of_fertility(words: Words) -> bool:

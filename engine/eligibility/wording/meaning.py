@@ -1,6 +1,7 @@
 """What a parsed criterion asks, as conditions. Words for which there is no use are kept, to be checked by a reader."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace as changed
 from typing import Any, get_args
 
@@ -34,6 +35,7 @@ LONG_EXCLUSION = 300
 _BINDS_ONE_SEX = re.compile(
     r"(?i)contracepti|birth control|sperm|\b(?:not|non)\b.{0,20}(?:breast.?feed|lactat|child.?bearing|reproductive)"
 )
+_ANOTHERS_AGE = re.compile(r"\b(?:child|pa?ediatric) \?|\b(?:ha(?:s|ve|ving|d)|their)(?: \S+)? child(?:ren)?\b")
 
 
 class Reader:
@@ -115,7 +117,7 @@ class Reader:
         return Condition(sex="female" if "female" in sexes else "male")
 
     def _age(self, phrase: Phrase, bounds: list[Word]) -> Condition | None:
-        if not bounds and not phrase.having("adult", "child"):
+        if not bounds and (not phrase.having("adult", "child") or _is_of_another(phrase.source)):
             return None
         return age(phrase, [bound.value for bound in bounds], is_exclusion=self._is_exclusion)
 
@@ -213,6 +215,12 @@ class Reader:
             not any(own.leaves()) or (all(leaf.phrases for leaf in own.leaves()) and any(examples.leaves()))
         )
         return examples if is_vague else any_of([own, examples])
+
+
+def _is_of_another(words: Sequence[Word]) -> bool:
+    """Neither "has a child" nor "a pediatric oncologist" gives the patient's age."""
+    said = " ".join("?" if word.role == "unknown" else word.text.lower() for word in words)
+    return bool(_ANOTHERS_AGE.search(said))
 
 
 def _unread(phrase: Phrase) -> Condition:

@@ -35,6 +35,7 @@ def share(phrases: list[Phrase], knowledge: Knowledge) -> list[Phrase]:
         _complete_from_last(phrase, before, knowledge)
     for before, phrase in pairwise(phrases):
         if phrase.is_bare and not phrase.is_measured:
+            phrase.words += [Word("ever", "")] if before.having("never") else []
             for roles in (TENSES, PERIODS) if before.is_borrowing else _FROM_THE_HEAD:
                 # "Uncontrolled angina or myocardial infarction" does not speak of an uncontrolled infarction.
                 if roles == ("qualifier",) and _is_no_state(before, phrase):

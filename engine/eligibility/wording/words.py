@@ -40,6 +40,8 @@ _STEROID_DOSE = (
     rf"(?P<limit>{_LIMIT}) ?mg(?:{DAILY})?(?(first)| {_PREDNISONE}(?:{DAILY})?)"
     rf"(?(steroid)(?:{_EQUIVALENT})?|(?(like)|{_EQUIVALENT}))(?:{DAILY})?(?(bracket)\)+|(?:(?<=\(or equivalent)\))?)"
 )
+_YOUNG, _GROWN = r"(?:children|pa?ediatric)(?: patients)?", r"(?:young )?adults?(?: patients)?"
+_AS_WELL_AS = r"(?:,? adolescents?)?(?:,? and |/)"
 _SLIPS = [
     (re.compile(slip), mended)
     for slip, mended in (
@@ -65,6 +67,8 @@ _SLIPS = [
         (r"(?i)^(?:treatment|therapy)[- ]naive (?=for |in the )", "no prior systemic therapy "),
         (r"(?i)(?:corrected )?QT interval(?: corrected (?:for heart rate|by [\w' ]+ formula))? \((QTc[FB]?)\)", r"\1"),
         (r"(?i)erbB-?2 ?\(HER-?2\)|HER-?2 ?\(erbB-?2\)", "HER2 "),
+        (r"(?i)\b(?:un|non-?)measurable (?:[\w()]+ ){1,7}(?:lesions?|disease)\b", "non-measurable disease"),
+        (rf"(?i)\b(?:{_YOUNG}{_AS_WELL_AS}{_GROWN}|{_GROWN}{_AS_WELL_AS}{_YOUNG})\b", "patients"),
         (r"(?i)\blesser than", "less than"),
         (
             rf"(?i) (?:as )?(?:(?:measured|assessed|determined) )?(?:by|on) {_HEART_SCAN}"
@@ -136,6 +140,7 @@ _FULL_STOP = re.compile(r"\. (?=[A-Z][a-z ]|[A-Z]{2})")
 # The terminology has "family history of cancer" and "non-pregnant" only to hide shorter terms in notes.
 _HIDES = re.compile(
     r"(?i)non-?\s?(?:pregnant|lactating|diabetic)|.*history of |(?:no|not|other|prior|previous) |metastatic \w+ "
+    r"|second (?:primary|malignan|cancer|neoplasm)"
 )
 
 

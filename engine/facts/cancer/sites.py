@@ -29,6 +29,8 @@ _MODIFIERS = re.compile(
     r"(?: (?:mass|nodule|lesion|tumor),? (?:biopsy|path\w*)[ -](?:proven|confirmed))?"
     r"(?:\s+(?:invasive|infiltrating|primary|\w+ly differentiated))*\s+"
 )
+# In these organs, such a tumour has most often come from elsewhere.
+_SPREAD_TO = {"skin": "adeno|ductal|lobular", "liver": "adenocarcinoma|squamous"}
 
 
 def tumors(report: Report) -> list[tuple[Fact, str]]:
@@ -102,7 +104,7 @@ def _site_beside(report: Report, fact: Fact) -> str:
             return organ.site
     operated = _OPERATED_FOR.search(text, fact.sentence[0], start)
     site = "" if is_secondary else site_in(report, operated.span(1) if operated else heading_of(report, fact))
-    foreign = "carcinoma" if site and SITES[site].is_secondary else "adeno|ductal|lobular" if site == "skin" else None
+    foreign = "carcinoma" if site and SITES[site].is_secondary else _SPREAD_TO.get(site)
     return "" if foreign and re.search(foreign, fact.concept.name.lower()) else site
 
 
