@@ -10,6 +10,7 @@ from chartsift.engine.questions.criteria import Criterion
 from chartsift.engine.records import MET, NOT_MET, Answer, Assertion, Basis, Evidence
 from chartsift.engine.terminology.concepts import Kind, Terminology
 from chartsift.engine.text.dates import Period
+from chartsift.engine.trials.doubts import Doubt
 from chartsift.engine.trials.sections import Role
 
 SHELF_LIFE = Period.parse("12 months")
@@ -41,6 +42,14 @@ class Mark(StrEnum):
 
 
 TO_CHECK = (Mark.SILENT, Mark.UNDECIDED, Mark.DOUBT, Mark.AGED, Mark.OUTDATED, Mark.PENDING, Mark.BLIND)
+
+
+class Marked(NamedTuple):
+    marks: str
+    eligible_from: datetime.date | None
+    """When washouts alone cease to exclude."""
+    doubts: dict[int, Doubt]
+    """By column."""
 
 
 class Weight(StrEnum):

@@ -3,7 +3,6 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Container, Sequence
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -20,7 +19,7 @@ from chartsift.engine.terminology.concepts import Concept, Terminology
 from chartsift.engine.trials.days import Days, first_day
 from chartsift.engine.trials.doubts import Doubt
 from chartsift.engine.trials.misgivings import Misgivings
-from chartsift.engine.trials.outlook import Mark, is_outlived, mark_of
+from chartsift.engine.trials.outlook import Mark, Marked, is_outlived, mark_of
 from chartsift.engine.trials.presentations import is_first_presentation, presentation_reader
 from chartsift.engine.trials.signs import SignReader
 
@@ -37,14 +36,6 @@ class TrialCriteria(Struct, frozen=True, cache_hash=True):
 
 
 Cells = list[Mark | Doubt]
-
-
-class Marked(NamedTuple):
-    marks: str
-    eligible_from: datetime.date | None
-    """When washouts alone cease to exclude."""
-    doubts: dict[int, Doubt]
-    """By column."""
 
 
 class Screened(Struct, frozen=True, gc=False):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from chartsift.engine.trials.prescreener import Marked
+from chartsift.engine.trials.outlook import Marked
 from chartsift.store.corpus.notes import date_from
 from chartsift.store.project import Project
 from chartsift.store.trials.protocols import Trial, list_trials

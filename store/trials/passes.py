@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import msgspec
 
 from chartsift.engine.questions.criteria import Criterion
-from chartsift.engine.trials.prescreener import Marked
+from chartsift.engine.trials.outlook import Marked
 from chartsift.store.project import Project
 from chartsift.store.trials.history import cells_of
 

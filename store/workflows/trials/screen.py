@@ -12,8 +12,7 @@ from msgspec.structs import replace
 from chartsift.engine.eligibility.criteria_file import no_such_concept
 from chartsift.engine.errors import ChartsiftError
 from chartsift.engine.plurals import counted
-from chartsift.engine.trials.outlook import Mark, Weight
-from chartsift.engine.trials.prescreener import Marked
+from chartsift.engine.trials.outlook import Mark, Marked, Weight
 from chartsift.store.answers.pending import pending_charts
 from chartsift.store.answers.predictions import add_predictions
 from chartsift.store.answers.sources import (
