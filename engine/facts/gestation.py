@@ -22,9 +22,10 @@ _MAY_HOLD_AGE = re.compile(r"w(?:(?<=\dw)|(?<=\d[ -]w))|trimester")
 _SAID_BEFORE = re.compile(
     r"(?i)\b(?:G\d+ ?P[\d-]+|pregnan\w+|\w*gravida|IUP|born|deliver\w+|birth)"
     r"(?:,? (?:now|currently|presents|presenting|admitted|here|female|woman|F|preterm|prematurely|vaginally))*"
-    r",? (?:at|@|now|currently) ?$|\bG\d+ ?P[\d-]+,? $"
-    r"|\bex[ -]$|\b(?:gestational age|EGA)(?::| of| is)? $"
+    r",? (?:at|@|now|currently) ?$|\bex[ -]$|\b(?:gestational age|EGA)(?::| of| is)? $"
 )
+_PARITY = re.compile(r"(?i)\bG\d+ ?P[\d-]+,? $")
+_WITH_DAYS = re.compile(r"(?i)\d(?:\+|w)[0-6]")
 _SAID_AFTER = re.compile(r"(?i)'? (?:of )?(?:gestation|pregnan|E?GA\b)")
 _SINCE_AN_EVENT = re.compile(r"(?i) (?:post|pp\b|after|s/p|of (?:age|life)|old|follow|visit|check)")
 _IS_OVER = re.compile(r"(?i)\b(?:born|birth|delivered|ex|s/p|prior|previous|miscarri\w+|loss|SVD|postpartum)\b")
@@ -35,7 +36,8 @@ def gestation_facts(note: Note, order: int, knowledge: Knowledge) -> Iterator[Fa
     found = list(_AGE.finditer(note.text)) if _MAY_HOLD_AGE.search(fold(note.text)) else []
     hits = (Hit(knowledge.gestation, *said.span()) for said in found)
     for said, fact in zip(found, mentioned_facts(note, order, hits, knowledge), strict=True):
-        is_said = _SAID_BEFORE.search(fact.before) and not _SINCE_AN_EVENT.match(fact.after)
+        is_after_parity = _PARITY.search(fact.before) and _WITH_DAYS.search(said[0])
+        is_said = (is_after_parity or _SAID_BEFORE.search(fact.before)) and not _SINCE_AN_EVENT.match(fact.after)
         if said["trimester"]:
             fact.amount = Amount(*_TRIMESTERS[said["trimester"].lower()], "")
         elif is_said or _SAID_AFTER.match(fact.after):

@@ -40,6 +40,7 @@ _STEROID_DOSE = (
     rf"(?P<limit>{_LIMIT}) ?mg(?:{DAILY})?(?(first)| {_PREDNISONE}(?:{DAILY})?)"
     rf"(?(steroid)(?:{_EQUIVALENT})?|(?(like)|{_EQUIVALENT}))(?:{DAILY})?(?(bracket)\)+|(?:(?<=\(or equivalent)\))?)"
 )
+_SPREAD = r"(?:(?:locally )?advanced|metastatic)(?: \(\w+\))?"
 _YOUNG, _GROWN = r"(?:children|pa?ediatric)(?: patients)?", r"(?:young )?adults?(?: patients)?"
 _AS_WELL_AS = r"(?:,? adolescents?)?(?:,? and |/)"
 _SLIPS = [
@@ -67,7 +68,7 @@ _SLIPS = [
         (r"(?i)^(?:treatment|therapy)[- ]naive (?=for |in the )", "no prior systemic therapy "),
         (r"(?i)(?:corrected )?QT interval(?: corrected (?:for heart rate|by [\w' ]+ formula))? \((QTc[FB]?)\)", r"\1"),
         (r"(?i)erbB-?2 ?\(HER-?2\)|HER-?2 ?\(erbB-?2\)", "HER2 "),
-        (r"(?i)\b(?:un|non-?)measurable (?:[\w()]+ ){1,7}(?:lesions?|disease)\b", "non-measurable disease"),
+        (rf"(?i)\b(?:un|non-?)measurable {_SPREAD}(?: or {_SPREAD})? (?:lesions?|disease)\b", "non-measurable disease"),
         (rf"(?i)\b(?:{_YOUNG}{_AS_WELL_AS}{_GROWN}|{_GROWN}{_AS_WELL_AS}{_YOUNG})\b", "patients"),
         (r"(?i)\blesser than", "less than"),
         (
