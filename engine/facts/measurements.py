@@ -105,9 +105,9 @@ def amount_of(value: Value, lab: Lab) -> Amount:
 def _amount_in_note(folded: str, observed: Observation, lab: Lab) -> Amount:
     value, if_molar = observed.value, None
     if not value.unit and (molar := molar_unit(value.numbers[-1], lab)):
-        if is_in_si_units(folded):
+        if is_si := is_in_si_units(folded):
             value.unit = molar
-        elif is_in_si_units(folded) is None:
+        elif is_si is None:
             if_molar = lab.convert(value.numbers[-1], molar)
     return amount_of(value, lab)._replace(normal=_range_beside(folded, observed, lab), if_molar=if_molar)
 

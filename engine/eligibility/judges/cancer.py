@@ -148,10 +148,10 @@ def set_aside_own_cancer(target: Target, findings: Sequence[Finding], chart: Cha
     knowledge = chart.knowledge
     standing = bearing_so(findings, Bearing.FOR)
     sited = {f.concept for f in standing} - knowledge.unsited_cancers - knowledge.metastases
-    own = {each for each in sited if any(knowledge.are_related(each, cancer) for cancer in target.own_cancers)}
     for finding in standing:
-        # A later biopsy gives only the histology: "adenocarcinoma", of a lung adenocarcinoma.
-        if finding.concept not in sited or not own.isdisjoint(knowledge.below(finding.concept)):
+        if finding.concept not in sited or any(
+            knowledge.are_related(finding.concept, own) for own in target.own_cancers
+        ):
             finding.set_aside("the trial's own cancer")
         elif not target.own_cancers and all(knowledge.are_related(finding.concept, other) for other in sited):
             finding.set_aside("the only cancer in the chart")
