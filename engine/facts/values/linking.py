@@ -233,6 +233,8 @@ class _Reader:
             return bool(seen & {"joint", "comma"}) and numerals.is_placed_in_time(folded, value)
         if self._last == "line" and numerals.numbers_a_list(folded, self._name, value):
             return False
+        if numerals.numbers_next_item(folded, self._name, value):
+            return False
         return "strange" not in seen or self._name.measure.may_stand_apart(value)
 
     def _counts_nothing(self, value: Value) -> bool:

@@ -6,6 +6,8 @@ from chartsift.engine.facts.values.measure import Name, Value
 from chartsift.engine.facts.values.vocabulary import roles, words_of
 from chartsift.engine.text.sentences import WRAPPED_LINE
 
+LONGEST_ITEM = 80
+
 _NEW_LINE = re.compile(r"[ \r]*\n[A-Z][a-z]")
 _NEXT = re.compile(
     r"(?P<gap> ?\n|[ -]?)(?P<word>[a-z][a-z0-9]*)(?P<label>[ a-z]{0,12}:)?|(?P<more>\s?/\s?\d|%|°[cf]|-\d)"
@@ -38,6 +40,16 @@ def numbers_a_list(folded: str, name: Name, value: Value) -> bool:
         len(line) in WRAPPED_LINE and line[-1] != ":" and not _NEXT_ITEM.search(folded, value.end, value.end + 300)
     )
     return not (is_awaited or is_wrapped or name.measure.is_worded(folded, value.end, value.end + 25))
+
+
+def numbers_next_item(folded: str, name: Name, value: Value) -> bool:
+    """As the 2 does in "1. Performance status 2. Nutrition 3. Pain"."""
+    written = folded[value.start : value.end]
+    if not (written.isdecimal() and folded[name.end : value.start].isspace() and _LIST_NUMBER.match(folded, value.end)):
+        return False
+    before, after = (f"{int(written) + step}{folded[value.end]} " for step in (-1, 1))
+    rest = folded[value.end : value.end + LONGEST_ITEM].partition("\n")[0]
+    return folded.endswith(before, 0, name.start) and f" {after}" in rest
 
 
 def is_reference(folded: str, value: Value) -> bool:

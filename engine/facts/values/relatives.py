@@ -24,6 +24,7 @@ _WAS = re.compile(r"\s(?:was|had|died)\b(?![a-z\s]*\b(?:present|here|told (?:me|
 _VERB_FOLLOWS = re.compile(r"[^.,;]{0,50}, (?:(?P<who>(?:for )?whom?)|died|is|was|has|had)\b")
 _FAMILY_HISTORY = re.compile(r"(?:fam(?:ily)? ?h(?:x|istory)|fhx?)\b")
 _GIVES_AGE = re.compile(r" ?[:(-] ?\d\d ?(?:[mf]|y/?o)\b[^.]*|, (?:aged? )?\d\d, ")
+_IS_AGED = re.compile(r" (?:is|was) an? (?:healthy )?\d\d[ -]?(?:(?:year.old|y/?o) )?")
 _IN_ITS_BRACKET = re.compile(r"(?:,? who [^,()]*)? \([^()]*")
 _OWNS = re.compile(r" of (?:the|his|her) ")
 _REST_OF_BRACKET = re.compile(r"^[^()]*\)")
@@ -39,7 +40,7 @@ _NOT_THE_SUBJECT = re.compile(r"(?:\bwhose|,\san?(?:\s\w+)?)\s\Z")
 def relative_meant(folded: str, statement: Statement, pronoun: Cue) -> Cue | None:
     """The relative that a pronoun stands for, going by sex, or else by a story that is being told of them."""
     if not (sex := _SEX_OF_PRONOUN.get(pronoun.entry)):
-        return None
+        return _introduced(folded, statement, pronoun)
     if folded.startswith(" own ", pronoun.end) and folded.endswith(" has ", 0, pronoun.start):
         return next((cue for cue in statement.cues if cue.kind == "relative" and cue.end == pronoun.start - 5), None)
     people = cues_in(folded, max(0, pronoun.start - LONGEST_SCOPE), pronoun.start, ("neutral", "whose"))
@@ -64,6 +65,14 @@ def relative_meant(folded: str, statement: Statement, pronoun: Cue) -> Cue | Non
     # "In his eighties" owns something other than the score, and turns to no one else.
     is_in_passing = pronoun.entry in ("his", "her") and not is_owner and relative.start >= statement.sentence[0]
     return relative if is_in_passing and is_scored(folded, statement, relative) else None
+
+
+def _introduced(folded: str, statement: Statement, noun: Cue) -> Cue | None:
+    """An age usually brings in the patient, but not in "the donor is a 34-year-old man"."""
+    relatives = (cue for cue in statement.cues if cue.kind == "relative" and cue.end < noun.start)
+    return next(
+        (cue for cue in relatives if _IS_AGED.fullmatch(folded, cue.end, noun.start) and _is_subject(folded, cue)), None
+    )
 
 
 def _is_patients_sex_other(folded: str, statement: Statement, relative: Cue, look_ahead: bool) -> bool:
