@@ -14,9 +14,10 @@ from chartsift.engine.facts.cancer.biomarkers import read_biomarkers
 from chartsift.engine.facts.cancer.lesions import MEASURABLE, measurable_facts
 from chartsift.engine.facts.cancer.reading import attribute_facts
 from chartsift.engine.facts.cancer.report import Report, is_billing_tag
-from chartsift.engine.facts.cancer.secondaries import sited_metastases
+from chartsift.engine.facts.cancer.secondaries import irradiated_brain, sited_metastases
 from chartsift.engine.facts.cancer.sites import sited_cancers
 from chartsift.engine.facts.cancer.spread import sited_recurrences
+from chartsift.engine.facts.cancer.stages import staged_spread
 from chartsift.engine.facts.cancer.subtypes import mismatch_repair_facts, receptor_facts
 from chartsift.engine.facts.computed import FORMULAS, computed_facts, inputs_of
 from chartsift.engine.facts.death import DEATH, DEATH_BY_TODAY, death_facts
@@ -115,7 +116,8 @@ class ChartFacts:
     @cached_property
     def _implied(self) -> list[Fact]:
         """The cancers and biomarkers that a chart tells of without their names."""
-        readers = sited_cancers, sited_metastases, sited_recurrences, receptor_facts, mismatch_repair_facts
+        of_spread = sited_metastases, sited_recurrences, staged_spread, irradiated_brain
+        readers = sited_cancers, *of_spread, receptor_facts, mismatch_repair_facts
         return [fact for report in self.reports for read in readers for fact in report.read(read)]
 
     @cached_property

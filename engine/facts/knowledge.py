@@ -27,6 +27,7 @@ class Knowledge:
         data = data_file("knowledge", __package__)
         self.episodes = self._family(data["episodes"])
         self.present = self._family(data["present"])
+        self.devices = self._family(data["devices"])
         self.never_a_relative_s = self._family(data["never_a_relative_s"])
         self.weight = self.named("weight")
         self.gestation = self.named("gestational age")

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from chartsift.engine.facts.context import context_of
 from chartsift.engine.facts.course_words import drugs_named
 from chartsift.engine.facts.courses import read_course
+from chartsift.engine.facts.devices import device_context
 from chartsift.engine.facts.drinks import HEAVY, LIGHT, drinks_a_week
 from chartsift.engine.facts.events import date_elsewhere, date_event
 from chartsift.engine.facts.fact import Amount, Fact
@@ -59,6 +60,8 @@ def mentioned_facts(note: Note, order: int, hits: Iterable[Hit], knowledge: Know
             read_course(fact, knowledge)
         elif concept in knowledge.curable and fact.is_affirmed:
             fact.context = cured_context(fact)
+        elif concept in knowledge.devices and fact.is_affirmed:
+            fact.context = device_context(fact)
         if concept in knowledge.by_serology:
             fact.context = serology_context(fact)
         if concept in knowledge.alcohol and (drinks := _drinks_of(fact)) is not None:

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Reversible
 from typing import Protocol
 
+from chartsift.engine.facts.devices import is_same_device
 from chartsift.engine.facts.fact import Fact
 from chartsift.engine.facts.knowledge import Knowledge
 from chartsift.engine.facts.taking import was_once_had
@@ -40,6 +41,8 @@ def _ends(later: Fact, said: Fact, knowledge: Knowledge) -> bool:
     if later.context.assertion is Assertion.ALLERGY:
         return later.concept == concept and later.order > said.order
     if not is_covered or later.order < said.order:
+        return False
+    if concept in knowledge.devices and not is_same_device(later, said):
         return False
     is_stop = later.context.assertion is Assertion.STOPPED
     if later.order > said.order:

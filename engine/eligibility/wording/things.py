@@ -272,7 +272,7 @@ class Things:
         is_state = any(word.value in _STATES for word in phrase.having("qualifier"))
         # The words that were not understood may put the drug in the past, as in "imatinib failure".
         is_taken = concept.kind is Kind.DRUG and (self._is_exclusion or not phrase.having("unknown"))
-        is_present = is_taken or concept in self._knowledge.present or is_state
+        is_present = is_taken or concept in self._knowledge.present or concept in self._knowledge.devices or is_state
         is_had = phrase.having("have") and concept.kind is Kind.CONDITION and concept not in self._knowledge.episodes
         return "now" if is_present or is_had or phrase.having("undergoing") else "ever"
 

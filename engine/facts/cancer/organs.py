@@ -17,7 +17,7 @@ from chartsift.engine.text.wordlists import data_file
 LONGEST_HEADING = 110
 CONTEXT_OF_A_TERM = 160
 _OF_ANOTHER_PART = re.compile(r"\s+(?:\w+\s+)?(?:lymph|nodes?\b|arter|vein|margin)")
-_PROCEDURE = re.compile(r"biops|ectomy|resection|excision|aspirat|\bfna\b|\bbx\b|\bcore\b|curett|patholog")
+_PROCEDURE = re.compile(r"biops|ectomy|resection|excision|aspirat|\bfna\b|\bbx\b|\bcore\b|\bturbt\b|curett|patholog")
 _HEADING_END = re.compile(r":|\s-\s?|\n")
 _SHOWED = re.compile(r"\b(?:show|reveal|demonstrat|confirm|consistent with|positive for|c/w|diagnostic of)")
 _LABEL = re.compile(r"([^.:;\n]+)(?::|\s-\s|(?<=ectomy)[.\n])[\s.-]*[^.:;\n]{0,60}$")

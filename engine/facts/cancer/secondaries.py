@@ -9,6 +9,8 @@ from chartsift.engine.facts.cancer.organs import Organ, heading_of, organs_in, s
 from chartsift.engine.facts.cancer.report import Report
 from chartsift.engine.facts.cancer.sites import primary_site
 from chartsift.engine.facts.fact import Fact
+from chartsift.engine.records import Assertion
+from chartsift.engine.text.assertion import Context
 
 _LESION = r"(?:lesions?|deposits?|disease|nodules?|foc(?:i|us)|mass(?:es)?|involvement|uptake)"
 _PLACES = re.compile(
@@ -29,6 +31,7 @@ _ON_A_SCAN = re.compile(
     r"\b(?:(?P<bone>bone scan)|(?:brain|head) (?:mri|ct)|(?:mri|ct)(?: scan)? (?:of the )?(?:brain|head))\b"
     r"(?:(?!\b(?:ct|pet|scan|for|and)\b)[^,;])*$"
 )
+_WHOLE_BRAIN = re.compile(r"\b(?:wbrt|whole.brain (?:radi\w+|irradiation|x?rt))\b")
 _IS_THE_ORIGIN = re.compile(r" (?:\w+ ){0,2}?(?:primary|origin|cancer|\w*carcinoma)")
 
 
@@ -39,6 +42,20 @@ def sited_metastases(report: Report) -> Iterator[Fact]:
             spread = knowledge.terminology.find(f"{site.removesuffix(' gland')} metastases")
             if spread and site != primary_site(report):
                 yield replace(fact, concept=spread)
+
+
+def irradiated_brain(report: Report) -> Iterator[Fact]:
+    """The whole brain is irradiated for metastases, but also to prevent them, so it leaves them in doubt."""
+    matches = list(report.matches(_WHOLE_BRAIN, "wbrt", "whole"))
+    if not matches or "prophyla" in report.text:
+        return
+    knowledge = report.knowledge
+    explained = knowledge.below(knowledge.named("brain tumor")) | knowledge.below(knowledge.named("CNS metastases"))
+    if not any(fact.concept in explained for fact in (*report.cancers, *report.read(sited_metastases))):
+        for match in matches:
+            fact = report.mention(knowledge.named("brain metastases"), match.span())
+            if fact.context.assertion in (Assertion.AFFIRMED, Assertion.STOPPED):
+                yield replace(fact, context=Context(Assertion.UNCERTAIN, "whole-brain radiation"))
 
 
 def _sites_of(report: Report, fact: Fact) -> list[str]:

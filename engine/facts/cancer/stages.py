@@ -55,11 +55,11 @@ def stage_group(stage: str) -> str:
 
 
 def stage_facts(report: Report) -> Iterator[Weighed]:
-    stated, any_spread = list(_stated(report)), report.knowledge.named("metastatic cancer")
+    stated, any_spread = report.read(_stated), report.knowledge.named("metastatic cancer")
     for fact in stated:
         yield (True, bool(_AT_FIRST.search(fact.before[-25:])), -fact.term[0]), fact
         yield _current(fact, fact.result)
-        if fact.result == "IV" or (stage_group(fact.result) == "IV" and primary_site(report) in _ALL_OF_IV_IS_DISTANT):
+        if _is_distant(report, fact):
             yield (False, True, "1"), replace(fact, concept=_M, result="M1")
     for _, fact in report.read(category_facts):
         if fact.result.startswith("M1"):
@@ -81,6 +81,21 @@ def stage_facts(report: Report) -> Iterator[Weighed]:
             and not (fact.context.denied_of or fact.context.narrowed)
         ):
             yield DERIVED, replace(fact, concept=_M, result="M0", context=Context())
+
+
+def staged_spread(report: Report) -> Iterator[Fact]:
+    """A solid tumour at stage IV or M1 is metastatic, whether or not the note uses the word."""
+    knowledge = report.knowledge
+    staged = [fact for fact in report.read(_stated) if _is_distant(report, fact)]
+    staged += [fact for _, fact in report.read(category_facts) if fact.result.startswith("M1")]
+    of_blood = knowledge.below(knowledge.named("hematologic malignancy"))
+    if staged and not any(fact.is_affirmed and fact.concept in of_blood for fact in report.cancers):
+        spread = knowledge.named("metastatic cancer")
+        yield from (replace(fact, concept=spread, result="") for fact in staged if fact.is_affirmed)
+
+
+def _is_distant(report: Report, stage: Fact) -> bool:
+    return stage.result == "IV" or (stage_group(stage.result) == "IV" and primary_site(report) in _ALL_OF_IV_IS_DISTANT)
 
 
 def _grouped(report: Report) -> Iterator[Weighed]:
@@ -107,6 +122,11 @@ def _is_restaged(report: Report, spread: Fact, stated: list[Fact]) -> bool:
     return not describes_a_cancer(report, spread) and any(not _AT_FIRST.search(f.before + f.after) for f in later)
 
 
+def _is_of_oncology(report: Report) -> bool:
+    therapies = report.knowledge.systemic_therapies
+    return bool(report.is_pathology or words("oncology").search(report.text) or report.named(therapies))
+
+
 def _stated(report: Report) -> Iterator[Fact]:
     for match in report.matches(_DUKES, "duke"):
         yield report.fact(STAGE, match.span(), STAGES[" abcd".index(match[1])])
@@ -119,9 +139,7 @@ def _stated(report: Report) -> Iterator[Fact]:
             beside = f"{_CLAUSE_END.split(before[-30:])[-1]} {_CLAUSE_END.split(after[:30])[0]}"
         else:
             beside = f"{before[-70:]} {after[:40]}"
-        is_plain = report.cancers or (
-            "stage" in match[0] and (report.is_pathology or words("oncology").search(report.text))
-        )
+        is_plain = report.cancers or ("stage" in match[0] and _is_of_oncology(report))
         if _RETRACTED.search(f"{before[-40:]}|{after}"):
             fact.context = Context(Assertion.SET_ASIDE, "first thought")
         if is_plain and not (words("staged_otherwise").search(beside) or _OF_A_CATEGORY.search(before)):
