@@ -8,6 +8,7 @@ from driving import running
 from model_server import serving
 from rich.text import Text
 from scoring import FOUND, SILENT, label, screened
+from textual.widget import Widget
 
 from chartsift.store.project import Project
 from chartsift.store.report.findings import Findings, Subject, gather
@@ -79,6 +80,24 @@ async def test_compare_says_when_the_figures_are_not_yet_in(labelled, monkeypatc
         await user.pilot.press("palette:choose('baseline')")
         counted.set()
         assert user.told == ["Wait for the figures, which are being counted"]
+
+
+async def test_figures_that_come_in_while_the_app_closes_are_dropped(labelled, monkeypatch):
+    counted = threading.Event()
+    monkeypatch.setattr(Gathering, "findings", lambda *_: counted.wait(30) and Findings())
+
+    class SlowToClose(Widget):
+        async def on_unmount(self):
+            await asyncio.sleep(0.1)
+            counted.set()
+            await asyncio.sleep(0.3)
+
+    async with running(labelled) as user:
+        await user.pilot.press("5", "1")
+        await user.until("Counting…")
+        await user.pilot.app.screen.mount(SlowToClose())
+    assert counted.is_set()
+    assert not user.pilot.app.return_code
 
 
 async def test_a_total_offers_its_questions(study):
