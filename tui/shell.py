@@ -11,7 +11,7 @@ from textual import events
 from textual.app import App
 from textual.command import CommandPalette
 from textual.notifications import SeverityLevel
-from textual.screen import ModalScreen
+from textual.screen import ModalScreen, Screen
 from textual.signal import Signal
 from textual.widgets import OptionList
 from textual.worker import WorkerFailed
@@ -126,6 +126,10 @@ class Shell(App[None]):
 
     def open_review(self, request: ReviewRequest, at: Case | None = None) -> None:
         self.push_screen(REVIEW.build(request, at=at))
+
+    def is_open(self, screen: Screen[Any]) -> bool:
+        """When a screen is left or the app closes, it is taken apart bit by bit, and must not be drawn on meanwhile."""
+        return self.is_running and screen in self.screen_stack
 
     def go_back(self) -> None:
         if len(self.screen_stack) > 2:

@@ -87,17 +87,13 @@ class Page(Screen[None]):
         async def read_then_show() -> None:
             try:
                 loaded = await asyncio.to_thread(in_thread)
-                if self._is_whole():
+                if self.app.is_open(self):
                     show(loaded)
             except ChartsiftError as error:
-                if self._is_whole():
+                if self.app.is_open(self):
                     (on_error or self.app.tell)(error)
 
         self.run_worker(read_then_show, group="load", exclusive=True)  # type: ignore[arg-type]
-
-    def _is_whole(self) -> bool:
-        """When a screen is left or the app closes, it is taken apart bit by bit, and must not be drawn on meanwhile."""
-        return self.app.is_running and self in self.app.screen_stack
 
     def _reload_if_showing(self, _: object = None) -> None:
         if self.is_active:

@@ -112,7 +112,7 @@ class ImportNotes(ImportForm):
             seen = await asyncio.to_thread(_preview, self.path("path"), self._reading)
         except ChartsiftError:
             seen = Preview()
-        if self in self.app.screen_stack:
+        if self.app.is_open(self):
             self._show(seen)
 
     def _show(self, seen: Preview) -> None:

@@ -223,7 +223,7 @@ class CriteriaScreen(Page):
 
     def _save_as(self, id_: str) -> None:
         def saved(revision: EditEffects) -> None:
-            if self in self.app.screen_stack and self._draft == draft:
+            if self.app.is_open(self) and self._draft == draft:
                 self._open(id_)
             show_effects(self.app, revision)
 

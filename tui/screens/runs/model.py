@@ -151,7 +151,7 @@ class ModelScreen(Page):
 
     def _ended(self, outcome: RunReport | ChartsiftError | str) -> None:
         is_bad = isinstance(outcome, ChartsiftError) or (isinstance(outcome, RunReport) and outcome.failed > 0)
-        is_open = self in self.app.screen_stack
+        is_open = self.app.is_open(self)
         if is_open:
             self.outcome.update(plain(outcome, "bad" if is_bad else ""))
         if not (is_open and self.is_current):
