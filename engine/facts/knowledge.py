@@ -38,6 +38,7 @@ class Knowledge:
         self.cancers, self.metastases = self._family("cancer"), self._family("metastatic cancer")
         self.implied = self.cancers | self._family("hormone receptor, HER2, microsatellite instability, MSS")
         """What a note can tell of without naming it."""
+        self.blood_cancers = self._family("hematologic malignancy")
         self.minor_cancers = self._family(data["minor_cancers"])
         self.cancer_therapies = self._family("cancer therapy")
         self.systemic_therapies = self._family("systemic cancer therapy")

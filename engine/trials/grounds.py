@@ -219,7 +219,7 @@ class NamedGrounds:
             is_of_cancer = any(not knowledge.cancers.isdisjoint(knowledge.below(own)) for own in diseases)
             return is_of_cancer and knowledge.named("cancer") in knowledge.below(name)
         # One cancer of the blood turns into another.
-        blood = knowledge.below(knowledge.named("hematologic malignancy"))
+        blood = knowledge.blood_cancers
         if concept in blood and not blood.isdisjoint(diseases) and blood <= knowledge.below(name):
             return True
         return any(

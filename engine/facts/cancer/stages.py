@@ -88,8 +88,7 @@ def staged_spread(report: Report) -> Iterator[Fact]:
     knowledge = report.knowledge
     staged = [fact for fact in report.read(_stated) if _is_distant(report, fact)]
     staged += [fact for _, fact in report.read(category_facts) if fact.result.startswith("M1")]
-    of_blood = knowledge.below(knowledge.named("hematologic malignancy"))
-    if staged and not any(fact.is_affirmed and fact.concept in of_blood for fact in report.cancers):
+    if staged and not any(fact.is_affirmed and fact.concept in knowledge.blood_cancers for fact in report.cancers):
         spread = knowledge.named("metastatic cancer")
         yield from (replace(fact, concept=spread, result="") for fact in staged if fact.is_affirmed)
 
@@ -123,8 +122,11 @@ def _is_restaged(report: Report, spread: Fact, stated: list[Fact]) -> bool:
 
 
 def _is_of_oncology(report: Report) -> bool:
-    therapies = report.knowledge.systemic_therapies
-    return bool(report.is_pathology or words("oncology").search(report.text) or report.named(therapies))
+    return bool(report.is_pathology or words("oncology").search(report.text) or report.read(_therapies))
+
+
+def _therapies(report: Report) -> list[Fact]:
+    return report.named(report.knowledge.systemic_therapies)
 
 
 def _stated(report: Report) -> Iterator[Fact]:
